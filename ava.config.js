@@ -1,0 +1,8 @@
+// Unit tests sit beside their source. acceptance/ava.config.js runs the tests that need a cluster.
+export default {
+  files: ['**/*.test.ts', '!dist/**'],
+  extensions: {ts: 'module'},
+  nodeArguments: ['--import=tsx'],
+  workerThreads: false,
+  timeout: '3m',
+};
