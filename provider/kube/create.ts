@@ -1,0 +1,120 @@
+import {isObject, own, type Json} from '../json.ts';
+import {lagging, sleep} from './async.ts';
+import {backoff, CREATE_ABORT_GRACE_MS} from './budget.ts';
+import {hasStatus, UncertainCreateError} from './errors.ts';
+import {asObject, writeQuery, type Objects} from './objects.ts';
+import {collectionPath, namespaceOf} from './paths.ts';
+import {mayHaveApplied} from './retry.ts';
+import type {ApiKind, KubeObject, ObjectRef, WriteOptions} from './types.ts';
+
+const SUFFIX_ALPHABET = 'bcdfghjklmnpqrstvwxz2456789';
+const SUFFIX_LENGTH = 5;
+const LONGEST_PREFIX = 58;
+const MAX_CLEAN_CONFLICTS = 8;
+/** The rest of the grace is kept for looking the object up. */
+const FLIGHT_GRACE_MS = (CREATE_ABORT_GRACE_MS * 2) / 3;
+
+interface Creation {
+  ref: ObjectRef;
+  object: KubeObject;
+  manager: string;
+  /** The manager's name was made up for this create, so no other object can hold it. */
+  unique: boolean;
+  startedAt: number;
+}
+
+const randomText = (length: number): string =>
+  Array.from(crypto.getRandomValues(new Uint32Array(length)), (n) => SUFFIX_ALPHABET[n % SUFFIX_ALPHABET.length]).join(
+    '',
+  );
+
+/**
+ * Creates an object exactly once. The name is fixed before the first POST, so a repeat can only conflict,
+ * and the field manager tells whether the object in the way is the one that a lost attempt made.
+ */
+export async function createOnce(
+  objects: Objects,
+  api: ApiKind,
+  template: KubeObject,
+  options: WriteOptions,
+): Promise<KubeObject> {
+  const {name: fixedName, generateName, namespace} = template.metadata;
+  const prefix = fixedName ? undefined : generateName;
+  const manager = options.fieldManager || `bowline-${randomText(12)}`;
+  for (let conflicts = 0; ; conflicts++) {
+    const name = prefix ? prefix.slice(0, LONGEST_PREFIX) + randomText(SUFFIX_LENGTH) : fixedName;
+    const creation = {
+      ref: {api, namespace: namespaceOf({api, namespace}), name: name ?? ''},
+      object: {apiVersion: api.apiVersion, kind: api.kind, ...template, metadata: {...template.metadata, name}},
+      manager,
+      unique: !options.fieldManager,
+      startedAt: performance.now(),
+    };
+    try {
+      return await post(objects, creation, options);
+    } catch (error) {
+      if (!hasStatus(error, 409) || conflicts === MAX_CLEAN_CONFLICTS) throw error;
+      // A Conflict on a create comes from racing other writers to a quota's counters, and stores nothing.
+      if (error.reason === 'Conflict')
+        await sleep(backoff(conflicts, objects.requester.budget(options)), options.signal);
+      else if (!prefix || error.reason !== 'AlreadyExists') throw error;
+    }
+  }
+}
+
+async function post(objects: Objects, creation: Creation, options: WriteOptions): Promise<KubeObject> {
+  const {ref, object, manager} = creation;
+  const flight = lagging(options.signal, FLIGHT_GRACE_MS);
+  const lookup = lagging(options.signal, CREATE_ABORT_GRACE_MS);
+  let inDoubt = false;
+  try {
+    const request = {
+      method: 'POST',
+      path: collectionPath(ref.api, ref.namespace),
+      query: writeQuery({...options, fieldManager: manager}),
+      body: object,
+      flightSignal: flight.signal,
+      onFailure: (error: unknown) => (inDoubt ||= flight.signal.aborted || mayHaveApplied(error)),
+    } as const;
+    return asObject((await objects.send(ref.api, request, options)).body);
+  } catch (error) {
+    if (!inDoubt || options.dryRun || !ref.name) throw error;
+    const abandoned = flight.signal.aborted || hasStatus(error, 504);
+    // After a conflict the server is up and worth waiting for; otherwise the budget is spent already.
+    const patience = hasStatus(error, 409) ? options.patience : 'brief';
+    const found = await objects.read(ref, {signal: lookup.signal, patience}).catch(() => {
+      throw new UncertainCreateError(ref, error);
+    });
+    // The server may still be working on a request that it never finished answering.
+    const verdict = found ? judge(creation, found.object, found.date) : abandoned ? 'unknown' : 'not ours';
+    if (found && verdict === 'ours') return found.object;
+    throw verdict === 'unknown' ? new UncertainCreateError(ref, error) : error;
+  } finally {
+    flight.release();
+    lookup.release();
+  }
+}
+
+function judge(creation: Creation, live: KubeObject, serverDate: string | undefined): 'ours' | 'not ours' | 'unknown' {
+  const entries = (live.metadata.managedFields ?? []).filter(({subresource}) => !subresource);
+  const holdsManager = entries.some(({manager}) => manager === creation.manager);
+  if (holdsManager && creation.unique) return 'ours';
+
+  const createdAt = Date.parse(live.metadata.creationTimestamp ?? '');
+  const cameLater = ({time}: {time?: string}) => Date.parse(time ?? '') > createdAt;
+  if (!holdsManager && !entries.every(cameLater)) return 'not ours';
+
+  // An object with no fields records no manager, which leaves its age on the server's clock, in whole seconds.
+  const startedAt = Date.parse(serverDate ?? '') - (performance.now() - creation.startedAt);
+  if (Number.isNaN(createdAt + startedAt)) return 'unknown';
+  if (createdAt < Math.floor(startedAt / 1000) * 1000) return 'not ours';
+  return contains(live, creation.object) ? 'ours' : 'unknown';
+}
+
+/** Whether `live` has everything in `sent`, given that the server drops empty values. */
+function contains(live: Json | undefined, sent: Json | undefined): boolean {
+  if (Array.isArray(sent)) return sent.every((item, i) => contains(Array.isArray(live) ? live[i] : undefined, item));
+  if (isObject(sent))
+    return Object.keys(sent).every((key) => contains(isObject(live) ? own(live, key) : undefined, sent[key]));
+  return sent == null || live === sent || (live === undefined && !sent);
+}

@@ -1,0 +1,88 @@
+import {arrayOf, dig, objectOf, type Json} from '../json.ts';
+import {SharedTask} from './async.ts';
+import {ApiError, hasStatus} from './errors.ts';
+import {groupVersionPath} from './paths.ts';
+import type {Requester} from './requester.ts';
+import {textOf} from './status.ts';
+import type {CallOptions, Log, ServedKind} from './types.ts';
+
+/** Which kinds the server serves, read once for each group version. */
+export class Discovery {
+  readonly #reads = new Map<string, {task: SharedTask<ServedKind[]>; patience: CallOptions['patience']}>();
+
+  constructor(
+    private readonly requester: Requester,
+    private readonly log: Log,
+  ) {}
+
+  async kindsIn(apiVersion: string, {signal, patience, fresh}: CallOptions & {fresh?: boolean}): Promise<ServedKind[]> {
+    signal.throwIfAborted();
+    let read = this.#reads.get(apiVersion);
+    const usable = read?.task.state === 'done' || (read?.task.state === 'running' && read.patience === patience);
+    if (!read || !usable || fresh) {
+      read = {task: new SharedTask((shared) => this.#read(apiVersion, {signal: shared, patience})), patience};
+      this.#reads.set(apiVersion, read);
+    }
+    return read.task.wait(signal);
+  }
+
+  /** Each kind once: at its group's preferred version, or else at the first version that has it. */
+  async all(options: CallOptions): Promise<ServedKind[]> {
+    const groups = await this.#groups(options);
+    const [core, ...others] = await Promise.all([
+      this.kindsIn('v1', options),
+      ...groups.map(async (versions) => {
+        const kinds = (await Promise.all(versions.map((version) => this.#ifAvailable(version, options)))).flat();
+        return kinds.filter((served, i) => kinds.findIndex(({kind}) => kind === served.kind) === i);
+      }),
+    ]);
+    return [...core, ...others.flat()];
+  }
+
+  /** An aggregated API whose backend is down answers 503 for as long as that lasts. */
+  async #ifAvailable(apiVersion: string, options: CallOptions): Promise<ServedKind[]> {
+    try {
+      return await this.kindsIn(apiVersion, {...options, patience: 'brief'});
+    } catch (error) {
+      options.signal.throwIfAborted();
+      this.log(
+        'warn',
+        `Skipping ${apiVersion}, which is unavailable${error instanceof ApiError ? ` (HTTP ${error.status})` : ''}.`,
+      );
+      return [];
+    }
+  }
+
+  /** The versions of each group, the preferred one first. */
+  async #groups(options: CallOptions): Promise<string[][]> {
+    const groups = await this.#document('/apis', 'groups', options);
+    return groups.map((group) => {
+      const versions = [dig(group, 'preferredVersion'), ...arrayOf(dig(group, 'versions'))];
+      return [...new Set(versions.flatMap((version) => textOf(dig(version, 'groupVersion')) ?? []))];
+    });
+  }
+
+  async #read(apiVersion: string, options: CallOptions): Promise<ServedKind[]> {
+    let resources: Json[];
+    try {
+      resources = await this.#document(groupVersionPath(apiVersion), 'resources', options);
+    } catch (error) {
+      if (!hasStatus(error, 404)) throw error;
+      // An unknown group gets a plain-text 404, as a wrong address would. Only an API server can list its groups.
+      if (error.reason !== 'NotFound') await this.#groups(options);
+      return [];
+    }
+    return resources.map(objectOf).flatMap(({name, kind, namespaced, verbs}) => {
+      if (typeof name !== 'string' || typeof kind !== 'string' || name.includes('/')) return [];
+      const allowed = arrayOf(verbs).filter((verb) => typeof verb === 'string');
+      return [{apiVersion, kind, plural: name, namespaced: namespaced === true, verbs: allowed}];
+    });
+  }
+
+  async #document(path: string, key: string, options: CallOptions): Promise<Json[]> {
+    const {body} = await this.requester.send({method: 'GET', path}, options);
+    const items = dig(body, key);
+    if (Array.isArray(items) || items === null) return items ?? [];
+    throw new ApiError(`GET ${path} was answered with something other than Kubernetes discovery.`, {status: 200});
+  }
+}

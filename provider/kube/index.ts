@@ -1,0 +1,21 @@
+export type {Json, JsonObject} from '../json.ts';
+export {
+  BRIEF_RETRY_BUDGET,
+  CREATE_ABORT_GRACE_MS,
+  MAX_CONCURRENT_REQUESTS,
+  MAX_POLL_INTERVAL_MS,
+  RETRY_BUDGET,
+  type RetryBudget,
+} from './budget.ts';
+export {connect, KubeClient, type ConnectOptions} from './client.ts';
+export {
+  ApiError,
+  ConfigError,
+  KindNotServedError,
+  UncertainCreateError,
+  UnreachableError,
+  type StatusCause,
+  type StatusDetails,
+} from './errors.ts';
+export type {ConnectionSettings, ExecSettings} from './settings.ts';
+export type * from './types.ts';

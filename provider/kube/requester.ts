@@ -1,0 +1,204 @@
+import type {IncomingHttpHeaders} from 'node:http';
+import {promisify} from 'node:util';
+import type {Json, JsonObject} from '../json.ts';
+import {abortable, lazy, sleep, Slots} from './async.ts';
+import {backoff, BRIEF_RETRY_BUDGET, MAX_CONCURRENT_REQUESTS, RETRY_BUDGET, type RetryBudget} from './budget.ts';
+import {resolveConnection, type Surroundings} from './connection.ts';
+import {Credentials} from './credentials.ts';
+import {ApiError, hasStatus, messageOf} from './errors.ts';
+import {ServerHealth} from './retry.ts';
+import type {ConnectionSettings} from './settings.ts';
+import {foreignError, isStatus, scrubber, statusError, warningsOf} from './status.ts';
+import {Transport, type Exchange, type RawAnswer} from './transport.ts';
+import type {CallOptions} from './types.ts';
+
+const MAX_REDIRECTS = 5;
+
+export interface ApiRequest {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Record<string, string | undefined>;
+  body?: JsonObject;
+  contentType?: string;
+  accept?: string;
+  /** Ends an attempt in flight, in place of the call's signal. */
+  flightSignal?: AbortSignal;
+  /** Sees the failure of every attempt that was started. */
+  onFailure?: (error: unknown) => void;
+}
+
+export interface Answer {
+  body: Json;
+  headers: IncomingHttpHeaders;
+}
+
+/** Makes authenticated requests, and repeats them through faults within a budget. */
+export class Requester {
+  readonly health = new ServerHealth();
+  readonly #slots = new Slots(MAX_CONCURRENT_REQUESTS);
+  readonly #link: () => Promise<{transport: Transport; credentials: Credentials}>;
+
+  constructor(
+    settings: ConnectionSettings,
+    private readonly surroundings: Surroundings,
+    private readonly overrides: Partial<RetryBudget> = {},
+  ) {
+    this.#link = lazy(async () => {
+      const {endpoint, identity} = await resolveConnection(settings, surroundings);
+      const credentials = new Credentials(identity, surroundings.env, surroundings.log);
+      return {transport: new Transport(endpoint), credentials};
+    });
+  }
+
+  budget({patience}: CallOptions): RetryBudget {
+    return {...(patience === 'brief' ? BRIEF_RETRY_BUDGET : RETRY_BUDGET), ...this.overrides};
+  }
+
+  /** The JSON of a successful answer. */
+  send(request: ApiRequest, options: CallOptions): Promise<Answer> {
+    return this.#retrying(request, options, 'requests', async (answer, transport) => {
+      const body = await readJson(answer, transport);
+      if (body !== undefined) return {body, headers: answer.headers};
+      const type = answer.headers['content-type'];
+      if (!type || type.includes('json')) throw transport.unreachable('the answer was cut short');
+      throw foreignError(answer.status, describe(request, transport), type);
+    });
+  }
+
+  /** The body of a successful answer as it arrives. Only opening it is retried. */
+  async *stream(request: ApiRequest, options: CallOptions): AsyncGenerator<Buffer> {
+    yield* await this.#retrying(request, options, 'watches', async (answer) => answer.chunks);
+  }
+
+  async #retrying<T>(
+    request: ApiRequest,
+    options: CallOptions,
+    pool: Exchange['pool'],
+    accept: (answer: RawAnswer, transport: Transport) => Promise<T>,
+  ): Promise<T> {
+    const {signal} = options;
+    signal.throwIfAborted();
+    const {transport, credentials} = await abortable(this.#link(), signal);
+    const budget = this.budget(options);
+    const message = {...encode(request, transport, pool), pool, budget, signal: request.flightSignal ?? signal};
+    let start: number | undefined;
+    let justRenewed = false;
+    for (let attempt = 0; ; attempt++) {
+      const credential = await credentials.current(signal);
+      let retryAfterMs = 0;
+      const once = async () => {
+        signal.throwIfAborted();
+        start ??= performance.now();
+        try {
+          const answer = await this.#follow(transport, {...message, credential}, request);
+          if (answer.status < 300) {
+            const result = await accept(answer, transport);
+            reportWarnings(answer, request, options);
+            return result;
+          }
+          retryAfterMs = retryAfter(answer.headers['retry-after']);
+          const error = await refusal(answer, request, transport);
+          reportWarnings(answer, request, options);
+          throw error;
+        } catch (error) {
+          request.onFailure?.(error);
+          throw error;
+        }
+      };
+      try {
+        return await this.#slots.run(signal, once);
+      } catch (error) {
+        signal.throwIfAborted();
+        const refused = hasStatus(error, 401);
+        const renew: boolean = refused && !justRenewed && credentials.discard(credential);
+        justRenewed = refused;
+        if (renew) continue;
+        this.health.noteFailure(error);
+        const left = this.health.retryUntil(error, start ?? 0, budget) - performance.now();
+        if (left <= retryAfterMs) throw error;
+        const delay = Math.min(retryAfterMs + backoff(attempt, budget), left);
+        const cause = error instanceof ApiError ? `HTTP ${error.status} ${error.reason}` : messageOf(error);
+        this.surroundings.log(
+          'info',
+          `Retrying ${request.method} ${request.path} in ${Math.round(delay)} ms: ${cause}`,
+        );
+        await sleep(delay, signal);
+      }
+    }
+  }
+
+  /** Follows redirects that stay on the server and keep the method. */
+  async #follow(transport: Transport, exchange: Exchange, request: ApiRequest): Promise<RawAnswer> {
+    const {origin} = transport.endpoint.server;
+    for (let target = exchange.target, hops = 0; ; hops++) {
+      const answer = await transport.open({...exchange, target});
+      const {status, headers} = answer;
+      this.health.noteAnswer();
+      this.surroundings.log('debug', `${request.method} ${request.path}: ${status}`);
+      if (status < 300 || status >= 400 || !headers.location || !URL.canParse(headers.location, origin)) return answer;
+      await readJson(answer, transport);
+      const next = new URL(headers.location, origin + target);
+      const keepsMethod = request.method === 'GET' || status === 307 || status === 308;
+      if (next.origin !== origin || !keepsMethod || hops === MAX_REDIRECTS) {
+        const advice = 'which is not followed. Set host to the address of the API server itself.';
+        throw new ApiError(`${describe(request, transport)} was redirected to ${next.origin}, ${advice}`, {status});
+      }
+      target = next.pathname + next.search;
+    }
+  }
+}
+
+function encode(request: ApiRequest, {endpoint}: Transport, pool: Exchange['pool']) {
+  const headers: Record<string, string> = {accept: request.accept ?? 'application/json', 'user-agent': 'bowline'};
+  if (endpoint.compression && pool === 'requests') headers['accept-encoding'] = 'gzip';
+  const body = request.body && Buffer.from(JSON.stringify(request.body));
+  if (body) {
+    headers['content-type'] = request.contentType ?? 'application/json';
+    // Node gives the body of a DELETE no length, and the server would read it as the next request.
+    headers['content-length'] = String(body.length);
+  }
+  const query = Object.entries(request.query ?? {})
+    .flatMap(([name, value]) => (value ? [`${name}=${encodeURIComponent(value)}`] : []))
+    .join('&');
+  const target = endpoint.server.pathname.replace(/\/+$/, '') + request.path + (query && `?${query}`);
+  return {method: request.method, target, headers, body};
+}
+
+const describe = ({method, path}: ApiRequest, {endpoint}: Transport): string =>
+  `${method} ${path} at ${endpoint.server.origin}`;
+
+/** Undefined when the body is not JSON. */
+async function readJson({chunks, headers}: RawAnswer, transport: Transport): Promise<Json | undefined> {
+  const parts: Buffer[] = [];
+  for await (const chunk of chunks) parts.push(chunk);
+  let bytes: Buffer = Buffer.concat(parts);
+  if (headers['content-encoding'] === 'gzip') {
+    const {gunzip} = await import('node:zlib');
+    bytes = await promisify(gunzip)(bytes).catch(() => {
+      throw transport.unreachable('the compressed answer was damaged');
+    });
+  }
+  try {
+    return JSON.parse(bytes.toString()) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+async function refusal(answer: RawAnswer, request: ApiRequest, transport: Transport): Promise<ApiError> {
+  const body = await readJson(answer, transport);
+  return isStatus(body)
+    ? statusError(answer.status, body, scrubber(request.path, request.body))
+    : foreignError(answer.status, describe(request, transport), answer.headers['content-type']);
+}
+
+function reportWarnings({headers}: RawAnswer, request: ApiRequest, {onWarning}: CallOptions): void {
+  if (!headers.warning || !onWarning) return;
+  for (const text of warningsOf(headers.warning)) onWarning(scrubber(request.path, request.body)(text));
+}
+
+function retryAfter(header: string | undefined): number {
+  if (!header) return 0;
+  const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return ms > 0 ? ms : 0;
+}

@@ -1,0 +1,55 @@
+import type {RetryBudget} from './budget.ts';
+import {ApiError, UnreachableError} from './errors.ts';
+import {isRbacRefusal} from './status.ts';
+
+// These differ from their neighbours of the same status and reason by their words alone.
+const LASTING_500 =
+  /failed to create (typed (patch|live) object|manager for existing fields)|denied the request|request is too large/;
+const PASSING_403 = /not yet ready to handle request|status unknown for quota|serviceaccount "default" not found/;
+
+/** A fault of the server or the network, which a later attempt may not meet. */
+export function isTransient(error: unknown): boolean {
+  if (error instanceof UnreachableError) return !error.permanent;
+  if (!(error instanceof ApiError) || LASTING_500.test(error.message)) return false;
+  return error.status === 408 || error.status === 429 || (error.status >= 500 && error.status !== 501);
+}
+
+/** Whether a write that failed in this way may have taken effect all the same. */
+export function mayHaveApplied(error: unknown): boolean {
+  if (error instanceof UnreachableError) return !error.unsent;
+  return error instanceof ApiError && (error.status >= 500 || error.status < 300);
+}
+
+/** What has been seen of one server, which decides how long each failure is worth retrying. */
+export class ServerHealth {
+  #answered = false;
+  #lastOutage = -Infinity;
+
+  get hasAnswered(): boolean {
+    return this.#answered;
+  }
+
+  noteAnswer(): void {
+    this.#answered = true;
+  }
+
+  noteFailure(error: unknown): void {
+    const outage = error instanceof ApiError ? error.status === 502 || error.status === 503 : isTransient(error);
+    if (outage) this.#lastOutage = performance.now();
+  }
+
+  /** The time until which a call that began at `start` may retry this error. */
+  retryUntil(error: unknown, start: number, budget: RetryBudget): number {
+    if (isTransient(error)) {
+      const neverReached = error instanceof UnreachableError && error.unsent && !this.#answered;
+      return start + (neverReached ? budget.firstContactMs : budget.totalMs);
+    }
+    if (!(error instanceof ApiError)) return -Infinity;
+    // A server that has just started refuses everyone until it has loaded its accounts and roles.
+    if (error.status === 401 || isRbacRefusal(error)) {
+      return Math.min(this.#lastOutage + budget.restartGraceMs, start + budget.totalMs);
+    }
+    if (error.status === 403 && PASSING_403.test(error.message)) return start + budget.restartGraceMs;
+    return -Infinity;
+  }
+}

@@ -1,0 +1,67 @@
+import {arrayOf, isObject, objectOf, type Json, type JsonObject} from '../json.ts';
+import {ApiError} from './errors.ts';
+
+export const textOf = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
+
+export const isStatus = (body: Json | undefined): body is JsonObject => isObject(body) && body.kind === 'Status';
+
+const RBAC_REFUSAL = /cannot (\w+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?/;
+/** A patch that cannot be decoded is quoted back with the whole object. */
+const QUOTED_OBJECT = /Invalid value: "(?:\{|map\[)(?:[^"\\]|\\.)*"/g;
+/** Shorter values would blank out ordinary words. */
+const SHORTEST_HIDDEN = 4;
+
+/** Removes from the server's words what they repeat of the request: whole objects, and a Secret's values. */
+export function scrubber(path: string, sent: JsonObject | undefined): (text: string) => string {
+  const values = (key: string) => Object.values(objectOf(sent?.[key])).filter((value) => typeof value === 'string');
+  const decoded = (value: string) => Buffer.from(value, 'base64').toString();
+  const secrets = /^\/api\/v1\/namespaces\/[^/]+\/secrets(\/|$)/.test(path)
+    ? [...values('stringData'), ...values('data').flatMap((value) => [value, decoded(value)])]
+    : [];
+  const hidden = secrets
+    .flatMap((value) => [value, JSON.stringify(value).slice(1, -1)])
+    .filter((value) => value.length >= SHORTEST_HIDDEN)
+    .sort((a, b) => b.length - a.length);
+  return (text) =>
+    hidden.reduce((rest, value) => rest.replaceAll(value, '(hidden)'), text.replace(QUOTED_OBJECT, 'Invalid value'));
+}
+
+/** The error for a Kubernetes Status. */
+export function statusError(status: number, body: JsonObject, scrub: (text: string) => string = String): ApiError {
+  const details = objectOf(body.details);
+  const causes = arrayOf(details.causes).map(objectOf);
+  return new ApiError(advise(status, scrub(textOf(body.message) ?? `HTTP ${status}`)), {
+    status,
+    reason: textOf(body.reason),
+    causes: causes.map((cause) => ({
+      field: textOf(cause.field),
+      message: scrub(textOf(cause.message) ?? ''),
+      reason: textOf(cause.reason),
+    })),
+    details: {name: textOf(details.name), kind: textOf(details.kind), group: textOf(details.group)},
+  });
+}
+
+/** The error for an answer that is no Status, such as a proxy's page. Its body is never quoted. */
+export function foreignError(status: number, call: string, contentType: string | undefined): ApiError {
+  const type = contentType ? ` (${contentType.split(';')[0]})` : '';
+  const message = `${call} was answered with HTTP ${status}${type}, which is not a Kubernetes answer. Check the address and any proxy.`;
+  return new ApiError(advise(status, message), {status});
+}
+
+function advise(status: number, message: string): string {
+  if (status === 401) return `The cluster refused the credentials, which may be wrong or expired: ${message}`;
+  const [, verb, resource, group, namespace] = (status === 403 && RBAC_REFUSAL.exec(message)) || [];
+  if (!verb) return message;
+  const inGroup = group ? `API group "${group}"` : 'the core API group';
+  const scope = namespace ? `in namespace "${namespace}"` : 'cluster-wide';
+  return `${message}\n\nGrant the verb "${verb}" on "${resource}" in ${inGroup}, ${scope}.`;
+}
+
+export const isRbacRefusal = (error: ApiError): boolean => error.status === 403 && RBAC_REFUSAL.test(error.message);
+
+/** The texts of a Warning header, in which Node has joined the repeats. */
+export const warningsOf = (header: string | undefined): string[] =>
+  [...(header ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) =>
+    Buffer.from(text.replace(/\\(.)/g, '$1'), 'latin1').toString(),
+  );

@@ -1,0 +1,183 @@
+import http from 'node:http';
+import https from 'node:https';
+import {isIP} from 'node:net';
+import tls from 'node:tls';
+import {onAbort} from './async.ts';
+import type {RetryBudget} from './budget.ts';
+import type {Endpoint} from './connection.ts';
+import type {Credential} from './credentials.ts';
+import {codeOf, ConfigError, messageOf, UnreachableError} from './errors.ts';
+import {hostOf, proxyAgent} from './proxy.ts';
+
+export interface Exchange {
+  method: string;
+  /** With the server's path prefix and the query. */
+  target: string;
+  headers: Record<string, string>;
+  body?: Buffer;
+  pool: 'requests' | 'watches';
+  credential: Credential;
+  budget: RetryBudget;
+  signal: AbortSignal;
+}
+
+export interface RawAnswer {
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  /** Holds the socket until it has been read, or its reader returns. */
+  chunks: AsyncGenerator<Buffer>;
+}
+
+interface Route {
+  cert?: string;
+  tls: tls.ConnectionOptions;
+  agents: Partial<Record<Exchange['pool'], Promise<http.Agent>>>;
+}
+
+const NEVER_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
+const UNTRUSTED = /CERT|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/;
+const TLS_REFUSED =
+  /wrong version number|packet length too long|alert (bad certificate|unknown ca|certificate|handshake failure)/;
+
+/** Single HTTP exchanges with one server, over kept-alive connections. */
+export class Transport {
+  #route?: Route;
+
+  constructor(readonly endpoint: Endpoint) {}
+
+  async open(exchange: Exchange): Promise<RawAnswer> {
+    const {server, proxy} = this.endpoint;
+    const route = this.#routeFor(exchange.credential);
+    const agent = await (route.agents[exchange.pool] ??= this.#agent(route));
+    exchange.signal.throwIfAborted();
+    const request = (server.protocol === 'https:' ? https : http).request({
+      // A proxy agent takes the server's TLS options from the request.
+      ...(proxy && route.tls),
+      agent,
+      host: hostOf(server),
+      port: server.port,
+      method: exchange.method,
+      path: exchange.target,
+      headers: {...exchange.headers, ...exchange.credential.headers},
+    });
+    return this.#supervise(request, exchange);
+  }
+
+  /** A connection keeps the certificate that it was opened with, so a new one needs new pools. */
+  #routeFor({certificate}: Credential): Route {
+    if (!this.#route || this.#route.cert !== certificate?.cert) {
+      this.#route = {cert: certificate?.cert, tls: this.#tlsOptions(certificate), agents: {}};
+    }
+    return this.#route;
+  }
+
+  #tlsOptions(certificate: Credential['certificate']): tls.ConnectionOptions {
+    const {server, ca, insecure, serverName = hostOf(server)} = this.endpoint;
+    if (server.protocol !== 'https:') return {};
+    let secureContext: tls.SecureContext;
+    try {
+      // An empty list keeps Node from loading root certificates that nothing would check.
+      secureContext = tls.createSecureContext({ca: insecure ? [] : ca, ...certificate});
+    } catch (error) {
+      throw new ConfigError(`The client certificate and key cannot be used: ${messageOf(error)}`);
+    }
+    return {
+      secureContext,
+      rejectUnauthorized: !insecure,
+      servername: isIP(serverName) ? '' : serverName,
+      // Through a tunnel, Node would check an IP address's certificate against the proxy's name.
+      checkServerIdentity: (_host, peer) => tls.checkServerIdentity(serverName, peer),
+    };
+  }
+
+  async #agent(route: Route): Promise<http.Agent> {
+    const {server, proxy} = this.endpoint;
+    const options = {keepAlive: true, keepAliveMsecs: 15_000};
+    if (proxy) return proxyAgent(proxy, server, options);
+    return server.protocol === 'https:' ? new https.Agent({...options, ...route.tls}) : new http.Agent(options);
+  }
+
+  /** Sends the request under its timeouts and signal, which go on applying while the body is read. */
+  #supervise(request: http.ClientRequest, {body, budget, signal}: Exchange): Promise<RawAnswer> {
+    return new Promise((resolve, reject) => {
+      let timer: NodeJS.Timeout | undefined;
+      let failure: {reason: unknown} | undefined;
+      let incoming: http.IncomingMessage | undefined;
+      const release = () => {
+        clearTimeout(timer);
+        unsubscribe();
+      };
+      const fail = (reason: unknown) => {
+        failure ??= {reason};
+        release();
+        (incoming ?? request).destroy();
+        reject(failure.reason);
+      };
+      const allow = (ms: number, what: string, facts = {}) => {
+        clearTimeout(timer);
+        timer = setTimeout(() => fail(this.unreachable(`${what} within ${ms / 1000} s`, facts)), ms);
+      };
+      const explain = (error: unknown) => (failure ? failure.reason : this.#explain(error));
+      async function* read(response: http.IncomingMessage): AsyncGenerator<Buffer> {
+        try {
+          for await (const chunk of response) {
+            timer?.refresh();
+            yield chunk as Buffer;
+          }
+        } catch (error) {
+          throw explain(error);
+        } finally {
+          release();
+        }
+        if (failure && !response.complete) throw failure.reason;
+      }
+
+      const unsubscribe = onAbort(signal, () => fail(signal.reason));
+      allow(budget.connectTimeoutMs, 'no connection', {unsent: true});
+      request.on('finish', () => {
+        if (!failure && !incoming) allow(budget.silenceTimeoutMs, 'no answer');
+      });
+      request.on('error', (error) => fail(explain(error)));
+      request.on('proxyConnect', ({statusCode}: {statusCode: number}) => {
+        if (statusCode === 200) return;
+        const facts = {unsent: true, permanent: statusCode < 500 && statusCode !== 429};
+        fail(this.unreachable(`the proxy refused the tunnel with HTTP ${statusCode}`, facts));
+      });
+      request.on('response', (response) => {
+        if (failure) return;
+        incoming = response;
+        allow(budget.silenceTimeoutMs, 'no further data');
+        resolve({status: response.statusCode ?? 0, headers: response.headers, chunks: read(response)});
+      });
+      request.end(body);
+    });
+  }
+
+  #explain(error: unknown): UnreachableError {
+    // A name with several addresses fails with one error for each.
+    if (error instanceof AggregateError) return this.#explain(error.errors[0]);
+    const code = codeOf(error);
+    const message = messageOf(error).trim();
+    const refusal = TLS_REFUSED.exec(message)?.[0];
+    if (refusal) {
+      const hint = refusal.startsWith('alert') ? 'Check the client certificate' : 'The server may not speak HTTPS';
+      return this.unreachable(`the TLS handshake failed (${refusal}). ${hint}`, {permanent: true, unsent: true});
+    }
+    if (UNTRUSTED.test(code)) {
+      const hint = code === 'ERR_TLS_CERT_ALTNAME_INVALID' ? 'host or tls_server_name' : 'cluster_ca_certificate';
+      return this.unreachable(`its certificate does not verify (${message}). Check ${hint}`, {
+        permanent: true,
+        unsent: true,
+      });
+    }
+    // The SOCKS library gives messages only.
+    const unsent = NEVER_CONNECTED.has(code) || /^(connect|getaddrinfo|Socks5?) |before secure TLS/.test(message);
+    return this.unreachable(message === 'aborted' ? 'the answer was cut short' : message, {unsent});
+  }
+
+  unreachable(cause: string, facts: {permanent?: boolean; unsent?: boolean} = {}): UnreachableError {
+    const {server, proxy} = this.endpoint;
+    const via = proxy ? ` through the proxy ${proxy.protocol}//${proxy.host}` : '';
+    return new UnreachableError(`Cannot reach the Kubernetes API at ${server.origin}${via}: ${cause}.`, facts);
+  }
+}
