@@ -5,6 +5,8 @@ import {ConfigError} from './errors.ts';
 /** The host without the brackets of an IPv6 address. */
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
+export const portOf = (url: URL): string => url.port || (url.protocol === 'https:' ? '443' : '80');
+
 export function isLoopback(url: URL): boolean {
   const host = hostOf(url);
   return host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
@@ -33,7 +35,7 @@ function exempts(rule: string, server: URL): boolean {
   const [, network, bits] = /^(.+)\/(\d+)$/.exec(rule) ?? [];
   if (network) return inSubnet(host, network, Number(bits));
   const [, name = rule, port] = isIP(rule) ? [] : (/^\[?(.+?)\]?(?::(\d+))?$/.exec(rule) ?? []);
-  if (port && port !== (server.port || (server.protocol === 'https:' ? '443' : '80'))) return false;
+  if (port && port !== portOf(server)) return false;
   if (isIP(name)) return inSubnet(host, name, isIP(name) === 4 ? 32 : 128);
   if (isIP(host)) return false;
   const domain = name.replace(/^\*\./, '.');

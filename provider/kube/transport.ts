@@ -7,7 +7,7 @@ import type {RetryBudget} from './budget.ts';
 import type {Endpoint} from './connection.ts';
 import type {Credential} from './credentials.ts';
 import {codeOf, ConfigError, messageOf, UnreachableError} from './errors.ts';
-import {hostOf, proxyAgent} from './proxy.ts';
+import {hostOf, portOf, proxyAgent} from './proxy.ts';
 
 export interface Exchange {
   method: string;
@@ -54,8 +54,10 @@ export class Transport {
       // A proxy agent takes the server's TLS options from the request.
       ...(proxy && route.tls),
       agent,
+      // Without it a proxy agent guesses from the call stack, and never reuses a tunnel.
+      protocol: server.protocol,
       host: hostOf(server),
-      port: server.port,
+      port: portOf(server),
       method: exchange.method,
       path: exchange.target,
       headers: {...exchange.headers, ...exchange.credential.headers},
@@ -138,8 +140,8 @@ export class Transport {
         if (!failure && !incoming) allow(budget.silenceTimeoutMs, 'no answer');
       });
       request.on('error', (error) => fail(explain(error)));
-      request.on('proxyConnect', ({statusCode}: {statusCode: number}) => {
-        if (statusCode === 200) return;
+      request.on('proxyConnect', ({statusCode}: {statusCode?: number}) => {
+        if (statusCode === undefined || statusCode === 200) return;
         const facts = {unsent: true, permanent: statusCode < 500 && statusCode !== 429};
         fail(this.unreachable(`the proxy refused the tunnel with HTTP ${statusCode}`, facts));
       });

@@ -1,0 +1,124 @@
+import test from 'ava';
+import {once} from 'node:events';
+import {ApiError, MAX_CONCURRENT_REQUESTS, UnreachableError} from './index.ts';
+import {
+  call,
+  forbidden,
+  hang,
+  json,
+  ok,
+  page,
+  quickClient,
+  ref,
+  reset,
+  serve,
+  status,
+  version,
+} from './testing/server.ts';
+
+const partial = (response, then) => response.writeHead(200, {'content-length': 99}).write('{"meta', then);
+
+for (const [title, fault] of Object.entries({
+  'a 429': status(429, 'TooManyRequests'),
+  'an etcd leader change': status(500, '', 'etcdserver: leader changed'),
+  'a webhook that is not up': status(500, 'InternalError', 'failed calling webhook "w": connection refused'),
+  "a load balancer's 502": page(502),
+  'a 504': status(504, 'Timeout'),
+  'a reset': reset,
+  'a body cut short': (response) => partial(response, () => response.destroy()),
+  'JSON cut short': (response) => response.writeHead(200, {'content-type': 'application/json'}).end('{"meta'),
+  'damaged gzip': (response) => response.writeHead(200, {'content-encoding': 'gzip'}).end('x'),
+  'a request that hangs': hang,
+  'a body that stalls': (response) => partial(response, () => {}),
+  'a quota not yet counted': status(403, 'Forbidden', 'status unknown for quota: small'),
+})) {
+  test(`${title} is retried`, async (t) => {
+    const {client, seen} = await serve(t, [fault, fault, ok], {budget: {silenceTimeoutMs: 700}});
+    t.deepEqual(await client.mergePatch(ref, {}, call), version('1'));
+    t.true(seen.length >= 3);
+  });
+}
+
+for (const [title, reply] of Object.entries({
+  'a conflict': status(409, 'Conflict'),
+  'a refused token': status(401, 'Unauthorized'),
+  'a missing permission': forbidden('patch'),
+  'an apply of an unknown field': status(500, '', 'failed to create typed patch object: .x: field not declared'),
+})) {
+  test(`${title} goes straight to the caller`, async (t) => {
+    const {client, seen} = await serve(t, [reply, ok]);
+    await t.throwsAsync(client.mergePatch(ref, {}, call), {instanceOf: ApiError});
+    t.is(seen.length, 1);
+  });
+}
+
+test('a 401 or 403 just after an outage is put down to the restart, for a while', async (t) => {
+  const starting = await serve(t, [reset, status(401, 'Unauthorized'), forbidden('get'), ok]);
+  t.deepEqual(await starting.client.get(ref, call), version('1'));
+  const refusing = await serve(t, [reset, status(401, 'Unauthorized')], {budget: {restartGraceMs: 50}});
+  await t.throwsAsync(refusing.client.get(ref, call), {message: /refused the credentials/});
+});
+
+test('Retry-After is honoured, unless it is beyond the budget', async (t) => {
+  const after = (seconds) => status(429, 'TooManyRequests', 'slow down', {}, {'retry-after': seconds});
+  const {client} = await serve(t, [after('1'), ok, after('3600'), ok]);
+  const start = performance.now();
+  await client.get(ref, call);
+  t.true(performance.now() - start >= 990);
+  t.like(await t.throwsAsync(client.get(ref, call)), {status: 429});
+});
+
+test('a brief call gives up within seconds', async (t) => {
+  const {client} = await serve(t, [page(503)]);
+  const error = await t.throwsAsync(client.get(ref, {signal: AbortSignal.timeout(15_000), patience: 'brief'}));
+  t.like(error, {status: 503, reason: ''});
+});
+
+test('a server that never answered fails fast, and one that did is waited for', async (t) => {
+  const {client, host, port, server} = await serve(t, [ok]);
+  await client.get(ref, call);
+  server.closeAllConnections();
+  await once(server.close(), 'close');
+  const waiting = client.get(ref, call);
+  await t.throwsAsync(quickClient({host}).get(ref, call), {
+    instanceOf: UnreachableError,
+    message: new RegExp(`${host}.*ECONNREFUSED`),
+  });
+  server.listen(port, '127.0.0.1');
+  t.deepEqual(await waiting, version('1'));
+});
+
+for (const [title, reply] of Object.entries({'in flight': hang, 'between attempts': page(503)})) {
+  test(`an abort ${title} rejects with its reason`, async (t) => {
+    const {client} = await serve(t, [reply], {budget: {firstDelayMs: 50_000, maxDelayMs: 50_000}});
+    const controller = new AbortController();
+    const reason = new Error('interrupted');
+    setTimeout(() => controller.abort(reason), 300);
+    t.timeout(15_000);
+    await t.throwsAsync(client.get(ref, {signal: controller.signal}), {is: reason});
+  });
+}
+
+test('redirects are followed on the same server only', async (t) => {
+  const other = await serve(t, [ok]);
+  const {host, seen} = await serve(t, [json({}, 301, {location: '/moved'}), json({}, 307, {location: other.host})]);
+  await t.throwsAsync(quickClient({host, token: 'secret'}).get(ref, call), {message: /not followed/});
+  t.is(seen[1].path, '/moved');
+  t.is(other.seen.length, 0);
+});
+
+test('the pool is bounded', async (t) => {
+  const {client, seen} = await serve(t, [(response) => setTimeout(ok, 10, response)]);
+  await Promise.all(Array.from({length: 100}, () => client.get(ref, call)));
+  t.is(seen.length, 100);
+  t.true(new Set(seen.map(({socket}) => socket)).size <= MAX_CONCURRENT_REQUESTS);
+});
+
+test('the log holds no credential and no body', async (t) => {
+  const {host} = await serve(t, [reset, status(500, '', 'secret-answer'), json({metadata: {}, data: 'secret-answer'})]);
+  const lines = [];
+  const client = quickClient({host, token: 'secret-token'}, {log: (_, line) => lines.push(line)});
+  await client.mergePatch(ref, {data: {a: 'secret-body'}}, call);
+  t.regex(lines.join(), /Retrying PATCH/);
+  t.notRegex(lines.join(), /secret/);
+});
