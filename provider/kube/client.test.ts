@@ -194,3 +194,17 @@ test("an error keeps its causes but repeats neither a Secret's values nor a whol
   const scrubbed = 'Invalid value: "(hidden)": too weak; patch: Invalid value: bad';
   t.like(error, {status: 422, reason: 'Invalid', message: scrubbed, causes: [{field: 'data[pw]', message: scrubbed}]});
 });
+
+test('a Secret value of the wrong type is hidden too', async (t) => {
+  const {client} = await serve(t, [status(400, 'BadRequest', 'expected string, got 123456')]);
+  const secret = {...ref, api: {...configMaps, plural: 'secrets'}};
+  await t.throwsAsync(client.mergePatch(secret, {stringData: {pin: 123456}}, call), {message: /got \(hidden\)$/});
+});
+
+test('an apply escapes the characters that YAML cannot hold', async (t) => {
+  const {client, seen} = await serve(t, [ok]);
+  const object = {a: '\x7f\x85\u2028'};
+  await client.apply(ref, object, {...call, fieldManager: 'm', force: false});
+  t.deepEqual(seen[0].body, object);
+  t.is(Number(seen[0].headers['content-length']), String.raw`{"a":"\u007f\u0085\u2028"}`.length);
+});

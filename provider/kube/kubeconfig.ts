@@ -70,6 +70,11 @@ async function readKubeconfig(file: string): Promise<KubeconfigFile> {
 const showKey = (path: PropertyKey[]): string =>
   path.map((step, i) => (typeof step === 'number' ? `[${step}]` : `${i ? '.' : ''}${String(step)}`)).join('');
 
+const YAML_PROBLEMS: Record<string, string> = {
+  MULTILINE_IMPLICIT_KEY: 'expected "key: value"',
+  BLOCK_AS_IMPLICIT_KEY: 'wrong indentation or an unquoted colon',
+};
+
 async function parseYaml(text: string, file: string): Promise<unknown> {
   const {parseAllDocuments} = await import('yaml');
   // Scalars stay text, so a name or password such as 0123 is read as written.
@@ -84,7 +89,7 @@ async function parseYaml(text: string, file: string): Promise<unknown> {
     // The parser's own message quotes the line, which may hold a key.
     const [error] = document.errors;
     if (error) {
-      const problem = error.code.toLowerCase().replaceAll('_', ' ');
+      const problem = YAML_PROBLEMS[error.code] ?? error.code.toLowerCase().replaceAll('_', ' ');
       const at = error.linePos ? ` at line ${error.linePos[0].line}, column ${error.linePos[0].col}` : '';
       throw new ConfigError(`Kubeconfig ${file} is not valid YAML: ${problem}${at}.`);
     }
@@ -130,6 +135,7 @@ function select(merged: Merged, settings: ConnectionSettings, source: string): S
   const {configContext, configContextCluster, configContextAuthInfo} = settings;
   const context = find(merged.contexts, 'context', configContext || merged.currentContext, hasServer && !configContext);
   if (!context && !hasServer) {
+    if (merged.contexts.size === 0) throw new ConfigError(`${source} is empty or defines no context.`);
     throw new ConfigError(
       `${source} has no current-context. Set config_context to one of its contexts: ${choices(merged.contexts)}.`,
     );

@@ -148,10 +148,14 @@ export class Requester {
   }
 }
 
+/** The server reads an apply as YAML, which refuses these characters or takes them for line breaks. */
+const UNSAFE_IN_YAML = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 function encode(request: ApiRequest, {endpoint}: Transport, pool: Exchange['pool']) {
   const headers: Record<string, string> = {accept: request.accept ?? 'application/json', 'user-agent': 'bowline'};
   if (endpoint.compression && pool === 'requests') headers['accept-encoding'] = 'gzip';
-  const body = request.body && Buffer.from(JSON.stringify(request.body));
+  const body = request.body && Buffer.from(JSON.stringify(request.body).replace(UNSAFE_IN_YAML, unicodeEscape));
   if (body) {
     headers['content-type'] = request.contentType ?? 'application/json';
     // Node gives the body of a DELETE no length, and the server would read it as the next request.

@@ -13,7 +13,10 @@ const SHORTEST_HIDDEN = 4;
 
 /** Removes from the server's words what they repeat of the request: whole objects, and a Secret's values. */
 export function scrubber(path: string, sent: JsonObject | undefined): (text: string) => string {
-  const values = (key: string) => Object.values(objectOf(sent?.[key])).filter((value) => typeof value === 'string');
+  const values = (key: string) =>
+    Object.values(objectOf(sent?.[key]))
+      .filter((value) => value != null)
+      .map(String);
   const decoded = (value: string) => Buffer.from(value, 'base64').toString();
   const secrets = /^\/api\/v1\/namespaces\/[^/]+\/secrets(\/|$)/.test(path)
     ? [...values('stringData'), ...values('data').flatMap((value) => [value, decoded(value)])]
