@@ -1,0 +1,63 @@
+import type {WireDiagnostics, WirePath} from './messages.ts';
+import type {Path} from './value.ts';
+
+export interface Diagnostic {
+  severity: 'error' | 'warning';
+  summary: string;
+  detail: string;
+  path?: Path;
+}
+
+/** An error whose words are meant for the user. */
+export class Problem extends Error {
+  constructor(
+    readonly summary: string,
+    readonly detail: string,
+    readonly path?: Path,
+  ) {
+    super(`${summary}: ${detail}`);
+  }
+}
+
+export class Diagnostics {
+  readonly all: Diagnostic[] = [];
+
+  error(summary: string, detail: string, path?: Path): void {
+    this.add({severity: 'error', summary, detail, path});
+  }
+
+  warn(summary: string, detail: string, path?: Path): void {
+    this.add({severity: 'warning', summary, detail, path});
+  }
+
+  add(diagnostic: Diagnostic): void {
+    const text = JSON.stringify(diagnostic);
+    if (!this.all.some((other) => JSON.stringify(other) === text)) this.all.push(diagnostic);
+  }
+
+  /** Reports anything thrown. Several problems may be thrown at once as an AggregateError. */
+  caught(error: unknown): void {
+    if (error instanceof AggregateError) error.errors.forEach((inner) => this.caught(inner));
+    else if (error instanceof Problem) this.error(error.summary, error.detail, error.path);
+    else this.error('Unexpected error in the provider', error instanceof Error ? (error.stack ?? '') : String(error));
+  }
+
+  get failed(): boolean {
+    return this.all.some(({severity}) => severity === 'error');
+  }
+
+  toWire(): WireDiagnostics {
+    return this.all.map(({severity, summary, detail, path}) => ({
+      severity: severity === 'error' ? 1 : 2,
+      summary,
+      detail,
+      path: path?.length ? wirePath(path) : undefined,
+    }));
+  }
+}
+
+export const wirePath = (path: Path): WirePath => ({
+  steps: path.map((step) =>
+    typeof step === 'string' ? {name: step} : typeof step === 'number' ? {index: step} : step,
+  ),
+});

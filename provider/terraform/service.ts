@@ -1,0 +1,81 @@
+import {setMaxListeners} from 'node:events';
+import {lookUp, stateOf, unary, valueOf, wireState} from './calls.ts';
+import type {Description} from './describe.ts';
+import {Problem} from './diagnostics.ts';
+import type {Method} from './grpc.ts';
+import * as wire from './messages.ts';
+import {encodeValue} from './msgpack-encode.ts';
+import type {Call, Catalogue, Provider, Reader, Validated} from './provider.ts';
+import {resourceMethods} from './resource-methods.ts';
+
+const empty: Method = async () => new Uint8Array();
+
+/** The methods of the `tfplugin6.Provider` service, by name. */
+export function providerService(
+  provider: Provider,
+  described: (method: keyof Description) => Promise<Uint8Array>,
+): Record<string, Method> {
+  const stopper = new AbortController();
+  const {signal} = stopper;
+  setMaxListeners(0, signal);
+
+  const validator = (find: (type?: string) => Promise<Validated | undefined>) =>
+    unary([wire.validateRequest, wire.diagnosticsResponse], signal, async ({type, config}, {diagnostics}) => {
+      const subject = await find(type);
+      subject?.validate(stateOf(config, subject.schema.block) ?? {}, diagnostics);
+      return {};
+    });
+
+  const reading =
+    (readers: Catalogue<Reader>) => async (request: {type?: string; config?: wire.WireValue}, call: Call) => {
+      const reader = await lookUp(readers, request.type);
+      const {block} = reader.schema;
+      return {state: wireState(await reader.read(stateOf(request.config, block) ?? {}, call), block)};
+    };
+
+  return {
+    GetProviderSchema: () => described('GetProviderSchema'),
+    GetResourceIdentitySchemas: () => described('GetResourceIdentitySchemas'),
+    GetFunctions: () => described('GetFunctions'),
+
+    ValidateProviderConfig: unary(
+      [wire.validateProviderRequest, wire.validateProviderResponse],
+      signal,
+      async ({config}, {diagnostics}) => {
+        provider.validate(stateOf(config, provider.block) ?? {}, diagnostics);
+        return {};
+      },
+    ),
+    ConfigureProvider: unary([wire.configureRequest, wire.diagnosticsResponse], signal, async ({config}, call) => {
+      provider.configure(stateOf(config, provider.block) ?? {}, call.diagnostics);
+      return {};
+    }),
+    async StopProvider() {
+      stopper.abort(new Problem('Interrupted', 'Terraform asked the provider to stop.'));
+      return new Uint8Array();
+    },
+
+    ValidateResourceConfig: validator((type) => lookUp(provider.resources, type)),
+    ValidateDataResourceConfig: validator((type) => lookUp(provider.dataSources, type)),
+    ValidateEphemeralResourceConfig: validator((type) => lookUp(provider.ephemerals, type)),
+    ValidateListResourceConfig: validator(async (type) => (await lookUp(provider.resources, type)).list),
+
+    ...resourceMethods(provider, signal),
+
+    ReadDataSource: unary([wire.readDataRequest, wire.readDataResponse], signal, reading(provider.dataSources)),
+    OpenEphemeralResource: unary([wire.openRequest, wire.openResponse], signal, reading(provider.ephemerals)),
+    RenewEphemeralResource: empty,
+    CloseEphemeralResource: empty,
+
+    async CallFunction(bytes) {
+      const request = wire.callRequest.decode(bytes);
+      try {
+        const target = await lookUp(provider.functions, request.name);
+        const values = target.parameters.map(({type}, i) => valueOf(request.arguments?.[i], type));
+        return wire.callResponse.encode({result: {msgpack: encodeValue(target.call(values), target.returns)}});
+      } catch (error) {
+        return wire.callResponse.encode({error: {text: error instanceof Error ? error.message : String(error)}});
+      }
+    },
+  };
+}
