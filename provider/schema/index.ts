@@ -1,0 +1,13 @@
+// The vocabulary of a declaration.
+export * from '../json.ts';
+export {hasUnknown, isState, sameValue, UNKNOWN, type Path, type State, type Value} from '../terraform/value.ts';
+export * from './combinators.ts';
+export {expand} from './expand.ts';
+export {Field, type ApiType, type Edit} from './field.ts';
+export {flatten} from './flatten.ts';
+export {parseQuantity} from './quantity.ts';
+export * from './resource.ts';
+export * as rules from './rules.ts';
+export * as scalars from './scalars.ts';
+export * from './shape.ts';
+export * from './state.ts';

@@ -1,0 +1,46 @@
+import {nestedType, type Attribute, type Block, type NestedBlock} from '../terraform/schema.ts';
+import type {Type} from '../terraform/value.ts';
+import type {Traits} from './field.ts';
+import {isNested, type Shape} from './shape.ts';
+
+const derived = new WeakMap<Shape, Pick<Block, 'attributes' | 'blocks'>>();
+
+/** The schema that Terraform is given for a shape. */
+export function terraformBlock(shape: Shape, description: string): Block {
+  let members = derived.get(shape);
+  if (!members) derived.set(shape, (members = terraformMembers(shape)));
+  return {...members, description};
+}
+
+function terraformMembers(shape: Shape): Pick<Block, 'attributes' | 'blocks'> {
+  const attributes: Record<string, Attribute> = {};
+  const blocks: Record<string, NestedBlock> = {};
+  for (const member of shape.members) {
+    if (isNested(member) && !member.attribute && !member.readOnly) {
+      const block = {...terraformBlock(member.shape, member.doc), deprecated: member.deprecated ? true : undefined};
+      const limits = member.nesting === 'single' ? {} : {min: member.required ? 1 : undefined, max: member.max};
+      blocks[member.name] = {block, nesting: member.nesting, ...limits};
+    } else attributes[member.name] = terraformAttribute(member);
+  }
+  return {attributes, blocks};
+}
+
+function terraformAttribute(traits: Traits): Attribute {
+  const nested = isNested(traits) && {nesting: traits.nesting, block: terraformBlock(traits.shape, traits.doc)};
+  return {
+    type: typeOf(traits),
+    description: traits.doc,
+    required: traits.required && !traits.readOnly ? true : undefined,
+    optional: !traits.required && !traits.readOnly ? true : undefined,
+    computed: traits.computed,
+    sensitive: traits.sensitive,
+    writeOnly: traits.writeOnly,
+    deprecated: traits.deprecated ? true : undefined,
+    nested: nested && !traits.readOnly ? nested : undefined,
+  };
+}
+
+export function typeOf(traits: Traits): Type {
+  if (isNested(traits)) return nestedType({nesting: traits.nesting, block: terraformBlock(traits.shape, traits.doc)});
+  return traits.kind === 'scalar' ? traits.scalar.type : [traits.kind, traits.scalar.type];
+}
