@@ -1,0 +1,56 @@
+import {isObject, type JsonObject} from '../json.ts';
+import {Problem} from '../terraform/diagnostics.ts';
+
+/**
+ * What a typed resource remembers beside its state, in Terraform's private state. It holds paths and digests, and
+ * never a value from the object.
+ */
+export interface Memory {
+  /** Paths that the configuration set at the last apply, where state alone cannot tell. Absent until then. */
+  configured?: string[];
+  /** The same for the apply that is being planned. */
+  configuring?: string[];
+  /** What admission did to our writes: for each path, a digest of the sent and the stored value. */
+  admitted?: Record<string, string>;
+  /** Paths that changed outside since the last apply, each with a digest of what it held before. */
+  edited?: Record<string, string>;
+  /** Paths in state that someone else set. The plan leaves them alone unless the configuration takes them over. */
+  foreign?: string[];
+  /** The last apply gave up waiting. */
+  unfinished?: boolean;
+  /** Imported, and not applied since. */
+  imported?: boolean;
+  /** Keys that were written from write-only arguments. */
+  writeOnlyKeys?: Record<string, string[]>;
+}
+
+const VERSION = 1;
+const KEY = /^bowline\/v(\d+)$/;
+
+function parse(bytes: Uint8Array | undefined): JsonObject {
+  const parsed: unknown = bytes?.length ? JSON.parse(new TextDecoder().decode(bytes)) : {};
+  return isObject(parsed) ? parsed : {};
+}
+
+/** Undefined for state that another provider wrote. */
+export function recall(bytes: Uint8Array | undefined): Memory | undefined {
+  for (const [key, value] of Object.entries(parse(bytes))) {
+    const version = Number(KEY.exec(key)?.[1]);
+    if (version > VERSION) {
+      throw new Problem(
+        'State was written by a newer release',
+        `Its private data has version ${version}, and this release reads up to ${VERSION}. Upgrade the provider.`,
+      );
+    }
+    if (version) return JSON.parse(Buffer.from(String(value), 'base64').toString()) as Memory;
+  }
+  return undefined;
+}
+
+/** The value is base64 because the incumbent's newer resources refuse any other, and the way back must stay open. */
+export function remember(memory: Memory): Uint8Array {
+  const isEmpty = (value: unknown) => typeof value === 'object' && value !== null && !Object.keys(value).length;
+  const kept = Object.entries(memory).filter(([key, value]) => key.startsWith('configur') || !isEmpty(value));
+  const encoded = Buffer.from(JSON.stringify(Object.fromEntries(kept))).toString('base64');
+  return Buffer.from(JSON.stringify({[`bowline/v${VERSION}`]: encoded}));
+}

@@ -1,0 +1,86 @@
+import type {KubeObject} from '../../kube/index.ts';
+import type {Field} from '../../schema/field.ts';
+import {flatten} from '../../schema/flatten.ts';
+import {idField, type Kind} from '../../schema/resource.ts';
+import {looseShape, mapFields, isNested, type Shape} from '../../schema/shape.ts';
+import {blockAt, isBlank} from '../../schema/state.ts';
+import {terraformBlock} from '../../schema/terraform-block.ts';
+import {validate} from '../../schema/validate.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
+import type {State} from '../../terraform/value.ts';
+import {attempting} from '../failures.ts';
+import {describeRef, idOf, refOf} from '../naming.ts';
+import type {ClusterReader} from '../session.ts';
+import {spellingOf} from './spelling.ts';
+
+/** How a data source departs from "the metadata goes in, everything else comes out". */
+export interface Lookup {
+  /** HCL names that the incumbent accepts in the configuration as well. */
+  arguments?: readonly string[];
+  /** Fields that only the data source has. */
+  extra?: Record<string, Field>;
+  /** An object that does not exist is an error. Otherwise its attributes are null, as with the incumbent. */
+  mustExist?: boolean;
+  /** For a result that depends on the configuration. */
+  finish?(state: State, config: State, object: KubeObject): State;
+}
+
+/** Nothing in it is required, and whatever the configuration leaves out is read. */
+const optional = (field: Field): Field => {
+  const relaxed = field.with({required: false, computed: true, default: undefined, max: undefined});
+  return isNested(field.traits) && !field.traits.readOnly
+    ? relaxed.with({shape: {...mapFields(field.traits.shape, optional), check: undefined}})
+    : relaxed;
+};
+
+function lookupShape({members, fields}: Shape, {arguments: accepted = [], extra}: Lookup): Shape {
+  const declared: Record<string, Field> = {id: idField};
+  for (const {api, name, local} of members) {
+    const field = fields[api];
+    if (!field || local) continue;
+    if (name === 'metadata') declared[api] = optional(field).with({required: true, max: 1});
+    else declared[api] = accepted.includes(name) ? optional(field) : field.readOnly();
+  }
+  return looseShape({...declared, ...extra});
+}
+
+/** Reads one object of a declared kind, with everything in it. */
+export function typedDataSource(
+  kind: Kind,
+  lookup: Lookup,
+  name: {type: string; supersededBy?: string},
+): ClusterReader {
+  const spelling = spellingOf(kind);
+  const shape = lookupShape(spelling.shape, lookup);
+  const block = terraformBlock(shape, `Reads a ${kind.api.kind} that already exists.`);
+  return {
+    schema: {version: 0, block: {...block, deprecated: name.supersededBy ? true : undefined}},
+
+    validate(config, diagnostics) {
+      if (name.supersededBy) diagnostics.warn(`${name.type} is deprecated`, `Use ${name.supersededBy}.`);
+      validate(shape, config, diagnostics);
+    },
+
+    async read(config, session) {
+      const ref = refOf(kind.api, config);
+      if (!ref.name)
+        throw new Problem('A name is needed', `Say which ${kind.api.kind} to read.`, ['metadata', 0, 'name']);
+      const object = await attempting({action: `read ${describeRef(ref)}`}, () => session.client.get(ref, session));
+      if (!object) {
+        if (lookup.mustExist) throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.');
+        const metadata = {...blockAt(config, 'metadata'), ...(ref.namespace && {namespace: ref.namespace})};
+        return {...config, id: idOf(ref), metadata: [metadata]};
+      }
+      const model = kind.convert?.fromApi(object, undefined) ?? object;
+      const extras = flatten(looseShape(lookup.extra ?? {}), object, undefined, true);
+      const state: State = {
+        ...spelling.leave(flatten(kind.shape, model, undefined, true), undefined),
+        ...extras,
+        id: idOf(ref),
+      };
+      for (const name of lookup.arguments ?? [])
+        if (isBlank(state[name]) && config[name] != null) state[name] = config[name];
+      return lookup.finish?.(state, config, object) ?? state;
+    },
+  };
+}
