@@ -1,4 +1,4 @@
-// Unit tests sit beside their source. acceptance/ava.config.js runs the tests that need a cluster.
+// Unit tests sit beside their source. ava.acceptance.config.js runs the tests that need a cluster.
 export default {
   files: ['**/*.test.ts', '!dist/**'],
   extensions: {ts: 'module'},

@@ -43,6 +43,6 @@ export default defineConfig(
   layer(
     ['resources/**'],
     ['kube', 'engine', 'terraform'],
-    ['resources/index.ts', 'resources/{manifest,partial,fleet,custom}/**'],
+    ['resources/{index,kinds}.ts', 'resources/{manifest,partial,fleet,custom}/**'],
   ),
 );

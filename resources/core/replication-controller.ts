@@ -1,0 +1,56 @@
+import type {V1ReplicationController, V1ReplicationControllerSpec} from '@kubernetes/client-node';
+import {
+  amend,
+  block,
+  dig,
+  int,
+  kindOf,
+  labels,
+  namespaced,
+  resource,
+  rules,
+  shape,
+  within,
+  type Field,
+} from '../../provider/schema/index.ts';
+import {namespacedMetadata} from '../shared/metadata.ts';
+import {podSpec} from '../shared/pod/spec.ts';
+import {podTemplate, workloadState} from '../shared/pod/template.ts';
+import {replicasExist} from '../shared/readiness.ts';
+import {flatTemplateForm} from './replication-controller-flat.ts';
+
+/** In this one kind the incumbent computes these, so adopted state holds whatever the cluster had. */
+const COMPUTED = ['dnsPolicy', 'hostIPC', 'hostNetwork', 'hostPID', 'restartPolicy', 'terminationGracePeriodSeconds'];
+const LINGERING = ['activeDeadlineSeconds', 'nodeSelector', 'priorityClassName', 'runtimeClassName', 'subdomain'];
+
+const controlledPodSpec = amend(podSpec, {
+  ...Object.fromEntries(COMPUTED.map((api) => [api, (field: Field) => field.serverDefault()])),
+  ...Object.fromEntries(LINGERING.map((api) => [api, (field: Field) => field.lingers()])),
+});
+
+const spec = shape<V1ReplicationControllerSpec>({
+  replicas: int('How many pods to keep.', rules.nonNegative).default(1).with({sticky: true}),
+  minReadySeconds: int('For how long a pod must be ready to count as available.', rules.nonNegative).default(0),
+  selector: labels("The labels of the pods that it manages. The template's labels must include them.")
+    .atomic()
+    .required(),
+  // The controller never updates a pod that exists, so only a replacement makes a new pod spec take effect.
+  template: within({spec: (field) => field.with({shape: controlledPodSpec}).immutable()})(podTemplate),
+});
+
+const declared = resource<V1ReplicationController>({
+  doc: 'A ReplicationController: keeps a number of identical pods running. A Deployment also rolls changes out.',
+  api: namespaced('v1', 'ReplicationController', 'replicationcontrollers'),
+  ...workloadState,
+  fields: {
+    metadata: within({
+      labels: (field) => field.impliedBy((object) => dig(object, 'spec', 'template', 'metadata', 'labels')),
+    })(namespacedMetadata()),
+    spec: block('The pods and their number.', spec).required(),
+  },
+  timeouts: {create: 10, update: 10, delete: 10},
+  wait: {on: ['create', 'update'], until: replicasExist},
+  deletesInForeground: true,
+});
+
+export default kindOf({...declared, form: flatTemplateForm(declared.shape, controlledPodSpec)}, declared.shape);

@@ -1,0 +1,157 @@
+import {isUtf8} from 'node:buffer';
+import type {V1Secret} from '@kubernetes/client-node';
+import {
+  bool,
+  dig,
+  int,
+  isBlank,
+  map,
+  namespaced,
+  objectOf,
+  own,
+  put,
+  resource,
+  rules,
+  scalars,
+  string,
+  textMapOf,
+  UNKNOWN,
+  unsupported,
+  type Behaviour,
+  type JsonObject,
+  type Report,
+  type State,
+} from '../../provider/schema/index.ts';
+import {frozenOnceImmutable, immutableFlag} from '../shared/immutable-data.ts';
+import {namespacedMetadata} from '../shared/metadata.ts';
+import {READY, waiting} from '../shared/readiness.ts';
+
+const TOKEN_TYPE = 'kubernetes.io/service-account-token';
+const TOKEN_KEYS = ['token', 'ca.crt', 'namespace', 'service-ca.crt'];
+
+/** The two arguments that fill the API's one `data`, each with its write-only twin. */
+const HALVES = [
+  {name: 'data', scalar: scalars.encodedText},
+  {name: 'binary_data', scalar: scalars.base64},
+];
+
+const isWriteOnly = (state: State | null, name: string) => !isBlank(state?.[`${name}_wo_revision`]);
+
+const values = (doc: string, scalar: scalars.Scalar) =>
+  frozenOnceImmutable(map(doc, scalar, rules.dataKey).sensitive().serverDefault().exclusive());
+
+const revision = (name: string) =>
+  frozenOnceImmutable(
+    int(`Raise it to send \`${name}\` again, which Terraform cannot compare.`, rules.positive).triggers(),
+  );
+
+const convert: Behaviour['convert'] = {
+  toApi({binaryData, ...model}) {
+    const data = {...objectOf(model.data), ...objectOf(binaryData)};
+    return {...model, data: Object.keys(data).length ? data : undefined};
+  },
+
+  /** State decides which argument a key belongs to. Beside write-only data, no key is read that state lacks. */
+  fromApi(object, known) {
+    const [data, binaryData]: [JsonObject, JsonObject] = [{}, {}];
+    const blind = known && HALVES.some(({name}) => isWriteOnly(known.state, name));
+    for (const [key, value] of Object.entries(objectOf(object.data))) {
+      if (own(objectOf(known?.model.binaryData), key) !== undefined) put(binaryData, key, value);
+      else if (own(objectOf(known?.model.data), key) !== undefined) put(data, key, value);
+      else if (!blind) put(isUtf8(Buffer.from(String(value), 'base64')) ? data : binaryData, key, value);
+    }
+    return {...object, data, binaryData};
+  },
+};
+
+function checkWriteOnly(config: State, report: Report): void {
+  for (const {name} of HALVES) {
+    const [secret, counter] = [`${name}_wo`, `${name}_wo_revision`];
+    if (config[secret] === UNKNOWN && isBlank(config[counter])) continue;
+    if (config[secret] != null && isBlank(config[counter])) {
+      report.error(`${secret} needs ${counter}`, `Without ${counter} = 1 or more, the data would never be sent.`, [
+        secret,
+      ]);
+    }
+    if (config[secret] == null && typeof config[counter] === 'number' && config[counter]) {
+      report.error(`${counter} needs ${secret}`, 'There is no data for the revision to stand for.', [counter]);
+    }
+    if (config[secret] != null && config[name] !== UNKNOWN && !isBlank(config[name])) {
+      report.error(`${secret} conflicts with ${name}`, 'Use one of the two.', [secret]);
+    }
+  }
+}
+
+/** A key lives in one argument only, and what is now write-only leaves the state. */
+const adjustPlan: Behaviour['adjustPlan'] = (planned, {config}) => {
+  const configuredKeys = HALVES.flatMap(({name}) => Object.keys(textMapOf(config[name])));
+  const writeOnly = HALVES.some(({name}) => isWriteOnly(config, name));
+  const adjusted = {...planned};
+  for (const {name} of HALVES) {
+    if (!isBlank(config[name]) || isBlank(planned[name])) continue;
+    const kept = Object.entries(textMapOf(planned[name]));
+    if (writeOnly) adjusted[name] = config[name] ?? null;
+    else if (HALVES.some((half) => config[half.name] === UNKNOWN)) adjusted[name] = UNKNOWN;
+    else if (kept.some(([key]) => configuredKeys.includes(key))) {
+      adjusted[name] = Object.fromEntries(kept.filter(([key]) => !configuredKeys.includes(key)));
+    }
+  }
+  return adjusted;
+};
+
+const addWriteOnly: Behaviour['addWriteOnly'] = (object, {prior, config}, keys) => {
+  const data: JsonObject = {...objectOf(object.data)};
+  const changed = HALVES.filter(
+    ({name}) => (prior?.[`${name}_wo_revision`] || 0) !== (config[`${name}_wo_revision`] || 0),
+  );
+  if (!changed.length) return object;
+  const stillSet = new Set(
+    HALVES.flatMap(({name}) => [name, `${name}_wo`]).flatMap((name) => Object.keys(textMapOf(config[name]))),
+  );
+  for (const {name, scalar} of changed) {
+    // The merge never saw these keys, so the patch is told of their removal by a null.
+    for (const key of keys[name] ?? []) if (!stillSet.has(key)) put(data, key, null);
+    const written = Object.entries(textMapOf(config[`${name}_wo`]));
+    for (const [key, value] of written) put(data, key, scalar.toApi(value));
+    keys[name] = written.map(([key]) => key);
+  }
+  return {...object, data};
+};
+
+export default resource<V1Secret>({
+  doc: 'A Secret: credentials that pods read as files or variables. Unless it is write-only, its data is in state.',
+  api: namespaced('v1', 'Secret', 'secrets'),
+  fields: {
+    metadata: namespacedMetadata(),
+    type: string('What the data is for, which decides the keys that it must have.').default('Opaque').immutable(),
+    data: values('Plain text, by key. Left unset, the data is for others to fill.', scalars.encodedText).filledWhen(
+      (object, key) => object.type === TOKEN_TYPE && TOKEN_KEYS.includes(key ?? ''),
+    ),
+    immutable: immutableFlag,
+    stringData: unsupported('The `data` argument takes plain text.'),
+  },
+  extra: {
+    binaryData: values('Bytes in base64, by key.', scalars.base64),
+    dataWo: map('As `data`, but never stored in state.', scalars.plainText, rules.dataKey).writeOnly(),
+    dataWoRevision: revision('data_wo'),
+    binaryDataWo: map('As `binary_data`, but never stored in state.', scalars.base64, rules.dataKey).writeOnly(),
+    binaryDataWoRevision: revision('binary_data_wo'),
+    waitForServiceAccountToken: bool('Waits until a Secret of the token type has been given its token.')
+      .default(true)
+      .local(),
+  },
+  check: checkWriteOnly,
+  convert,
+  adjustPlan,
+  addWriteOnly,
+  secretValues: (config) =>
+    HALVES.flatMap(({name}) => [name, `${name}_wo`]).flatMap((name) => Object.values(textMapOf(config[name]))),
+  timeouts: {create: 1},
+  wait: {
+    on: ['create'],
+    option: 'wait_for_service_account_token',
+    until: (object) =>
+      object.type !== TOKEN_TYPE || dig(object, 'data', 'token') ? READY : waiting('it has no token yet'),
+  },
+  builtIn: (object) => /^(helm\.sh\/|bootstrap\.kubernetes\.io\/)/.test(String(object.type)),
+});

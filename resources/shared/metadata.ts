@@ -1,0 +1,111 @@
+import type {V1ObjectMeta, V1OwnerReference} from '@kubernetes/client-node';
+import {
+  amend,
+  block,
+  blocks,
+  bool,
+  int,
+  labels,
+  map,
+  rules,
+  scalars,
+  set,
+  shape,
+  string,
+  unsupported,
+  type Json,
+} from '../../provider/schema/index.ts';
+
+const SERVER = unsupported('The server keeps it.');
+
+const ownerReference = shape<V1OwnerReference>({
+  apiVersion: string("The owner's API version.").required(),
+  kind: string("The owner's kind.").required(),
+  name: string("The owner's name.").required(),
+  uid: string("The owner's uid.").required(),
+  controller: bool('Marks the owner as the one that manages this object.'),
+  blockOwnerDeletion: bool('Makes a foreground deletion of the owner wait for this object.'),
+});
+
+/** Keys under kubernetes.io are the cluster's own, apart from two prefixes that are meant for people. */
+export function isClusterKey(key: Json): boolean {
+  const [prefix = '', name] = String(key).split('/');
+  if (name === undefined) return key === 'deprecated.daemonset.template.generation';
+  return prefix.endsWith('kubernetes.io') && prefix !== 'app.kubernetes.io' && prefix !== 'service.beta.kubernetes.io';
+}
+
+const isRestartStamp = (key: Json) => key === 'kubectl.kubernetes.io/restartedAt';
+
+const objectMeta = shape<V1ObjectMeta>({
+  name: string('The name of the object.').allocated(),
+  generateName: string('A prefix from which a unique name is made, when `name` is not set.').with({sticky: true}),
+  namespace: string('The namespace of the object.', rules.dnsLabel),
+  labels: labels('Keys and values by which selectors find the object.'),
+  annotations: map('Keys and values for tools and people to read.', scalars.plainText, rules.annotationKey),
+  finalizers: set('Names that must be removed before a deletion completes. Those of others are left alone.')
+    .guarded()
+    .newer(),
+  ownerReferences: blocks(
+    'Objects whose deletion deletes this one. Those set by others are left alone.',
+    ownerReference,
+    'uid',
+  )
+    .guarded()
+    .newer(),
+  generation: int('Counts changes of the desired state.').readOnly(),
+  resourceVersion: string('Changes with every write.').readOnly(),
+  uid: string('Tells this object from earlier ones of the same name.').readOnly(),
+  creationTimestamp: SERVER,
+  deletionGracePeriodSeconds: SERVER,
+  deletionTimestamp: SERVER,
+  managedFields: SERVER,
+  selfLink: SERVER,
+});
+
+/** Finalizers that controllers put on objects, which import leaves out. */
+const isClusterFinalizer = (name: Json) =>
+  isClusterKey(name) || /^(orphan|foregroundDeletion)$|k8s\.io(\/|$)/.test(String(name));
+
+function ownMeta(nameRule: rules.Rule) {
+  const isPrefix = (prefix: string) => !rules.unmet(nameRule, `${prefix.slice(0, 58)}x`);
+  return amend(objectMeta, {
+    name: string('The name of the object.', nameRule).allocated().immutable(),
+    generateName: string(
+      'A prefix from which a unique name is made, when `name` is not set.',
+      rules.textThat(isPrefix, 'the start of a valid name'),
+    )
+      .with({sticky: true})
+      .immutable(),
+    namespace: (field) => field.default('default').immutable(),
+    labels: (field) => field.hiding(isClusterKey),
+    annotations: (field) => field.hiding(isClusterKey),
+    finalizers: (field) => field.hiding(isClusterFinalizer),
+  });
+}
+
+const DOC = "The object's name, labels and annotations.";
+
+export const namespacedMetadata = (nameRule = rules.dnsSubdomain) => block(DOC, ownMeta(nameRule)).required();
+
+export const clusterMetadata = (nameRule = rules.dnsSubdomain) =>
+  block(DOC, amend(ownMeta(nameRule), {namespace: undefined})).required();
+
+/** For the objects that a controller makes from a template, which it names and owns itself. */
+export const templateMetadata = block(
+  'The labels and annotations of the objects made from this template.',
+  amend(objectMeta, {annotations: (field) => field.hiding(isRestartStamp), ownerReferences: undefined}),
+)
+  .emptyIsAbsent()
+  .required();
+
+export const labelsAndAnnotations = block(
+  'The labels and annotations of the objects made from this template.',
+  amend(
+    objectMeta,
+    Object.fromEntries(
+      Object.keys(objectMeta.fields)
+        .filter((api) => api !== 'labels' && api !== 'annotations')
+        .map((api) => [api, undefined]),
+    ),
+  ),
+).emptyIsAbsent();

@@ -1,0 +1,29 @@
+import {join} from 'node:path';
+import {build, type Plugin} from 'esbuild';
+
+export const ROOT = join(import.meta.dirname, '..', '..');
+
+/** Stands a module in for `provider/prebuilt.ts`. */
+const replacingPrebuilt = (contents: string): Plugin => ({
+  name: 'prebuilt',
+  setup: (builder) => builder.onLoad({filter: /provider[\\/]prebuilt\.ts$/}, () => ({contents, loader: 'js'})),
+});
+
+/** The whole provider as one CommonJS script that exports `main`. `prebuilt` says where it finds its encoded schema. */
+export async function bundleProvider(prebuilt: string): Promise<string> {
+  const {outputFiles} = await build({
+    entryPoints: [join(ROOT, 'provider/main.ts')],
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    // A script that runs from a code cache has no loader for import().
+    supported: {'dynamic-import': false},
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: 'eof',
+    write: false,
+    plugins: [replacingPrebuilt(prebuilt)],
+  });
+  return outputFiles.map(({text}) => text).join('');
+}
