@@ -43,6 +43,6 @@ export default defineConfig(
   layer(
     ['resources/**'],
     ['kube', 'engine', 'terraform'],
-    ['resources/{index,kinds}.ts', 'resources/{manifest,partial,fleet,custom}/**'],
+    ['resources/{index,kinds,lookups}.ts', 'resources/{manifest,partial,fleet,custom}/**'],
   ),
 );

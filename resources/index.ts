@@ -1,8 +1,10 @@
 import type {Registry} from '../provider/engine/provider.ts';
+import {typedDataSource} from '../provider/engine/typed/data-source.ts';
 import {typedResource} from '../provider/engine/typed/typed-resource.ts';
 import {others} from './custom/registry.ts';
 import {fleet} from './fleet/registry.ts';
 import {IDENTITY_VERSION_1, kinds, type Entry} from './kinds.ts';
+import {lookups} from './lookups.ts';
 import {manifests} from './manifest/registry.ts';
 import {partials} from './partial/registry.ts';
 
@@ -19,18 +21,19 @@ const typeNames = new Map<string, Entry>(
   ),
 );
 
+async function kindNamed(name: string) {
+  const entry = typeNames.get(name);
+  if (!entry) throw new Error(`No kind is registered as "${name}".`);
+  return (await entry.load()).default;
+}
+
 /** The same for all names of one thing, such as "daemonset" and "daemon_set_v1". */
 const family = (name: string) => name.replace(/_v\d\w*$|_/g, '');
 
-const typed = [...typeNames].map(([name, {load, supersededBy}]) => {
+const typed = [...typeNames].map(([name, {supersededBy}]) => {
   const twin = (type: string) => {
     const other = type.slice(PREFIX.length);
-    return family(other) === family(name)
-      ? typeNames
-          .get(other)
-          ?.load()
-          .then((module) => module.default)
-      : undefined;
+    return typeNames.has(other) && family(other) === family(name) ? kindNamed(other) : undefined;
   };
   const typeName = {
     type: PREFIX + name,
@@ -38,10 +41,23 @@ const typed = [...typeNames].map(([name, {load, supersededBy}]) => {
     identityVersion: IDENTITY_VERSION_1.has(name) ? (1 as const) : (0 as const),
     twin,
   };
-  return [typeName.type, async () => typedResource((await load()).default, typeName)] as const;
+  return [typeName.type, async () => typedResource(await kindNamed(name), typeName)] as const;
 });
 
-const parts: Partial<Registry>[] = [{resources: Object.fromEntries(typed)}, manifests, partials, others, fleet];
+const typedLookups = Object.entries(lookups).flatMap(([current, {old, ...lookup}]) =>
+  (old ? [current, old] : [current]).map((name) => {
+    const typeName = {type: PREFIX + name, supersededBy: name === old ? PREFIX + current : undefined};
+    return [typeName.type, async () => typedDataSource(await kindNamed(name), lookup, typeName)] as const;
+  }),
+);
+
+const parts: Partial<Registry>[] = [
+  {resources: Object.fromEntries(typed), dataSources: Object.fromEntries(typedLookups)},
+  manifests,
+  partials,
+  others,
+  fleet,
+];
 
 const gather = <K extends keyof Registry>(section: K): Registry[K] =>
   Object.assign({}, ...parts.map((part) => part[section]));

@@ -22,6 +22,8 @@ export interface Common {
   readonly lingers?: boolean;
   readonly sticky?: boolean;
   readonly readOnly?: boolean;
+  /** Read-only, but the incumbent's schema accepts a value, which is ignored. */
+  readonly settable?: boolean;
   readonly local?: boolean;
   readonly triggers?: boolean;
   readonly sensitive?: boolean;

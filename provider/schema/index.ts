@@ -2,6 +2,7 @@
 export * from '../json.ts';
 export {hasUnknown, isState, sameValue, UNKNOWN, type Path, type State, type Value} from '../terraform/value.ts';
 export * from './combinators.ts';
+export {equivalent} from './equivalence.ts';
 export {expand} from './expand.ts';
 export {Field, type ApiType, type Edit} from './field.ts';
 export {flatten} from './flatten.ts';

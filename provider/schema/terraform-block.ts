@@ -31,7 +31,7 @@ function terraformAttribute(traits: Traits): Attribute {
     type: typeOf(traits),
     description: traits.doc,
     required: traits.required && !traits.readOnly ? true : undefined,
-    optional: !traits.required && !traits.readOnly ? true : undefined,
+    optional: traits.settable || (!traits.required && !traits.readOnly) ? true : undefined,
     computed: traits.computed,
     sensitive: traits.sensitive,
     writeOnly: traits.writeOnly,

@@ -14,6 +14,7 @@ export function planLeaves(
   spot: Spot,
   planning: Planning,
 ): Value {
+  if (member.readOnly) return prior === undefined ? UNKNOWN : prior;
   if (config === UNKNOWN) return config;
   if (member.zero === 'once dropped' && isBlank(config) && config !== null) {
     return planDroppedZero(config, prior, spot, planning);
@@ -56,7 +57,7 @@ function planDroppedZero(config: Value, prior: Value | undefined, spot: Spot, pl
 function planUnset(member: LeafMember, config: Value, prior: Value | undefined, spot: Spot, planning: Planning): Value {
   if (prior === undefined) return member.default ?? (member.computed ? UNKNOWN : config);
   if (planning.prior && member.refilled?.(planning.prior, planning.config)) return UNKNOWN;
-  if (member.sticky || member.readOnly || planning.isForeign(spot.trail)) return prior;
+  if (member.sticky || planning.isForeign(spot.trail)) return prior;
   // With no record of an apply, an explicitly empty map is the only sign that its entries are to go.
   const emptied =
     isState(config) && !planning.memory.configured && !spot.immutable && (member.lingers || member.sensitive);
