@@ -1,4 +1,5 @@
-import type {Agent, AgentOptions} from 'node:http';
+import type {Agent} from 'node:http';
+import type {AgentOptions} from 'node:https';
 import {BlockList, isIP} from 'node:net';
 import {ConfigError} from './errors.ts';
 

@@ -8,6 +8,7 @@ import type {Endpoint} from './connection.ts';
 import type {Credential} from './credentials.ts';
 import {codeOf, ConfigError, messageOf, UnreachableError} from './errors.ts';
 import {hostOf, portOf, proxyAgent} from './proxy.ts';
+import {defaultAuthorities} from './trust.ts';
 
 export interface Exchange {
   method: string;
@@ -79,7 +80,7 @@ export class Transport {
     let secureContext: tls.SecureContext;
     try {
       // An empty list keeps Node from loading root certificates that nothing would check.
-      secureContext = tls.createSecureContext({ca: insecure ? [] : ca, ...certificate});
+      secureContext = tls.createSecureContext({ca: insecure ? [] : (ca ?? defaultAuthorities()), ...certificate});
     } catch (error) {
       throw new ConfigError(`The client certificate and key cannot be used: ${messageOf(error)}`);
     }
@@ -95,7 +96,8 @@ export class Transport {
   async #agent(route: Route): Promise<http.Agent> {
     const {server, proxy} = this.endpoint;
     const options = {keepAlive: true, keepAliveMsecs: 15_000};
-    if (proxy) return proxyAgent(proxy, server, options);
+    if (proxy)
+      return proxyAgent(proxy, server, proxy.protocol === 'https:' ? {...options, ca: defaultAuthorities()} : options);
     return server.protocol === 'https:' ? new https.Agent({...options, ...route.tls}) : new http.Agent(options);
   }
 

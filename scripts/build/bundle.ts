@@ -1,3 +1,4 @@
+import {createHash} from 'node:crypto';
 import {join} from 'node:path';
 import {build, type Plugin} from 'esbuild';
 
@@ -24,6 +25,19 @@ export async function bundleProvider(prebuilt: string): Promise<string> {
     legalComments: 'eof',
     write: false,
     plugins: [replacingPrebuilt(prebuilt)],
+  });
+  return outputFiles.map(({text}) => text).join('');
+}
+
+/** The script that runs a bundle from its code cache. */
+export async function bundleStarter(bundle: string): Promise<string> {
+  const digest = createHash('sha256').update(bundle).digest('hex').slice(0, 16);
+  const {outputFiles} = await build({
+    entryPoints: [join(import.meta.dirname, 'start.ts')],
+    format: 'cjs',
+    target: 'node20',
+    define: {BUNDLE_DIGEST: JSON.stringify(digest)},
+    write: false,
   });
   return outputFiles.map(({text}) => text).join('');
 }

@@ -1,18 +1,14 @@
-import {mkdirSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {provider} from '../../provider/main.ts';
 import {ADDRESS, VERSION} from '../../provider/release.ts';
 import {describe} from '../../provider/terraform/describe.ts';
-import {bundleProvider} from './bundle.ts';
+import {bundleProvider, bundleStarter} from './bundle.ts';
 
 export const PLATFORM = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
 const FROM_FILES = `
   export const prebuilt = (method) => require('node:fs').readFileSync(require('node:path').join(__dirname, method + '.pb'));
-`;
-
-const LAUNCHER = `#!/bin/sh
-exec node "\${0%/*}/start.cjs" "$@"
 `;
 
 /** Writes the provider's package: a launcher, the bundle and the encoded schemas. */
@@ -22,8 +18,9 @@ export async function buildPackage(directory: string): Promise<void> {
   mkdirSync(directory, {recursive: true});
   for (const [method, bytes] of Object.entries(description)) writeFileSync(join(directory, `${method}.pb`), bytes);
   writeFileSync(join(directory, 'provider.cjs'), bundle);
-  writeFileSync(join(directory, 'start.cjs'), "require('./provider.cjs').main(process.argv.slice(2));\n");
-  writeFileSync(join(directory, `terraform-provider-kubernetes_v${VERSION}`), LAUNCHER, {mode: 0o755});
+  writeFileSync(join(directory, 'start.cjs'), await bundleStarter(bundle));
+  const launcher = readFileSync(join(import.meta.dirname, 'launcher.sh'));
+  writeFileSync(join(directory, `terraform-provider-kubernetes_v${VERSION}`), launcher, {mode: 0o755});
 }
 
 /** Builds the package into a filesystem mirror, and returns the package's directory. */

@@ -44,8 +44,8 @@ export function reconcile(shape: Shape, known: JsonObject, live: JsonObject, jud
 }
 
 class Walk {
+  // These count differences outside server-filled fields, and those of them that were accepted.
   private asked = 0;
-  /** Counts accepted differences that a person could have configured. */
   private shown = 0;
 
   constructor(
@@ -94,8 +94,9 @@ class Walk {
 
   private ask(difference: Difference): boolean {
     const accepted = this.judge.accepts(difference);
-    this.asked += difference.member.computed ? 0 : 1;
-    this.shown += accepted && !difference.filling ? 1 : 0;
+    if (difference.filling) return accepted;
+    this.asked++;
+    if (accepted) this.shown++;
     return accepted;
   }
 

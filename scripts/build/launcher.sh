@@ -1,0 +1,12 @@
+#!/bin/sh
+# Starts the provider on Node. It names no path of the machine that built it, so lock files agree between machines.
+node="${BOWLINE_NODE:-$HOME/.terraform.d/bowline/node}"
+[ -x "$node" ] || node=node
+command -v "$node" >/dev/null || {
+  echo "Bowline needs Node 20 or later: put it on PATH, set BOWLINE_NODE, or run \"bowline install\"." >&2
+  exit 1
+}
+# Node would act on these before the provider's first line, at a cost on every launch. start.cjs puts them back.
+export BOWLINE_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS" BOWLINE_NODE_OPTIONS="$NODE_OPTIONS"
+unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
+exec "$node" "${0%/*}/start.cjs" "$@"
