@@ -1,0 +1,22 @@
+import {map, namespaced, rules, scalars, textMapOf} from '../../provider/schema/index.ts';
+import {partialResource} from './partial-resource.ts';
+import {mapSlot, slotted} from './slotted.ts';
+import {namespacedTarget, shortId} from './target.ts';
+
+const DOC = 'The text to set, by key. All other keys are left alone.';
+const inData = {id: shortId, ...slotted((model) => [mapSlot(model, 'data', 'data')])};
+
+export const configMapData = partialResource({
+  doc: 'Some keys of a ConfigMap that something else manages.',
+  fields: {metadata: namespacedTarget, data: map(DOC, scalars.plainText, rules.dataKey).required()},
+  kind: () => namespaced('v1', 'ConfigMap', 'configmaps'),
+  ...inData,
+});
+
+export const secretData = partialResource({
+  doc: 'Some keys of a Secret that something else manages.',
+  fields: {metadata: namespacedTarget, data: map(DOC, scalars.encodedText, rules.dataKey).required().sensitive()},
+  kind: () => namespaced('v1', 'Secret', 'secrets'),
+  secretValues: (state) => Object.values(textMapOf(state.data)),
+  ...inData,
+});

@@ -1,0 +1,122 @@
+import {attempting} from '../../provider/engine/failures.ts';
+import type {ClusterResource, Session} from '../../provider/engine/session.ts';
+import {arrayOf, blocks, flatten, isObject, rules, string, textAt, UNKNOWN} from '../../provider/schema/index.ts';
+import type {JsonObject, State} from '../../provider/schema/index.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {envVar} from '../shared/pod/env.ts';
+import {appliedBy} from './field-set.ts';
+import {DEFAULT_MANAGER, partialResource, shapeOf, type Part} from './partial-resource.ts';
+import {refuseRepeats} from './repeats.ts';
+import {follow, keysOf} from './slot.ts';
+import {podTemplatePath, slotted} from './slotted.ts';
+import {anyTarget, describeTarget, findTarget, longId, namedKind} from './target.ts';
+
+const KINDS = ['CronJob', 'DaemonSet', 'Deployment', 'Pod', 'ReplicaSet', 'ReplicationController', 'StatefulSet'];
+const LISTS = {container: 'containers', initContainer: 'initContainers'} as const;
+type Role = keyof typeof LISTS;
+
+/** The incumbent accepts a kind in any case. */
+const spelled = (kind: string) => KINDS.find((known) => known.toLowerCase() === kind.toLowerCase()) ?? kind;
+
+function listPath(kind: string, role: Role): string[] {
+  return [...(spelled(kind) === 'Pod' ? [] : podTemplatePath(spelled(kind))), 'spec', LISTS[role]];
+}
+
+function containerOf(model: JsonObject) {
+  const role: Role = model.initContainer ? 'initContainer' : 'container';
+  return {role, name: String(model[role]), list: listPath(String(model.kind), role)};
+}
+
+const variables = slotted((model) => {
+  const {list, name} = containerOf(model);
+  // The empty value is sent, so that `force` also clears a value that someone else has set.
+  const entries = arrayOf(model.env)
+    .filter(isObject)
+    .map((item) => ({value: '', ...item}));
+  return [{field: 'env', path: [...list, {name}, 'env'], entries}];
+});
+
+/** Server-side apply would take an unknown name for a new container. */
+function requireContainer(model: JsonObject, live: JsonObject): void {
+  const {role, name, list} = containerOf(model);
+  const names = keysOf(follow(live, list));
+  if (names.includes(name)) return;
+  const [noun, argument] = role === 'container' ? ['container', 'container'] : ['init container', 'init_container'];
+  const choices = names.length ? `It has ${names.map((known) => `"${known}"`).join(', ')}.` : 'It has none.';
+  throw new Problem(`No such ${noun}`, `The ${model.kind} has no ${noun} named "${name}". ${choices}`, [argument]);
+}
+
+const part: Part = {
+  doc: 'Some environment variables of one container, in a workload that something else manages.',
+  fields: {
+    ...anyTarget,
+    apiVersion: anyTarget.apiVersion.updatable(),
+    kind: string(
+      `The kind of the workload: ${KINDS.join(', ')}.`,
+      rules.textThat((kind) => KINDS.includes(spelled(kind)), `one of ${KINDS.join(', ')}`),
+    )
+      .required()
+      .immutable(),
+    container: string('The container to change. Set this or `init_container`.'),
+    initContainer: string('The init container to change.'),
+    env: blocks('A variable to set. All others are left alone.', envVar, 'name').required(),
+  },
+  check(config, report) {
+    refuseRepeats(config, 'env', ['name'], report);
+    const choices = [config.container, config.init_container];
+    if (choices.includes(UNKNOWN) || choices.filter(Boolean).length === 1) return;
+    report.error('One container is needed', 'Set exactly one of container and init_container.', ['container']);
+  },
+  kind: (state) => ({...namedKind(state), kind: spelled(textAt(state, 'kind') ?? '')}),
+  id: longId,
+  ...variables,
+  revise(applied, revision) {
+    if (arrayOf(revision.after?.env).length) requireContainer(revision.after ?? {}, revision.live);
+    return variables.revise(applied, revision);
+  },
+};
+
+const ID_KEYS = ['apiVersion', 'kind', 'name', 'namespace', 'container', 'initContainer', 'fieldManager'];
+const ID_FORM =
+  'The id is "apiVersion=apps/v1,kind=Deployment,name=NAME,namespace=NAMESPACE". It may go on with ",container=NAME" ' +
+  'or ",initContainer=NAME", and with ",fieldManager=NAME".';
+
+function parseId(id: string): Record<string, string | undefined> {
+  const pairs = id.split(',').map((pair) => pair.split('='));
+  const parsed: Record<string, string | undefined> = Object.fromEntries(pairs);
+  const wellFormed = pairs.every(([key = '', value, more]) => ID_KEYS.includes(key) && value && more === undefined);
+  if (wellFormed && parsed.apiVersion && parsed.name && KINDS.includes(spelled(parsed.kind ?? ''))) return parsed;
+  throw new Problem('Invalid import id', `${ID_FORM} "${id}" is not.`);
+}
+
+/** Takes the variables that the manager owns. Those of others would be removed by the first apply, or conflict. */
+async function importVariables(id: string, session: Session): Promise<State> {
+  const {apiVersion, kind = '', name, namespace, fieldManager = DEFAULT_MANAGER, ...named} = parseId(id);
+  const shape = shapeOf(part);
+  const model = {apiVersion, kind, metadata: {name, namespace}};
+  const bare = flatten(shape, model);
+  const action = `import the variables of ${describeTarget(part.kind(bare), bare)}`;
+  const target = await attempting({action}, () => findTarget(part.kind(bare), bare, session));
+  if (!target) throw new Problem(`Cannot ${action}`, 'The cluster has no such object.');
+
+  const applied = appliedBy(target.live, fieldManager);
+  const containers = (['container', 'initContainer'] as const).flatMap((role) =>
+    keysOf(follow(target.live, listPath(kind, role)))
+      .filter((container) => !Object.keys(named).length || named[role] === container)
+      .map((container) => ({
+        [role]: container,
+        env: arrayOf(follow(applied, [...listPath(kind, role), {name: container}, 'env'])),
+      })),
+  );
+  const owned = containers.filter(({env}) => env.length);
+  const [chosen, rival] = owned.length ? owned : containers;
+  if (!chosen) throw new Problem(`Cannot ${action}`, `It has no such container. ${ID_FORM}`);
+  if (rival) throw new Problem(`Cannot ${action}`, `It has several containers, so the id must name one. ${ID_FORM}`);
+  const state = flatten(shape, part.observe({...model, ...chosen}, target.live));
+  return {...state, id: longId(state), field_manager: fieldManager};
+}
+
+export default {
+  ...partialResource(part),
+  import: async (from, session) => ({state: await importVariables('id' in from ? from.id : '', session)}),
+} satisfies ClusterResource;

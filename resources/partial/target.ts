@@ -1,0 +1,115 @@
+// The object that a partial resource writes into: how it is named, found and applied to.
+import {hasReason} from '../../provider/engine/failures.ts';
+import {DEFAULT_NAMESPACE, idOf, refOf} from '../../provider/engine/naming.ts';
+import type {Session} from '../../provider/engine/session.ts';
+import {retryingConflicts} from '../../provider/engine/write/conflicts.ts';
+import {KindNotServedError, type ApiKind, type KubeObject, type ObjectRef} from '../../provider/kube/index.ts';
+import {block, looseShape, objectOf, rules, string, textAt} from '../../provider/schema/index.ts';
+import type {JsonObject, State} from '../../provider/schema/index.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {appliedBy, appliedEntry} from './field-set.ts';
+
+/** A kind whose plural and scope only the cluster may know. */
+export type KindName = ApiKind | Pick<ApiKind, 'apiVersion' | 'kind'>;
+
+export interface Target {
+  ref: ObjectRef;
+  live: KubeObject;
+}
+
+const name = string('The name of the object.', rules.pathSegment).required().immutable();
+const namespace = string('Its namespace, if its kind has one. Defaults to `default`.', rules.dnsLabel).immutable();
+const metadata = (fields: Parameters<typeof looseShape>[0]) =>
+  block('The object to change, which must exist.', looseShape(fields)).required();
+
+export const clusterTarget = metadata({name});
+export const namespacedTarget = metadata({name, namespace: namespace.default(DEFAULT_NAMESPACE)});
+
+/** The arguments that name an object of any kind. */
+export const anyTarget = {
+  apiVersion: string('The API version of the object, such as `apps/v1`.').required().immutable(),
+  kind: string('The kind of the object, such as `Deployment`.').required().immutable(),
+  metadata: metadata({name, namespace}),
+};
+
+export const namedKind = (state: State): KindName => ({
+  apiVersion: textAt(state, 'api_version') ?? '',
+  kind: textAt(state, 'kind') ?? '',
+});
+
+const namesIn = (state: State) => ({
+  name: textAt(state, 'metadata', 'name') ?? '',
+  namespace: textAt(state, 'metadata', 'namespace'),
+});
+
+export const shortId = (state: State): string => idOf(namesIn(state));
+
+export function longId(state: State): string {
+  const [{apiVersion, kind}, {name, namespace}] = [namedKind(state), namesIn(state)];
+  return `apiVersion=${apiVersion},kind=${kind},name=${name}${namespace ? `,namespace=${namespace}` : ''}`;
+}
+
+export const describeTarget = ({kind}: KindName, state: State): string => `${kind} "${shortId(state)}"`;
+
+const served = async (kind: KindName, session: Session) =>
+  'plural' in kind
+    ? kind
+    : ((await session.client.discover(kind.apiVersion, kind.kind, session)) ??
+      (await session.client.discover(kind.apiVersion, kind.kind, {...session, fresh: true})));
+
+/** Undefined when the object does not exist. Throws when its kind is not served. */
+export async function findTarget(kind: KindName, state: State, session: Session): Promise<Target | undefined> {
+  const api = await served(kind, session);
+  if (!api) throw new KindNotServedError(kind);
+  const ref = refOf(api, state);
+  const live = await session.client.get(ref, session);
+  return live && {ref, live};
+}
+
+export interface Application {
+  kind: KindName;
+  state: State;
+  manager: string;
+  force: boolean;
+  dryRun?: boolean;
+  /** Gets what the manager applies now, and returns what it is to apply. */
+  change(applied: JsonObject, live: KubeObject): JsonObject;
+}
+
+/** Applies to the object as it is at this moment. Returns undefined if it does not exist, and never creates it. */
+export function applyTo(application: Application, session: Session): Promise<KubeObject | undefined> {
+  const {manager, force, dryRun} = application;
+  return retryingConflicts(session, async () => {
+    const target = await inManagersVersion(application, session);
+    if (!target) return undefined;
+    const {ref, live} = target;
+    const body = application.change(appliedBy(live, manager), live);
+    const {name, namespace, uid, resourceVersion} = live.metadata;
+    const metadata = {...objectOf(body.metadata), name, namespace, uid, resourceVersion};
+    const object = {...body, apiVersion: ref.api.apiVersion, kind: ref.api.kind, metadata};
+    try {
+      return await session.client.apply(ref, object, {...session, fieldManager: manager, force, dryRun});
+    } catch (error) {
+      const causes = hasReason(error, 'Conflict') ? error.causes : [];
+      const conflicts = causes.filter(({reason}) => reason === 'FieldManagerConflict');
+      if (!conflicts.length) throw error;
+      throw conflict(conflicts.map(({field = '', message}) => `${field.replace(/^\./, '')}: ${message}`));
+    }
+  });
+}
+
+/** A field set means something only in the API version in which it was applied. */
+async function inManagersVersion({kind, state, manager}: Application, session: Session) {
+  const target = await findTarget(kind, state, session);
+  const apiVersion = target && appliedEntry(target.live, manager)?.apiVersion;
+  if (!apiVersion || apiVersion === kind.apiVersion) return target;
+  const api = await served({apiVersion, kind: kind.kind}, session);
+  return api ? findTarget(api, state, session) : target;
+}
+
+export const conflict = (lines: readonly string[]) =>
+  new Problem(
+    'Field manager conflict',
+    `Another manager has set a different value, so nothing was changed.\n\n${lines.map((line) => `  ${line}`).join('\n')}` +
+      '\n\nSet force = true to take it over.',
+  );
