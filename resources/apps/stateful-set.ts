@@ -89,7 +89,9 @@ const spec = shape<k8s.V1StatefulSetSpec>(
       .serverDefault()
       .immutable(),
     updateStrategy: block('How pods are replaced.', updateStrategy).unbounded().lingers(),
+    // The incumbent creates a set with 0 here, where the server would pick 10.
     revisionHistoryLimit: int('How many old revisions are kept for a rollback.', rules.nonNegative)
+      .default(0)
       .keepsZero()
       .serverDefault()
       .immutable(),

@@ -86,6 +86,7 @@ const pace = shape<k8s.V2HPAScalingRules>({
   policies: blocks('Limits on the change.', policy).named('policy').serverDefault(),
   selectPolicy: oneOf('Which of those limits counts.', 'Max', 'Min', 'Disabled').serverDefault(),
   stabilizationWindowSeconds: int('How far back recommendations are considered.', rules.between(0, 3600))
+    .default(0)
     .keepsZero()
     .serverDefault(),
   tolerance: quantity('The relative miss of the target that is ignored, such as "0.05".').newer(),

@@ -33,13 +33,16 @@ const optional = (field: Field): Field => {
     : relaxed;
 };
 
+/** Sets of blocks come out as lists, as the incumbent has them, so that they can be indexed. */
+const result = (field: Field): Field => (isNested(field.traits) ? field.with({nesting: 'list'}) : field).readOnly();
+
 function lookupShape({members, fields}: Shape, {arguments: accepted = [], extra}: Lookup): Shape {
   const declared: Record<string, Field> = {id: idField};
   for (const {api, name, local} of members) {
     const field = fields[api];
     if (!field || local) continue;
     if (name === 'metadata') declared[api] = optional(field).with({required: true, max: 1});
-    else declared[api] = accepted.includes(name) ? optional(field) : field.readOnly();
+    else declared[api] = accepted.includes(name) ? optional(field) : result(field);
   }
   return looseShape({...declared, ...extra});
 }

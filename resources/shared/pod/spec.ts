@@ -20,7 +20,7 @@ import {volume} from './volume.ts';
 
 const dnsOption = shape<k8s.V1PodDNSConfigOption>({
   name: string("The option's name.").required(),
-  value: string('Its value.'),
+  value: string('Its value.').implicitly('').keepsZero(),
 });
 
 const dnsConfig = shape<k8s.V1PodDNSConfig>({
