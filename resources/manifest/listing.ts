@@ -1,0 +1,33 @@
+// The list resource: objects of any kind, as `terraform query` imports them.
+import {attempting} from '../../provider/engine/failures.ts';
+import {idOf} from '../../provider/engine/naming.ts';
+import type {ClusterResource} from '../../provider/engine/session.ts';
+import {findObjects, listFilters} from '../../provider/engine/typed/listing.ts';
+import {terraformBlock} from '../../provider/schema/terraform-block.ts';
+import {validate} from '../../provider/schema/validate.ts';
+import type {ApiKind} from '../../provider/kube/index.ts';
+import {kinds} from '../kinds.ts';
+import {builtInKind} from './built-in.ts';
+import {snakeCase} from '../../provider/schema/shape.ts';
+import {importedState} from './import.ts';
+import {kindArguments, kindNamedIn} from './kind-arguments.ts';
+import {servedKind, targetOf} from './locate.ts';
+
+const filters = listFilters(kindArguments);
+
+/** A typed resource knows which objects of its kind the cluster makes by itself. */
+async function builtInTest(api: ApiKind) {
+  const name = snakeCase(builtInKind({...api}));
+  return (await (kinds[`${name}_v1`] ?? kinds[`${name}_v2`])?.load())?.default.builtIn;
+}
+
+export const listing: ClusterResource['list'] = {
+  schema: {version: 0, block: terraformBlock(filters, 'Finds objects of any kind to import as manifests.')},
+  validate: (config, diagnostics) => validate(filters, config, diagnostics),
+  async *find(config, session) {
+    const named = kindNamedIn(config);
+    const api = await attempting({action: `list ${named.kind} objects`}, () => servedKind(named, session));
+    for await (const live of findObjects(api, config, await builtInTest(api), session))
+      yield {displayName: idOf(targetOf(live)), state: importedState(live)};
+  },
+};

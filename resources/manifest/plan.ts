@@ -1,0 +1,85 @@
+// Plans a manifest from its state alone.
+import {DEFAULT_NAMESPACE} from '../../provider/engine/naming.ts';
+import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
+import type {Plan} from '../../provider/terraform/provider.ts';
+import {hasUnknown, sameValue, UNKNOWN, type Path, type State, type Value} from '../../provider/terraform/value.ts';
+import {computedPaths, namespaceRefused} from './arguments.ts';
+import {builtInKind, groupOf, isClusterWide} from './built-in.ts';
+import {equivalent} from './differences.ts';
+import {asDynamic, PENDING, toJson} from './dynamic.ts';
+import {immutableChanges} from './immutable.ts';
+import {storedTarget, targetOf, type Target} from './locate.ts';
+import {plannedAnew, plannedRevision} from './object.ts';
+import {sensitivePaths} from './sensitive.ts';
+import {trackingOf} from './tracking.ts';
+import {manifestOf, textIn, wantedBy} from './wanted.ts';
+
+const OPTIONS = ['computed_fields', 'sensitive_fields', 'field_manager', 'wait', 'wait_for', 'timeouts'];
+
+/** Whether enough is known to tell what kind of object this is, and what `object` shows of it. */
+const isOutlined = (manifest: JsonObject, config: State) =>
+  [manifest.apiVersion, manifest.kind, manifest.metadata].every((part) => part && part !== PENDING) &&
+  !hasUnknown(config.sensitive_fields);
+
+export function planManifest(prior: State | null, config: State): Plan {
+  const tracking = prior ? trackingOf(prior) : undefined;
+  const sameOptions = prior && !tracking?.unfinished && OPTIONS.every((name) => sameValue(prior[name], config[name]));
+  if (prior && sameOptions && sameValue(prior.manifest, config.manifest)) return {state: prior};
+
+  const manifest = manifestOf(config);
+  const hidden = sensitivePaths(config, manifest);
+  // `object` is in the configuration only when ignore_changes put it there.
+  const planned = (object: Value): State => ({...config, object: config.object ?? object, tracking: UNKNOWN});
+  const outlined = isOutlined(manifest, config);
+  if (!prior) {
+    const {name, namespace = impliedNamespace(manifest)} = targetOf(manifest);
+    return {state: planned(outlined ? plannedAnew(manifest, hidden, name || PENDING, namespace) : UNKNOWN)};
+  }
+
+  const [earlier, stored] = [manifestOf(prior), storedTarget(prior)];
+  const [before, after] = [wantedBy(earlier), wantedBy(manifest)];
+  const imported = Boolean(tracking?.imported || !earlier.kind);
+  const inPlace = {...after, metadata: {namespace: stored.namespace, ...after.metadata}};
+  if (imported && sameOptions && equivalent(before, inPlace)) return {state: prior};
+
+  const moved = identityChanges(stored, earlier, manifest);
+  const live = objectOf(toJson(prior.object));
+  const changed = moved.length ? moved : immutableChanges({before, after, live, hidden, imported});
+  const replace = changed.map((path) => attributePath(path, earlier, manifest));
+  const object = asDynamic(prior.object);
+  if (!outlined || !object || replace.length) return {state: planned(UNKNOWN), replace};
+  // Another version may have other fields, and what was hidden is not in state.
+  if (after.apiVersion !== stored.apiVersion || !sameJson(hidden as Json, sensitivePaths(prior, live) as Json))
+    return {state: planned(plannedAnew(manifest, hidden, stored.name, stored.namespace ?? null))};
+  if (sameJson(before, after)) return {state: planned(object)};
+  return {state: planned(plannedRevision(object, {manifest, before, after, hidden, computed: computedPaths(config)}))};
+}
+
+function impliedNamespace(manifest: JsonObject): Json {
+  if (!builtInKind(manifest)) return PENDING;
+  return isClusterWide(manifest) ? null : DEFAULT_NAMESPACE;
+}
+
+/** Another version of the same group is the same object. A manifest that is unknown as a whole is taken to be too. */
+function identityChanges(stored: Target, earlier: JsonObject, manifest: JsonObject): string[][] {
+  const next = targetOf(manifest);
+  if (!next.kind) return [];
+  if (next.kind !== stored.kind) return [['kind']];
+  if (next.apiVersion !== PENDING && groupOf(next) !== groupOf(stored)) return [['apiVersion']];
+  if (manifest.metadata === PENDING) return [];
+  if (next.namespace && !stored.namespace) {
+    if (next.namespace !== PENDING) throw namespaceRefused(next.kind);
+  } else if (stored.namespace && (next.namespace ?? DEFAULT_NAMESPACE) !== stored.namespace) {
+    return [['metadata', 'namespace']];
+  }
+  if (next.name) return next.name === stored.name ? [] : [['metadata', 'name']];
+  const prefix = textIn(manifest, 'metadata', 'generateName') ?? '';
+  const earlierPrefix = textIn(earlier, 'metadata', 'generateName');
+  return (earlierPrefix ? prefix === earlierPrefix : stored.name.startsWith(prefix))
+    ? []
+    : [['metadata', 'generateName']];
+}
+
+/** Terraform ignores a path whose value is the same on both sides. */
+const attributePath = (path: string[], earlier: JsonObject, manifest: JsonObject): Path =>
+  sameJson(dig(earlier, ...path), dig(manifest, ...path)) ? ['manifest'] : ['manifest', ...path];

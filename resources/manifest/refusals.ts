@@ -1,0 +1,38 @@
+// Says why the server refused a manifest.
+import {explainFailure, hasReason, redact, unknownField, type Attempt} from '../../provider/engine/failures.ts';
+import {ApiError} from '../../provider/kube/index.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import type {Path} from '../../provider/terraform/value.ts';
+import {parsePath} from './field-path.ts';
+
+const REPLACE_HINT = "\n\nTo delete the object and create it anew, apply with -replace and this resource's address.";
+
+/** The server writes a map's key in brackets without quotes. */
+export const inManifest = (apiPath: string): Path => [
+  'manifest',
+  ...(parsePath(apiPath.replace(/\[(?!\d+\])([^\]"]*)\]/g, '["$1"]')) ?? []),
+];
+
+export function explainRefusal(error: unknown, attempt: Attempt): unknown {
+  const summary = `Cannot ${attempt.action}`;
+  if (hasReason(error, 'Conflict') && error.causes.some(({reason}) => reason === 'FieldManagerConflict')) {
+    const lines = error.causes.map(({field = '', message}) => {
+      const manager = /"(?:[^"\\]|\\.)*"/.exec(message)?.[0] ?? 'another manager';
+      return `  ${field.replace(/^\./, '')} is owned by ${manager}`;
+    });
+    const detail =
+      `Other field managers have set fields of the manifest to other values:\n\n${lines.join('\n')}\n\n` +
+      'To overwrite them, set force_conflicts = true in the field_manager block. To leave them, remove them from the ' +
+      'manifest or list them in computed_fields.';
+    return new Problem(summary, redact(detail, attempt.secrets), ['manifest']);
+  }
+  // Server-side apply words an unknown field in its own way.
+  const message = error instanceof ApiError ? error.message : '';
+  const unknown = [...message.matchAll(/\s\.(\S+): field not declared in schema/g)].map(
+    ([, field = '']) => new Problem(summary, redact(`manifest: ${unknownField(field)}`, attempt.secrets), ['manifest']),
+  );
+  if (unknown.length) return new AggregateError(unknown);
+  const explained = explainFailure(error, attempt);
+  if (!(explained instanceof Problem) || !hasReason(error, 'Invalid') || !/immutable/i.test(message)) return explained;
+  return new Problem(explained.summary, explained.detail + REPLACE_HINT, explained.path);
+}

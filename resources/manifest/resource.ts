@@ -1,0 +1,87 @@
+// kubernetes_manifest.
+import {attempting} from '../../provider/engine/failures.ts';
+import {refTo} from '../../provider/engine/naming.ts';
+import {within, type ClusterResource} from '../../provider/engine/session.ts';
+import {timeLimit} from '../../provider/engine/timeouts.ts';
+import {deleteAndWait} from '../../provider/engine/wait/wait.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {blockFromJson} from '../../provider/terraform/schema.ts';
+import {applyManifest} from './apply.ts';
+import {manifestBlock, TIMEOUT_MINUTES, validateArguments} from './arguments.ts';
+import {refreshed} from './drift.ts';
+import {tryOnServer} from './dry-run.ts';
+import {importedState, parseImport} from './import.ts';
+import {listing} from './listing.ts';
+import {describe, onStored, readStored, servedKind, storedTarget} from './locate.ts';
+import {planManifest} from './plan.ts';
+import {trackingOf} from './tracking.ts';
+
+export const manifestResource: ClusterResource = {
+  schema: {version: 1, block: manifestBlock},
+  identity: {
+    version: 1,
+    attributes: {api_version: 'required', kind: 'required', name: 'required', namespace: 'optional'},
+    of(state) {
+      const {apiVersion, kind, name, namespace} = storedTarget(state);
+      return name ? {api_version: apiVersion, kind, name, namespace} : undefined;
+    },
+  },
+  validate: validateArguments,
+  upgrade: (_version, json) => blockFromJson(json, manifestBlock),
+
+  async read({state}, session) {
+    const target = storedTarget(state);
+    const live = await attempting({action: `read ${describe(target)}`}, () => readStored(target, session));
+    if (!live) return null;
+    if (live.apiVersion !== target.apiVersion) {
+      session.diagnostics.warn(
+        `${describe(target)} was not refreshed`,
+        `The cluster no longer serves ${target.apiVersion}. Change the manifest to ${live.apiVersion}, which keeps the object.`,
+      );
+      return {state};
+    }
+    if (live.metadata.uid !== (trackingOf(state)?.uid ?? live.metadata.uid)) {
+      session.diagnostics.warn(
+        `${describe(target)} was re-created outside Terraform`,
+        'It has another uid than the one in state. The resource now stands for the new object, and the plan shows how that differs.',
+      );
+    }
+    return {state: refreshed(state, live)};
+  },
+
+  async plan({prior, config}, session) {
+    const plan = planManifest(prior, config);
+    if (plan.state !== prior && !plan.replace?.length) await tryOnServer(prior, config, session);
+    return plan;
+  },
+
+  async apply({prior, planned}, session) {
+    const limit = timeLimit(planned, prior ? 'update' : 'create', TIMEOUT_MINUTES);
+    return {state: await within(limit, session, (limited) => applyManifest(prior, planned, limited))};
+  },
+
+  async delete({state}, session) {
+    const target = storedTarget(state);
+    // Left to the server's default, a Job or a ReplicationController would leave its pods behind.
+    const options = {uid: trackingOf(state)?.uid, propagation: 'Background' as const};
+    await attempting({action: `delete ${describe(target)}`}, () =>
+      within(timeLimit(state, 'delete', TIMEOUT_MINUTES), session, (limited) =>
+        onStored(target, limited, (ref) => deleteAndWait(ref, options, limited)),
+      ),
+    );
+  },
+
+  async import(from, session) {
+    const target = parseImport(from);
+    const live = await attempting({action: `import ${describe(target)}`}, async () =>
+      session.client.get(refTo(await servedKind(target, session), target.name, target.namespace), session),
+    );
+    if (!live) throw new Problem(`Cannot import ${describe(target)}`, 'The cluster has no such object.');
+    return {state: importedState(live)};
+  },
+
+  generateConfig: (state) => ({...state, object: null, tracking: null}),
+  list: listing,
+  storedUid: (state) => trackingOf(state)?.uid,
+  liveUid: async (state, session) => (await readStored(storedTarget(state), session))?.metadata.uid,
+};

@@ -1,0 +1,158 @@
+// The requests that create and update an object.
+import {hasReason} from '../../provider/engine/failures.ts';
+import {alreadyExists, refTo} from '../../provider/engine/naming.ts';
+import {pause, Timeout, type Session} from '../../provider/engine/session.ts';
+import {retryingConflicts} from '../../provider/engine/write/conflicts.ts';
+import {dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
+import {
+  ApiError,
+  KindNotServedError,
+  type ApiKind,
+  type KubeObject,
+  type ObjectRef,
+} from '../../provider/kube/index.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {log} from '../../provider/terraform/log.ts';
+import {namespaceRefused} from './arguments.ts';
+import {handedOver, type Handover} from './handover.ts';
+import {describe, importId, servedKind, targetOf} from './locate.ts';
+import {schemaOf} from './openapi.ts';
+import {contentOf, withoutGaps} from './wanted.ts';
+
+const PREREQUISITE_SECONDS = 30;
+const LONGEST_PAUSE_MS = 1000;
+
+export const refOf = (api: ApiKind, object: JsonObject): ObjectRef => {
+  const {name, namespace} = targetOf(object);
+  if (namespace && !api.namespaced) throw namespaceRefused(api.kind);
+  return refTo(api, name, namespace);
+};
+
+const placed = (object: KubeObject, {name, namespace}: ObjectRef): KubeObject => ({
+  ...withoutGaps(object),
+  metadata: {...withoutGaps(object.metadata), name: name || undefined, namespace},
+});
+
+/** Sends an object as it is, and once more with its scalars converted if the server objects and the schema differs. */
+async function converting<T>(
+  api: ApiKind,
+  object: KubeObject,
+  session: Session,
+  send: (body: KubeObject) => Promise<T>,
+) {
+  try {
+    return await send(object);
+  } catch (error) {
+    if (!(error instanceof ApiError) || ![400, 422, 500].includes(error.status)) throw error;
+    const converted = (await schemaOf(api, session))?.coerce(object);
+    if (!converted || sameJson(converted, object)) throw error;
+    return send(converted as KubeObject);
+  }
+}
+
+/** What a write lacks that another resource of the same apply may be about to make. */
+function missingPrerequisite(error: unknown): string | undefined {
+  if (error instanceof KindNotServedError) return error.message;
+  if (hasReason(error, 'NotFound') && error.details?.kind === 'namespaces')
+    return `The namespace "${error.details.name}" does not exist.`;
+  const account = hasReason(error, 'Forbidden') && /serviceaccount "[^"]*" not found/.exec(error.message);
+  return account ? `The ${account[0].replace('not found', 'does not exist')}.` : undefined;
+}
+
+export async function awaitingPrerequisites<T>(action: string, session: Session, write: () => Promise<T>): Promise<T> {
+  const deadline = performance.now() + PREREQUISITE_SECONDS * 1000;
+  let missing: string | undefined;
+  for (let round = 0; ; round++) {
+    try {
+      if (round) await pause(Math.min(50 * 2 ** round, LONGEST_PAUSE_MS), session);
+      return await write();
+    } catch (error) {
+      const ranOut = error instanceof Timeout;
+      if (!ranOut) missing = missingPrerequisite(error);
+      if (!missing) throw error;
+      if (!round) log('info', `Waiting to ${action}. ${missing}`);
+      if (!ranOut && performance.now() < deadline) continue;
+      throw new Problem(
+        `Cannot ${action}`,
+        `${missing}\n\nIt did not appear within ${ranOut ? error.limit : `${PREREQUISITE_SECONDS}s`}. If this apply makes it, ` +
+          'objects that wait for it may have taken all of the parallel slots: apply again, raise -parallelism, or add depends_on.',
+        ['manifest'],
+      );
+    }
+  }
+}
+
+/** By POST, since server-side apply would overwrite an object that exists, and cannot generate a name. */
+export async function create(wanted: KubeObject, session: Session, dryRun = false) {
+  const api = await servedKind(targetOf(wanted), session);
+  const ref = refOf(api, wanted);
+  try {
+    return await converting(api, placed(wanted, ref), session, async (sent) => ({
+      api,
+      sent,
+      stored: await session.client.create(api, sent, {...session, dryRun, fieldValidation: 'Strict'}),
+    }));
+  } catch (error) {
+    if (!hasReason(error, 'AlreadyExists') || dryRun) throw error;
+    throw alreadyExists(ref, 'kubernetes_manifest', importId(ref), session.cluster);
+  }
+}
+
+/** The object that state stands for, or an error if it has gone or another has its name. */
+export async function sameObject(ref: ObjectRef, uid: string | undefined, session: Session): Promise<KubeObject> {
+  const live = await session.client.get(ref, session);
+  if (live && (!uid || live.metadata.uid === uid)) return live;
+  throw new Problem(
+    `${describe({...ref.api, ...ref})} was ${live ? 'replaced' : 'deleted'} outside Terraform`,
+    'That happened after it was last read, so nothing was written. Plan again.',
+  );
+}
+
+export async function handOver(ref: ObjectRef, live: KubeObject, handover: Handover, session: Session) {
+  const managedFields = handedOver(live, handover);
+  if (!managedFields) return live;
+  const {uid, resourceVersion} = live.metadata;
+  return session.client.mergePatch(ref, {metadata: {uid, resourceVersion, managedFields}}, session);
+}
+
+/** Leaves a new object's fields with our manager, as if it had been applied. */
+export function claimCreated(ref: ObjectRef, stored: KubeObject, handover: Handover, session: Session) {
+  let attempts = 0;
+  return retryingConflicts(session, async () =>
+    handOver(ref, attempts++ ? await sameObject(ref, stored.metadata.uid, session) : stored, handover, session),
+  );
+}
+
+/** The uid keeps the server from creating the object anew, or writing to another of that name. */
+export function serverSideApply(
+  ref: ObjectRef,
+  wanted: KubeObject,
+  {uid, ...options}: {uid?: string; fieldManager: string; force: boolean; dryRun?: boolean},
+  session: Session,
+): Promise<KubeObject> {
+  const body = placed({...wanted, metadata: {...wanted.metadata, uid}}, ref);
+  return converting(ref.api, body, session, (sent) =>
+    session.client.apply(ref, sent, {...session, ...options, fieldValidation: 'Strict'}),
+  );
+}
+
+function mergePatchBetween(before: Json | undefined, after: Json | undefined): Json {
+  if (!isObject(before) || !(isObject(after) || after === undefined)) return after ?? null;
+  const keys = Object.keys({...before, ...after}).filter((key) => !sameJson(own(before, key), dig(after, key)));
+  return after
+    ? Object.fromEntries(keys.map((key) => [key, mergePatchBetween(own(before, key), own(after, key))]))
+    : null;
+}
+
+/** Asks the server whether an edit is one of spelling and defaults only. */
+export async function changesNothing(ref: ObjectRef, live: KubeObject, {before, after}: Handover, session: Session) {
+  const patch = objectOf(mergePatchBetween(before, placed(after as KubeObject, ref))) as KubeObject;
+  try {
+    const options = {...session, dryRun: true, fieldValidation: 'Strict' as const};
+    const result = await converting(ref.api, patch, session, (sent) => session.client.mergePatch(ref, sent, options));
+    return sameJson(contentOf(result), contentOf(live));
+  } catch (error) {
+    if (error instanceof ApiError) return false;
+    throw error;
+  }
+}
