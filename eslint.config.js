@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import {defineConfig} from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-const tests = ['**/*.test.ts', '**/*.acc.ts'];
+const tests = ['**/*.test.ts', '**/*.acc.ts', '**/*.test-support.ts'];
 
 /** Keeps the imports of `files` out of the `forbidden` folders. */
 const layer = (files, forbidden, ignores = []) => ({

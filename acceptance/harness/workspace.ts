@@ -31,7 +31,7 @@ export class Workspace {
   private source = ADDRESS;
   private initialised = false;
 
-  constructor(kubeconfig = environment.kubeconfig) {
+  constructor(readonly kubeconfig = environment.kubeconfig) {
     Object.assign(this.env, {
       TF_CLI_CONFIG_FILE: this.path('cli.tfrc'),
       TF_LOG_CORE: 'warn',

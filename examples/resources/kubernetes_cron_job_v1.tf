@@ -1,0 +1,25 @@
+resource "kubernetes_cron_job_v1" "report" {
+  metadata {
+    name      = "report"
+    namespace = "shop"
+  }
+  spec {
+    schedule = "0 3 * * *"
+    timezone = "Europe/Paris"
+    job_template {
+      metadata {}
+      spec {
+        template {
+          metadata {}
+          spec {
+            container {
+              name    = "report"
+              image   = "example.com/report:1"
+              command = ["report", "--daily"]
+            }
+          }
+        }
+      }
+    }
+  }
+}

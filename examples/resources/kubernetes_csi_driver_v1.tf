@@ -1,0 +1,10 @@
+resource "kubernetes_csi_driver_v1" "csi" {
+  metadata {
+    name = "shop.csi.example.com"
+  }
+  spec {
+    attach_required   = false
+    pod_info_on_mount = true
+    fs_group_policy   = "File"
+  }
+}

@@ -1,0 +1,6 @@
+resource "kubernetes_namespace_v1" "staging" {
+  metadata {
+    name   = "shop-staging"
+    labels = { team = "shop" }
+  }
+}

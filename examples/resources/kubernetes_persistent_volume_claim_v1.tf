@@ -1,0 +1,13 @@
+resource "kubernetes_persistent_volume_claim_v1" "uploads" {
+  metadata {
+    name      = "uploads"
+    namespace = "shop"
+  }
+  spec {
+    access_modes       = ["ReadWriteOnce"]
+    storage_class_name = "standard"
+    resources {
+      requests = { storage = "10Gi" }
+    }
+  }
+}
