@@ -4,7 +4,18 @@ import {attempting} from '../../provider/engine/failures.ts';
 import type {Session} from '../../provider/engine/session.ts';
 import type {ApiKind, KubeObject, ListOptions} from '../../provider/kube/index.ts';
 import {block, blocks, bool, clusterWide, flatten, idField, int, labels, list} from '../../provider/schema/index.ts';
-import {looseShape, map, objectOf, quantities, string, textMapOf, valueAt} from '../../provider/schema/index.ts';
+import {
+  looseShape,
+  map,
+  objectOf,
+  quantities,
+  scalar,
+  scalars,
+  string,
+  textMapOf,
+  valueAt,
+  type Json,
+} from '../../provider/schema/index.ts';
 import {reader} from './reader.ts';
 
 const digestId = idField.with({doc: 'A digest of the names that were found.'});
@@ -50,13 +61,16 @@ const nodeSpec = looseShape({
   ),
 });
 
-const condition = texts({
-  type: 'What is reported on, such as `Ready`.',
-  status: '`True`, `False` or `Unknown`.',
-  reason: 'Why, in one word.',
-  message: 'Why, in a sentence.',
-  lastHeartbeatTime: 'When it was last reported.',
-  lastTransitionTime: 'When it last changed.',
+/** As the incumbent spells it: "2030-01-31 12:00:00 +0000 UTC". */
+const time = {...scalars.plainText, fromApi: (json: Json) => String(json).replace(/T(.*)Z$/, ' $1 +0000 UTC')};
+
+const condition = looseShape({
+  type: string('What is reported on, such as `Ready`.'),
+  status: string('`True`, `False` or `Unknown`.'),
+  reason: string('Why, in one word.'),
+  message: string('Why, in a sentence.'),
+  lastHeartbeatTime: scalar('When it was last reported.', time),
+  lastTransitionTime: scalar('When it last changed.', time),
 });
 
 const nodeInfo = texts({

@@ -1,3 +1,8 @@
 import type {Registry} from '../../provider/engine/provider.ts';
 
-export const fleet: Partial<Registry> = {};
+export const fleet: Partial<Registry> = {
+  fleetDataSources: {
+    kubernetes_fleet_endpoints: async () => (await import('./endpoints.ts')).default,
+    kubernetes_placement: async () => (await import('./placement.ts')).default,
+  },
+};

@@ -46,7 +46,7 @@ const connection = {
 };
 const connectionShape = looseShape(connection);
 
-export const clusterName = matching(/^[^,\s][^,]*$/, 'a name without commas');
+export const clusterName = matching(/^(?!\*$)[^,\s][^,]*$/, 'a name without commas or a leading space, other than "*"');
 
 const cluster = looseShape({
   name: string('What resources call this cluster in their `cluster` argument.', clusterName).required(),
@@ -72,13 +72,14 @@ export const providerShape = looseShape(
       looseShape({manifestResource: bool('Has no effect.').deprecated('kubernetes_manifest is always available.')}),
     ).unbounded(),
   },
-  {check: refuseDuplicateNames},
+  {check: checkClusterNames},
 );
 
-function refuseDuplicateNames(config: State, report: Report): void {
+function checkClusterNames(config: State, report: Report): void {
   const seen = new Set<string>();
   itemsOf(config.cluster).forEach((item, i) => {
     const name = textAt(item, 'name');
+    if (!item.name) report.error('A cluster has no name', 'name must not be empty.', ['cluster', i, 'name']);
     if (!name) return;
     if (seen.has(name))
       report.error('Duplicate cluster name', `Two cluster blocks are named "${name}".`, ['cluster', i, 'name']);

@@ -10,6 +10,8 @@ import {connectionOf, settingsOf} from './arguments.ts';
 
 const NAMES_LISTED = 20;
 
+export const titleOf = (name: string | undefined) => (name ? `Cluster "${name}"` : "The provider's own cluster");
+
 /** The clusters of one configured provider: its own connection, and those of its `cluster` blocks. */
 export class Fleet {
   /** Why a cluster could not be read in this run, by name. The provider's own connection has the name "". */
@@ -67,6 +69,15 @@ export class Fleet {
   warnOnce(diagnostics: Diagnostics, summary: string, detail: string): void {
     if (!this.said.has(summary)) diagnostics.warn(summary, detail);
     this.said.add(summary);
+  }
+
+  /** From here on, this run plans the cluster's objects from state. */
+  noteOutage(name: string | undefined, cause: Problem, diagnostics: Diagnostics): void {
+    this.outages.set(name ?? '', cause);
+    const effect = name
+      ? 'Its objects stay in state as they are, and changes to them will fail until it is back.'
+      : 'Objects that state holds without a cluster name were not refreshed.';
+    this.warnOnce(diagnostics, `${titleOf(name)} is unreachable`, `${cause.detail}\n\n${effect}`);
   }
 
   private client(name: string | undefined): KubeClient | undefined {

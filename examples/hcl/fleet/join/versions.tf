@@ -1,0 +1,7 @@
+terraform {
+  required_providers {
+    kubernetes = {
+      source = "terraform.local/bowline/kubernetes"
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import type {Fleet} from '../../provider/engine/fleet/fleet.ts';
+import type {Shape, State} from '../../provider/schema/index.ts';
+import {terraformBlock} from '../../provider/schema/terraform-block.ts';
+import {validate} from '../../provider/schema/validate.ts';
+import type {Call, Reader} from '../../provider/terraform/provider.ts';
+import type {Attribute} from '../../provider/terraform/schema.ts';
+import type {Type} from '../../provider/terraform/value.ts';
+import {Undecided} from './selection.ts';
+
+interface Declaration {
+  doc: string;
+  arguments: Shape;
+  results: Record<string, Attribute>;
+  read(fleet: Fleet, config: State, call: Call): State | Promise<State>;
+}
+
+export const result = (type: Type, description: string): Attribute => ({type, description, computed: true});
+
+/** A data source about the fleet as a whole. */
+export const fleetReader =
+  ({doc, arguments: shape, results, read}: Declaration) =>
+  (fleet: Fleet): Reader => {
+    const block = terraformBlock(shape, doc);
+    return {
+      schema: {version: 0, block: {...block, attributes: {...block.attributes, ...results}}},
+      validate: (config, diagnostics) => validate(shape, config, diagnostics),
+      async read(config, call) {
+        try {
+          return {...config, ...(await read(fleet, config, call))};
+        } catch (error) {
+          if (error instanceof Undecided && call.defer()) return config;
+          throw error;
+        }
+      },
+    };
+  };
