@@ -1,14 +1,23 @@
 TF ?= terraform
 TESTARGS ?=
+CDK ?= cdktf
 RUN := node --import=tsx
 BIN := node_modules/.bin
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: mirror check lint types test testacc demo cluster-up cluster-down format
+.PHONY: mirror dist bindings check lint types test testacc demo cluster-up cluster-down format
 
 # The provider, as a filesystem mirror in dist/mirror.
 mirror: $(PACKAGES)
 	@$(RUN) scripts/mirror.ts dist/mirror
+
+# The provider as one executable that needs no Node, zipped for a registry, in dist/release.
+dist: $(PACKAGES)
+	@$(RUN) scripts/dist.ts dist/release
+
+# Typed constructs for CDK=cdktf or CDK=cdktn, in dist/bindings.
+bindings: mirror
+	@TF=$(TF) $(RUN) scripts/bindings.ts $(CDK)
 
 # Everything that CI runs.
 check: lint types test testacc

@@ -7,7 +7,6 @@ import {looseShape} from '../../schema/shape.ts';
 import {textAt} from '../../schema/state.ts';
 import type {State} from '../../terraform/value.ts';
 import {explainFailure} from '../failures.ts';
-import {Ownership} from '../observe/ownership.ts';
 import type {Session} from '../session.ts';
 
 const PAGE_SIZE = 200;
@@ -26,8 +25,10 @@ export const listFilters = (extra: Record<string, Field> = {}) =>
 /** Owned by a controller, or written by nobody but the control plane. */
 export function isManagedByCluster(object: JsonObject): boolean {
   if (arrayOf(dig(object, 'metadata', 'ownerReferences')).some((owner) => dig(owner, 'controller'))) return true;
-  const writers = arrayOf(dig(object, 'metadata', 'managedFields')).map((entry) => String(dig(entry, 'manager')));
-  return Ownership.of(object).mainManager !== undefined && writers.every((name) => CONTROL_PLANE.test(name));
+  const writers = arrayOf(dig(object, 'metadata', 'managedFields'))
+    .filter((entry) => dig(entry, 'subresource') !== 'status')
+    .map((entry) => String(dig(entry, 'manager')));
+  return writers.length > 0 && writers.every((name) => CONTROL_PLANE.test(name));
 }
 
 /** The objects that a `list` block asks for, a page at a time. */
@@ -49,6 +50,8 @@ export async function* findObjects(
       if (filters.include_managed === true || !(isManagedByCluster(object) || isBuiltIn?.(object))) yield object;
     }
   } catch (error) {
-    throw explainFailure(error, {action: `list ${api.plural}`});
+    const explained = explainFailure(error, {action: `list ${api.plural}`});
+    // A caller that lists many kinds needs to tell a missing permission from other failures.
+    throw explained === error ? error : Object.assign(explained as Error, {cause: error});
   }
 }

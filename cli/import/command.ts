@@ -1,0 +1,138 @@
+import {existsSync} from 'node:fs';
+import {open, rm} from 'node:fs/promises';
+import {homedir} from 'node:os';
+import {delimiter, join} from 'node:path';
+import {pipeline} from 'node:stream/promises';
+import {attempting, isMissingPermission} from '../../provider/engine/failures.ts';
+import {clusterName, settingsOf} from '../../provider/engine/fleet/arguments.ts';
+import {idOf, refTo} from '../../provider/engine/naming.ts';
+import type {Session} from '../../provider/engine/session.ts';
+import {connect, type ConnectionSettings} from '../../provider/kube/index.ts';
+import {clusterWide} from '../../provider/schema/resource.ts';
+import {dnsLabel, unmet, type Rule} from '../../provider/schema/rules.ts';
+import {snakeCase} from '../../provider/schema/shape.ts';
+import {textAt} from '../../provider/schema/state.ts';
+import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
+import {registry} from '../../resources/index.ts';
+import {note} from '../report.ts';
+import {importBlock, labeller, resourceBlock} from './hcl.ts';
+import {MANIFEST, sourcesFor, type Source} from './sources.ts';
+
+export interface ImportOptions {
+  namespace: string;
+  kubeconfig?: string;
+  context?: string;
+  selector?: string;
+  includeManaged?: boolean;
+  cluster?: string;
+  importsOnly?: boolean;
+  output?: string;
+}
+
+export async function importNamespace(options: ImportOptions): Promise<void> {
+  check('--namespace', options.namespace, dnsLabel);
+  check('--cluster', options.cluster, clusterName);
+  const {output} = options;
+  if (output === undefined) return pipeline(namespaceBlocks(options), process.stdout, {end: false});
+  if (existsSync(output)) throw new Error(`${output} exists. Remove it, or name another file.`);
+  const file = await open(output, 'wx');
+  try {
+    await pipeline(namespaceBlocks(options), file.createWriteStream());
+  } catch (error) {
+    await rm(output, {force: true});
+    throw error;
+  }
+  note(`Wrote ${output}. Review it, then plan and apply.`);
+}
+
+function check(option: string, value: string | undefined, rule: Rule): void {
+  const expectation = value !== undefined && unmet(rule, value);
+  if (expectation) throw new Error(`${option} must be ${expectation}, not ${JSON.stringify(value)}.`);
+}
+
+/** The provider's own variables win. Unlike the provider, a command that only reads may go where kubectl would. */
+function connection({kubeconfig, context}: ImportOptions): ConnectionSettings {
+  const {KUBE_CONFIG_PATH, KUBE_CONFIG_PATHS, KUBE_HOST, KUBECONFIG} = process.env;
+  if (kubeconfig || KUBE_CONFIG_PATH || KUBE_CONFIG_PATHS || KUBE_HOST)
+    return {configPath: kubeconfig, configContext: context};
+  const usual = KUBECONFIG ? KUBECONFIG.split(delimiter) : [join(homedir(), '.kube', 'config')];
+  const configPaths = usual.filter((file) => existsSync(file));
+  if (!configPaths.length)
+    throw new Error(`There is no kubeconfig at ${usual.join(' or ')}. Name one with --kubeconfig.`);
+  return {configPaths, configContext: context};
+}
+
+async function* namespaceBlocks(options: ImportOptions): AsyncGenerator<string> {
+  const log = (level: string, message: string) => level === 'warn' && note(message);
+  const session: Session = {
+    client: connect(connection(options), {ambient: !options.kubeconfig, log}),
+    settings: settingsOf({}),
+    diagnostics: new Diagnostics(),
+    signal: new AbortController().signal,
+    patience: 'brief',
+    offline: false,
+    defer: () => false,
+  };
+  await requireNamespace(options.namespace, session);
+  const served = await attempting({action: 'discover kinds'}, () => session.client.kinds(session));
+  const labellers = new Map<string, ReturnType<typeof labeller>>();
+  let total = 0;
+  for (const source of await sourcesFor(served)) {
+    const label = labellers.get(source.type) ?? labeller();
+    labellers.set(source.type, label);
+    let count = 0;
+    try {
+      for await (const text of objectBlocks(source, options, label, session)) {
+        yield total + count++ ? `\n${text}` : text;
+        if (count % 1000 === 0) note(`${source.api.kind}: ${count} so far`);
+      }
+    } catch (error) {
+      if (!(error instanceof Error && isMissingPermission(error.cause))) throw error;
+      note(`${source.api.kind}: left out, since you may not list ${source.api.plural}`);
+    }
+    if (count) note(`${source.api.kind}: ${count}`);
+    total += count;
+  }
+  if (!total) throw new Error(`Nothing to import was found in the namespace "${options.namespace}".`);
+}
+
+async function requireNamespace(name: string, session: Session): Promise<void> {
+  const ref = refTo(clusterWide('v1', 'Namespace', 'namespaces'), name);
+  const found = await attempting({action: `read the namespace "${name}"`}, () =>
+    // A role within a namespace need not allow reading the namespace itself.
+    session.client.get(ref, session).catch((error: unknown) => isMissingPermission(error) || Promise.reject(error)),
+  );
+  if (!found) throw new Error(`The cluster has no namespace "${name}".`);
+}
+
+async function* objectBlocks(
+  {type, api}: Source,
+  {namespace, selector, includeManaged, cluster, importsOnly}: ImportOptions,
+  label: (name: string) => string,
+  session: Session,
+): AsyncGenerator<string> {
+  const resource = await registry.resources[type]?.();
+  if (!resource?.list) throw new Error(`${type} cannot be listed.`);
+  const {block} = resource.schema;
+  const schema = {...block, attributes: {cluster: {type: 'string', description: ''} as const, ...block.attributes}};
+  const filters = {
+    api_version: api.apiVersion,
+    kind: api.kind,
+    ...(api.namespaced ? {namespace} : {field_selector: `metadata.name=${namespace}`}),
+    label_selector: selector,
+    include_managed: includeManaged,
+  };
+  for await (const {state} of resource.list.find(filters, session)) {
+    const name = textAt(resource.identity?.of(state), 'name') ?? '';
+    const isManifest = type === MANIFEST;
+    const id = isManifest
+      ? `apiVersion=${api.apiVersion},kind=${api.kind},namespace=${namespace},name=${name}`
+      : idOf(refTo(api, name, namespace));
+    // The cluster and the namespace keep the files of several runs from clashing in one directory.
+    const parts = [cluster, api.namespaced && namespace, isManifest && snakeCase(api.kind), name];
+    const to = label(parts.filter(Boolean).join('_'));
+    const imports = importBlock(type, to, cluster ? `cluster=${cluster},${id}` : id);
+    const config = {...(resource.generateConfig?.(state) ?? state), cluster};
+    yield importsOnly ? imports : `${imports}\n${resourceBlock(type, to, schema, config)}`;
+  }
+}

@@ -1,0 +1,31 @@
+// Which resource type adopts each kind that a cluster serves.
+import type {ApiKind, ServedKind} from '../../provider/kube/index.ts';
+import {kinds} from '../../resources/kinds.ts';
+
+export const MANIFEST = 'kubernetes_manifest';
+
+export interface Source {
+  type: string;
+  api: ApiKind;
+}
+
+/** Records of what happened, which nobody declares. */
+const isEvent = ({apiVersion, kind}: ApiKind) => kind === 'Event' && /^(events\.k8s\.io\/)?v1/.test(apiVersion);
+
+/** The Namespace kind, then every kind that lives in one. Those without a typed resource become manifests. */
+export async function sourcesFor(served: readonly ServedKind[]): Promise<Source[]> {
+  const typed = new Map<string, string>();
+  for (const [name, {load, supersededBy}] of Object.entries(kinds)) {
+    const {api, existing} = (await load()).default;
+    // A type that takes over one particular object does not stand for its kind.
+    if (!supersededBy && !existing) typed.set(`${api.apiVersion}/${api.kind}`, `kubernetes_${name}`);
+  }
+  const isNamespace = ({apiVersion, kind}: ApiKind) => apiVersion === 'v1' && kind === 'Namespace';
+  const adoptable = served.filter(
+    (api) => api.namespaced && !isEvent(api) && ['list', 'create'].every((verb) => api.verbs.includes(verb)),
+  );
+  return [...served.filter(isNamespace), ...adoptable].map((api) => ({
+    api,
+    type: typed.get(`${api.apiVersion}/${api.kind}`) ?? MANIFEST,
+  }));
+}

@@ -1,0 +1,64 @@
+import {homedir} from 'node:os';
+import {join, resolve} from 'node:path';
+import {Command} from 'commander';
+import {VERSION} from '../provider/release.ts';
+import type {ImportOptions} from './import/command.ts';
+import {install, uninstall} from './install/command.ts';
+import {causeOf, note} from './report.ts';
+
+// The build puts the provider's package beside this script.
+const PACKAGE = join(__dirname, 'provider');
+
+const program = new Command('bowline')
+  .description('Bowline, a Kubernetes provider for Terraform and OpenTofu.')
+  .version(VERSION, '--version')
+  .showSuggestionAfterError(false)
+  .configureOutput({outputError: (text, write) => write(text.replace(/^error:/, 'bowline:'))});
+
+program
+  .command('install')
+  .description('put the provider where Terraform and OpenTofu find it')
+  .option('--as <source@version>', 'stand in for another provider, such as hashicorp/kubernetes@3.1.0')
+  .action(({as}: {as?: string}) => console.log(install({home: homedir(), from: PACKAGE, as})));
+
+program
+  .command('uninstall')
+  .description('remove everything that install wrote')
+  .option('--as <source[@version]>', 'only stop standing in for that provider')
+  .action(({as}: {as?: string}) => console.log(uninstall({home: homedir(), as})));
+
+program
+  .command('import')
+  .description("write import blocks and configuration for a namespace's objects, without Secret values")
+  .requiredOption('-n, --namespace <name>', 'the namespace to adopt')
+  .option('--kubeconfig <file>', 'default: KUBE_CONFIG_PATH(S), then KUBECONFIG, then ~/.kube/config')
+  .option('--context <name>', "the kubeconfig's context to use")
+  .option('-l, --selector <labels>', 'only objects whose labels match, such as app=web')
+  .option('--include-managed', 'also objects that a controller owns or that the cluster makes')
+  .option('--cluster <name>', "what the provider's cluster block calls this cluster, in a fleet")
+  .option('--imports-only', 'write no resource blocks')
+  .option('-o, --output <file>', 'a new file to write instead of standard output')
+  .action(async (options: ImportOptions) => (await import('./import/command.ts')).importNamespace(options));
+
+const cluster = program.command('cluster').description('run a GKE-like test cluster on loopback');
+const daemon = () => import('../acceptance/cluster/daemon.ts');
+
+function clusterCommand(name: string, description: string, act: (directory: string) => Promise<void>): void {
+  cluster
+    .command(name)
+    .description(description)
+    .option('--directory <path>', 'where its kubeconfig and logs go', '.bowline-cluster')
+    .action(({directory}: {directory: string}) => act(resolve(directory)));
+}
+
+clusterCommand('up', 'start it in the background, and print the path of its kubeconfig', async (directory) => {
+  const entry = [__filename, 'cluster', 'serve', '--directory', directory];
+  console.log(await (await daemon()).clusterUp({directory, entry, onProgress: note}));
+});
+clusterCommand('down', 'stop it', async (directory) => (await daemon()).clusterDown(directory));
+clusterCommand('serve', 'run it in the foreground', async (directory) => (await daemon()).serveCluster(directory));
+
+program.parseAsync().catch((error: unknown) => {
+  note(`bowline: ${causeOf(error)}`);
+  process.exitCode = 1;
+});
