@@ -32,19 +32,19 @@ export function toJson(value: Value | undefined, depth = 0): Json {
   return json;
 }
 
-/** Gives JSON its types. Where it fits `like`, it takes that value's types and keeps its null attributes. */
-export function toDynamic(json: Json | undefined, like?: Dynamic): Dynamic {
-  if (json == null) return like && isHollow(like.value) ? like : NULL;
+/** Gives JSON its types. Where it fits `like`, it takes that value's types and keeps the attributes that it has unset. */
+export function toDynamic(json: Json | undefined, like?: Dynamic, isUnset = isNull): Dynamic {
+  if (json == null) return like && isUnset(like.value) ? like : NULL;
   if (json === PENDING) return LATER;
   if (Array.isArray(json)) {
     const earlier = itemsIn(like);
-    const items = json.map((item, i) => toDynamic(item, earlier?.[i]));
+    const items = json.map((item, i) => toDynamic(item, earlier?.[i], isUnset));
     return collection(tupleOf(items), items, like);
   }
   if (isObject(json)) {
     const earlier = membersOf(like);
-    const members = new Map(Object.keys(json).map((key) => [key, toDynamic(json[key], earlier?.get(key))]));
-    for (const [key, member] of earlier ?? []) if (!members.has(key) && isNullish(member)) members.set(key, member);
+    const members = new Map(Object.keys(json).map((key) => [key, toDynamic(json[key], earlier?.get(key), isUnset)]));
+    for (const [key, member] of earlier ?? []) if (!members.has(key) && isUnset(member.value)) members.set(key, member);
     return collection(objectFrom(members), [...members.values()], like);
   }
   // The incumbent holds an int-or-string as text.
@@ -53,12 +53,12 @@ export function toDynamic(json: Json | undefined, like?: Dynamic): Dynamic {
 }
 
 /** Null, or an object of nothing but nulls: the two ways in which the incumbent holds an unset field. */
-function isHollow(value: Value | undefined): boolean {
+export function isHollow(value: Value | undefined): boolean {
   if (value instanceof Dynamic) return isHollow(value.value);
   return value == null || (isState(value) && Object.values(value).every(isHollow));
 }
 
-const isNullish = ({value}: Dynamic) => isHollow(value);
+const isNull = (value: Value | undefined): boolean => value == null;
 
 function collection(loose: Dynamic, parts: Dynamic[], like: Dynamic | undefined): Dynamic {
   const type = like?.type;

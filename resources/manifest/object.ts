@@ -46,7 +46,11 @@ export function readObject(live: JsonObject, state: State, manifest: JsonObject)
   // A field that the incumbent's `object` lacks must not appear in an output that holds all of it.
   const kept = Object.entries(shown).filter(([key, value]) => value !== null || earlier.has(key));
   const hidden = sensitivePaths(state, live);
-  return toDynamic(Object.fromEntries(kept), objectFrom([...earlier].filter(([key]) => !isHidden(key, hidden))));
+  return toDynamic(
+    Object.fromEntries(kept),
+    objectFrom([...earlier].filter(([key]) => !isHidden(key, hidden))),
+    isHollow,
+  );
 }
 
 /** Only the identity is known before a create: the server may respell or change anything else. */

@@ -3,7 +3,7 @@ import {DEFAULT_NAMESPACE} from '../../provider/engine/naming.ts';
 import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import type {Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type Path, type State, type Value} from '../../provider/terraform/value.ts';
-import {computedPaths, namespaceRefused} from './arguments.ts';
+import {computedPaths, managerOf, namespaceRefused} from './arguments.ts';
 import {builtInKind, groupOf, isClusterWide} from './built-in.ts';
 import {equivalent} from './differences.ts';
 import {asDynamic, PENDING, toJson} from './dynamic.ts';
@@ -40,7 +40,8 @@ export function planManifest(prior: State | null, config: State): Plan {
   const [before, after] = [wantedBy(earlier), wantedBy(manifest)];
   const imported = Boolean(tracking?.imported || !earlier.kind);
   const inPlace = {...after, metadata: {namespace: stored.namespace, ...after.metadata}};
-  if (imported && sameOptions && equivalent(before, inPlace)) return {state: prior};
+  const matchesImport = imported && equivalent(before, inPlace);
+  if (matchesImport && sameOptions) return {state: prior};
 
   const moved = identityChanges(stored, earlier, manifest);
   const live = objectOf(toJson(prior.object));
@@ -51,7 +52,11 @@ export function planManifest(prior: State | null, config: State): Plan {
   // Another version may have other fields, and what was hidden is not in state.
   if (after.apiVersion !== stored.apiVersion || !sameJson(hidden as Json, sensitivePaths(prior, live) as Json))
     return {state: planned(plannedAnew(manifest, hidden, stored.name, stored.namespace ?? null))};
-  if (sameJson(before, after)) return {state: planned(object)};
+  if (matchesImport || sameJson(before, after)) {
+    const state = {...planned(object), manifest: matchesImport ? prior.manifest : config.manifest};
+    const writes = !imported && (hasUnknown(config.field_manager) || managerOf(prior) !== managerOf(config));
+    return {state: tracking && !tracking.unfinished && !writes ? {...state, tracking: prior.tracking} : state};
+  }
   return {state: planned(plannedRevision(object, {manifest, before, after, hidden, computed: computedPaths(config)}))};
 }
 

@@ -9,6 +9,7 @@ import {
   type CST,
   type ParsedNode,
   type Scalar,
+  type YAMLError,
   type YAMLMap,
 } from 'yaml';
 import {isObject, put, type Json, type JsonObject} from '../../provider/json.ts';
@@ -50,8 +51,7 @@ export function decodeYaml(source: string): YamlDocument[] {
     for (const {contents, errors, range} of composer.compose(tokens(text, progress))) {
       const number = documents.length + 1;
       progress.documents = documents.length;
-      // The library quotes the source in some messages, and the source may be a Secret.
-      if (errors[0]) throw new Refusal(errors[0].message.replace(/: .*/s, ''), errors[0].pos[0]);
+      if (errors[0]) throw new Refusal(causeOf(errors[0], text), errors[0].pos[0]);
       const offset = contents?.range[0] ?? range[0];
       documents.push({value: reader.document(contents), place: () => place(number, offset)});
       progress.documents = documents.length + 1;
@@ -61,6 +61,14 @@ export function decodeYaml(source: string): YamlDocument[] {
     throw new Error(`Invalid YAML in ${place(progress.documents + 1, error.offset)}: ${error.message}`, {cause: error});
   }
   return documents;
+}
+
+function causeOf({message, pos: [offset]}: YAMLError, text: string): string {
+  const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1);
+  if (line.startsWith('```')) return 'a Markdown code fence is not YAML';
+  if (/[:-]\u00a0|^ *\u00a0/.test(line)) return 'a no-break space (U+00A0) stands where a plain space belongs';
+  // The library quotes the source in some messages, and the source may be a Secret.
+  return message.replace(/(: | \\).*/s, '');
 }
 
 /** Parses, and stops as soon as the nesting is too deep. */

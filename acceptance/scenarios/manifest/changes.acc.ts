@@ -1,0 +1,54 @@
+import {scenario} from '../../harness/index.ts';
+import {deployment, manifest} from './manifests.ts';
+
+const WEB = 'kubernetes_manifest.web';
+const containerOf = async (s) => (await s.kube.get('Deployment', 'web')).spec.template.spec.containers[0];
+
+scenario('admission is no diff, a hand edit is, and a conflict says how to force it', {autopilot: true}, async (s) => {
+  const web = (container, more, spec = {}, app = 'web') =>
+    manifest(
+      'web',
+      deployment(s.ns, {resources: {requests: {cpu: '1m'}}, ...container}, {replicas: 0, ...spec}, app),
+      more,
+    );
+  await s.apply(web({env: [{name: 'A', value: '1'}]}));
+  s.t.not((await containerOf(s)).resources.requests.cpu, '1m');
+
+  await s.kube.edit('Deployment', 'web', ({spec}) => void (spec.template.spec.containers[0].image = 'app:hotfix'));
+  s.t.true((await s.changedLines()).includes('~ image = "app:hotfix" -> "app:1"'));
+  await s.fails('apply', undefined, /containers\[name="app"\]\.image is owned by "kubectl-edit".*force_conflicts/s);
+
+  const force = 'field_manager { force_conflicts = true }';
+  await s.apply(web({}, force, {strategy: {type: 'Recreate'}}));
+  s.t.like(await containerOf(s), {image: 'app:1', env: undefined});
+  await s.fails('apply', web({imagePolicy: 'Always'}, force), /does not know the field .*imagePolicy/);
+  s.t.deepEqual(await s.plan(web({}, force, {}, 'other')), {[WEB]: 'replace'});
+});
+
+scenario("a Secret's drift is noticed without being shown, and a dropped key goes", async (s) => {
+  const login = (stringData) =>
+    manifest(
+      'login',
+      {apiVersion: 'v1', kind: 'Secret', metadata: {name: 'login', namespace: s.ns}, stringData},
+      'field_manager { force_conflicts = true }',
+    );
+  await s.apply(login({user: 'ada', pin: 'first'}));
+  s.t.false('data' in s.attributes('kubernetes_manifest.login').object.value);
+  await s.kube.patch('Secret', 'login', {stringData: {user: 'intruder'}});
+  const plan = await s.tf.must(['plan', '-no-color']);
+  s.t.regex(plan, /\+ user += "ada"/);
+  s.t.notRegex(plan, new RegExp(`intruder|${btoa('intruder')}`));
+  await s.apply(login({user: 'ada'}));
+  s.t.deepEqual((await s.kube.get('Secret', 'login')).data, {user: btoa('ada')});
+});
+
+scenario('a failed wait names its cause, and the next apply waits again', {simulated: true}, async (s) => {
+  const web = (image, update) =>
+    manifest('web', deployment(s.ns, {image}), `wait { rollout = true }\ntimeouts { update = "${update}" }`);
+  await s.applyOnly(web('app:1', '1m'));
+  s.t.is((await s.kube.get('Deployment', 'web')).status.availableReplicas, 1);
+  await s.fails('apply', web('missing:2', '4s'), /not ready within 4s.*next apply waits again/s);
+  s.t.is(s.attributes(WEB).object.value.spec.template.spec.containers[0].image, 'missing:2');
+  await s.fails('apply', undefined, /not ready within 4s.*missing:2/s);
+  await s.apply(web('app:3', '1m'));
+});

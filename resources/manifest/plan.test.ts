@@ -1,0 +1,84 @@
+import test from 'ava';
+import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
+import {validateArguments} from './arguments.ts';
+import {PENDING, toDynamic, toJson} from './dynamic.ts';
+import {completed, readObject} from './object.ts';
+import {planManifest} from './plan.ts';
+import {wantedBy} from './wanted.ts';
+
+const thing = (kind, rest = {}, apiVersion = 'v1') => ({
+  apiVersion,
+  kind,
+  metadata: {name: 'a', namespace: 'n'},
+  ...rest,
+});
+const config = (manifest, more = {}) => ({manifest: toDynamic(manifest), ...more});
+const stored = (manifest, live = wantedBy(manifest), tracking = 'v=1') =>
+  config(manifest, {object: readObject(live, {}, manifest), tracking});
+const replaced = (prior, manifest) =>
+  (planManifest(prior, config(manifest)).replace ?? []).map((path) => path.join('.'));
+
+function complaints(manifest, more) {
+  const diagnostics = new Diagnostics();
+  validateArguments(config(manifest, more), diagnostics);
+  return diagnostics.all.map(({detail}) => detail).join('\n');
+}
+
+test('validation names what is wrong', (t) => {
+  t.regex(complaints({}), /apiVersion is missing.*kind is missing.*metadata\.name is missing/s);
+  t.regex(complaints('kind: Pod'), /manifest_decode/);
+  t.regex(complaints(thing('List', {items: []})), /for_each/);
+  t.regex(complaints(thing('Namespace')), /Namespace is not in any namespace/);
+  t.regex(complaints(thing('Pod', {metadata: {name: '../b'}})), /metadata\.name must be/);
+  t.regex(complaints(thing('Pod'), {computed_fields: ['a..b']}), /computed_fields\[0\] must be a path/);
+  t.regex(complaints(thing('Pod'), {sensitive_fields: ['metadata']}), /cannot hide metadata/);
+  t.regex(complaints(thing('Pod'), {wait: [{rollout: true}]}), /wait\.rollout is for/);
+  t.regex(complaints(thing('Pod'), {wait: [{fields: {a: '('}}]}), /regular expression/);
+  for (const fine of [PENDING, thing('Node', {status: {}}, 'longhorn.io/v1'), thing(PENDING, {metadata: PENDING})])
+    t.is(complaints(fine), '');
+});
+
+test("a new object's identity is known, and what the server may fill is not", (t) => {
+  const planned = (manifest) => toJson(planManifest(null, config(manifest)).state.object);
+  t.like(planned(thing('Service')), {metadata: {name: 'a', namespace: 'n', labels: PENDING}, spec: PENDING});
+  t.like(planned(thing('Secret', {data: {a: 'YQ=='}})), {data: undefined, type: PENDING});
+});
+
+test('an update leaves the untouched parts of object known', (t) => {
+  const service = (port, more) => thing('Service', {spec: {ports: [{port}], ...more}});
+  const prior = stored(service(80), service(80, {clusterIP: '10.0.0.1'}));
+  const {object} = planManifest(prior, config(service(81))).state;
+  t.deepEqual(toJson(object).spec, {clusterIP: '10.0.0.1', ports: [{port: PENDING}]});
+  t.deepEqual(toJson(completed(object, service(82))).spec, {clusterIP: '10.0.0.1', ports: [{port: 82}]});
+  t.is(toJson(planManifest(prior, config(service(80, {type: 'NodePort'}))).state.object).spec, PENDING);
+});
+
+test('only another identity replaces a custom object', (t) => {
+  const queue = (rest, apiVersion = 'example.com/v1') => thing('Job', {spec: {template: 1}, ...rest}, apiVersion);
+  const prior = stored(queue());
+  for (const same of [queue({spec: {template: 2}}), queue({}, 'example.com/v2'), PENDING])
+    t.deepEqual(replaced(prior, same), []);
+  t.deepEqual(replaced(prior, queue({}, 'other.com/v1')), ['manifest.apiVersion']);
+  t.deepEqual(replaced(prior, queue({metadata: {name: 'b', namespace: 'n'}})), ['manifest.metadata.name']);
+  t.deepEqual(replaced(prior, queue({metadata: {name: 'a'}})), ['manifest.metadata.namespace']);
+  t.throws(() => replaced(stored(queue({metadata: {name: 'a'}})), queue()), {message: /not in any namespace/});
+});
+
+test('an immutable field replaces when it changes, and not when it is respelled or left to the server', (t) => {
+  const pod = (container) => thing('Pod', {spec: {containers: [{name: 'a', image: 'a', ...container}]}});
+  const cpu = (amount) => ({resources: {limits: {cpu: amount}}});
+  t.deepEqual(replaced(stored(pod(cpu(0.5))), pod({image: 'b', args: [], ...cpu('500m')})), []);
+  t.deepEqual(replaced(stored(pod({})), pod({args: ['x']})), ['manifest.spec.containers']);
+  t.deepEqual(replaced(stored(pod({args: ['x']})), pod({})), ['manifest.spec.containers']);
+
+  const service = (clusterIP) => thing('Service', {spec: {clusterIP}});
+  t.deepEqual(replaced(stored(service('10.0.0.1')), service(null)), []);
+  t.deepEqual(replaced(stored(service(null), service('10.0.0.1')), service('10.0.0.1')), []);
+  t.deepEqual(replaced(stored(service(null), service('10.0.0.1')), service('None')), ['manifest.spec.clusterIP']);
+
+  const secret = (rest) => thing('Secret', {immutable: true, ...rest});
+  const held = stored(secret({stringData: {a: '1'}}));
+  t.deepEqual(replaced(held, secret({data: {a: btoa('1')}})), []);
+  t.deepEqual(replaced(held, secret({stringData: {a: '2'}})), ['manifest']);
+  t.deepEqual(replaced(stored(secret(), secret(), 'v=1&imported=1'), secret({stringData: {a: '1'}})), []);
+});
