@@ -35,7 +35,7 @@ test('what admission changed is silent until someone else changes it', (t) => {
 });
 
 test('a removed false, a respelled version and a second writer of our name are edits', (t) => {
-  t.deepEqual(seen({off: false}, live({})), {});
+  t.deepEqual(seen({off: false, emptyDir: {}}, live({})), {});
   t.deepEqual(seen({version: '1.10'}, live({version: '1.1'}, entry('Terraform', {'f:version': {}}))), {version: '1.1'});
 });
 

@@ -39,13 +39,13 @@ export function isExcused(difference: Difference, state: State, tracking: Tracki
 }
 
 /** The incumbent kept no record, but its `object` shows what the server had made of the manifest. */
-function inferTracking(found: Difference[], state: State): Tracking {
+function inferTracking(found: Difference[], state: State, manifest: JsonObject): Tracking {
   const object = toJson(state.object);
   const isOurs = oursIn(state);
   const asStored = ({path, live, owners}: Difference) => {
     const stored = dig(object, ...path);
     if (live !== undefined) return includes(stored, live) && (!owners.length || owners.some(isOurs));
-    return owners.some(isOurs) || isEmpty(dig(manifestOf(state), ...path));
+    return owners.some(isOurs) || isEmpty(dig(manifest, ...path));
   };
   return {overruled: found.filter(asStored).map(markOf), authors: []};
 }
@@ -69,7 +69,7 @@ export function refreshed(state: State, live: KubeObject): State {
   if (!manifest.kind) return {...state, ...importedState(live)};
   const known = trackingOf(state);
   const found = differences(wantedBy(manifest), live, oursIn(state, known?.authors));
-  const tracking = known ?? inferTracking(found, state);
+  const tracking = known ?? inferTracking(found, state, manifest);
   const edits = found.filter((difference) => !isExcused(difference, state, tracking));
   const hidden = sensitivePaths(state, live);
   const edited = edits.reduce((json, edit) => withEdit(json, edit, hidden), manifest);

@@ -6,6 +6,7 @@ import {textAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {API_VERSION} from './arguments.ts';
+import {builtInKind} from './built-in.ts';
 import {toDynamic} from './dynamic.ts';
 import {withValue} from './field-path.ts';
 import {extract, isLeaf, union} from './field-set.ts';
@@ -21,6 +22,10 @@ const STAMPS = [
   ['metadata', 'annotations', LAST_APPLIED],
   ['metadata', 'annotations', 'deployment.kubernetes.io/revision'],
   ['spec', 'template', 'metadata', 'annotations', 'kubectl.kubernetes.io/restartedAt'],
+];
+const NAMESPACE_STAMPS = [
+  ['metadata', 'labels', 'kubernetes.io/metadata.name'],
+  ['spec', 'finalizers'],
 ];
 
 export function parseImport(from: {id: string} | {identity: State}): Target {
@@ -86,9 +91,10 @@ function withoutStamp(json: Json | undefined, path: string[]): Json | undefined 
 
 function authoredPart(live: KubeObject, authors: ManagedFieldsEntry[]): JsonObject {
   const content = contentOf(live);
+  const stamps = builtInKind(live) === 'Namespace' ? [...STAMPS, ...NAMESPACE_STAMPS] : STAMPS;
   const fields = authors.map(({fieldsV1 = {}}) => fieldsV1).reduce(union, {});
   const applied = authors.every(({manager}) => manager === 'kubectl-client-side-apply') && lastApplied(live);
-  const part = objectOf(STAMPS.reduce(withoutStamp, applied ? shapedLike(content, applied) : extract(content, fields)));
+  const part = objectOf(stamps.reduce(withoutStamp, applied ? shapedLike(content, applied) : extract(content, fields)));
   // Unless they were declared, these are a controller's, and a manifest without them must not remove them.
   const declared = applied || (authors.length && authors.every(({operation}) => operation === 'Apply'));
   const metadata = omit(objectOf(part.metadata), declared ? [] : ['finalizers', 'ownerReferences', 'generateName']);

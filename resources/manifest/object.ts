@@ -4,6 +4,7 @@ import {hasUnknown, UNKNOWN, type Dynamic, type State} from '../../provider/terr
 import {sectionsOf} from './built-in.ts';
 import {
   asDynamic,
+  isHollow,
   itemsIn,
   LATER,
   membersOf,

@@ -31,13 +31,16 @@ export class KindSchema {
   }
 
   /** Adds unset fields as nulls, so that a reference to one is no error. Outside lists it goes into unset objects too. */
-  fill(json: Json | undefined, schema: Json | undefined = this.root, inList = false): Json {
+  fill(json: Json | undefined, schema: Json | undefined = this.root, inList = false, above: JsonObject[] = []): Json {
     const field = this.resolve(schema);
     if (Array.isArray(json)) return json.map((item) => this.fill(item, field.items ?? null, true));
-    if (json == null ? inList || !field.properties : !isObject(json)) return json ?? null;
-    const given = objectOf(json);
+    // A type may contain itself.
+    if (json == null ? inList || !field.properties || above.includes(field) : !isObject(json)) return json ?? null;
+    const [given, chain] = [objectOf(json), [...above, field]];
     const keys = Object.keys({...objectOf(field.properties), ...given});
-    return Object.fromEntries(keys.map((key) => [key, this.fill(own(given, key), memberOf(field, key), inList)]));
+    return Object.fromEntries(
+      keys.map((key) => [key, this.fill(own(given, key), memberOf(field, key), inList, chain)]),
+    );
   }
 
   private resolve(schema: Json | undefined): JsonObject {

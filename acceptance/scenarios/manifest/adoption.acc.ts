@@ -37,6 +37,7 @@ scenario(
     await s.tf.must(['query', '-generate-config-out=listed.tf']);
     s.tf.write('main.tf', importBlock('web', 'apps/v1', 'Deployment', s.ns).replace('{', '{\nprovider = kubernetes'));
     await s.tf.must(['plan', '-generate-config-out=imported.tf']);
+    s.tf.write('main.tf', importBlock('web', 'apps/v1', 'Deployment', s.ns));
     s.t.deepEqual(Object.values((await s.applyOnly()).actions), ['import', 'import', 'import']);
     s.t.notRegex(s.tf.read('listed.tf') + s.tf.read('terraform.tfstate'), new RegExp(btoa('hunter2')));
 
@@ -47,7 +48,7 @@ scenario(
 );
 
 for (const version of ['3.1.0', '2.38.0']) {
-  scenario(`the state of ${version} plans nothing, and ours opens in 3.1.0`, {cli: 'terraform'}, async (s) => {
+  scenario(`the state of ${version} plans nothing, and the way back stays open`, {cli: 'terraform'}, async (s) => {
     const config = (names, stringData) =>
       manifest('web', deployment(s.ns, {...env(...names), readinessProbe: {tcpSocket: {port: 80}}}, {replicas: '0'})) +
       manifest('login', secret(s, {stringData}), 'computed_fields = ["stringData"]') +
@@ -61,8 +62,7 @@ for (const version of ['3.1.0', '2.38.0']) {
     await s.apply(next);
     s.t.deepEqual((await s.kube.get('Secret', 'login')).data, {user: btoa('ada')});
     s.t.deepEqual((await s.kube.get('Deployment', 'web')).spec.template.spec.containers[0].env, env('B').env);
-    if (version !== '3.1.0') return;
-    await s.tf.switchTo(version);
+    await s.tf.switchTo('3.1.0');
     s.t.like(await s.plan(), {'kubernetes_manifest.web': undefined, 'kubernetes_manifest.new': undefined});
   });
 }

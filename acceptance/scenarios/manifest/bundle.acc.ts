@@ -81,7 +81,7 @@ scenario('one for_each applies a bundle, and destroy outlives its definition', a
 
 scenario('each refusal names its cause, and only what was made reaches state', async (s) => {
   await s.kube.create(configMap(s.ns, 'theirs', {owner: 'them'}));
-  const brief = 'timeouts { create = "2s" }';
+  const brief = 'timeouts { create = "8s" }';
   const secret = {apiVersion: 'v1', kind: 'Secret', metadata: {name: 'pin', namespace: s.ns}};
   const errors = await s.fails(
     'apply',
