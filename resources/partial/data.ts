@@ -4,6 +4,7 @@ import {mapSlot, slotted} from './slotted.ts';
 import {namespacedTarget, shortId} from './target.ts';
 
 const DOC = 'The text to set, by key. All other keys are left alone.';
+const SECRET_DOC = `${DOC} A plan shows the values unless they are sensitive, so wrap literals in \`sensitive()\`.`;
 const inData = {id: shortId, ...slotted((model) => [mapSlot(model, 'data', 'data')])};
 
 export const configMapData = partialResource({
@@ -15,7 +16,8 @@ export const configMapData = partialResource({
 
 export const secretData = partialResource({
   doc: 'Some keys of a Secret that something else manages.',
-  fields: {metadata: namespacedTarget, data: map(DOC, scalars.encodedText, rules.dataKey).required().sensitive()},
+  // Marking it sensitive would break outputs that work with the incumbent, and plan an update on the way back.
+  fields: {metadata: namespacedTarget, data: map(SECRET_DOC, scalars.encodedText, rules.dataKey).required()},
   kind: () => namespaced('v1', 'Secret', 'secrets'),
   secretValues: (state) => Object.values(textMapOf(state.data)),
   ...inData,
