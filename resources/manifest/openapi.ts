@@ -23,8 +23,7 @@ export class KindSchema {
     if (isObject(json))
       return Object.fromEntries(Object.keys(json).map((key) => [key, this.coerce(json[key], memberOf(field, key))]));
     const text = String(json);
-    if (field.format === 'int-or-string' || field['x-kubernetes-int-or-string'])
-      return INTEGER.test(text) ? Number(text) : text;
+    if (isIntOrString(field)) return INTEGER.test(text) ? Number(text) : text;
     if (field.type === 'string') return text;
     if (field.type === 'boolean') return text === 'true' || text === 'false' ? text === 'true' : json;
     return (field.type === 'integer' || field.type === 'number') && NUMBER.test(text) ? Number(text) : json;
@@ -34,6 +33,8 @@ export class KindSchema {
   fill(json: Json | undefined, schema: Json | undefined = this.root, inList = false, above: JsonObject[] = []): Json {
     const field = this.resolve(schema);
     if (Array.isArray(json)) return json.map((item) => this.fill(item, field.items ?? null, true));
+    // The incumbent gives these as text.
+    if (typeof json === 'number' && isIntOrString(field)) return String(json);
     // A type may contain itself.
     if (json == null ? inList || !field.properties || above.includes(field) : !isObject(json)) return json ?? null;
     const [given, chain] = [objectOf(json), [...above, field]];
@@ -48,6 +49,8 @@ export class KindSchema {
     return objectOf(typeof reference === 'string' ? own(this.definitions, reference.replace(/.*\//, '')) : schema);
   }
 }
+
+const isIntOrString = (field: JsonObject) => field.format === 'int-or-string' || field['x-kubernetes-int-or-string'];
 
 const memberOf = (field: JsonObject, key: string) =>
   dig(field, 'properties', key) ?? field.additionalProperties ?? null;

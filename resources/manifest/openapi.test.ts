@@ -1,0 +1,27 @@
+import test from 'ava';
+import {KindSchema} from './openapi.ts';
+
+const thing = {
+  properties: {
+    count: {type: 'integer'},
+    port: {format: 'int-or-string'},
+    labels: {additionalProperties: {type: 'string'}},
+    parent: {allOf: [{$ref: '#/components/schemas/Thing'}]},
+    limits: {properties: {cpu: {type: 'string'}}},
+  },
+};
+const schema = new KindSchema(thing, {Thing: thing});
+
+test('scalars take the types of their fields, where they can', (t) => {
+  t.deepEqual(schema.coerce({count: '3', port: '80', labels: {a: 1}, parent: {count: 'x', port: 'http'}, free: '1'}), {
+    count: 3,
+    port: 80,
+    labels: {a: '1'},
+    parent: {count: 'x', port: 'http'},
+    free: '1',
+  });
+});
+
+test('unset fields are null, also in a type that contains itself', (t) => {
+  t.deepEqual(schema.fill({port: 80}), {count: null, port: '80', labels: null, parent: null, limits: {cpu: null}});
+});
