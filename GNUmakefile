@@ -5,7 +5,7 @@ RUN := node --import=tsx
 BIN := node_modules/.bin
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: mirror dist bindings check lint types test testacc demo cluster-up cluster-down format
+.PHONY: mirror dist bindings docs docs-check check lint types test testacc demo bench cluster-up cluster-down format
 
 # The provider, as a filesystem mirror in dist/mirror.
 mirror: $(PACKAGES)
@@ -19,8 +19,15 @@ dist: $(PACKAGES)
 bindings: mirror
 	@TF=$(TF) $(RUN) scripts/bindings.ts $(CDK)
 
+# The reference pages, from the declarations and examples/.
+docs: $(PACKAGES)
+	@$(RUN) scripts/docs.ts write
+
+docs-check: $(PACKAGES)
+	@$(RUN) scripts/docs.ts check
+
 # Everything that CI runs.
-check: lint types test testacc
+check: lint types docs-check test testacc
 
 lint: $(PACKAGES)
 	$(BIN)/eslint .
@@ -37,6 +44,10 @@ testacc: $(PACKAGES)
 
 demo: $(PACKAGES)
 	@TF=$(TF) exec $(RUN) acceptance/demo.ts
+
+# Bowline beside hashicorp/kubernetes. BENCHARGS picks the parts and the number of rounds.
+bench: $(PACKAGES)
+	@TF=$(TF) $(RUN) acceptance/bench/main.ts $(BENCHARGS)
 
 cluster-up: $(PACKAGES)
 	@$(RUN) acceptance/cluster/main.ts up

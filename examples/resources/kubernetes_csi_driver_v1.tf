@@ -3,8 +3,9 @@ resource "kubernetes_csi_driver_v1" "csi" {
     name = "shop.csi.example.com"
   }
   spec {
-    attach_required   = false
-    pod_info_on_mount = true
-    fs_group_policy   = "File"
+    volume_lifecycle_modes = ["Persistent"]
+    attach_required        = false
+    pod_info_on_mount      = true
+    fs_group_policy        = "File"
   }
 }

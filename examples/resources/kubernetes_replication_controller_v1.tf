@@ -2,6 +2,7 @@ resource "kubernetes_replication_controller_v1" "queue" {
   metadata {
     name      = "queue"
     namespace = "shop"
+    labels    = { app = "queue" }
   }
   spec {
     replicas = 2

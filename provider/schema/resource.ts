@@ -58,7 +58,7 @@ export interface Behaviour {
     fromApi(object: JsonObject, known: {model: JsonObject; state: State} | undefined): JsonObject;
   };
   /** The last word on a plan, for rules that span fields or need the prior state. */
-  adjustPlan?(planned: State, change: {prior: State | null; config: State}, report: Report): State;
+  adjustPlan?(planned: State, change: {prior: State | null; config: State; replaces(): boolean}, report: Report): State;
   /** Adds write-only values to the object about to be sent. `keys` says what they wrote before, and is updated. */
   addWriteOnly?(
     object: JsonObject,

@@ -5,6 +5,9 @@ import {isNested, type Shape} from './shape.ts';
 
 const derived = new WeakMap<Shape, Pick<Block, 'attributes' | 'blocks'>>();
 
+/** The declaration behind each part of a schema, from which the reference pages take what Terraform is not told. */
+export const declarations = new WeakMap<Attribute | NestedBlock, Traits>();
+
 /** The schema that Terraform is given for a shape. */
 export function terraformBlock(shape: Shape, description: string): Block {
   let members = derived.get(shape);
@@ -21,6 +24,8 @@ function terraformMembers(shape: Shape): Pick<Block, 'attributes' | 'blocks'> {
       const limits = member.nesting === 'single' ? {} : {min: member.required ? 1 : undefined, max: member.max};
       blocks[member.name] = {block, nesting: member.nesting, ...limits};
     } else attributes[member.name] = terraformAttribute(member);
+    const part = blocks[member.name] ?? attributes[member.name];
+    if (part) declarations.set(part, member);
   }
   return {attributes, blocks};
 }
@@ -33,7 +38,8 @@ function terraformAttribute(traits: Traits): Attribute {
     required: traits.required && !traits.readOnly ? true : undefined,
     optional: traits.settable || (!traits.required && !traits.readOnly) ? true : undefined,
     computed: traits.computed,
-    sensitive: traits.sensitive,
+    // Terraform never shows a write-only value, and a mark that the incumbent lacks would be a change on the way back.
+    sensitive: traits.writeOnly ? undefined : traits.sensitive,
     writeOnly: traits.writeOnly,
     deprecated: traits.deprecated ? true : undefined,
     nested: nested && !traits.readOnly ? nested : undefined,

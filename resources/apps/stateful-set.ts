@@ -8,7 +8,9 @@ import {
   expand,
   hasUnknown,
   int,
-  isUndecided,
+  blockAt,
+  sameValue,
+  UNKNOWN,
   itemsOf,
   namespaced,
   objectOf,
@@ -88,7 +90,8 @@ const spec = shape<k8s.V1StatefulSetSpec>(
     podManagementPolicy: oneOf('Whether pods start and stop in order or at once.', 'OrderedReady', 'Parallel')
       .serverDefault()
       .immutable(),
-    updateStrategy: block('How pods are replaced.', updateStrategy).unbounded().lingers(),
+    // Left out of state unless configured, as the incumbent leaves it.
+    updateStrategy: block('How pods are replaced.', updateStrategy).unbounded().emptyIsAbsent(),
     // The incumbent creates a set with 0 here, where the server would pick 10.
     revisionHistoryLimit: int('How many old revisions are kept for a rollback.', rules.nonNegative)
       .default(0)
@@ -126,13 +129,12 @@ function obstacle(before: State[], after: State[]): string | undefined {
   return undefined;
 }
 
-const refuseFutileChange: Behaviour['adjustPlan'] = (planned, {prior, config}, report) => {
+const planClaimTemplates: Behaviour['adjustPlan'] = (planned, {prior, config, replaces}, report) => {
   const templates = (state: State | null) => valueAt(state, 'spec', 'volume_claim_template');
-  const renamed = ['name', 'namespace'].some(
-    (name) => valueAt(prior, 'metadata', name) !== valueAt(planned, 'metadata', name),
-  );
-  if (!prior || renamed || isUndecided(templates(planned)) || hasUnknown(templates(config))) return planned;
-  const found = obstacle(itemsOf(templates(prior)), itemsOf(templates(planned)));
+  if (!prior || sameValue(templates(prior), templates(planned)) || replaces()) return planned;
+  const found = hasUnknown(templates(config))
+    ? undefined
+    : obstacle(itemsOf(templates(prior)), itemsOf(templates(planned)));
   if (found) {
     report.error(
       'This change of a claim template cannot take effect',
@@ -142,7 +144,8 @@ const refuseFutileChange: Behaviour['adjustPlan'] = (planned, {prior, config}, r
       ['spec', 0, 'volume_claim_template'],
     );
   }
-  return planned;
+  // A larger size re-creates the set around its pods.
+  return {...planned, metadata: [{...blockAt(planned, 'metadata'), uid: UNKNOWN}]};
 };
 
 export default resource<k8s.V1StatefulSet>({
@@ -155,5 +158,5 @@ export default resource<k8s.V1StatefulSet>({
     metadata: namespacedMetadata(),
     spec: block('The pods, their storage and how they are replaced.', spec).required(),
   },
-  adjustPlan: refuseFutileChange,
+  adjustPlan: planClaimTemplates,
 });

@@ -7,6 +7,7 @@ import {
   dig,
   int,
   isBlank,
+  itemsOf,
   namespaced,
   objectOf,
   oneOf,
@@ -112,7 +113,13 @@ const spec = shape<k8s.V2HorizontalPodAutoscalerSpec>(
       .refilledWhen(setsAnother),
     behavior: block('How fast to scale.', behavior),
   },
-  {extra: {targetCPUUtilizationPercentage: cpuTarget}},
+  {
+    extra: {targetCPUUtilizationPercentage: cpuTarget.incidental()},
+    check(config, report) {
+      if (!itemsOf(config.metric).length || typeof config[CPU_TARGET] !== 'number' || !config[CPU_TARGET]) return;
+      report.warn(`"${CPU_TARGET}" has no effect`, 'It applies only when there is no metric block.', [CPU_TARGET]);
+    },
+  },
 );
 
 const cpuMetric = (averageUtilization: Json) => ({
@@ -136,9 +143,11 @@ const convert: Behaviour['convert'] = {
 
 /** What mirrors the other spelling is unknown once that spelling changes. */
 const adjustPlan: Behaviour['adjustPlan'] = (planned, {prior, config}) => {
+  const overruled = itemsOf(valueAt(config, 'spec', 'metric')).length > 0;
   const metricsChange = prior && !sameValue(valueAt(planned, 'spec', 'metric'), valueAt(prior, 'spec', 'metric'));
-  if (!metricsChange || !isBlank(valueAt(config, 'spec', CPU_TARGET))) return planned;
-  return {...planned, spec: [{...blockAt(planned, 'spec'), [CPU_TARGET]: UNKNOWN}]};
+  if (!overruled && (!metricsChange || !isBlank(valueAt(config, 'spec', CPU_TARGET)))) return planned;
+  const mirrored = prior && !metricsChange ? valueAt(prior, 'spec', CPU_TARGET) : UNKNOWN;
+  return {...planned, spec: [{...blockAt(planned, 'spec'), [CPU_TARGET]: mirrored}]};
 };
 
 export default resource<k8s.V2HorizontalPodAutoscaler>({

@@ -15,7 +15,6 @@ import {
   shape,
   string,
   textAt,
-  valueAt,
 } from '../../provider/schema/index.ts';
 import {clientConfig} from '../admission/webhook.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
@@ -98,8 +97,8 @@ export default resource<k8s.V1CustomResourceDefinition>({
   api: clusterWide('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'customresourcedefinitions'),
   fields: {metadata: clusterMetadata(), spec: block('The kind and its versions.', spec).required()},
   // The API refuses these in place, and a replacement would delete every object of the kind.
-  adjustPlan(planned, {prior}, report) {
-    if (!prior || valueAt(planned, 'metadata', 'name') !== valueAt(prior, 'metadata', 'name')) return planned;
+  adjustPlan(planned, {prior, replaces}, report) {
+    if (!prior || replaces()) return planned;
     for (const names of [['group'], ['scope'], ['names', 'kind'], ['names', 'plural']]) {
       const next = textAt(planned, 'spec', ...names);
       if (!next || next === textAt(prior, 'spec', ...names)) continue;

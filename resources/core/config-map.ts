@@ -10,7 +10,7 @@ export default resource<V1ConfigMap>({
     metadata: namespacedMetadata(),
     data: frozenOnceImmutable(map('Text, by key.', scalars.plainText, rules.dataKey).exclusive()),
     binaryData: frozenOnceImmutable(map('Bytes in base64, by key.', scalars.base64, rules.dataKey).exclusive()),
-    immutable: immutableFlag,
+    immutable: immutableFlag.implicitly(false),
   },
   builtIn: (object) => dig(object, 'metadata', 'name') === 'kube-root-ca.crt',
 });

@@ -11,9 +11,9 @@ const replacingPrebuilt = (contents: string): Plugin => ({
 });
 
 /** The whole provider as one CommonJS script that exports `main`. `prebuilt` says where it finds its encoded schema. */
-export async function bundleProvider(prebuilt: string): Promise<string> {
+export async function bundleProvider(prebuilt: string, entry = 'provider/main.ts'): Promise<string> {
   const {outputFiles} = await build({
-    entryPoints: [join(ROOT, 'provider/main.ts')],
+    entryPoints: [join(ROOT, entry)],
     bundle: true,
     platform: 'node',
     format: 'cjs',

@@ -12,8 +12,8 @@ const FROM_FILES = `
 `;
 
 /** Writes the provider's package: a launcher, the bundle and the encoded schemas. */
-export async function buildPackage(directory: string): Promise<void> {
-  const [bundle, description] = await Promise.all([bundleProvider(FROM_FILES), describe(provider)]);
+export async function buildPackage(directory: string, entry?: string): Promise<void> {
+  const [bundle, description] = await Promise.all([bundleProvider(FROM_FILES, entry), describe(provider)]);
   rmSync(directory, {recursive: true, force: true});
   mkdirSync(directory, {recursive: true});
   for (const [method, bytes] of Object.entries(description)) writeFileSync(join(directory, `${method}.pb`), bytes);
@@ -24,8 +24,8 @@ export async function buildPackage(directory: string): Promise<void> {
 }
 
 /** Builds the package into a filesystem mirror, and returns the package's directory. */
-export async function buildMirror(mirror: string): Promise<string> {
+export async function buildMirror(mirror: string, entry?: string): Promise<string> {
   const directory = join(mirror, ADDRESS, VERSION, PLATFORM);
-  await buildPackage(directory);
+  await buildPackage(directory, entry);
   return directory;
 }

@@ -62,7 +62,8 @@ function planUnset(member: LeafMember, config: Value, prior: Value | undefined, 
   const emptied =
     isState(config) && !planning.memory.configured && !spot.immutable && (member.lingers || member.sensitive);
   if (member.computed && !emptied) return planComputed(member, prior, spot, planning);
-  if (member.default !== undefined && same(member, member.default, prior)) return prior;
+  if (same(member, member.default ?? null, prior) && (member.default !== undefined || member.absentMeans !== undefined))
+    return prior;
 
   if (member.kind === 'scalar' && isZero(member, prior)) {
     const deleted = prior === null;

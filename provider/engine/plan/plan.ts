@@ -21,7 +21,8 @@ export function plan(kind: Kind, config: State, prior: State | null, memory: Mem
   const priorObject = lazy(() => expand(kind.shape, prior ?? {}));
   const planning = new Planning(config, prior, priorObject, prior ? memory : {}, report);
   const declared = planBlock(kind.shape, config, prior ?? undefined, rootSpot, planning);
-  let state = kind.adjustPlan?.(declared, {prior, config}, report) ?? declared;
+  const replaces = () => prior !== null && replacements(kind.shape, prior, declared, config).length > 0;
+  let state = kind.adjustPlan?.(declared, {prior, config, replaces}, report) ?? declared;
 
   const unsettled = planLocals(kind, state, prior, memory);
   if (prior && unsettled.length) {

@@ -108,7 +108,9 @@ export const container = shape<V1Container>({
     'Always',
     'OnFailure',
     'Never',
-  ).lingers(),
+  )
+    .lingers()
+    .newer(),
   restartPolicyRules: blocks('Exceptions to that policy, of which the first match counts.', restartRule).newer(),
   stdin: bool('Keeps a standard input open.').default(false),
   stdinOnce: bool('Closes it when the first client detaches.').default(false),
