@@ -78,6 +78,22 @@ test('a hidden value reaches no part of state, wherever its item has moved', (t)
 test("an import takes the author's fields and leaves a controller's", (t) => {
   const now = live({a: 1, b: 2, c: 3}, entry('helm', {'f:a': {}, 'f:b': {}}), entry('operator', {'f:c': {}}));
   t.deepEqual(toJson(importedState(now).manifest), thing({a: 1, b: 2}));
+
+  const note = 'example.com/a-long-note-that-outweighs-the-spec';
+  for (const author of ['helm', 'Terraform']) {
+    const annotated = live(
+      {a: 1},
+      entry(author, {'f:a': {}}),
+      entry('operator', {'f:annotations': {[`f:${note}`]: {}}}, 'f:metadata'),
+    );
+    annotated.metadata.annotations = {[note]: 'x'};
+    t.deepEqual(toJson(importedState(annotated).manifest), thing({a: 1}));
+  }
+  const job = live(
+    {template: {metadata: {labels: {uid: 'u'}}, spec: {}}},
+    entry('Terraform', {'f:template': {'f:metadata': {}}}),
+  );
+  t.deepEqual(toJson(importedState(job).manifest), thing({template: {metadata: {}}}));
 });
 
 test('a handover takes what leaves the manifest, and lets go of what it never named', (t) => {

@@ -69,5 +69,14 @@ export function extract(json: Json, fields: FieldSet): Json {
     });
   }
   const covered = Object.entries(json).filter(([key]) => `f:${key}` in fields);
-  return Object.fromEntries(covered.map(([key, value = null]) => [key, extract(value, objectOf(fields[`f:${key}`]))]));
+  return Object.fromEntries(
+    covered.map(([key, value = null]) => {
+      const below = objectOf(fields[`f:${key}`]);
+      // A template's metadata is never owned whole: it was written empty, and the server filled it.
+      return [
+        key,
+        key === 'metadata' && isObject(value) && isLeaf(below) && isObject(json.spec) ? {} : extract(value, below),
+      ];
+    }),
+  );
 }

@@ -1,6 +1,7 @@
 // manifest_decode, manifest_decode_multi and manifest_encode.
 import {isObject, type Json, type JsonObject} from '../../provider/json.ts';
 import type {ProviderFunction} from '../../provider/terraform/provider.ts';
+import type {Value} from '../../provider/terraform/value.ts';
 import {toDynamic, toJson} from './dynamic.ts';
 import {isLeaf} from './field-set.ts';
 import {decodeYaml} from './yaml-decode.ts';
@@ -46,13 +47,20 @@ export const decode: ProviderFunction = {
   },
 };
 
+/** Terraform evaluates a `for_each` again for each of its instances. */
+let latest: {text: Value | undefined; result: Value} | undefined;
+
 export const decodeMany: ProviderFunction = {
   summary: 'Reads all manifests from YAML',
   description:
     'Turns YAML text into a list of its Kubernetes objects. Empty documents are skipped, and a List gives its items.',
   parameters: [{name: 'manifest', type: 'string', description: 'The text, with any number of documents.'}],
   returns: 'dynamic',
-  call: ([text]) => toDynamic(documentsIn(text).flatMap(({value, place}) => unpacked(value, place))),
+  call([text]) {
+    if (!latest || latest.text !== text)
+      latest = {text, result: toDynamic(documentsIn(text).flatMap(({value, place}) => unpacked(value, place)))};
+    return latest.result;
+  },
 };
 
 export const encode: ProviderFunction = {

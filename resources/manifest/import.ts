@@ -18,6 +18,7 @@ import {contentOf, LAST_APPLIED, omit} from './wanted.ts';
 
 const ID_KEYS = ['apiVersion', 'kind', 'name', 'namespace'];
 const CONTROLLER = /^(kube-(controller-manager|scheduler|apiserver)|kubelet)$/;
+const KUBECTL_CREATES = /^kubectl(-create|-client-side-apply|-run|-expose)?$/;
 const STAMPS = [
   ['metadata', 'annotations', LAST_APPLIED],
   ['metadata', 'annotations', 'deployment.kubernetes.io/revision'],
@@ -55,12 +56,18 @@ export function parseImport(from: {id: string} | {identity: State}): Target {
 /** Those who wrote the object, as against controllers that added to it. */
 function authorsOf(live: KubeObject): ManagedFieldsEntry[] {
   const entries = (live.metadata.managedFields ?? []).filter(({subresource}) => !subresource);
-  const size = ({manager = '', fieldsV1}: ManagedFieldsEntry) =>
-    CONTROLLER.test(manager) ? 0 : JSON.stringify({...fieldsV1, 'f:status': undefined}).length;
-  const [main] = entries.toSorted((a, b) => size(b) - size(a));
-  return entries.filter(
-    (entry) => entry === main || isKubectl(entry.manager ?? '') || isTerraform(entry.manager ?? ''),
-  );
+  const known = entries.filter(({manager = ''}) => isKubectl(manager) || isTerraform(manager));
+  const [main] = entries
+    .filter(({manager = ''}) => !CONTROLLER.test(manager))
+    .toSorted((a, b) => weight(b) - weight(a));
+  const isExplained = known.some(({manager = ''}) => isTerraform(manager) || KUBECTL_CREATES.test(manager));
+  return main && !isExplained && !known.includes(main) ? [main, ...known] : known;
+}
+
+/** Controllers write much metadata, so that only breaks a tie. */
+function weight({fieldsV1 = {}}: ManagedFieldsEntry): number {
+  const size = (fields: Json | undefined) => JSON.stringify(fields ?? {}).length;
+  return size(omit(fieldsV1, ['f:metadata', 'f:status'])) + size(fieldsV1['f:metadata']) / 1e6;
 }
 
 /** kubectl's copy of what it applied tells set fields from defaults, which managed fields do not. */
