@@ -7,7 +7,7 @@ import {attempting, isMissingPermission} from '../../provider/engine/failures.ts
 import {clusterName, settingsOf} from '../../provider/engine/fleet/arguments.ts';
 import {idOf, refTo} from '../../provider/engine/naming.ts';
 import type {Session} from '../../provider/engine/session.ts';
-import {connect, type ConnectionSettings} from '../../provider/kube/index.ts';
+import {connect, KindNotServedError, type ConnectionSettings} from '../../provider/kube/index.ts';
 import {clusterWide} from '../../provider/schema/resource.ts';
 import {dnsLabel, unmet, type Rule} from '../../provider/schema/rules.ts';
 import {snakeCase} from '../../provider/schema/shape.ts';
@@ -87,8 +87,10 @@ async function* namespaceBlocks(options: ImportOptions): AsyncGenerator<string> 
         if (count % 1000 === 0) note(`${source.api.kind}: ${count} so far`);
       }
     } catch (error) {
-      if (!(error instanceof Error && isMissingPermission(error.cause))) throw error;
-      note(`${source.api.kind}: left out, since you may not list ${source.api.plural}`);
+      const cause = error instanceof Error && error.cause;
+      if (isMissingPermission(cause)) note(`${source.api.kind}: left out, since you may not list ${source.api.plural}`);
+      // A definition that was deleted since discovery took its objects with it.
+      else if (!(cause instanceof KindNotServedError)) throw error;
     }
     if (count) note(`${source.api.kind}: ${count}`);
     total += count;

@@ -1,11 +1,11 @@
 // Typed constructs for the provider, as a package that a CDK app installs by its path.
 import {existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync} from 'node:fs';
 import {createRequire} from 'node:module';
-import {tmpdir} from 'node:os';
+import {devNull, tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {build} from 'esbuild';
 import {cleanEnvironment, mirrorSettings, run, type RunOptions} from '../../acceptance/harness/cli.ts';
-import type {JsonObject} from '../../provider/json.ts';
+import {dig, objectOf, type JsonObject} from '../../provider/json.ts';
 import {ADDRESS, VERSION} from '../../provider/release.ts';
 import {ROOT} from '../build/bundle.ts';
 
@@ -19,6 +19,8 @@ export interface Bindings {
   /** A filesystem mirror that holds the built provider. */
   mirror: string;
   directory: string;
+  /** The types to generate, when not all are wanted. */
+  only?: readonly string[];
   onProgress?(line: string): void;
 }
 
@@ -36,23 +38,30 @@ async function must(command: string, args: string[], options: RunOptions): Promi
   return stdout;
 }
 
-async function generatorFor({flavour, onProgress}: Bindings): Promise<Generator> {
+async function generatorFor({flavour, cli, onProgress}: Bindings): Promise<Generator> {
   const cwd = toolchainOf(flavour);
   const [lock, installed] = [join(cwd, 'package-lock.json'), join(cwd, 'node_modules/.package-lock.json')];
   if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(lock).mtimeMs) {
     onProgress?.(`Installing the ${flavour} generator`);
     await must('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], {cwd});
   }
+  // Loading it runs the CLI for its version, which must not go online.
+  Object.assign(process.env, {TERRAFORM_BINARY_NAME: cli, CHECKPOINT_DISABLE: '1', TF_CLI_CONFIG_FILE: devNull});
   return createRequire(lock)(`@${flavour}/provider-generator`) as Generator;
 }
 
-async function readSchema({cli, mirror}: Bindings, cwd: string): Promise<JsonObject> {
+async function readSchema({cli, mirror, only}: Bindings, cwd: string): Promise<JsonObject> {
   const requirement = {terraform: {required_providers: {kubernetes: {source: ADDRESS}}}};
   writeFileSync(join(cwd, 'main.tf.json'), JSON.stringify(requirement));
   writeFileSync(join(cwd, 'cli.tfrc'), mirrorSettings(mirror));
   const options = {cwd, env: {...cleanEnvironment(), TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc')}};
   await must(cli, ['init', '-no-color'], options);
   const schema = JSON.parse(await must(cli, ['providers', 'schema', '-json'], options)) as JsonObject;
+  const offered = objectOf(dig(schema, 'provider_schemas', ADDRESS));
+  for (const section of Object.keys(offered).filter((key) => key.endsWith('_schemas'))) {
+    const types = Object.entries(objectOf(offered[section]));
+    offered[section] = Object.fromEntries(types.filter(([type]) => only?.includes(type) ?? true));
+  }
   return {...schema, provider_versions: {[ADDRESS]: VERSION}};
 }
 

@@ -1,0 +1,62 @@
+import {existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
+import test from 'ava';
+import {install, uninstall} from './command.ts';
+import {installedIn, nodeIn, packageIn} from './places.ts';
+
+function machine(t, nodeScript = 'exit 0') {
+  const root = mkdtempSync(join(tmpdir(), 'bowline-install-'));
+  t.teardown(() => rmSync(root, {recursive: true}));
+  const [home, from, node] = ['home', 'package', 'node'].map((name) => join(root, name));
+  for (const directory of [home, from]) mkdirSync(directory);
+  for (const file of ['provider.cjs', 'GetProviderSchema.pb']) writeFileSync(join(from, file), '');
+  writeFileSync(node, `#!/bin/sh\n${nodeScript}\n`, {mode: 0o755});
+  return {home, from, node};
+}
+
+const installed = (home) => installedIn(home).map(({address, version}) => `${address}@${version}`);
+
+test('installing twice is installing once, and uninstalling leaves nothing', (t) => {
+  const setup = machine(t);
+  t.is(install(setup), install(setup));
+  t.true(lstatSync(nodeIn(setup.home)).isFile());
+  uninstall(setup);
+  t.deepEqual(readdirSync(setup.home), []);
+  t.is(uninstall(setup), 'Bowline is not installed.');
+});
+
+test('a Node that runs only from its own folder is linked', (t) => {
+  const setup = machine(t, 'test -d "${0%/*}/package"');
+  install(setup);
+  t.true(lstatSync(nodeIn(setup.home)).isSymbolicLink());
+});
+
+test('an alias is served to both CLIs, and one version of it can be removed', (t) => {
+  const setup = machine(t);
+  for (const version of ['2.38.0', '3.1.0']) install({...setup, as: `hashicorp/kubernetes@${version}`});
+  t.regex(uninstall({...setup, as: 'hashicorp/kubernetes@2.38.0'}), /lock\.hcl/);
+  t.deepEqual(installed(setup.home).sort(), [
+    'registry.opentofu.org/hashicorp/kubernetes@3.1.0',
+    'registry.terraform.io/hashicorp/kubernetes@3.1.0',
+  ]);
+  t.true(existsSync(nodeIn(setup.home)));
+});
+
+test("another provider's package is neither overwritten nor removed", (t) => {
+  const setup = machine(t);
+  const theirs = packageIn(setup.home, 'registry.opentofu.org/hashicorp/kubernetes', '3.1.0');
+  mkdirSync(theirs, {recursive: true});
+  writeFileSync(join(theirs, 'terraform-provider-kubernetes'), '');
+  t.throws(() => install({...setup, as: 'hashicorp/kubernetes@3.1.0'}), {message: /holds another provider/});
+  t.deepEqual(installed(setup.home), []);
+  uninstall(setup);
+  t.deepEqual(readdirSync(theirs), ['terraform-provider-kubernetes']);
+});
+
+test('a bad alias is refused before anything is written', (t) => {
+  const setup = machine(t);
+  for (const as of ['', 'hashicorp/kubernetes', 'hashicorp/aws@1.0.0', '../x/kubernetes@1.0.0', 'a/kubernetes@3'])
+    t.throws(() => install({...setup, as}), {message: /^--as /});
+  t.deepEqual(readdirSync(setup.home), []);
+});

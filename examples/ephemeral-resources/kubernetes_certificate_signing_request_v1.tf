@@ -1,0 +1,14 @@
+ephemeral "kubernetes_certificate_signing_request_v1" "deployer" {
+  metadata {
+    name = "deployer"
+  }
+  spec {
+    request     = var.session_request_pem
+    signer_name = "kubernetes.io/kube-apiserver-client"
+    usages      = ["client auth"]
+  }
+}
+
+variable "session_request_pem" {
+  type = string
+}

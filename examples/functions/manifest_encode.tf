@@ -1,0 +1,7 @@
+output "encoded" {
+  value = provider::kubernetes::manifest_encode({
+    apiVersion = "v1"
+    kind       = "Namespace"
+    metadata   = { name = "shop" }
+  })
+}
