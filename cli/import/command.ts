@@ -16,7 +16,7 @@ import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {registry} from '../../resources/index.ts';
 import {note} from '../report.ts';
 import {importBlock, labeller, resourceBlock} from './hcl.ts';
-import {MANIFEST, sourcesFor, type Source} from './sources.ts';
+import {discoverSources, MANIFEST, type Source} from './sources.ts';
 
 export interface ImportOptions {
   namespace: string;
@@ -69,15 +69,15 @@ async function* namespaceBlocks(options: ImportOptions): AsyncGenerator<string> 
     settings: settingsOf({}),
     diagnostics: new Diagnostics(),
     signal: new AbortController().signal,
-    patience: 'brief',
     offline: false,
     defer: () => false,
   };
-  await requireNamespace(options.namespace, session);
-  const served = await attempting({action: 'discover kinds'}, () => session.client.kinds(session));
+  // A wrong address should fail at once. A cluster that has answered is worth waiting for.
+  await requireNamespace(options.namespace, {...session, patience: 'brief'});
+  const sources = await attempting({action: 'discover kinds'}, () => discoverSources(session));
   const labellers = new Map<string, ReturnType<typeof labeller>>();
   let total = 0;
-  for (const source of await sourcesFor(served)) {
+  for (const source of sources) {
     const label = labellers.get(source.type) ?? labeller();
     labellers.set(source.type, label);
     let count = 0;

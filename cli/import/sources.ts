@@ -1,5 +1,6 @@
 // Which resource type adopts each kind that a cluster serves.
-import type {ApiKind, ServedKind} from '../../provider/kube/index.ts';
+import type {Session} from '../../provider/engine/session.ts';
+import type {ApiKind} from '../../provider/kube/index.ts';
 import {kinds} from '../../resources/kinds.ts';
 
 export const MANIFEST = 'kubernetes_manifest';
@@ -13,13 +14,17 @@ export interface Source {
 const isEvent = ({apiVersion, kind}: ApiKind) => kind === 'Event' && /^(events\.k8s\.io\/)?v1/.test(apiVersion);
 
 /** The Namespace kind, then every kind that lives in one. Those without a typed resource become manifests. */
-export async function sourcesFor(served: readonly ServedKind[]): Promise<Source[]> {
+export async function discoverSources(session: Session): Promise<Source[]> {
   const typed = new Map<string, string>();
   for (const [name, {load, supersededBy}] of Object.entries(kinds)) {
     const {api, existing} = (await load()).default;
     // A type that takes over one particular object does not stand for its kind.
-    if (!supersededBy && !existing) typed.set(`${api.apiVersion}/${api.kind}`, `kubernetes_${name}`);
+    if (supersededBy || existing) continue;
+    typed.set(`${api.apiVersion}/${api.kind}`, `kubernetes_${name}`);
+    // The search for all kinds soon gives up on a slow group. Asked for by name, a built-in one is waited for.
+    await session.client.discover(api.apiVersion, api.kind, session);
   }
+  const served = await session.client.kinds(session);
   const isNamespace = ({apiVersion, kind}: ApiKind) => apiVersion === 'v1' && kind === 'Namespace';
   const adoptable = served.filter(
     (api) => api.namespaced && !isEvent(api) && ['list', 'create'].every((verb) => api.verbs.includes(verb)),

@@ -88,10 +88,9 @@ async function adopts(s: Scenario, file: string, also: string[] = []) {
   s.t.deepEqual(await snapshot(s), before, 'no object changed');
 
   // The first real write is the one that could wipe what the configuration leaves out.
-  const labelled = generated.replace(
-    /^resource "kubernetes_secret_v1"[^]*?metadata \{\n/m,
-    '$&labels = { adopted = "yes" }\n',
-  );
+  const labelled = generated
+    .replace(/^ +labels += null$/gm, '')
+    .replace(/^resource "kubernetes_secret_v1"[^]*?metadata \{\n/m, '$&labels = { adopted = "yes" }\n');
   s.tf.write(file, labelled);
   await s.applyOnly();
   const {data, metadata} = await s.kube.get('Secret', 'login');
