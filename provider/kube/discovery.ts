@@ -45,10 +45,9 @@ export class Discovery {
       return await this.kindsIn(apiVersion, {...options, patience: 'brief'});
     } catch (error) {
       options.signal.throwIfAborted();
-      this.log(
-        'warn',
-        `Skipping ${apiVersion}, which is unavailable${error instanceof ApiError ? ` (HTTP ${error.status})` : ''}.`,
-      );
+      // Only an answer says that the group is down. A slow connection must not make its kinds vanish.
+      if (!(error instanceof ApiError)) return this.kindsIn(apiVersion, options);
+      this.log('warn', `Skipping ${apiVersion}, which is unavailable (HTTP ${error.status}).`);
       return [];
     }
   }

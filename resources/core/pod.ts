@@ -19,8 +19,14 @@ import {podSpec} from '../shared/pod/spec.ts';
 import {podMetadata, podRules, workloadState} from '../shared/pod/template.ts';
 import {hopeless, inPhase} from '../shared/readiness.ts';
 
-const NODE_CONDITIONS =
-  /^node\.kubernetes\.io\/(not-ready|unreachable|unschedulable|network-unavailable|(memory|disk|pid)-pressure)$/;
+/** As admission writes them. One that a person wrote for a failing node has another time. */
+function isAdmittedToleration(item: Json): boolean {
+  const key = String(dig(item, 'key')).replace('node.kubernetes.io/', '/');
+  return (
+    key === '/memory-pressure' ||
+    (['/not-ready', '/unreachable'].includes(key) && dig(item, 'tolerationSeconds') === 300)
+  );
+}
 
 const isTokenVolume = (item: Json) => /^kube-api-access|-token-[a-z0-9]{5}$/.test(String(dig(item, 'name')));
 const withoutTokenMount = within({volumeMounts: (field) => field.hiding(isTokenVolume)});
@@ -30,7 +36,7 @@ const spec = amend(podSpec, {
   containers: withoutTokenMount,
   initContainers: withoutTokenMount,
   volumes: (field) => field.hiding(isTokenVolume),
-  tolerations: (field) => field.hiding((item) => NODE_CONDITIONS.test(String(dig(item, 'key')))),
+  tolerations: (field) => field.hiding(isAdmittedToleration),
   nodeName: (field) => field.allocated().incidental(),
   activeDeadlineSeconds: (field) =>
     field.immutableWhen(

@@ -48,7 +48,7 @@ const revision = (name: string) =>
 const convert: Behaviour['convert'] = {
   toApi({binaryData, ...model}) {
     const data = {...objectOf(model.data), ...objectOf(binaryData)};
-    return {...model, data: Object.keys(data).length ? data : undefined};
+    return {...model, immutable: model.immutable || undefined, data: Object.keys(data).length ? data : undefined};
   },
 
   /** State decides which argument a key belongs to. Beside write-only data, no key is read that state lacks. */
@@ -64,7 +64,13 @@ const convert: Behaviour['convert'] = {
   },
 };
 
-function checkWriteOnly(config: State, report: Report): void {
+function checkData(config: State, report: Report): void {
+  const doubled = Object.keys(textMapOf(config.binary_data)).filter(
+    (key) => own(textMapOf(config.data), key) !== undefined,
+  );
+  if (doubled.length)
+    report.error('A key is set twice', `Both data and binary_data have ${doubled.join(', ')}.`, ['binary_data']);
+
   for (const {name} of HALVES) {
     const [secret, counter] = [`${name}_wo`, `${name}_wo_revision`];
     if (config[secret] === UNKNOWN && isBlank(config[counter])) continue;
@@ -140,7 +146,7 @@ export default resource<V1Secret>({
       .default(true)
       .local(),
   },
-  check: checkWriteOnly,
+  check: checkData,
   convert,
   adjustPlan,
   addWriteOnly,

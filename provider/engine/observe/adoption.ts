@@ -33,9 +33,7 @@ export function readForImport(shape: Shape, live: JsonObject, settings: ReadSett
       if (!isHidden(difference, live)) return true;
       // Many keys under kubernetes.io are written by people, such as an ingress controller's settings.
       const byController = ownership.managers.some((name) => name.startsWith('kube-'));
-      return (
-        typeof entry === 'string' && !STAMP.test(entry) && !byController && tracksOwners(live) && isAuthored(difference)
-      );
+      return ownership.isExplicit && !STAMP.test(String(entry)) && !byController && isAuthored(difference);
     },
   });
 }

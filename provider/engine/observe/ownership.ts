@@ -43,6 +43,11 @@ export class Ownership {
     return ([adders, explicit, all].find((claims) => claims.length) ?? []).map(({manager}) => manager);
   }
 
+  /** Whether a manager names this very place, rather than a list or map that it owns as one value. */
+  get isExplicit(): boolean {
+    return this.claims().some(({inherited}) => !inherited);
+  }
+
   /** The manager that wrote the most below this place. */
   get mainManager(): string | undefined {
     const size = ({fields}: Claim) => JSON.stringify({...fields, 'f:status': undefined}).length;

@@ -18,7 +18,7 @@ const csi = shape<k8s.V1CSIVolumeSource>({
   driver: string("The driver's name.").required(),
   volumeAttributes: map('Passed to the driver.'),
   nodePublishSecretRef: block('A Secret to pass to the driver.', localReference),
-  fsType,
+  fsType: fsType.implicitly('').keepsZero(),
   readOnly: readOnly.implicitly(false),
 });
 

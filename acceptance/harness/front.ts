@@ -1,0 +1,55 @@
+import {once} from 'node:events';
+import {createServer, type IncomingMessage} from 'node:http';
+import {Agent, request} from 'node:https';
+import type {AddressInfo} from 'node:net';
+import {readFileSync} from 'node:fs';
+import {dig, type JsonObject} from '../../provider/json.ts';
+
+/** What the front does with one request instead of passing it on: answer a status, reset, or lose the server's answer. */
+export type Fault = number | 'reset' | 'lose answer' | undefined;
+
+export interface Front {
+  url: string;
+  /** Each request as "METHOD path". */
+  requests: string[];
+  close(): void;
+}
+
+/** A loopback HTTP server in front of the test cluster, which calls it as the administrator and can misbehave. */
+export async function startFront(
+  kubeconfig: string,
+  fault: (request: IncomingMessage) => Fault = () => undefined,
+): Promise<Front> {
+  const config = JSON.parse(readFileSync(kubeconfig, 'utf8')) as JsonObject;
+  const server = String(dig(config, 'clusters', 0, 'cluster', 'server'));
+  const ca = Buffer.from(String(dig(config, 'clusters', 0, 'cluster', 'certificate-authority-data')), 'base64');
+  const authorization = `Bearer ${dig(config, 'users', 0, 'user', 'token')}`;
+  const agent = new Agent({ca, keepAlive: true});
+  const requests: string[] = [];
+
+  const front = createServer((incoming, outgoing) => {
+    requests.push(`${incoming.method} ${incoming.url}`);
+    const chosen = fault(incoming);
+    if (chosen === 'reset') return void incoming.socket.resetAndDestroy();
+    if (typeof chosen === 'number')
+      return void outgoing.writeHead(chosen, {'retry-after': '0'}).end('The front refuses.');
+    const headers = {...incoming.headers, authorization, host: new URL(server).host};
+    const upstream = request(server + incoming.url, {method: incoming.method, headers, agent}, (answer) => {
+      if (chosen === 'lose answer') return void outgoing.destroy();
+      outgoing.writeHead(answer.statusCode ?? 502, answer.headers).flushHeaders();
+      answer.on('error', () => outgoing.destroy()).pipe(outgoing);
+    });
+    upstream.on('error', () => outgoing.destroy());
+    outgoing.on('close', () => outgoing.writableFinished || upstream.destroy());
+    incoming.pipe(upstream);
+  });
+  await once(front.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(front.address() as AddressInfo).port}`,
+    requests,
+    close() {
+      front.close().closeAllConnections();
+      agent.destroy();
+    },
+  };
+}

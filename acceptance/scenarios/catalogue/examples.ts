@@ -1,0 +1,29 @@
+import {readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {kinds} from '../../../resources/kinds.ts';
+import {ROOT} from '../../../scripts/build/bundle.ts';
+import type {Scenario} from '../../harness/index.ts';
+
+/** Kinds that the API serves as v1 only from this minor version of Kubernetes. */
+const SINCE: Record<string, number> = {
+  device_class_v1: 34,
+  resource_claim_v1: 34,
+  resource_claim_template_v1: 34,
+  volume_attributes_class_v1: 34,
+  service_cidr_v1: 33,
+};
+
+const minor = Number((process.env.KUBERNETES_VERSION || '1.34').split('.')[1]);
+
+export const isServed = (name: string): boolean => minor >= (SINCE[name] ?? 0);
+
+/** Every typed resource under its current name. */
+export const currentNames = Object.keys(kinds).filter((name) => !kinds[name]?.supersededBy);
+
+/** The documented example of a type, moved out of the way of other tests. */
+export function example({ns}: Scenario, name: string): string {
+  const network = `198.51.100.${(parseInt(ns.slice(-2), 16) % 16) * 16}/28`;
+  return readFileSync(join(ROOT, 'examples/resources', `kubernetes_${name}.tf`), 'utf8')
+    .replaceAll('shop', ns)
+    .replace('198.51.100.0/24', network);
+}

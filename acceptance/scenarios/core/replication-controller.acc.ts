@@ -1,0 +1,56 @@
+import {scenario} from '../../harness/index.ts';
+import {podTemplate} from '../workloads.ts';
+
+const controller = (s, template, {replicas = 1, selector = 'web'} = {}) => `
+  resource "kubernetes_replication_controller" "web" {
+    ${s.meta('web')}
+    spec {
+      replicas = ${replicas}
+      selector = { app = "${selector}" }
+      ${template}
+    }
+  }`;
+
+const container = 'container {\nname = "app"\nimage = "app:1"\n}';
+const flat = `template {\n${container}\n}`;
+const live = (s) => s.kube.get('ReplicationController', 'web');
+
+scenario("a template's metadata is the user's own, and labels that the server copies are no diff", async (s) => {
+  const template = podTemplate({podMetadata: 'annotations = { scrape = "yes" }'}).replace(
+    '{ app',
+    '{ tier = "front", app',
+  );
+  await s.fails('plan', controller(s, template, {selector: 'other'}), /selector asks for app In \(other\)/);
+  await s.apply(controller(s, template));
+  const {metadata, spec} = await live(s);
+  s.t.deepEqual(spec.template.metadata.labels, {app: 'web', tier: 'front'});
+  s.t.deepEqual(
+    [metadata.labels, spec.template.metadata.annotations],
+    [spec.template.metadata.labels, {scrape: 'yes'}],
+  );
+  await s.reimport();
+});
+
+scenario('the deprecated form works with a warning, and rewriting it changes nothing in the cluster', async (s) => {
+  await s.fails(
+    'plan',
+    controller(s, podTemplate({}).replace('template {', `template {\n${container}`)),
+    /cannot be mixed/,
+  );
+  await s.fails('plan', controller(s, `template {\nspec {\n${container}\n}\n}`), /needs a metadata block/);
+
+  const {warnings} = await s.apply(controller(s, flat));
+  s.t.true(warnings.some((text) => text.startsWith('"container" is deprecated')));
+  const before = await live(s);
+  s.t.like(before.spec.template, {
+    metadata: {labels: {app: 'web'}},
+    spec: {enableServiceLinks: true, terminationGracePeriodSeconds: 30},
+  });
+
+  await s.apply(controller(s, podTemplate({})));
+  s.t.like((await live(s)).metadata, {uid: before.metadata.uid, generation: before.metadata.generation});
+  s.t.like(s.attributes('kubernetes_replication_controller.web').spec[0].template[0], {
+    container: [],
+    dns_policy: null,
+  });
+});

@@ -1,0 +1,90 @@
+// Properties of every declaration, found by walking the declarations themselves.
+import test from 'ava';
+import fc from 'fast-check';
+import {settingsOf} from '../provider/engine/fleet/arguments.ts';
+import {plan} from '../provider/engine/plan/plan.ts';
+import {refreshed} from '../provider/engine/typed/refresh.ts';
+import {TypedWrite} from '../provider/engine/write/typed-write.ts';
+import {normalizeObject} from '../provider/schema/equivalence.ts';
+import {expand, flatten, holding, isNested} from '../provider/schema/index.ts';
+import {Diagnostics} from '../provider/terraform/diagnostics.ts';
+import {formatPath} from '../provider/terraform/value.ts';
+import {kinds} from './kinds.ts';
+import {leafPairs, samples} from './leaf-edits.test-support.ts';
+
+const catalogue = await Promise.all(
+  Object.entries(kinds)
+    .filter(([, {supersededBy}]) => !supersededBy)
+    .map(async ([name, {load}]) => [name, (await load()).default]),
+);
+
+/** A configuration in which each field is set or not, as a stream of random numbers decides. */
+function randomConfig(shape, random, depth = 0) {
+  const config = {};
+  for (const member of shape.members) {
+    const set = !member.local && !member.readOnly && (member.required || random() % (depth < 4 ? 2 : 5) === 0);
+    if (!isNested(member)) config[member.name] = set ? samples(member)[random() % samples(member).length] : null;
+    else {
+      const length = set ? (member.kind === 'block' ? 1 : 1 + (random() % 2)) : 0;
+      config[member.name] = holding(
+        member,
+        Array.from({length}, () => randomConfig(member.shape, random, depth + 1)),
+      );
+    }
+  }
+  return config;
+}
+
+function created(kind, config) {
+  const planned = plan(kind, config, null, {}, new Diagnostics());
+  const json = expand(kind.shape, planned.state);
+  const state = flatten(kind.shape, json, {state: planned.state, json, planned: true});
+  const live = kind.expand(state);
+  return {live, ...refreshed(kind, state, {configured: planned.memory.configuring}, live, settingsOf({}))};
+}
+
+const forAnyConfig = (kind, check) =>
+  fc.assert(
+    fc.property(fc.integer({min: 1, max: 2 ** 30}), (seed) => {
+      let state = seed;
+      check(randomConfig(kind.shape, () => (state = (state * 48271) % 2147483647) >> 4));
+    }),
+    {seed: 7, numRuns: 6, endOnFailure: true},
+  );
+
+for (const [name, kind] of catalogue) {
+  test(`${name}: flatten inverts expand`, (t) => {
+    forAnyConfig(kind, (config) => {
+      const json = expand(kind.shape, config);
+      t.deepEqual(
+        normalizeObject(kind.shape, expand(kind.shape, flatten(kind.shape, json))),
+        normalizeObject(kind.shape, json),
+      );
+    });
+  });
+
+  test(`${name}: an unchanged configuration plans nothing and makes an empty patch`, (t) => {
+    forAnyConfig(kind, (config) => {
+      const {state: prior, live, memory} = created(kind, config);
+      const {state} = plan(kind, config, prior, memory, new Diagnostics());
+      t.deepEqual(state, prior);
+      t.deepEqual(new TypedWrite(kind, {prior, planned: state, config}).mergeInto(live).patch, {});
+    });
+  });
+
+  test(`${name}: an edit of any leaf is sent, replaces the object, or is refused`, (t) => {
+    const silent = [];
+    let edits = 0;
+    for (const {path, before, after: config} of leafPairs(kind.shape)) {
+      const {state: prior, live, memory} = created(kind, before);
+      edits++;
+      const diagnostics = new Diagnostics();
+      const {state, replace} = plan(kind, config, prior, memory, diagnostics);
+      if (replace.length || diagnostics.failed) continue;
+      const {patch} = new TypedWrite(kind, {prior, planned: state, config}).mergeInto(live);
+      if (!Object.keys(patch).length) silent.push(formatPath(path));
+    }
+    t.deepEqual(silent, []);
+    t.true(edits > 3);
+  });
+}
