@@ -1,0 +1,27 @@
+// A provider with Bowline's schema that calls nothing and compares nothing: what is left is Terraform's own work.
+import {provider} from '../../provider/main.ts';
+import {prebuilt} from '../../provider/prebuilt.ts';
+import {servePlugin} from '../../provider/terraform/plugin.ts';
+import type {Resource} from '../../provider/terraform/provider.ts';
+import {providerService} from '../../provider/terraform/service.ts';
+
+const idle = ({schema, upgrade}: Resource): Resource => ({
+  schema,
+  upgrade,
+  legacy: true,
+  validate: () => undefined,
+  read: async (stored) => stored,
+  plan: async ({prior, config}) => ({state: prior ?? config}),
+  apply: async ({planned}) => ({state: planned}),
+  delete: async () => undefined,
+});
+
+export function main(): void {
+  const resources = Object.fromEntries(
+    Object.entries(provider.resources).map(([type, load]) => {
+      let loaded: Promise<Resource> | undefined;
+      return [type, () => (loaded ??= load().then(idle))];
+    }),
+  );
+  void servePlugin(providerService({...provider, resources}, async (method) => prebuilt(method) ?? new Uint8Array()));
+}

@@ -1,0 +1,30 @@
+// `make bench`: prints Markdown tables. docs/performance.md has the method.
+import {parseArgs} from 'node:util';
+import {compare} from './compare.ts';
+import {startRig, type Contender} from './rig.ts';
+import {measureScale} from './scale.ts';
+import {measureWaits} from './waits.ts';
+import {workloads} from './workloads.ts';
+
+const PARTS = [...Object.keys(workloads), 'waits', 'scale'];
+const CONTENDERS: Contender[] = ['incumbent', 'bowline', 'floor'];
+
+const {values, positionals} = parseArgs({
+  allowPositionals: true,
+  options: {rounds: {type: 'string', default: '1'}, providers: {type: 'string', default: CONTENDERS.join()}},
+});
+const parts = positionals.length ? positionals : PARTS;
+const contenders = CONTENDERS.filter((name) => values.providers.split(',').includes(name));
+if (parts.some((part) => !PARTS.includes(part)) || !contenders.length || !(Number(values.rounds) >= 1)) {
+  console.error(`Usage: make bench BENCHARGS="[--rounds N] [--providers ${CONTENDERS.join()}] [${PARTS.join(' ')}]"`);
+  process.exit(2);
+}
+
+const rig = await startRig();
+try {
+  if (parts.some((part) => part in workloads)) await compare(rig, parts, contenders, Number(values.rounds));
+  if (parts.includes('waits')) await measureWaits(rig, contenders);
+  if (parts.includes('scale')) await measureScale(rig);
+} finally {
+  await rig.stop();
+}
