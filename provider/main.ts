@@ -6,6 +6,7 @@ import {ADDRESS, VERSION} from './release.ts';
 import {describe} from './terraform/describe.ts';
 import {launchedByTerraform, servePlugin} from './terraform/plugin.ts';
 import {providerService} from './terraform/service.ts';
+import {tuneForManySmallCalls} from './tuning.ts';
 
 const HELP = `Bowline ${VERSION}, a Kubernetes provider for Terraform and OpenTofu.
 
@@ -29,12 +30,16 @@ export function main(args: readonly string[]): void {
   else if (args.includes('--version')) process.stdout.write(`${VERSION}\n`);
   else if (launchedByTerraform()) {
     const description = lazy(() => describe(provider));
-    servePlugin(providerService(provider, async (method) => prebuilt(method) ?? (await description())[method])).catch(
-      (error: unknown) => {
-        process.stderr.write(`Bowline cannot listen for Terraform: ${String(error)}\n`);
-        process.exit(1);
-      },
-    );
+    const configure: typeof provider.configure = (...settings) => {
+      provider.configure(...settings);
+      void tuneForManySmallCalls();
+    };
+    servePlugin(
+      providerService({...provider, configure}, async (method) => prebuilt(method) ?? (await description())[method]),
+    ).catch((error: unknown) => {
+      process.stderr.write(`Bowline cannot listen for Terraform: ${String(error)}\n`);
+      process.exit(1);
+    });
   } else {
     process.stderr.write(HELP);
     process.exitCode = 1;

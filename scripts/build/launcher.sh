@@ -9,4 +9,4 @@ command -v "$node" >/dev/null || {
 # Node would act on these before the provider's first line, at a cost on every launch. start.cjs puts them back.
 export BOWLINE_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS" BOWLINE_NODE_OPTIONS="$NODE_OPTIONS"
 unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
-exec "$node" "${0%/*}/start.cjs" "$@"
+exec "$node" --use-openssl-ca "${0%/*}/start.cjs" "$@"

@@ -2,6 +2,7 @@
 // Terraform's launches. The cache is kept outside the package, whose checksum must not depend on the machine.
 import {accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
+import {createSecureContext} from 'node:tls';
 import {Script} from 'node:vm';
 
 /** Set by the build. */
@@ -12,6 +13,14 @@ for (const name of ['NODE_EXTRA_CA_CERTS', 'NODE_OPTIONS']) {
   if (value) process.env[name] = value;
   delete process.env[`BOWLINE_${name}`];
 }
+
+// Node parses all its root certificates with the first TLS context, which is a third of a launch, and the provider
+// always names the authorities that it trusts. With the launcher's --use-openssl-ca, this leaves that store empty.
+const {SSL_CERT_FILE} = process.env;
+process.env.SSL_CERT_FILE = '/dev/null';
+createSecureContext();
+if (SSL_CERT_FILE === undefined) delete process.env.SSL_CERT_FILE;
+else process.env.SSL_CERT_FILE = SSL_CERT_FILE;
 
 const filename = join(__dirname, 'provider.cjs');
 const source = `(function (module, require, __dirname) {${readFileSync(filename, 'utf8')}\n})`;

@@ -1,0 +1,9 @@
+/**
+ * Tunes V8 for a short life of many small calls. Its optimising compiler costs about 14 MB and saves no time there, so
+ * it is kept for code that stays hot. A changed flag makes Node compile its own modules afresh, so this runs late.
+ */
+export async function tuneForManySmallCalls(): Promise<void> {
+  const {setFlagsFromString} = await import('node:v8');
+  setFlagsFromString('--interrupt-budget=50000000');
+  setFlagsFromString('--semi-space-growth-factor=1');
+}
