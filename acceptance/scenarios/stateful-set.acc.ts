@@ -35,6 +35,14 @@ scenario('the rollout wait covers create and honours partition and OnDelete', {s
   s.t.deepEqual(await images(s), ['app:1', 'app:2']);
   await s.apply(set(s, '', 'app:3'));
   s.t.deepEqual(await images(s), ['app:3', 'app:3']);
+
+  await s.kube.patch('StatefulSet', 'web', {spec: {updateStrategy: {type: 'OnDelete', rollingUpdate: null}}});
+  await s.apply();
+  s.t.is(
+    (await s.kube.get('StatefulSet', 'web')).spec.updateStrategy.type,
+    'RollingUpdate',
+    'a hand edit of a default is undone',
+  );
 });
 
 scenario('a claim template grows with its pods and claims kept, and other changes are refused at plan', async (s) => {

@@ -111,7 +111,7 @@ const spec = shape<k8s.V2HorizontalPodAutoscalerSpec>(
       .named('metric')
       .serverDefault()
       .refilledWhen(setsAnother),
-    behavior: block('How fast to scale.', behavior),
+    behavior: block('How fast to scale.', behavior).lingers(),
   },
   {
     extra: {targetCPUUtilizationPercentage: cpuTarget.incidental()},

@@ -21,7 +21,15 @@ import {flatTemplateForm} from './replication-controller-flat.ts';
 
 /** In this one kind the incumbent computes these, so adopted state holds whatever the cluster had. */
 const COMPUTED = ['dnsPolicy', 'hostIPC', 'hostNetwork', 'hostPID', 'restartPolicy', 'terminationGracePeriodSeconds'];
-const LINGERING = ['activeDeadlineSeconds', 'nodeSelector', 'priorityClassName', 'runtimeClassName', 'subdomain'];
+const LINGERING = [
+  'activeDeadlineSeconds',
+  'hostAliases',
+  'securityContext',
+  'nodeSelector',
+  'priorityClassName',
+  'runtimeClassName',
+  'subdomain',
+];
 
 const controlledPodSpec = amend(podSpec, {
   ...Object.fromEntries(COMPUTED.map((api) => [api, (field: Field) => field.serverDefault()])),

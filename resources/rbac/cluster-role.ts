@@ -1,5 +1,5 @@
 import type {V1AggregationRule, V1ClusterRole} from '@kubernetes/client-node';
-import {block, blocks, clusterWide, list, resource, rules, shape} from '../../provider/schema/index.ts';
+import {block, blocks, clusterWide, isBlank, list, resource, rules, shape} from '../../provider/schema/index.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
 import {labelSelectorShape} from '../shared/selectors.ts';
 import {isBootstrapped, policyRule, RBAC} from './shared.ts';
@@ -16,15 +16,13 @@ export default resource<V1ClusterRole>({
     rules: blocks('What it allows. With `aggregation_rule`, a controller fills these in.', policyRule(list))
       .named('rule')
       .exclusive()
+      .lingers()
       .filledWhen((object) => object.aggregationRule != null),
     aggregationRule: block('Gathers the rules of other ClusterRoles.', aggregation).exclusive(),
   },
   // Gathered rules must not outlive the rule that gathered them as permissions that nobody wrote.
-  adjustPlan: (planned, {config}) =>
-    Array.isArray(config.aggregation_rule) &&
-    !config.aggregation_rule.length &&
-    Array.isArray(config.rule) &&
-    !config.rule.length
+  adjustPlan: (planned, {prior, config}) =>
+    !isBlank(prior?.aggregation_rule) && isBlank(config.aggregation_rule) && isBlank(config.rule)
       ? {...planned, rule: []}
       : planned,
   builtIn: isBootstrapped,

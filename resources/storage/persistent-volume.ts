@@ -85,10 +85,9 @@ const spec = shape<Omit<k8s.V1PersistentVolumeSpec, keyof typeof sources>>(
       'Recycle',
     ).default('Retain'),
     mountOptions: set('Options for mounting it.'),
-    nodeAffinity: block('Where it can be reached.', nodeAffinity).immutableWhen(
-      'once it is set',
-      ({before}) => before !== undefined,
-    ),
+    nodeAffinity: block('Where it can be reached.', nodeAffinity)
+      .lingers()
+      .immutableWhen('once it is set', ({before}) => before !== undefined),
     // Written whole, since a uid left over from another claim would keep the new one from binding.
     claimRef: block('The claim that it is bound to, or kept for.', claimRef).allocated().atomic(),
   },

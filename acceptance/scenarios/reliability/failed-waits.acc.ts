@@ -128,3 +128,41 @@ scenario('a claim that waits for its first consumer does not hang the apply', as
     spec: {storageClassName: 'standard-rwo'},
   });
 });
+
+scenario(
+  'a StatefulSet names a claim that is being deleted, and a pod that keeps being re-created',
+  {simulated: true},
+  async (s) => {
+    const spec = {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}};
+    await s.kube.create({
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: {name: 'data-db-0', finalizers: ['example.com/hold']},
+      spec,
+    });
+    await s.kube.delete('PersistentVolumeClaim', 'data-db-0');
+    const claim =
+      'volume_claim_template {\nmetadata {\nname = "data"\n}\nspec {\naccess_modes = ["ReadWriteOnce"]\nresources {\nrequests = { storage = "1Gi" }\n}\n}\n}';
+    const set = (name, parts) =>
+      workload(s, 'stateful_set', {name, top: soon(), ...parts, spec: `service_name = "${name}"\n${parts.spec ?? ''}`});
+    const applying = s.try('apply', set('db', {spec: claim}) + set('evicted', {image: 'unready:1'}));
+
+    await eventually('the pod to run', async () => (await s.kube.find('Pod', 'evicted-0'))?.status.phase === 'Running');
+    const {metadata, status} = await s.kube.get('Pod', 'evicted-0');
+    const evicted = {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: {...metadata, resourceVersion: undefined},
+      status: {...status, phase: 'Failed'},
+    };
+    await s.kube.client.replace(await s.kube.ref('Pod', 'evicted-0'), evicted, {
+      ...s.kube.options,
+      subresource: 'status',
+    });
+
+    const errors = (await applying).errors.join('\n');
+    s.t.regex(errors, /data-db-0 is being deleted/);
+    s.t.regex(errors, /RecreatingFailedPod: .*evicted-0/);
+    await s.kube.patch('PersistentVolumeClaim', 'data-db-0', {metadata: {finalizers: null}});
+  },
+);

@@ -5,7 +5,7 @@ import type {Shape} from '../../schema/shape.ts';
 import {isFilled, isHidden} from './hidden.ts';
 import {reconcile, type Difference} from './reconcile.ts';
 
-export const ADDED = '+';
+const ADDED = '+';
 
 /** An addition is remembered by its place alone, since a webhook may give it a new value on anybody's write. */
 export function fingerprint({member, known, live}: Difference): string | undefined {
@@ -45,9 +45,9 @@ export function learnFromWrite(shape: Shape, {wanted, sent, stored}: Write, earl
   const overruled: Difference[] = [];
   for (const difference of differences(shape, wanted, stored)) {
     const [path, print] = [String(difference.trail), fingerprint(difference)];
-    const familiar = print !== undefined && earlier[path] === print;
+    const familiar = difference.known === undefined ? path in earlier : print !== undefined && earlier[path] === print;
     if (!familiar && alreadySent.has(path) && alreadySent.get(path) === print) continue;
-    if (print) admitted[path] = print;
+    if (print) admitted[path] = familiar ? (earlier[path] ?? print) : print;
     if (!familiar && difference.known !== undefined) overruled.push(difference);
   }
   return {admitted, overruled};

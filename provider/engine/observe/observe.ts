@@ -1,14 +1,21 @@
 // What a refresh shows. The rules are the table in docs/drift.md, in its order.
-import type {JsonObject} from '../../json.ts';
+import {isObject, type JsonObject} from '../../json.ts';
 import {digest} from '../../schema/align.ts';
 import {normalize} from '../../schema/equivalence.ts';
 import type {Shape} from '../../schema/shape.ts';
 import type {Memory} from '../memory.ts';
-import {ADDED, fingerprint} from './admission.ts';
+import {fingerprint} from './admission.ts';
 import {foreignPaths, tracksOwners} from './adoption.ts';
 import {isFilled, isHidden, isIgnored, type ReadSettings} from './hidden.ts';
 import {isKubectl, isTerraform} from './ownership.ts';
 import {reconcile, type Difference} from './reconcile.ts';
+
+/** In the record of admission's work, marks what was already there when the object was adopted. */
+const ADOPTED = '=';
+
+/** A person has since set a value that the cluster had added. */
+const wasTakenOver = ({entry, ownership}: Difference) =>
+  !isObject(entry) && ownership.isExplicit && ownership.managers.some(isKubectl);
 
 export interface Observation {
   model: JsonObject;
@@ -55,7 +62,9 @@ export function observe(
     }
     if (difference.whole) return true;
     const print = admitted[String(trail)];
-    if (print !== undefined && print === fingerprint(difference)) return false;
+    if (print === ADOPTED && isAddition) return false;
+    if (print !== undefined && print === fingerprint(difference) && !(isAddition && wasTakenOver(difference)))
+      return false;
     if (difference.filling || (member.computed && !isAddition)) {
       return !isForPeopleToSee(difference) || showEdit(difference);
     }
@@ -64,7 +73,7 @@ export function observe(
     if (!isForPeopleToSee(difference)) return false;
     // The other provider could not see this field, so it is part of what was adopted, not a later edit.
     if (earlier || !difference.newer) return showEdit(difference);
-    admitted[String(trail)] = ADDED;
+    admitted[String(trail)] = ADOPTED;
     return false;
   }
 

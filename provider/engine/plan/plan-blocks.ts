@@ -104,9 +104,11 @@ function planNested(
 function keptWithoutConfig(member: NestedMember, prior: Value, spot: Spot, planning: Planning): Value | undefined {
   if (planning.prior && member.refilled?.(planning.prior, planning.config)) return undefined;
   if (member.sticky || planning.isForeign(spot.trail)) return prior;
-  if (member.kind === 'blocks') return member.computed && !planning.isUnwanted(spot.trail) ? prior : undefined;
-  if (!member.computed && !member.emptyIsAbsent) return undefined;
-  if (member.computed && planning.isUnwanted(spot.trail)) return undefined;
+  if (member.computed ? planning.isUnwanted(spot.trail) : !member.emptyIsAbsent) return undefined;
+  if (member.kind === 'blocks') {
+    if (member.lingers) planning.keepsLeftover(spot);
+    return prior;
+  }
 
   const [block] = itemsOf(prior);
   const inner = {...spot, path: [...spot.path, 0]};

@@ -58,7 +58,7 @@ export const podSpec = shape<k8s.V1PodSpec>(
     volumes: blocks('Storage that the containers can mount.', volume, 'name').named('volume').security(),
     resources: block('CPU and memory of the pod as a whole.', resourceRequirements).emptyIsAbsent().newer(),
     resourceClaims: blocks('Devices that the containers can use.', resourceClaim, 'name').newer(),
-    imagePullSecrets: blocks('Secrets with registry credentials.', named("The Secret's name."), 'name'),
+    imagePullSecrets: blocks('Secrets with registry credentials.', named("The Secret's name."), 'name').lingers(),
 
     restartPolicy: oneOf('When a container that ended is started again.', 'Always', 'OnFailure', 'Never').default(
       'Always',
@@ -67,9 +67,9 @@ export const podSpec = shape<k8s.V1PodSpec>(
     terminationGracePeriodSeconds: int('Seconds between the request to stop and the kill.', rules.nonNegative).default(
       30,
     ),
-    readinessGates: blocks('Further conditions for the pod to be ready.', readinessGate, 'conditionType').named(
-      'readiness_gate',
-    ),
+    readinessGates: blocks('Further conditions for the pod to be ready.', readinessGate, 'conditionType')
+      .named('readiness_gate')
+      .lingers(),
 
     serviceAccountName: string('The account that the pod acts as.', rules.dnsSubdomain)
       .lingers()
