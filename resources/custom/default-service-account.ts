@@ -12,7 +12,11 @@ export default {
       doc: 'The ServiceAccount named "default", which the cluster makes in every namespace. Create takes it over.',
       builtIn: (object) => dig(object, 'metadata', 'name') !== 'default',
     },
-    amend(serviceAccount.shape, {metadata: within({name, generateName: undefined})}),
+    amend(serviceAccount.shape, {
+      metadata: within({name, generateName: undefined}),
+      // Written even where it means the same as nothing, as it is for an account that is created.
+      automountServiceAccountToken: (field) => field.with({absentMeans: undefined}),
+    }),
   ),
   existing: (ref, session) => defaultAccountOf(ref.namespace, session),
 } satisfies Kind & Steps;
