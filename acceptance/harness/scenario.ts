@@ -55,7 +55,7 @@ export class Scenario {
   async expectNoChanges(config?: string): Promise<Outcome> {
     const outcome = await this.try('plan', config);
     const text = outcome.code === 2 ? (await this.tf.exec(['plan', '-no-color'])).stdout : outcome.errors.join('\n');
-    this.t.is(outcome.code, 0, `The plan is not empty:\n${text}`);
+    this.t.is(outcome.code, 0, `The plan is not empty:\n${text.replace(/^.*Refreshing state.*\n/gm, '')}`);
     return outcome;
   }
 
