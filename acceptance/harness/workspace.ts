@@ -34,6 +34,8 @@ export class Workspace {
   constructor(readonly kubeconfig = environment.kubeconfig) {
     Object.assign(this.env, {
       TF_CLI_CONFIG_FILE: this.path('cli.tfrc'),
+      // Terraform spends a good part of a short run collecting garbage.
+      GOGC: '400',
       TF_LOG_CORE: 'warn',
       TF_LOG_PATH: this.path('terraform.log'),
     });

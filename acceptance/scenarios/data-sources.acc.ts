@@ -2,7 +2,7 @@ import {lookups} from '../../resources/lookups.ts';
 import {scenario} from '../harness/index.ts';
 import {example} from './catalogue/examples.ts';
 
-scenario('each typed data source reads its object, with everything in it', async (s) => {
+scenario('each typed data source reads its object, with everything in it', {simulated: true}, async (s) => {
   const names = Object.keys(lookups);
   const resources = names.map((name) => example(s, name)).join('\n');
   await s.applyOnly(resources);

@@ -6,22 +6,26 @@ const init = (name, more = '') => `init_container {\nname = "${name}"\nimage = "
 const probe = 'readiness_probe {\ntcp_socket {\nport = 80\n}\n}';
 const annotated = (json) => `annotations = { "pod.beta.kubernetes.io/init-containers" = ${JSON.stringify(json)} }`;
 
-scenario('init containers keep their order, their names are unique, and only a sidecar has probes', async (s) => {
-  await s.fails(
-    'plan',
-    deployment(s, {pod: init('app') + init('seed', probe)}),
-    /"app" is used twice.*cannot have readiness_probe/s,
-  );
-  const sidecar = init('proxy', `restart_policy = "Always"\n${probe}`);
-  await s.apply(deployment(s, {top: '', pod: init('schema') + init('seed') + sidecar}));
-  await s.apply(deployment(s, {pod: init('seed') + init('schema') + sidecar}));
-  const {initContainers} = await podSpec(s);
-  s.t.deepEqual(
-    initContainers.map(({name}) => name),
-    ['seed', 'schema', 'proxy'],
-  );
-  s.t.like(initContainers[2], {restartPolicy: 'Always', readinessProbe: {periodSeconds: 10}});
-});
+scenario(
+  'init containers keep their order, their names are unique, and only a sidecar has probes',
+  {simulated: true},
+  async (s) => {
+    await s.fails(
+      'plan',
+      deployment(s, {pod: init('app') + init('seed', probe)}),
+      /"app" is used twice.*cannot have readiness_probe/s,
+    );
+    const sidecar = init('proxy', `restart_policy = "Always"\n${probe}`);
+    await s.apply(deployment(s, {top: '', pod: init('schema') + init('seed') + sidecar}));
+    await s.apply(deployment(s, {pod: init('seed') + init('schema') + sidecar}));
+    const {initContainers} = await podSpec(s);
+    s.t.deepEqual(
+      initContainers.map(({name}) => name),
+      ['seed', 'schema', 'proxy'],
+    );
+    s.t.like(initContainers[2], {restartPolicy: 'Always', readinessProbe: {periodSeconds: 10}});
+  },
+);
 
 scenario('the init containers annotation overrides the blocks, with a warning', async (s) => {
   await s.fails(

@@ -45,25 +45,32 @@ scenario('the rollout wait covers create and honours partition and OnDelete', {s
   );
 });
 
-scenario('a claim template grows with its pods and claims kept, and other changes are refused at plan', async (s) => {
-  const retention = 'persistent_volume_claim_retention_policy {\nwhen_deleted = "Delete"\n}';
-  await s.apply(set(s, claim('1Gi') + `\n${retention}`));
-  const before = [await uids(s, 'Pod'), await uids(s, 'PersistentVolumeClaim')];
-  await s.apply(set(s, claim('2Gi') + `\n${retention}`));
-  s.t.deepEqual([await uids(s, 'Pod'), await uids(s, 'PersistentVolumeClaim')], before);
-  s.t.deepEqual(await sizes(s), ['2Gi', '2Gi']);
-  s.t.is((await s.kube.get('StatefulSet', 'web')).spec.volumeClaimTemplates[0].spec.resources.requests.storage, '2Gi');
+scenario(
+  'a claim template grows with its pods and claims kept, and other changes are refused at plan',
+  {simulated: true},
+  async (s) => {
+    const retention = 'persistent_volume_claim_retention_policy {\nwhen_deleted = "Delete"\n}';
+    await s.apply(set(s, claim('1Gi') + `\n${retention}`));
+    const before = [await uids(s, 'Pod'), await uids(s, 'PersistentVolumeClaim')];
+    await s.apply(set(s, claim('2Gi') + `\n${retention}`));
+    s.t.deepEqual([await uids(s, 'Pod'), await uids(s, 'PersistentVolumeClaim')], before);
+    s.t.deepEqual(await sizes(s), ['2Gi', '2Gi']);
+    s.t.is(
+      (await s.kube.get('StatefulSet', 'web')).spec.volumeClaimTemplates[0].spec.resources.requests.storage,
+      '2Gi',
+    );
 
-  await s.fails('plan', set(s, claim('1Gi')), /shrinks the claim template "data"/);
-  await s.fails(
-    'plan',
-    set(s, claim('2Gi', 'storage_class_name = "premium-rwo"')),
-    /more than the size of the claim template "data"/,
-  );
-  await s.expectNoChanges(set(s, claim('2Gi') + `\n${retention}`));
-});
+    await s.fails('plan', set(s, claim('1Gi')), /shrinks the claim template "data"/);
+    await s.fails(
+      'plan',
+      set(s, claim('2Gi', 'storage_class_name = "premium-rwo"')),
+      /more than the size of the claim template "data"/,
+    );
+    await s.expectNoChanges(set(s, claim('2Gi') + `\n${retention}`));
+  },
+);
 
-scenario('a resize that was cut short resumes, wherever it stopped', async (s) => {
+scenario('a resize that was cut short resumes, wherever it stopped', {simulated: true}, async (s) => {
   await s.applyOnly(set(s, claim('1Gi')));
   const pods = await uids(s, 'Pod');
   await s.kube.patch('PersistentVolumeClaim', 'data-web-0', {spec: {resources: {requests: {storage: '2Gi'}}}});

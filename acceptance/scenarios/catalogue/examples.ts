@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {kinds} from '../../../resources/kinds.ts';
 import {ROOT} from '../../../scripts/build/bundle.ts';
+import {simulated} from '../../harness/environment.ts';
 import type {Scenario} from '../../harness/index.ts';
 
 /** Kinds that the API serves as v1 only from this minor version of Kubernetes. */
@@ -11,6 +12,16 @@ const SINCE: Record<string, number> = {
   resource_claim_template_v1: 34,
   volume_attributes_class_v1: 34,
   service_cidr_v1: 33,
+};
+
+/** The examples' images do not exist, so on a real cluster their pods never start. */
+const WITHOUT_WAIT: Record<string, string> = {
+  daemon_set_v1: 'wait_for_rollout = false',
+  deployment_v1: 'wait_for_rollout = false',
+  job_v1: 'wait_for_completion = false',
+  pod_v1: 'target_state = ["Pending", "Running"]',
+  replica_set_v1: 'wait_for_rollout = false',
+  stateful_set_v1: 'wait_for_rollout = false',
 };
 
 const minor = Number((process.env.KUBERNETES_VERSION || '1.34').split('.')[1]);
@@ -25,5 +36,6 @@ export function example({ns}: Scenario, name: string): string {
   const network = `198.51.100.${(parseInt(ns.slice(-2), 16) % 16) * 16}/28`;
   return readFileSync(join(ROOT, 'examples/resources', `kubernetes_${name}.tf`), 'utf8')
     .replaceAll('shop', ns)
-    .replace('198.51.100.0/24', network);
+    .replace('198.51.100.0/24', network)
+    .replace('{\n', `{\n${simulated ? '' : (WITHOUT_WAIT[name] ?? '')}\n`);
 }

@@ -49,7 +49,7 @@ const edits = {
   pod_v1: ['spec {', 'spec {\nactive_deadline_seconds = 3600', 'spec.activeDeadlineSeconds', 3600],
   priority_class_v1: ['checkout', 'basket', 'description', 'For the basket only.'],
   priority_level_configuration_v1: ['= 16', '= 32', 'spec.limited.limitResponse.queuing.queues', 32],
-  replica_set_v1: ['replicas = 2', 'replicas = 3', 'status.availableReplicas', 3],
+  replica_set_v1: ['replicas = 2', 'replicas = 3', 'spec.replicas', 3],
   replication_controller_v1: ['replicas = 2', 'replicas = 3', 'status.replicas', 3],
   resource_claim_template_v1: labelled,
   resource_claim_v1: labelled,

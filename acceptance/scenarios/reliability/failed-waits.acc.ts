@@ -144,25 +144,36 @@ scenario(
     const claim =
       'volume_claim_template {\nmetadata {\nname = "data"\n}\nspec {\naccess_modes = ["ReadWriteOnce"]\nresources {\nrequests = { storage = "1Gi" }\n}\n}\n}';
     const set = (name, parts) =>
-      workload(s, 'stateful_set', {name, top: soon(), ...parts, spec: `service_name = "${name}"\n${parts.spec ?? ''}`});
+      workload(s, 'stateful_set', {
+        name,
+        top: soon(20),
+        ...parts,
+        spec: `service_name = "${name}"\n${parts.spec ?? ''}`,
+      });
     const applying = s.try('apply', set('db', {spec: claim}) + set('evicted', {image: 'unready:1'}));
 
-    await eventually('the pod to run', async () => (await s.kube.find('Pod', 'evicted-0'))?.status.phase === 'Running');
-    const {metadata, status} = await s.kube.get('Pod', 'evicted-0');
-    const evicted = {
-      apiVersion: 'v1',
-      kind: 'Pod',
-      metadata: {...metadata, resourceVersion: undefined},
-      status: {...status, phase: 'Failed'},
-    };
-    await s.kube.client.replace(await s.kube.ref('Pod', 'evicted-0'), evicted, {
-      ...s.kube.options,
-      subresource: 'status',
-    });
+    let failed;
+    for (let round = 0; round < 2; round++) {
+      const {metadata, status} = await eventually('a new pod to run', async () => {
+        const pod = await s.kube.find('Pod', 'evicted-0');
+        return pod?.status.phase === 'Running' && pod.metadata.uid !== failed && pod;
+      });
+      failed = metadata.uid;
+      const evicted = {
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: {...metadata, resourceVersion: undefined},
+        status: {...status, phase: 'Failed'},
+      };
+      await s.kube.client.replace(await s.kube.ref('Pod', 'evicted-0'), evicted, {
+        ...s.kube.options,
+        subresource: 'status',
+      });
+    }
 
     const errors = (await applying).errors.join('\n');
     s.t.regex(errors, /data-db-0 is being deleted/);
-    s.t.regex(errors, /RecreatingFailedPod: .*evicted-0/);
+    s.t.regex(errors, /Pod evicted-0 keeps being re-created \(3 times\)/);
     await s.kube.patch('PersistentVolumeClaim', 'data-db-0', {metadata: {finalizers: null}});
   },
 );

@@ -14,6 +14,7 @@ const TIME_LIMIT_MS = 5000;
 const MOST_LISTED = 2000;
 const MOST_LINES = 4;
 const NAMES_SHOWN = 3;
+const SUSPICIOUS_CREATIONS = 3;
 
 /** The wait's own limit has run out by now, so the enquiry gets a short one of its own. */
 function enquire(session: Session, ask: (session: Session) => Promise<string[]>): Promise<string> {
@@ -34,6 +35,7 @@ export const causesOfStall = (object: KubeObject, session: Session): Promise<str
     return [
       ...(refusal.status === 'True' ? [`Pods cannot be created: ${refusal.message}`] : own),
       ...describePods(stuck, events),
+      ...(object.kind === 'StatefulSet' ? await recreations(object, stuck, limited) : []),
       ...(await claimTroubles(stuck, events, limited)),
     ];
   });
@@ -117,6 +119,18 @@ function describePods(pods: KubeObject[], events: KubeObject[]): string[] {
   }
   const largest = [...groups.values()].sort((a, b) => b.pods.length - a.pods.length).slice(0, MOST_LINES);
   return largest.map((group) => `${podNames(group.pods)}: ${group.cause}`);
+}
+
+/** The controller deletes a failed pod at once, so the only trace of it is how often the pod was created. */
+async function recreations({metadata}: KubeObject, stuck: KubeObject[], session: Session): Promise<string[]> {
+  const fieldSelector = `involvedObject.uid=${metadata.uid},reason=SuccessfulCreate`;
+  const events = await collect(EVENTS, {namespace: metadata.namespace, fieldSelector}, session);
+  return events.flatMap(({message, count}) => {
+    const name = /\bPod (\S+) in StatefulSet/.exec(String(message))?.[1];
+    const isHealthy = stuck.length > 0 && !stuck.some((pod) => pod.metadata.name === name);
+    if (!name || isHealthy || Number(count) < SUSPICIOUS_CREATIONS || /Claim /.test(String(message))) return [];
+    return [`Pod ${name} keeps being re-created (${count} times), as happens each time that it fails or is evicted.`];
+  });
 }
 
 const claimsOf = (pod: KubeObject): string[] =>
