@@ -59,13 +59,17 @@ scenario(
     await s.apply(
       deployment(s, {
         spec: 'replicas = 0\nstrategy {\ntype = "Recreate"\n}',
-        pod: 'termination_grace_period_seconds = 0\nservice_account_name = "runner"\nhost_users = false\npriority_class_name = ""\nsecurity_context {\nrun_as_non_root = true\n}',
+        pod: 'termination_grace_period_seconds = 0\nservice_account_name = "runner"\nautomount_service_account_token = false\npriority_class_name = ""\nsecurity_context {\nrun_as_non_root = true\n}',
         container:
           'security_context {\nrun_as_user = 0\n}\nresources {\nrequests = { cpu = "0.5", memory = "1024Mi" }\n}',
       }),
     );
     const first = await podSpec(s);
-    s.t.like(first, {terminationGracePeriodSeconds: 0, hostUsers: false, priorityClassName: undefined});
+    s.t.like(first, {
+      terminationGracePeriodSeconds: 0,
+      automountServiceAccountToken: false,
+      priorityClassName: undefined,
+    });
     s.t.like(first.containers[0], {
       securityContext: {runAsUser: 0, runAsNonRoot: undefined},
       resources: {requests: {cpu: '500m', memory: '1Gi'}},
@@ -76,7 +80,7 @@ scenario(
     s.t.like(spec, {replicas: 0, strategy: {type: 'RollingUpdate'}});
     s.t.like(spec.template.spec, {
       terminationGracePeriodSeconds: 30,
-      hostUsers: undefined,
+      automountServiceAccountToken: true,
       serviceAccountName: undefined,
       serviceAccount: undefined,
     });
