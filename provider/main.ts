@@ -1,6 +1,6 @@
 import {registry} from '../resources/index.ts';
 import {createProvider} from './engine/provider.ts';
-import {lazy} from './engine/trail.ts';
+import {lazy} from './lazy.ts';
 import {prebuilt} from './prebuilt.ts';
 import {ADDRESS, VERSION} from './release.ts';
 import {describe} from './terraform/describe.ts';

@@ -5,7 +5,7 @@ import {providerShape} from './fleet/arguments.ts';
 import {Fleet} from './fleet/fleet.ts';
 import {readerInCluster, resourceInCluster} from './fleet/in-cluster.ts';
 import type {ClusterReader, ClusterResource} from './session.ts';
-import {lazy} from './trail.ts';
+import {lazy} from '../lazy.ts';
 
 /** Everything that the provider offers, by type name. */
 export interface Registry {

@@ -1,3 +1,4 @@
+import {onAbort} from '../kube/async.ts';
 import type {CallOptions, KubeClient} from '../kube/index.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Call, Reader, Resource} from '../terraform/provider.ts';
@@ -43,33 +44,16 @@ export async function within<T>(
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
   const limit = new AbortController();
-  const interrupt = () => limit.abort(session.signal.reason);
   const expire = () => limit.abort(new Timeout(formatDuration(milliseconds)));
   const timer = setTimeout(expire, Math.min(milliseconds, LONGEST_TIMER_MS));
-  if (session.signal.aborted) interrupt();
-  session.signal.addEventListener('abort', interrupt);
+  const unsubscribe = onAbort(session.signal, () => limit.abort(session.signal.reason));
   try {
     return await work({...session, signal: limit.signal});
   } finally {
     clearTimeout(timer);
-    session.signal.removeEventListener('abort', interrupt);
+    unsubscribe();
   }
 }
 
 const formatDuration = (milliseconds: number) =>
   milliseconds % 60_000 === 0 ? `${milliseconds / 60_000}m` : `${milliseconds / 1000}s`;
-
-export function pause(milliseconds: number, {signal}: {signal: AbortSignal}): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const abort = () => {
-      clearTimeout(timer);
-      reject(signal.reason as Error);
-    };
-    const timer = setTimeout(() => {
-      signal.removeEventListener('abort', abort);
-      resolve();
-    }, milliseconds);
-    signal.addEventListener('abort', abort, {once: true});
-  });
-}

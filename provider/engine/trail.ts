@@ -26,9 +26,3 @@ export class Trail {
 
 export const isAtOrBelow = (path: string, ancestor: string): boolean =>
   path.startsWith(ancestor) && (path.length === ancestor.length || '.['.includes(path.charAt(ancestor.length)));
-
-/** Computes a value when it is first asked for. */
-export function lazy<T>(compute: () => T): () => T {
-  let done: {value: T} | undefined;
-  return () => (done ??= {value: compute()}).value;
-}

@@ -44,11 +44,6 @@ export function lagging(signal: AbortSignal, ms: number): {signal: AbortSignal; 
   return {signal: controller.signal, release};
 }
 
-export function lazy<T>(make: () => T): () => T {
-  let made: {value: T} | undefined;
-  return () => (made ??= {value: make()}).value;
-}
-
 /** Work that many callers wait for. It is cancelled only when all of them have left. */
 export class SharedTask<T> {
   readonly #controller = new AbortController();

@@ -1,7 +1,8 @@
 import type {IncomingHttpHeaders} from 'node:http';
 import {promisify} from 'node:util';
 import type {Json, JsonObject} from '../json.ts';
-import {abortable, lazy, sleep, Slots} from './async.ts';
+import {lazy} from '../lazy.ts';
+import {abortable, sleep, Slots} from './async.ts';
 import {backoff, BRIEF_RETRY_BUDGET, MAX_CONCURRENT_REQUESTS, RETRY_BUDGET, type RetryBudget} from './budget.ts';
 import {resolveConnection, type Surroundings} from './connection.ts';
 import {Credentials} from './credentials.ts';

@@ -1,5 +1,6 @@
 import {refTo} from '../../provider/engine/naming.ts';
-import {pause, type Session} from '../../provider/engine/session.ts';
+import {sleep} from '../../provider/kube/async.ts';
+import {type Session} from '../../provider/engine/session.ts';
 import type {Steps} from '../../provider/engine/write/typed-write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {clusterWide, dig, namespaced, objectOf, type Kind} from '../../provider/schema/index.ts';
@@ -19,7 +20,7 @@ async function waitsForConsumer({spec, metadata}: KubeObject, session: Session):
     return dig(storageClass, 'volumeBindingMode') === 'WaitForFirstConsumer';
   } catch {
     // A role confined to its namespace cannot read classes, but the controller says the same in an event.
-    await pause(EVENT_DELAY_MS, session);
+    await sleep(EVENT_DELAY_MS, session.signal);
     const fieldSelector = `involvedObject.uid=${metadata.uid},reason=WaitForFirstConsumer`;
     const events = session.client.list(EVENTS, {...session, namespace: metadata.namespace, fieldSelector});
     return events.next().then(

@@ -3,7 +3,8 @@ import type {JsonObject} from '../../provider/json.ts';
 import type {Readiness} from '../../provider/schema/resource.ts';
 import {itemsOf, textAt, textMapOf, valueAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {condition, established, hopeless, READY, rollouts, waiting} from '../shared/readiness.ts';
+import {conditionOf} from '../../provider/schema/condition.ts';
+import {established, hopeless, READY, rollouts, waiting} from '../shared/readiness.ts';
 import {builtInKind} from './built-in.ts';
 import {overlap, parsePath, valuesAt} from './field-path.ts';
 import {sensitivePaths} from './sensitive.ts';
@@ -29,7 +30,7 @@ export function waitOf(state: State, manifest: JsonObject): Check | undefined {
 function hasCondition(wanted: State): Check {
   const [type = '', status = 'True'] = [textAt(wanted, 'type'), textAt(wanted, 'status')];
   return (object) => {
-    const found = condition(object, type);
+    const found = conditionOf(object, type);
     const {generation} = object.metadata as JsonObject;
     if (found.status === undefined) return waiting(`it has no condition ${type}`);
     if (Number(found.observedGeneration) < Number(generation))

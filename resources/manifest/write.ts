@@ -1,7 +1,8 @@
 // The requests that create and update an object.
 import {hasReason} from '../../provider/engine/failures.ts';
 import {alreadyExists, refTo} from '../../provider/engine/naming.ts';
-import {pause, Timeout, type Session} from '../../provider/engine/session.ts';
+import {sleep} from '../../provider/kube/async.ts';
+import {Timeout, type Session} from '../../provider/engine/session.ts';
 import {retryingConflicts} from '../../provider/engine/write/conflicts.ts';
 import {dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import {
@@ -64,7 +65,7 @@ export async function awaitingPrerequisites<T>(action: string, session: Session,
   let missing: string | undefined;
   for (let round = 0; ; round++) {
     try {
-      if (round) await pause(Math.min(50 * 2 ** round, LONGEST_PAUSE_MS), session);
+      if (round) await sleep(Math.min(50 * 2 ** round, LONGEST_PAUSE_MS), session.signal);
       return await write();
     } catch (error) {
       const ranOut = error instanceof Timeout;

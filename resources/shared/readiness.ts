@@ -1,14 +1,12 @@
 // When an object has done what was asked of it. Typed resources and manifests share these.
-import {arrayOf, dig, objectOf, type JsonObject, type Readiness} from '../../provider/schema/index.ts';
+import {conditionOf} from '../../provider/schema/condition.ts';
+import {dig, objectOf, type JsonObject, type Readiness} from '../../provider/schema/index.ts';
 
 export const READY: Readiness = {ready: true};
 export const waiting = (reason: string): Readiness => ({ready: false, reason});
 export const hopeless = (reason: string): Readiness => ({ready: false, reason, hopeless: true});
 
 const count = (object: JsonObject, ...path: string[]) => Number(dig(object, ...path) ?? 0);
-
-export const condition = (object: JsonObject, type: string): JsonObject =>
-  objectOf(arrayOf(dig(object, 'status', 'conditions')).find((item) => dig(item, 'type') === type));
 
 const unobserved = (object: JsonObject) =>
   count(object, 'status', 'observedGeneration') < count(object, 'metadata', 'generation')
@@ -36,7 +34,7 @@ export function deploymentReady(object: JsonObject): Readiness {
     short(object, 'updatedReplicas', wanted, 'replicas are up to date') ??
     short(object, 'availableReplicas', wanted, 'replicas are available') ??
     surplus(object, wanted);
-  if (pending?.ready === false && condition(object, 'Progressing').reason === 'ProgressDeadlineExceeded') {
+  if (pending?.ready === false && conditionOf(object, 'Progressing').reason === 'ProgressDeadlineExceeded') {
     return hopeless(`The rollout passed its progress deadline: ${pending.reason}`);
   }
   return pending ?? READY;
@@ -91,9 +89,9 @@ export function replicasReady(object: JsonObject): Readiness {
 }
 
 export function jobComplete(object: JsonObject): Readiness {
-  const failed = condition(object, 'Failed');
+  const failed = conditionOf(object, 'Failed');
   if (failed.status === 'True') return hopeless(`${failed.reason}: ${failed.message}`);
-  if (condition(object, 'Complete').status === 'True' || dig(object, 'spec', 'suspend')) return READY;
+  if (conditionOf(object, 'Complete').status === 'True' || dig(object, 'spec', 'suspend')) return READY;
   const [active, succeeded, broken] = ['active', 'succeeded', 'failed'].map((field) => count(object, 'status', field));
   return waiting(`${active} pods active, ${succeeded} succeeded, ${broken} failed`);
 }
@@ -107,9 +105,9 @@ export const inPhase = (object: JsonObject, ...phases: string[]): Readiness => {
 };
 
 export function established(object: JsonObject): Readiness {
-  const names = condition(object, 'NamesAccepted');
+  const names = conditionOf(object, 'NamesAccepted');
   if (names.status === 'False') return hopeless(`Its names were not accepted: ${names.message}`);
-  return condition(object, 'Established').status === 'True' ? READY : waiting('it is not established yet');
+  return conditionOf(object, 'Established').status === 'True' ? READY : waiting('it is not established yet');
 }
 
 /** The kinds that have a rollout. */

@@ -2,7 +2,7 @@ import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlin
 import {homedir} from 'node:os';
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
-import {lazy} from '../../../provider/engine/trail.ts';
+import {lazy} from '../../../provider/lazy.ts';
 import {ADDRESS, VERSION} from '../../../provider/release.ts';
 import {ROOT} from '../../../scripts/build/bundle.ts';
 import {cleanEnvironment, run} from '../../harness/cli.ts';

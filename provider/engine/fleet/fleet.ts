@@ -5,7 +5,7 @@ import {log} from '../../terraform/log.ts';
 import type {Call} from '../../terraform/provider.ts';
 import {hasUnknown, type State} from '../../terraform/value.ts';
 import type {Session, Settings} from '../session.ts';
-import {lazy} from '../trail.ts';
+import {lazy} from '../../lazy.ts';
 import {connectionOf, settingsOf} from './arguments.ts';
 
 const NAMES_LISTED = 20;

@@ -1,5 +1,5 @@
 import {arrayOf, dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../json.ts';
-import {lazy} from '../trail.ts';
+import {lazy} from '../../lazy.ts';
 
 interface Claim {
   manager: string;

@@ -4,7 +4,8 @@ import {align, itemKeys} from '../../schema/align.ts';
 import {equivalent, normalize, sameElement} from '../../schema/equivalence.ts';
 import type {Common} from '../../schema/field.ts';
 import {isNested, type LeafMember, type Member, type NestedMember, type Shape} from '../../schema/shape.ts';
-import {lazy, Trail} from '../trail.ts';
+import {lazy} from '../../lazy.ts';
+import {Trail} from '../trail.ts';
 import {Ownership} from './ownership.ts';
 
 interface Place {

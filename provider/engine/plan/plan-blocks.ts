@@ -5,7 +5,7 @@ import {applies, expand, expandField} from '../../schema/expand.ts';
 import {isNested, type Member, type NestedMember, type Shape} from '../../schema/shape.ts';
 import {emptyState, holding, isUndecided, itemsOf} from '../../schema/state.ts';
 import {hasUnknown, isState, sameValue, UNKNOWN, type State, type Value} from '../../terraform/value.ts';
-import {lazy} from '../trail.ts';
+import {lazy} from '../../lazy.ts';
 import {planLeaves} from './plan-leaves.ts';
 import type {Planning, Spot} from './planning.ts';
 

@@ -5,7 +5,7 @@ import type {Report} from '../../schema/shape.ts';
 import {blockAt} from '../../schema/state.ts';
 import {formatPath, hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../terraform/value.ts';
 import type {Memory} from '../memory.ts';
-import {lazy} from '../trail.ts';
+import {lazy} from '../../lazy.ts';
 import {planBlock} from './plan-blocks.ts';
 import {Planning, rootSpot} from './planning.ts';
 import {replacements} from './replacement.ts';

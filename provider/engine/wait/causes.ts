@@ -3,7 +3,8 @@ import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../json.ts'
 import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
 import {namespaced} from '../../schema/resource.ts';
 import {within, type Session} from '../session.ts';
-import {causeOfPod, conditionOf, isSettled} from './pod-causes.ts';
+import {conditionOf} from '../../schema/condition.ts';
+import {causeOfPod, isSettled} from './pod-causes.ts';
 
 const PODS = namespaced('v1', 'Pod', 'pods');
 const EVENTS = namespaced('v1', 'Event', 'events');

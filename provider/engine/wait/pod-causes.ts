@@ -1,5 +1,6 @@
 // Why one pod is not running and ready, from its status and its events.
 import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../json.ts';
+import {conditionOf} from '../../schema/condition.ts';
 import {parseQuantity} from '../../schema/quantity.ts';
 
 const STARTING = ['ContainerCreating', 'PodInitializing'];
@@ -7,9 +8,6 @@ const STARTING = ['ContainerCreating', 'PodInitializing'];
 const text = (json: Json | undefined, ...path: string[]) => String(dig(json, ...path) ?? '');
 const withMessage = (state: Json | undefined) =>
   [text(state, 'reason'), text(state, 'message')].filter(Boolean).join(': ');
-
-export const conditionOf = (object: Json | undefined, type: string): JsonObject =>
-  objectOf(arrayOf(dig(object, 'status', 'conditions')).find((condition) => dig(condition, 'type') === type));
 
 export const isSettled = (pod: JsonObject): boolean =>
   conditionOf(pod, 'Ready').status === 'True' || dig(pod, 'status', 'phase') === 'Succeeded';

@@ -1,5 +1,6 @@
 import {hasReason} from '../failures.ts';
-import {pause, type Session} from '../session.ts';
+import {sleep} from '../../kube/async.ts';
+import {type Session} from '../session.ts';
 
 export const CONFLICT_ATTEMPTS = 12;
 const LONGEST_PAUSE_MS = 1000;
@@ -12,7 +13,7 @@ export async function retryingConflicts<T>(session: Session, readThenWrite: () =
     } catch (error) {
       const stale = hasReason(error, 'Conflict') && !error.causes.some(({reason}) => reason === 'FieldManagerConflict');
       if (!stale || attempt === CONFLICT_ATTEMPTS) throw error;
-      await pause(Math.random() * Math.min(10 * 2 ** attempt, LONGEST_PAUSE_MS), session);
+      await sleep(Math.random() * Math.min(10 * 2 ** attempt, LONGEST_PAUSE_MS), session.signal);
     }
   }
 }

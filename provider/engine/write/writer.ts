@@ -4,7 +4,8 @@ import type {KubeObject, ObjectRef, WriteOptions} from '../../kube/index.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {hasReason, isMissingPermission} from '../failures.ts';
 import {describeRef} from '../naming.ts';
-import {pause, type Session} from '../session.ts';
+import {sleep} from '../../kube/async.ts';
+import {type Session} from '../session.ts';
 
 /** Refusals that end once the controllers have caught up with a namespace or quota made a moment ago. */
 const NOT_YET = /serviceaccount "default" not found|status unknown for quota/;
@@ -31,7 +32,7 @@ export async function postObject(
     } catch (error) {
       const early = hasReason(error, 'Forbidden') && NOT_YET.test(error.message);
       if (!early || dryRun || attempt === NOT_YET_ATTEMPTS) throw error;
-      await pause(NOT_YET_PAUSE_MS, session);
+      await sleep(NOT_YET_PAUSE_MS, session.signal);
     }
   }
 }
