@@ -3,7 +3,7 @@ import {redact, type Attempt} from '../../provider/engine/failures.ts';
 import {refTo} from '../../provider/engine/naming.ts';
 import type {Session} from '../../provider/engine/session.ts';
 import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../../provider/engine/wait/wait.ts';
-import {retryingConflicts} from '../../provider/engine/write/conflicts.ts';
+import {retryingConflicts, unlessOvertaken} from '../../provider/engine/write/conflicts.ts';
 import {dig, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
 import {valueAt} from '../../provider/schema/state.ts';
@@ -105,8 +105,13 @@ async function update(prior: State, planned: State, after: KubeObject, session: 
         session,
       );
     const body = keepingExcused(before, after, live, planned, tracking);
-    await write.handOver(ref, live, handover, session);
-    const stored = await write.serverSideApply(ref, body, {...options, uid}, session);
+    live = await write.handOver(ref, live, handover, session);
+    const stored = await unlessOvertaken(
+      ref,
+      live,
+      session,
+      write.serverSideApply(ref, body, {...options, uid}, session),
+    );
     return {ref, stored, tracking: afterWrite(planned, after, stored)};
   });
 }

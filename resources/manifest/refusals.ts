@@ -1,5 +1,6 @@
 // Says why the server refused a manifest.
 import {explainFailure, hasReason, redact, unknownField, type Attempt} from '../../provider/engine/failures.ts';
+import {ownershipConflicts} from '../../provider/engine/write/conflicts.ts';
 import {ApiError} from '../../provider/kube/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Path} from '../../provider/terraform/value.ts';
@@ -15,8 +16,9 @@ export const inManifest = (apiPath: string): Path => [
 
 export function explainRefusal(error: unknown, attempt: Attempt): unknown {
   const summary = `Cannot ${attempt.action}`;
-  if (hasReason(error, 'Conflict') && error.causes.some(({reason}) => reason === 'FieldManagerConflict')) {
-    const lines = error.causes.map(({field = '', message}) => {
+  const contested = ownershipConflicts(error);
+  if (contested.length) {
+    const lines = contested.map(({field = '', message}) => {
       const manager = /"(?:[^"\\]|\\.)*"/.exec(message)?.[0] ?? 'another manager';
       return `  ${field.replace(/^\./, '')} is owned by ${manager}`;
     });

@@ -1,8 +1,8 @@
 // The object that a partial resource writes into: how it is named, found and applied to.
-import {hasReason} from '../../provider/engine/failures.ts';
 import {DEFAULT_NAMESPACE, idOf, refOf} from '../../provider/engine/naming.ts';
 import type {Session} from '../../provider/engine/session.ts';
-import {retryingConflicts} from '../../provider/engine/write/conflicts.ts';
+import {ownershipConflicts, retryingConflicts, unlessOvertaken} from '../../provider/engine/write/conflicts.ts';
+import {Slots} from '../../provider/kube/async.ts';
 import {KindNotServedError, type ApiKind, type KubeObject, type ObjectRef} from '../../provider/kube/index.ts';
 import {block, looseShape, objectOf, rules, string, textAt} from '../../provider/schema/index.ts';
 import type {JsonObject, State} from '../../provider/schema/index.ts';
@@ -76,26 +76,34 @@ export interface Application {
   change(applied: JsonObject, live: KubeObject): JsonObject;
 }
 
+/** Many resources may write into one object. Taking turns keeps them from using up each other's retries. */
+const turns = new Map<string, Slots>();
+
 /** Applies to the object as it is at this moment. Returns undefined if it does not exist, and never creates it. */
-export function applyTo(application: Application, session: Session): Promise<KubeObject | undefined> {
+export async function applyTo(application: Application, session: Session): Promise<KubeObject | undefined> {
+  const key = `${session.cluster ?? ''} ${describeTarget(application.kind, application.state)}`;
+  const turn = turns.get(key) ?? new Slots(1);
+  turns.set(key, turn);
+  try {
+    return await turn.run(session.signal, () => retryingConflicts(session, () => readThenApply(application, session)));
+  } catch (error) {
+    const contested = ownershipConflicts(error);
+    if (!contested.length) throw error;
+    throw conflict(contested.map(({field = '', message}) => `${field.replace(/^\./, '')}: ${message}`));
+  }
+}
+
+async function readThenApply(application: Application, session: Session): Promise<KubeObject | undefined> {
   const {manager, force, dryRun} = application;
-  return retryingConflicts(session, async () => {
-    const target = await inManagersVersion(application, session);
-    if (!target) return undefined;
-    const {ref, live} = target;
-    const body = application.change(appliedBy(live, manager), live);
-    const {name, namespace, uid, resourceVersion} = live.metadata;
-    const metadata = {...objectOf(body.metadata), name, namespace, uid, resourceVersion};
-    const object = {...body, apiVersion: ref.api.apiVersion, kind: ref.api.kind, metadata};
-    try {
-      return await session.client.apply(ref, object, {...session, fieldManager: manager, force, dryRun});
-    } catch (error) {
-      const causes = hasReason(error, 'Conflict') ? error.causes : [];
-      const conflicts = causes.filter(({reason}) => reason === 'FieldManagerConflict');
-      if (!conflicts.length) throw error;
-      throw conflict(conflicts.map(({field = '', message}) => `${field.replace(/^\./, '')}: ${message}`));
-    }
-  });
+  const target = await inManagersVersion(application, session);
+  if (!target) return undefined;
+  const {ref, live} = target;
+  const body = application.change(appliedBy(live, manager), live);
+  const {name, namespace, uid, resourceVersion} = live.metadata;
+  const metadata = {...objectOf(body.metadata), name, namespace, uid, resourceVersion};
+  const object = {...body, apiVersion: ref.api.apiVersion, kind: ref.api.kind, metadata};
+  const options = {...session, fieldManager: manager, force, dryRun};
+  return unlessOvertaken(ref, live, session, session.client.apply(ref, object, options));
 }
 
 /** A field set means something only in the API version in which it was applied. */
