@@ -1,8 +1,9 @@
 // Turns what the client throws into errors that name the object, the attribute and the cause.
 import {ApiError, ConfigError, KindNotServedError, UncertainCreateError, UnreachableError} from '../kube/index.ts';
+import {redact} from '../redact.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {formatPath, type Path} from '../terraform/value.ts';
-import {Timeout} from './session.ts';
+import {Timeout} from './timeouts.ts';
 
 export interface Attempt {
   /** Completes "Cannot …", such as `create Pod "default/web"`. */
@@ -15,7 +16,6 @@ export interface Attempt {
 /** A failure of the connection itself, which says nothing about the object. */
 export class ConnectionProblem extends Problem {}
 
-const SHORTEST_SECRET = 4;
 const GATEWAY_FAILURES = [502, 503, 504];
 
 export function explainFailure(error: unknown, attempt: Attempt): unknown {
@@ -61,23 +61,5 @@ function findings(error: ApiError): {field?: string; text: string}[] {
 export const unknownField = (field: string) =>
   `the cluster does not know the field ${field}. It is misspelled, or the cluster is too old for it.`;
 
-export function redact(text: string, secrets: readonly string[] = []): string {
-  const spellings = secrets.flatMap((secret) => [
-    Buffer.from(secret).toString('base64'),
-    JSON.stringify(secret).slice(1, -1),
-    secret,
-  ]);
-  return spellings
-    .toSorted((a, b) => b.length - a.length)
-    .reduce((clean, secret) => {
-      if (secret.length >= SHORTEST_SECRET) return clean.replaceAll(secret, '(sensitive)');
-      return secret ? clean.replaceAll(`"${secret}"`, '(sensitive)') : clean;
-    }, text);
-}
-
 export const hasReason = (error: unknown, reason: string): error is ApiError =>
   error instanceof ApiError && error.reason === reason;
-
-/** A refusal by RBAC, as against one by admission, which has the same status and reason. */
-export const isMissingPermission = (error: unknown): boolean =>
-  hasReason(error, 'Forbidden') && /cannot \w+ resource/.test(error.message);

@@ -1,5 +1,5 @@
 import {isObject, type JsonObject} from '../json.ts';
-import {Problem} from '../terraform/diagnostics.ts';
+import {refuseNewer} from '../terraform/versions.ts';
 
 /**
  * What a typed resource remembers beside its state, in Terraform's private state. It holds paths and digests, and
@@ -36,12 +36,7 @@ function parse(bytes: Uint8Array | undefined): JsonObject {
 export function recall(bytes: Uint8Array | undefined): Memory | undefined {
   for (const [key, value] of Object.entries(parse(bytes))) {
     const version = Number(KEY.exec(key)?.[1]);
-    if (version > VERSION) {
-      throw new Problem(
-        'State was written by a newer release',
-        `Its private data has version ${version}, and this release reads up to ${VERSION}. Upgrade the provider.`,
-      );
-    }
+    refuseNewer('private data', version, VERSION);
     if (version) return JSON.parse(Buffer.from(String(value), 'base64').toString()) as Memory;
   }
   return undefined;

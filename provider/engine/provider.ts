@@ -3,7 +3,7 @@ import {validate} from '../schema/validate.ts';
 import type {Catalogue, Provider, ProviderFunction, Reader} from '../terraform/provider.ts';
 import {providerShape} from './fleet/arguments.ts';
 import {Fleet} from './fleet/fleet.ts';
-import {readerInCluster, resourceInCluster} from './fleet/in-cluster.ts';
+import {readerInCluster, resourceInCluster} from './fleet/cluster-argument.ts';
 import type {ClusterReader, ClusterResource} from './session.ts';
 import {lazy} from '../lazy.ts';
 

@@ -1,6 +1,4 @@
-import {onAbort} from '../kube/async.ts';
 import type {CallOptions, KubeClient} from '../kube/index.ts';
-import {Problem} from '../terraform/diagnostics.ts';
 import type {Call, Reader, Resource} from '../terraform/provider.ts';
 import type {State} from '../terraform/value.ts';
 import type {ReadSettings} from './observe/hidden.ts';
@@ -28,32 +26,3 @@ export interface ClusterResource extends Resource<Session> {
 }
 
 export type ClusterReader = Reader<Session>;
-
-export class Timeout extends Problem {
-  constructor(readonly limit: string) {
-    super('Timed out', `The limit of ${limit} ran out. Raise it in the resource's timeouts block.`);
-  }
-}
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** Runs work under a time limit, on top of the session's own signal. */
-export async function within<T>(
-  milliseconds: number,
-  session: Session,
-  work: (session: Session) => Promise<T>,
-): Promise<T> {
-  const limit = new AbortController();
-  const expire = () => limit.abort(new Timeout(formatDuration(milliseconds)));
-  const timer = setTimeout(expire, Math.min(milliseconds, LONGEST_TIMER_MS));
-  const unsubscribe = onAbort(session.signal, () => limit.abort(session.signal.reason));
-  try {
-    return await work({...session, signal: limit.signal});
-  } finally {
-    clearTimeout(timer);
-    unsubscribe();
-  }
-}
-
-const formatDuration = (milliseconds: number) =>
-  milliseconds % 60_000 === 0 ? `${milliseconds / 60_000}m` : `${milliseconds / 1000}s`;

@@ -191,14 +191,14 @@ test("an error keeps its causes but repeats neither a Secret's values nor a whol
   const {client} = await serve(t, [status(422, 'Invalid', message, {causes: [{field: 'data[pw]', message}]})]);
   const secret = {...ref, api: {...configMaps, plural: 'secrets'}};
   const error = await t.throwsAsync(client.mergePatch(secret, {data: {pw: btoa('hunter22')}}, call));
-  const scrubbed = 'Invalid value: "(hidden)": too weak; patch: Invalid value: bad';
+  const scrubbed = 'Invalid value: "(sensitive)": too weak; patch: Invalid value: bad';
   t.like(error, {status: 422, reason: 'Invalid', message: scrubbed, causes: [{field: 'data[pw]', message: scrubbed}]});
 });
 
 test('a Secret value of the wrong type is hidden too', async (t) => {
   const {client} = await serve(t, [status(400, 'BadRequest', 'expected string, got 123456')]);
   const secret = {...ref, api: {...configMaps, plural: 'secrets'}};
-  await t.throwsAsync(client.mergePatch(secret, {stringData: {pin: 123456}}, call), {message: /got \(hidden\)$/});
+  await t.throwsAsync(client.mergePatch(secret, {stringData: {pin: 123456}}, call), {message: /got \(sensitive\)$/});
 });
 
 test('an apply escapes the characters that YAML cannot hold', async (t) => {

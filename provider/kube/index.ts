@@ -12,10 +12,12 @@ export {
   ApiError,
   ConfigError,
   KindNotServedError,
+  hasStatus,
   UncertainCreateError,
   UnreachableError,
   type StatusCause,
   type StatusDetails,
 } from './errors.ts';
 export type {ConnectionSettings, ExecSettings} from './settings.ts';
+export {isMissingPermission} from './status.ts';
 export type * from './types.ts';

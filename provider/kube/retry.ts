@@ -1,6 +1,6 @@
 import type {RetryBudget} from './budget.ts';
 import {ApiError, UnreachableError} from './errors.ts';
-import {isRbacRefusal} from './status.ts';
+import {isMissingPermission} from './status.ts';
 
 // These differ from their neighbours of the same status and reason by their words alone.
 const LASTING_500 =
@@ -46,10 +46,10 @@ export class ServerHealth {
     }
     if (!(error instanceof ApiError)) return -Infinity;
     // A server that has just started refuses everyone until it has loaded its accounts and roles.
-    if (error.status === 401 || isRbacRefusal(error)) {
+    if (error.status === 401 || isMissingPermission(error)) {
       return Math.min(this.#lastOutage + budget.restartGraceMs, start + budget.totalMs);
     }
-    if (error.status === 403 && PASSING_403.test(error.message)) return start + budget.restartGraceMs;
+    if (error.status === 403 && PASSING_403.test(error.message)) return start + budget.totalMs;
     return -Infinity;
   }
 }

@@ -1,5 +1,6 @@
 import {arrayOf, isObject, objectOf, type Json, type JsonObject} from '../json.ts';
-import {ApiError} from './errors.ts';
+import {redact} from '../redact.ts';
+import {ApiError, hasStatus} from './errors.ts';
 
 export const textOf = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
 
@@ -8,8 +9,6 @@ export const isStatus = (body: Json | undefined): body is JsonObject => isObject
 const RBAC_REFUSAL = /cannot (\w+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?/;
 /** A patch that cannot be decoded is quoted back with the whole object. */
 const QUOTED_OBJECT = /Invalid value: "(?:\{|map\[)(?:[^"\\]|\\.)*"/g;
-/** Shorter values would blank out ordinary words. */
-const SHORTEST_HIDDEN = 4;
 
 /** Removes from the server's words what they repeat of the request: whole objects, and a Secret's values. */
 export function scrubber(path: string, sent: JsonObject | undefined): (text: string) => string {
@@ -21,12 +20,7 @@ export function scrubber(path: string, sent: JsonObject | undefined): (text: str
   const secrets = /^\/api\/v1\/namespaces\/[^/]+\/secrets(\/|$)/.test(path)
     ? [...values('stringData'), ...values('data').flatMap((value) => [value, decoded(value)])]
     : [];
-  const hidden = secrets
-    .flatMap((value) => [value, JSON.stringify(value).slice(1, -1)])
-    .filter((value) => value.length >= SHORTEST_HIDDEN)
-    .sort((a, b) => b.length - a.length);
-  return (text) =>
-    hidden.reduce((rest, value) => rest.replaceAll(value, '(hidden)'), text.replace(QUOTED_OBJECT, 'Invalid value'));
+  return (text) => redact(text.replace(QUOTED_OBJECT, 'Invalid value'), secrets);
 }
 
 /** The error for a Kubernetes Status. */
@@ -61,7 +55,9 @@ function advise(status: number, message: string): string {
   return `${message}\n\nGrant the verb "${verb}" on "${resource}" in ${inGroup}, ${scope}.`;
 }
 
-export const isRbacRefusal = (error: ApiError): boolean => error.status === 403 && RBAC_REFUSAL.test(error.message);
+/** A refusal by RBAC, as against one by admission, which has the same status and reason. */
+export const isMissingPermission = (error: unknown): boolean =>
+  hasStatus(error, 403) && RBAC_REFUSAL.test(error.message);
 
 /** The texts of a Warning header, in which Node has joined the repeats. */
 export const warningsOf = (header: string | undefined): string[] =>

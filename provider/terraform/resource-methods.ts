@@ -6,6 +6,7 @@ import {encodeValue} from './msgpack-encode.ts';
 import type {Provider, Resource, Stored} from './provider.ts';
 import {valueFromJson} from './schema.ts';
 import {isState} from './value.ts';
+import {refuseNewer} from './versions.ts';
 
 /** The RPCs of a managed resource's life. */
 export function resourceMethods({resources}: Provider, signal: AbortSignal): Record<string, Method> {
@@ -18,14 +19,14 @@ export function resourceMethods({resources}: Provider, signal: AbortSignal): Rec
   return {
     UpgradeResourceState: unary([wire.upgradeRequest, wire.stateResponse], signal, async ({type, version = 0, raw}) => {
       const resource = await lookUp(resources, type);
-      refuseNewer(version, resource.schema.version);
+      refuseNewer('schema', version, resource.schema.version);
       return {state: wireState(resource.upgrade(version, storedJson(raw)), resource.schema.block)};
     }),
 
     UpgradeResourceIdentity: unary([wire.upgradeRequest, wire.upgradeIdentityResponse], signal, async (request) => {
       const {identity} = await lookUp(resources, request.type);
       if (!identity) return {};
-      refuseNewer(request.version ?? 0, identity.version);
+      refuseNewer('identity', request.version ?? 0, identity.version);
       const value = request.raw?.json?.length ? valueFromJson(storedJson(request.raw), identityType(identity)) : null;
       return {identity: {data: {msgpack: encodeValue(value, identityType(identity))}}};
     }),
@@ -128,13 +129,5 @@ function storedJson(raw: {json?: Uint8Array} | undefined) {
   throw new Problem(
     'State is in the format of Terraform 0.11',
     'Apply once with Terraform 0.12 or later and the provider that wrote it, then switch.',
-  );
-}
-
-function refuseNewer(stored: number, supported: number): void {
-  if (stored <= supported) return;
-  throw new Problem(
-    'State was written by a newer release',
-    `It has version ${stored}, and this release reads up to ${supported}. Upgrade the provider; the state is untouched.`,
   );
 }

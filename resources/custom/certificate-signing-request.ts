@@ -1,5 +1,5 @@
 import type {V1CertificateSigningRequestSpec} from '@kubernetes/client-node';
-import {attempting} from '../../provider/engine/failures.ts';
+import {fetchExisting} from '../../provider/engine/live.ts';
 import {describeRef, parseImport, refTo} from '../../provider/engine/naming.ts';
 import type {ClusterResource} from '../../provider/engine/session.ts';
 import {timeLimit} from '../../provider/engine/timeouts.ts';
@@ -79,11 +79,9 @@ function signingRequest(
 
     async import(from, session) {
       const ref = parseImport(signingRequests, from);
-      const action = `import ${describeRef(ref)}`;
-      const live = await attempting({action}, () => session.client.get(ref, session));
-      if (!live)
-        throw new Problem(`Cannot ${action}`, 'The cluster has no such object. It drops a request once signed.');
-      if (!certificateOf(live)) throw new Problem(`Cannot ${action}`, 'No certificate has been issued for it yet.');
+      const live = await fetchExisting('import', ref, session);
+      if (!certificateOf(live))
+        throw new Problem(`Cannot import ${describeRef(ref)}`, 'No certificate has been issued for it yet.');
       return {state: {...flatten(whole, {...live, certificate: certificateOf(live)}), id: ref.name}};
     },
     generateConfig: (state) => configFor(whole, state),

@@ -2,9 +2,9 @@
 import {recall, remember} from '../../provider/engine/memory.ts';
 import {plan} from '../../provider/engine/plan/plan.ts';
 import type {ClusterResource, Session} from '../../provider/engine/session.ts';
+import {declared} from '../../provider/schema/declared.ts';
 import {expand, flatten, within, type JsonObject, type Kind, type State} from '../../provider/schema/index.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
-import {declared} from './reader.ts';
 
 /** No object stays behind that could be finalized or owned. */
 export const transient = within({finalizers: undefined, ownerReferences: undefined});

@@ -1,7 +1,8 @@
 // Takes a signing request through the cluster: submit, approve, wait for the certificate, and clear the request away.
 import {attempting, hasReason} from '../../provider/engine/failures.ts';
 import {describeRef, refTo} from '../../provider/engine/naming.ts';
-import {within, type Session} from '../../provider/engine/session.ts';
+import type {Session} from '../../provider/engine/session.ts';
+import {withTimeLimit} from '../../provider/engine/timeouts.ts';
 import {waitUntilReady} from '../../provider/engine/wait/wait.ts';
 import {retryingConflicts} from '../../provider/engine/write/conflicts.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
@@ -20,20 +21,20 @@ export const signingRequests = clusterWide(
 const CLEAN_UP_MS = 5000;
 
 const conditionsOf = (request: JsonObject) => arrayOf(dig(request, 'status', 'conditions')).map(objectOf);
-const conditionOf = (request: JsonObject, ...types: string[]) =>
+const firstCondition = (request: JsonObject, ...types: string[]) =>
   conditionsOf(request).find(({type}) => types.includes(String(type)));
 
 export const certificateOf = (request: JsonObject): string =>
   Buffer.from(String(dig(request, 'status', 'certificate') ?? ''), 'base64').toString();
 
 export function issuance(request: JsonObject): Readiness {
-  const refusal = conditionOf(request, 'Denied', 'Failed');
+  const refusal = firstCondition(request, 'Denied', 'Failed');
   if (refusal) {
     const why = [refusal.reason, refusal.message].filter(Boolean).join(': ').replace(/\.$/, '');
     const what = refusal.type === 'Denied' ? 'It was denied' : 'The signer refused it';
     return {ready: false, hopeless: true, reason: why ? `${what} (${why})` : what};
   }
-  if (!conditionOf(request, 'Approved')) return {ready: false, reason: 'nobody has approved it'};
+  if (!firstCondition(request, 'Approved')) return {ready: false, reason: 'nobody has approved it'};
   if (certificateOf(request)) return {ready: true};
   return {ready: false, reason: `it is approved, but ${dig(request, 'spec', 'signerName')} has not signed it`};
 }
@@ -48,7 +49,7 @@ export interface Order {
 
 /** Returns the request as it was once signed. It is gone from the cluster by then, whatever the outcome. */
 export function sign({metadata, spec, source, milliseconds}: Order, session: Session): Promise<KubeObject> {
-  return within(milliseconds, session, async (timed) => {
+  return withTimeLimit(milliseconds, session, async (timed) => {
     const wanted = refTo(signingRequests, String(metadata.name ?? ''));
     const attempt = {
       action: `create ${describeRef(wanted)}`,
@@ -79,7 +80,7 @@ function approve(ref: ObjectRef, created: KubeObject, session: Session): Promise
   return retryingConflicts(session, async () => {
     const live = await session.client.get(ref, session);
     // Another request of the same name is not ours to approve, and a verdict stands.
-    if (live?.metadata.uid !== created.metadata.uid || !live || conditionOf(live, 'Approved', 'Denied', 'Failed'))
+    if (live?.metadata.uid !== created.metadata.uid || !live || firstCondition(live, 'Approved', 'Denied', 'Failed'))
       return;
     const approval = {type: 'Approved', status: 'True', reason: 'TerraformAutoApprove', message: 'auto_approve is on.'};
     const status = {...objectOf(live.status), conditions: [...conditionsOf(live), approval]};

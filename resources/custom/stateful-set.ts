@@ -1,10 +1,12 @@
 // Raising a claim template's size. The API refuses that in place, so the claims are resized and the set is re-created
 // around its running pods. Each step can be repeated, so an apply that was cut short resumes.
+import {fetchSame} from '../../provider/engine/live.ts';
 import {describeRef, refTo} from '../../provider/engine/naming.ts';
-import {within, type Session} from '../../provider/engine/session.ts';
+import type {Session} from '../../provider/engine/session.ts';
+import {withTimeLimit} from '../../provider/engine/timeouts.ts';
 import {deleteAndWait} from '../../provider/engine/wait/wait.ts';
 import type {Steps, TypedWrite, Written} from '../../provider/engine/write/typed-write.ts';
-import {fetchSame, postObject, writeOptions} from '../../provider/engine/write/writer.ts';
+import {postObject, writeOptions} from '../../provider/engine/write/writer.ts';
 import {ApiError, type KubeObject} from '../../provider/kube/index.ts';
 import {
   arrayOf,
@@ -44,7 +46,7 @@ async function growTemplates(write: TypedWrite, session: Session): Promise<Writt
 
   // From the delete to the create nothing may interrupt, or the pods would be left without their controller.
   const uninterrupted = {...session, signal: new AbortController().signal};
-  return within(SWAP_LIMIT_MS, uninterrupted, async (swap) => {
+  return withTimeLimit(SWAP_LIMIT_MS, uninterrupted, async (swap) => {
     log('info', `Re-creating ${describeRef(write.ref)} around its pods`);
     await deleteAndWait(write.ref, {uid: live.metadata.uid, propagation: 'Orphan'}, swap);
     return {sent, stored: await postObject(write.ref, successor, swap)};

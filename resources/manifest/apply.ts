@@ -1,11 +1,13 @@
 // A create or an update: write, note what the server overruled, wait, and make the new state.
-import {redact, type Attempt} from '../../provider/engine/failures.ts';
+import type {Attempt} from '../../provider/engine/failures.ts';
+import {fetchSame, servedKind} from '../../provider/engine/live.ts';
 import {refTo} from '../../provider/engine/naming.ts';
 import type {Session} from '../../provider/engine/session.ts';
 import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../../provider/engine/wait/wait.ts';
 import {retryingConflicts, unlessOvertaken} from '../../provider/engine/write/conflicts.ts';
 import {dig, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
+import {redact} from '../../provider/redact.ts';
 import {valueAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {log} from '../../provider/terraform/log.ts';
@@ -15,7 +17,7 @@ import {differences} from './differences.ts';
 import {isExcused, oursIn} from './drift.ts';
 import {asDynamic, LATER} from './dynamic.ts';
 import {withValue} from './field-path.ts';
-import {describe, servedKind, storedTarget, targetOf} from './locate.ts';
+import {describe, storedTarget, targetOf} from './locate.ts';
 import {completed, shownOf} from './object.ts';
 import {explainRefusal, inManifest} from './refusals.ts';
 import {secretValues} from './sensitive.ts';
@@ -90,7 +92,7 @@ async function update(prior: State, planned: State, after: KubeObject, session: 
   const options = {fieldManager: manager, force: valueAt(planned, 'field_manager', 'force_conflicts') === true};
 
   return retryingConflicts(session, async () => {
-    let live = await write.sameObject(ref, tracking.uid, session);
+    let live = await fetchSame(ref, tracking.uid, session);
     const {uid} = live.metadata;
     if (sameJson(before, after) && (tracking.imported || manager === managerOf(prior)))
       return {ref, stored: live, tracking};

@@ -1,5 +1,6 @@
 // kubernetes_resource and kubernetes_resources.
 import {attempting} from '../../provider/engine/failures.ts';
+import {servedKind} from '../../provider/engine/live.ts';
 import {describeRef, refTo} from '../../provider/engine/naming.ts';
 import type {ClusterReader} from '../../provider/engine/session.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
@@ -13,7 +14,6 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Dynamic} from '../../provider/terraform/value.ts';
 import {toDynamic, tupleOf} from './dynamic.ts';
 import {kindArguments, kindNamedIn, requiredText} from './kind-arguments.ts';
-import {servedKind} from './locate.ts';
 import {schemaOf, type KindSchema} from './openapi.ts';
 
 const PAGE_SIZE = 500;

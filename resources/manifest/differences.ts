@@ -1,10 +1,10 @@
 // Where a live object is not what a manifest asks for, and who is behind that.
-import {isKubectl, namesItem} from '../../provider/engine/observe/ownership.ts';
+import {isKubectl} from '../../provider/engine/observe/ownership.ts';
 import {dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {parseQuantity} from '../../provider/schema/quantity.ts';
 import type {FieldPath} from './field-path.ts';
-import {isLeaf, type FieldSet} from './field-set.ts';
+import {isLeaf, namesItem, type FieldSet} from '../../provider/engine/field-set.ts';
 
 export interface Difference {
   /** List items are counted as the manifest has them. */

@@ -1,3 +1,4 @@
+import {fetchSame, servedKind} from '../../provider/engine/live.ts';
 import {refTo} from '../../provider/engine/naming.ts';
 import type {Session} from '../../provider/engine/session.ts';
 import {checkOnServer} from '../../provider/engine/write/dry-run.ts';
@@ -6,10 +7,10 @@ import {hasUnknown, type State} from '../../provider/terraform/value.ts';
 import {attemptOf, keepingExcused} from './apply.ts';
 import {managerOf} from './arguments.ts';
 import {derivedFields} from './handover.ts';
-import {servedKind, storedTarget, targetOf} from './locate.ts';
+import {storedTarget, targetOf} from './locate.ts';
 import {trackingOf} from './tracking.ts';
 import {manifestOf, wantedBy} from './wanted.ts';
-import {create, sameObject, serverSideApply} from './write.ts';
+import {create, serverSideApply} from './write.ts';
 
 /** Tries a planned write on the server, if the provider's `dry_run` asks for that. Sensitive values are never sent. */
 export async function tryOnServer(prior: State | null, config: State, session: Session): Promise<void> {
@@ -26,7 +27,7 @@ export async function tryOnServer(prior: State | null, config: State, session: S
     if (sameJson(before, after)) return;
     const {name, namespace} = storedTarget(prior);
     const ref = refTo(await servedKind(target, brief), name, namespace);
-    const live = await sameObject(ref, tracking.uid, brief);
+    const live = await fetchSame(ref, tracking.uid, brief);
     // These go only after a change of ownership, which a plan must not make.
     if (derivedFields({before, after}, live).length) return;
     const options = {uid: live.metadata.uid, fieldManager: managerOf(config), force: true, dryRun: true};

@@ -11,6 +11,7 @@ import {
   type Value,
 } from '../../provider/terraform/value.ts';
 
+export const MAX_BYTES = 64 * 2 ** 20;
 export const MAX_DEPTH = 200;
 
 /** Stands in JSON for a value that only apply will reveal. */

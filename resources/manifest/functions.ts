@@ -3,7 +3,6 @@ import {isObject, type Json, type JsonObject} from '../../provider/json.ts';
 import type {ProviderFunction} from '../../provider/terraform/provider.ts';
 import type {Value} from '../../provider/terraform/value.ts';
 import {toDynamic, toJson} from './dynamic.ts';
-import {isLeaf} from './field-set.ts';
 import {decodeYaml} from './yaml-decode.ts';
 import {encodeYaml} from './yaml-encode.ts';
 
@@ -31,7 +30,7 @@ function unpacked(value: Json | undefined, place: () => string): JsonObject[] {
 }
 
 const documentsIn = (text: unknown) =>
-  decodeYaml(String(text)).filter(({value}) => value !== null && !(isObject(value) && isLeaf(value)));
+  decodeYaml(String(text)).filter(({value}) => value !== null && !(isObject(value) && !Object.keys(value).length));
 
 export const decode: ProviderFunction = {
   summary: 'Reads one manifest from YAML',

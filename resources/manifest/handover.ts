@@ -3,7 +3,15 @@ import {isKubectl} from '../../provider/engine/observe/ownership.ts';
 import {dig, objectOf, sameJson, type JsonObject} from '../../provider/json.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../provider/kube/index.ts';
 import {builtInKind, isSecret} from './built-in.ts';
-import {droppedBetween, fieldAt, isLeaf, namedBy, subtract, union, type FieldSet} from './field-set.ts';
+import {
+  droppedBetween,
+  fieldAt,
+  isLeaf,
+  namedBy,
+  subtract,
+  union,
+  type FieldSet,
+} from '../../provider/engine/field-set.ts';
 
 export interface Handover {
   manager: string;

@@ -9,7 +9,7 @@ import {API_VERSION} from './arguments.ts';
 import {builtInKind} from './built-in.ts';
 import {toDynamic} from './dynamic.ts';
 import {withValue} from './field-path.ts';
-import {extract, isLeaf, union} from './field-set.ts';
+import {extract, isLeaf, union} from '../../provider/engine/field-set.ts';
 import type {Target} from './locate.ts';
 import {readObject} from './object.ts';
 import {sensitivePaths, withoutSensitive} from './sensitive.ts';

@@ -1,19 +1,17 @@
 // The list resource: objects of any kind, as `terraform query` imports them.
 import {attempting} from '../../provider/engine/failures.ts';
+import {servedKind} from '../../provider/engine/live.ts';
 import {idOf} from '../../provider/engine/naming.ts';
 import type {ClusterResource} from '../../provider/engine/session.ts';
 import {findObjects, listFilters} from '../../provider/engine/typed/listing.ts';
-import {terraformBlock} from '../../provider/schema/terraform-block.ts';
-import {validate} from '../../provider/schema/validate.ts';
+import {declared} from '../../provider/schema/declared.ts';
 import type {ApiKind} from '../../provider/kube/index.ts';
 import {kinds} from '../kinds.ts';
 import {builtInKind} from './built-in.ts';
 import {snakeCase} from '../../provider/schema/shape.ts';
 import {importedState} from './import.ts';
 import {kindArguments, kindNamedIn} from './kind-arguments.ts';
-import {servedKind, targetOf} from './locate.ts';
-
-const filters = listFilters(kindArguments);
+import {targetOf} from './locate.ts';
 
 /** A typed resource knows which objects of its kind the cluster makes by itself. */
 async function builtInTest(api: ApiKind) {
@@ -22,8 +20,7 @@ async function builtInTest(api: ApiKind) {
 }
 
 export const listing: ClusterResource['list'] = {
-  schema: {version: 0, block: terraformBlock(filters, 'Finds objects of any kind to import as manifests.')},
-  validate: (config, diagnostics) => validate(filters, config, diagnostics),
+  ...declared('Finds objects of any kind to import as manifests.', listFilters(kindArguments)),
   async *find(config, session) {
     const named = kindNamedIn(config);
     const api = await attempting({action: `list ${named.kind} objects`}, () => servedKind(named, session));

@@ -1,9 +1,10 @@
 // Finds the kind and the object that a manifest or a state names.
+import {servedKind} from '../../provider/engine/live.ts';
 import {refTo} from '../../provider/engine/naming.ts';
 import type {Session} from '../../provider/engine/session.ts';
 import {arrayOf, dig, type JsonObject} from '../../provider/json.ts';
 import {
-  ApiError,
+  hasStatus,
   KindNotServedError,
   type ApiKind,
   type KubeObject,
@@ -35,22 +36,12 @@ export const describe = ({kind, name, namespace}: Target): string =>
 export const importId = ({api, name, namespace}: ObjectRef): string =>
   `apiVersion=${api.apiVersion},kind=${api.kind},${namespace ? `namespace=${namespace},` : ''}name=${name}`;
 
-/** Asks again before it gives up, since a definition may have come since discovery was read. */
-export async function servedKind(
-  {apiVersion, kind}: Pick<Target, 'apiVersion' | 'kind'>,
-  session: Session,
-): Promise<ApiKind> {
-  const api =
-    (await session.client.discover(apiVersion, kind, session)) ??
-    (await session.client.discover(apiVersion, kind, {...session, fresh: true}));
-  if (!api) throw new KindNotServedError({apiVersion, kind});
-  return api;
-}
+const noneIfAbsent = (error: unknown) => (hasStatus(error, 404) ? undefined : Promise.reject(error));
 
 /** The same kind in another version of its group: an object outlives the version that it was written in. */
 async function otherVersion(target: Target, session: Session): Promise<ApiKind | undefined> {
   const group = groupOf(target);
-  const found = group && (await session.client.getJson(`/apis/${group}`, session).catch(unlessNotFound));
+  const found = group && (await session.client.getJson(`/apis/${group}`, session).catch(noneIfAbsent));
   for (const version of arrayOf(dig(found, 'versions'))) {
     const api = await session.client.discover(String(dig(version, 'groupVersion')), target.kind, {
       ...session,
@@ -59,10 +50,6 @@ async function otherVersion(target: Target, session: Session): Promise<ApiKind |
     if (api) return api;
   }
   return undefined;
-}
-
-function unlessNotFound(error: unknown): undefined {
-  if (!(error instanceof ApiError && error.status === 404)) throw error;
 }
 
 /** Runs work on a stored object. Undefined when its kind is gone from the cluster, and the object with it. */

@@ -1,9 +1,9 @@
 import test from 'ava';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
-import {validateArguments} from './arguments.ts';
 import {PENDING, toDynamic, toJson} from './dynamic.ts';
 import {completed, readObject} from './object.ts';
 import {planManifest} from './plan.ts';
+import {validateArguments} from './validation.ts';
 import {wantedBy} from './wanted.ts';
 
 const thing = (kind, rest = {}, apiVersion = 'v1') => ({

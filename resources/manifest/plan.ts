@@ -3,7 +3,7 @@ import {DEFAULT_NAMESPACE} from '../../provider/engine/naming.ts';
 import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import type {Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type Path, type State, type Value} from '../../provider/terraform/value.ts';
-import {computedPaths, managerOf, namespaceRefused} from './arguments.ts';
+import {computedPaths, managerOf} from './arguments.ts';
 import {builtInKind, groupOf, isClusterWide} from './built-in.ts';
 import {equivalent} from './differences.ts';
 import {asDynamic, PENDING, toJson} from './dynamic.ts';
@@ -12,6 +12,7 @@ import {storedTarget, targetOf, type Target} from './locate.ts';
 import {plannedAnew, plannedRevision} from './object.ts';
 import {sensitivePaths} from './sensitive.ts';
 import {trackingOf} from './tracking.ts';
+import {namespaceRefused} from './validation.ts';
 import {manifestOf, textIn, wantedBy} from './wanted.ts';
 
 const OPTIONS = ['computed_fields', 'sensitive_fields', 'field_manager', 'wait', 'wait_for', 'timeouts'];

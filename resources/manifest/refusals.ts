@@ -1,7 +1,8 @@
 // Says why the server refused a manifest.
-import {explainFailure, hasReason, redact, unknownField, type Attempt} from '../../provider/engine/failures.ts';
+import {explainFailure, hasReason, unknownField, type Attempt} from '../../provider/engine/failures.ts';
 import {ownershipConflicts} from '../../provider/engine/write/conflicts.ts';
 import {ApiError} from '../../provider/kube/index.ts';
+import {redact} from '../../provider/redact.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Path} from '../../provider/terraform/value.ts';
 import {parsePath} from './field-path.ts';

@@ -1,20 +1,21 @@
 // kubernetes_manifest.
 import {attempting} from '../../provider/engine/failures.ts';
+import {fetchExisting, servedKind, warnIfRecreated} from '../../provider/engine/live.ts';
 import {refTo} from '../../provider/engine/naming.ts';
-import {within, type ClusterResource} from '../../provider/engine/session.ts';
-import {timeLimit} from '../../provider/engine/timeouts.ts';
+import type {ClusterResource} from '../../provider/engine/session.ts';
+import {timeLimit, withTimeLimit} from '../../provider/engine/timeouts.ts';
 import {deleteAndWait} from '../../provider/engine/wait/wait.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import {applyManifest} from './apply.ts';
-import {manifestBlock, TIMEOUT_MINUTES, validateArguments} from './arguments.ts';
+import {manifestBlock, TIMEOUT_MINUTES} from './arguments.ts';
 import {refreshed} from './drift.ts';
 import {tryOnServer} from './dry-run.ts';
 import {importedState, parseImport} from './import.ts';
 import {listing} from './listing.ts';
-import {describe, onStored, readStored, servedKind, storedTarget} from './locate.ts';
+import {describe, onStored, readStored, storedTarget} from './locate.ts';
 import {planManifest} from './plan.ts';
 import {trackingOf} from './tracking.ts';
+import {validateArguments} from './validation.ts';
 
 export const manifestResource: ClusterResource = {
   schema: {version: 1, block: manifestBlock},
@@ -40,12 +41,7 @@ export const manifestResource: ClusterResource = {
       );
       return {state};
     }
-    if (live.metadata.uid !== (trackingOf(state)?.uid ?? live.metadata.uid)) {
-      session.diagnostics.warn(
-        `${describe(target)} was re-created outside Terraform`,
-        'It has another uid than the one in state. The resource now stands for the new object, and the plan shows how that differs.',
-      );
-    }
+    warnIfRecreated(describe(target), trackingOf(state)?.uid, live, session);
     return {state: refreshed(state, live)};
   },
 
@@ -57,7 +53,7 @@ export const manifestResource: ClusterResource = {
 
   async apply({prior, planned}, session) {
     const limit = timeLimit(planned, prior ? 'update' : 'create', TIMEOUT_MINUTES);
-    return {state: await within(limit, session, (limited) => applyManifest(prior, planned, limited))};
+    return {state: await withTimeLimit(limit, session, (limited) => applyManifest(prior, planned, limited))};
   },
 
   async delete({state}, session) {
@@ -65,7 +61,7 @@ export const manifestResource: ClusterResource = {
     // Left to the server's default, a Job or a ReplicationController would leave its pods behind.
     const options = {uid: trackingOf(state)?.uid, propagation: 'Background' as const};
     await attempting({action: `delete ${describe(target)}`}, () =>
-      within(timeLimit(state, 'delete', TIMEOUT_MINUTES), session, (limited) =>
+      withTimeLimit(timeLimit(state, 'delete', TIMEOUT_MINUTES), session, (limited) =>
         onStored(target, limited, (ref) => deleteAndWait(ref, options, limited)),
       ),
     );
@@ -73,11 +69,8 @@ export const manifestResource: ClusterResource = {
 
   async import(from, session) {
     const target = parseImport(from);
-    const live = await attempting({action: `import ${describe(target)}`}, async () =>
-      session.client.get(refTo(await servedKind(target, session), target.name, target.namespace), session),
-    );
-    if (!live) throw new Problem(`Cannot import ${describe(target)}`, 'The cluster has no such object.');
-    return {state: importedState(live)};
+    const api = await attempting({action: `import ${describe(target)}`}, () => servedKind(target, session));
+    return {state: importedState(await fetchExisting('import', refTo(api, target.name, target.namespace), session))};
   },
 
   generateConfig: (state) => ({...state, object: null, tracking: null}),

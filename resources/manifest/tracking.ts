@@ -1,8 +1,8 @@
 // What the resource remembers beside the manifest. It is an attribute because the incumbent refuses foreign private state.
 import {createHash} from 'node:crypto';
 import {textAt} from '../../provider/schema/state.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
+import {refuseNewer} from '../../provider/terraform/versions.ts';
 import type {Difference} from './differences.ts';
 
 export interface Tracking {
@@ -31,12 +31,7 @@ export function trackingOf(state: State): Tracking | undefined {
   const text = textAt(state, 'tracking');
   if (!text) return undefined;
   const fields = new URLSearchParams(text);
-  if (Number(fields.get('v')) > VERSION) {
-    throw new Problem(
-      'State was written by a newer release',
-      `Its tracking attribute has version ${fields.get('v')}, and this release reads up to ${VERSION}. Upgrade the provider.`,
-    );
-  }
+  refuseNewer('tracking attribute', Number(fields.get('v')), VERSION);
   return {
     uid: fields.get('uid') ?? undefined,
     overruled: fields.get('overruled')?.split('.') ?? [],

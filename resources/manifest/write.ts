@@ -1,10 +1,13 @@
 // The requests that create and update an object.
 import {hasReason} from '../../provider/engine/failures.ts';
+import {fetchSame, servedKind} from '../../provider/engine/live.ts';
 import {alreadyExists, refTo} from '../../provider/engine/naming.ts';
+import {Timeout} from '../../provider/engine/timeouts.ts';
+import {mergePatch} from '../../provider/engine/write/patch.ts';
 import {sleep} from '../../provider/kube/async.ts';
-import {Timeout, type Session} from '../../provider/engine/session.ts';
+import type {Session} from '../../provider/engine/session.ts';
 import {retryingConflicts} from '../../provider/engine/write/conflicts.ts';
-import {dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
+import {sameJson, type JsonObject} from '../../provider/json.ts';
 import {
   ApiError,
   KindNotServedError,
@@ -14,10 +17,10 @@ import {
 } from '../../provider/kube/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {log} from '../../provider/terraform/log.ts';
-import {namespaceRefused} from './arguments.ts';
 import {handedOver, type Handover} from './handover.ts';
-import {describe, importId, servedKind, targetOf} from './locate.ts';
+import {importId, targetOf} from './locate.ts';
 import {schemaOf} from './openapi.ts';
+import {namespaceRefused} from './validation.ts';
 import {contentOf, withoutGaps} from './wanted.ts';
 
 const PREREQUISITE_SECONDS = 30;
@@ -99,16 +102,6 @@ export async function create(wanted: KubeObject, session: Session, dryRun = fals
   }
 }
 
-/** The object that state stands for, or an error if it has gone or another has its name. */
-export async function sameObject(ref: ObjectRef, uid: string | undefined, session: Session): Promise<KubeObject> {
-  const live = await session.client.get(ref, session);
-  if (live && (!uid || live.metadata.uid === uid)) return live;
-  throw new Problem(
-    `${describe({...ref.api, ...ref})} was ${live ? 'replaced' : 'deleted'} outside Terraform`,
-    'That happened after it was last read, so nothing was written. Plan again.',
-  );
-}
-
 export async function handOver(ref: ObjectRef, live: KubeObject, handover: Handover, session: Session) {
   const managedFields = handedOver(live, handover);
   if (!managedFields) return live;
@@ -120,7 +113,7 @@ export async function handOver(ref: ObjectRef, live: KubeObject, handover: Hando
 export function claimCreated(ref: ObjectRef, stored: KubeObject, handover: Handover, session: Session) {
   let attempts = 0;
   return retryingConflicts(session, async () =>
-    handOver(ref, attempts++ ? await sameObject(ref, stored.metadata.uid, session) : stored, handover, session),
+    handOver(ref, attempts++ ? await fetchSame(ref, stored.metadata.uid, session) : stored, handover, session),
   );
 }
 
@@ -137,17 +130,9 @@ export function serverSideApply(
   );
 }
 
-function mergePatchBetween(before: Json | undefined, after: Json | undefined): Json {
-  if (!isObject(before) || !(isObject(after) || after === undefined)) return after ?? null;
-  const keys = Object.keys({...before, ...after}).filter((key) => !sameJson(own(before, key), dig(after, key)));
-  return after
-    ? Object.fromEntries(keys.map((key) => [key, mergePatchBetween(own(before, key), own(after, key))]))
-    : null;
-}
-
 /** Asks the server whether an edit is one of spelling and defaults only. */
 export async function changesNothing(ref: ObjectRef, live: KubeObject, {before, after}: Handover, session: Session) {
-  const patch = objectOf(mergePatchBetween(before, placed(after as KubeObject, ref))) as KubeObject;
+  const patch = mergePatch(before, placed(after as KubeObject, ref)) as KubeObject;
   try {
     const options = {...session, dryRun: true, fieldValidation: 'Strict' as const};
     const result = await converting(ref.api, patch, session, (sent) => session.client.mergePatch(ref, sent, options));

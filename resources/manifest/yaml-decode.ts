@@ -13,8 +13,7 @@ import {
   type YAMLMap,
 } from 'yaml';
 import {isObject, put, type Json, type JsonObject} from '../../provider/json.ts';
-import {MAX_BYTES} from './arguments.ts';
-import {MAX_DEPTH} from './dynamic.ts';
+import {MAX_BYTES, MAX_DEPTH} from './dynamic.ts';
 import {plainScalar} from './yaml-scalars.ts';
 
 /** What aliases may add to a stream, in values and in characters. */

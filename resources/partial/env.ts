@@ -1,11 +1,12 @@
 import {attempting} from '../../provider/engine/failures.ts';
+import {DEFAULT_MANAGER} from '../../provider/engine/observe/ownership.ts';
 import type {ClusterResource, Session} from '../../provider/engine/session.ts';
 import {arrayOf, blocks, flatten, isObject, rules, string, textAt, UNKNOWN} from '../../provider/schema/index.ts';
 import type {JsonObject, State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {envVar} from '../shared/pod/env.ts';
-import {appliedBy} from './field-set.ts';
-import {DEFAULT_MANAGER, partialResource, shapeOf, type Part} from './partial-resource.ts';
+import {appliedBy} from './applied.ts';
+import {partialResource, shapeOf, type Part} from './partial-resource.ts';
 import {refuseRepeats} from './repeats.ts';
 import {follow, keysOf} from './slot.ts';
 import {podTemplatePath, slotted} from './slotted.ts';

@@ -1,8 +1,10 @@
 // The one lifecycle of resources that own a few entries in an object which someone else made.
 import {attempting, type Attempt} from '../../provider/engine/failures.ts';
+import type {KindName} from '../../provider/engine/live.ts';
+import {DEFAULT_MANAGER} from '../../provider/engine/observe/ownership.ts';
 import {plan} from '../../provider/engine/plan/plan.ts';
-import {within, type ClusterResource, type Session} from '../../provider/engine/session.ts';
-import {timeLimit} from '../../provider/engine/timeouts.ts';
+import type {ClusterResource, Session} from '../../provider/engine/session.ts';
+import {timeLimit, withTimeLimit} from '../../provider/engine/timeouts.ts';
 import {checkOnServer} from '../../provider/engine/write/dry-run.ts';
 import {KindNotServedError, type KubeObject} from '../../provider/kube/index.ts';
 import {bool, expand, flatten, hasUnknown, idField, kindOf, looseShape, rules} from '../../provider/schema/index.ts';
@@ -12,10 +14,7 @@ import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {validate} from '../../provider/schema/validate.ts';
 import {Problem, type Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
-import {applyTo, describeTarget, findTarget, type KindName} from './target.ts';
-
-/** The incumbent's name, under which adopted entries are already owned. */
-export const DEFAULT_MANAGER = 'Terraform';
+import {applyTo, describeTarget, findTarget} from './target.ts';
 
 /** One write. The models are expanded states, and an absent one has no entries. */
 export interface Revision {
@@ -105,7 +104,7 @@ export function partialResource(part: Part): ClusterResource {
   }
 
   const limited = <T>(verb: string, state: State, session: Session, work: (session: Session) => Promise<T>) =>
-    attempting(attempt(verb, state), () => within(timeLimit(state, 'update'), session, work));
+    attempting(attempt(verb, state), () => withTimeLimit(timeLimit(state, 'update'), session, work));
 
   return {
     schema: {version: 0, block},

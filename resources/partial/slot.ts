@@ -1,6 +1,6 @@
 // The places in an object where partial resources keep their entries. All of it is pure.
 import {arrayOf, dig, isObject, objectOf, put, type Json, type JsonObject} from '../../provider/schema/index.ts';
-import {below} from './field-set.ts';
+import {below} from './applied.ts';
 
 /** A field, or the item of that name in a list. */
 export type Step = string | {name: string};

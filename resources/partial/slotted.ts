@@ -1,5 +1,5 @@
 import {objectOf, type JsonObject} from '../../provider/schema/index.ts';
-import {othersFields} from './field-set.ts';
+import {othersFields} from './applied.ts';
 import type {Part} from './partial-resource.ts';
 import {asFoundIn, exchange, keysOf, type Slot, type Step} from './slot.ts';
 

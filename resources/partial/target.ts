@@ -1,16 +1,14 @@
 // The object that a partial resource writes into: how it is named, found and applied to.
+import {kindIfServed, servedKind, type KindName} from '../../provider/engine/live.ts';
 import {DEFAULT_NAMESPACE, idOf, refOf} from '../../provider/engine/naming.ts';
 import type {Session} from '../../provider/engine/session.ts';
 import {ownershipConflicts, retryingConflicts, unlessOvertaken} from '../../provider/engine/write/conflicts.ts';
 import {Slots} from '../../provider/kube/async.ts';
-import {KindNotServedError, type ApiKind, type KubeObject, type ObjectRef} from '../../provider/kube/index.ts';
+import type {ApiKind, KubeObject, ObjectRef} from '../../provider/kube/index.ts';
 import {block, looseShape, objectOf, rules, string, textAt} from '../../provider/schema/index.ts';
 import type {JsonObject, State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
-import {appliedBy, appliedEntry} from './field-set.ts';
-
-/** A kind whose plural and scope only the cluster may know. */
-export type KindName = ApiKind | Pick<ApiKind, 'apiVersion' | 'kind'>;
+import {appliedBy, appliedEntry} from './applied.ts';
 
 export interface Target {
   ref: ObjectRef;
@@ -51,17 +49,13 @@ export function longId(state: State): string {
 
 export const describeTarget = ({kind}: KindName, state: State): string => `${kind} "${shortId(state)}"`;
 
-const served = async (kind: KindName, session: Session) =>
-  'plural' in kind
-    ? kind
-    : ((await session.client.discover(kind.apiVersion, kind.kind, session)) ??
-      (await session.client.discover(kind.apiVersion, kind.kind, {...session, fresh: true})));
-
 /** Undefined when the object does not exist. Throws when its kind is not served. */
-export async function findTarget(kind: KindName, state: State, session: Session): Promise<Target | undefined> {
-  const api = await served(kind, session);
-  if (!api) throw new KindNotServedError(kind);
-  const ref = refOf(api, state);
+export async function findTarget(
+  kind: ApiKind | KindName,
+  state: State,
+  session: Session,
+): Promise<Target | undefined> {
+  const ref = refOf('plural' in kind ? kind : await servedKind(kind, session), state);
   const live = await session.client.get(ref, session);
   return live && {ref, live};
 }
@@ -111,7 +105,7 @@ async function inManagersVersion({kind, state, manager}: Application, session: S
   const target = await findTarget(kind, state, session);
   const apiVersion = target && appliedEntry(target.live, manager)?.apiVersion;
   if (!apiVersion || apiVersion === kind.apiVersion) return target;
-  const api = await served({apiVersion, kind: kind.kind}, session);
+  const api = await kindIfServed({apiVersion, kind: kind.kind}, session);
   return api ? findTarget(api, state, session) : target;
 }
 

@@ -1,5 +1,6 @@
-import {arrayOf, dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../json.ts';
+import {arrayOf, dig, isObject, objectOf, own, type Json, type JsonObject} from '../../json.ts';
 import {lazy} from '../../lazy.ts';
+import {isLeaf, namesItem} from '../field-set.ts';
 
 interface Claim {
   manager: string;
@@ -8,10 +9,11 @@ interface Claim {
   inherited?: boolean;
 }
 
+/** The incumbent's name for server-side apply, under which adopted fields are already owned. */
+export const DEFAULT_MANAGER = 'Terraform';
+
 export const isKubectl = (manager: string) => manager.startsWith('kubectl');
 export const isTerraform = (manager: string) => /^(bowline|HashiCorp$|Terraform$|terraform-provider-)/.test(manager);
-
-const isLeaf = (fields: JsonObject) => Object.keys(fields).length === 0;
 
 /** Who wrote one place in an object, according to its managed fields. Nothing is looked up until asked. */
 export class Ownership {
@@ -65,13 +67,4 @@ export class Ownership {
       ),
     );
   }
-}
-
-/** Whether a step of a field set, `k:{…}` or `v:…`, names this list item. */
-export function namesItem(step: string, item: Json | undefined): boolean {
-  if (step.startsWith('v:')) return sameJson(JSON.parse(step.slice(2)) as Json, item);
-  if (!step.startsWith('k:') || !isObject(item)) return false;
-  // A key field that the item lacks has its default, which only the server knows.
-  const key = Object.entries(JSON.parse(step.slice(2)) as JsonObject);
-  return key.every(([name, value]) => item[name] === undefined || sameJson(item[name], value));
 }

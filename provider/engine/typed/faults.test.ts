@@ -169,7 +169,7 @@ test.serial("a field that the server does not know is named, and a Secret's valu
   secrets().reply(...status(400, 'BadRequest', `denied: made-up-value (${btoa('made-up-value')}) is weak`));
   t.regex(
     (await apply(secret, {data: {a: 'made-up-value'}})).messages.join(),
-    /denied: \(hidden\) \(\(hidden\)\) is weak/,
+    /denied: \(sensitive\) \(\(sensitive\)\) is weak/,
   );
 });
 

@@ -1,19 +1,20 @@
 // The one lifecycle that runs every declared kind.
 import {objectOf, type Json} from '../../json.ts';
+import {declared} from '../../schema/declared.ts';
 import type {Kind} from '../../schema/resource.ts';
 import {textAt} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
 import {validate} from '../../schema/validate.ts';
-import {Problem} from '../../terraform/diagnostics.ts';
 import type {Identity, Stored} from '../../terraform/provider.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
 import {hasUnknown, type State} from '../../terraform/value.ts';
 import {attempting} from '../failures.ts';
+import {fetchExisting, warnIfRecreated} from '../live.ts';
 import {recall, remember, type Memory} from '../memory.ts';
 import {describeRef, idOf, parseImport, refOf} from '../naming.ts';
 import {plan} from '../plan/plan.ts';
-import {within, type ClusterResource} from '../session.ts';
-import {timeLimit} from '../timeouts.ts';
+import type {ClusterResource} from '../session.ts';
+import {timeLimit, withTimeLimit} from '../timeouts.ts';
 import {deleteAndWait} from '../wait/wait.ts';
 import {checkOnServer} from '../write/dry-run.ts';
 import {TypedWrite, type Steps} from '../write/typed-write.ts';
@@ -38,7 +39,6 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
   const {type, supersededBy} = name;
   const spelling = spellingOf(kind);
   const block = {...terraformBlock(spelling.shape, kind.doc), deprecated: supersededBy ? true : undefined};
-  const filters = listFilters();
   const stored = ({state, memory}: {state: State; memory: Memory}, like?: State): Stored => ({
     state: spelling.leave(state, like),
     private: remember(memory),
@@ -73,16 +73,11 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
       const [ref, earlier, uid] = [refOf(api, state), recall(bytes), textAt(state, 'metadata', 'uid')];
       const live = await attempting({action: `read ${describeRef(ref)}`}, () =>
         textAt(state, 'timeouts', 'read')
-          ? within(timeLimit(state, 'read'), session, (limited) => limited.client.get(ref, limited))
+          ? withTimeLimit(timeLimit(state, 'read'), session, (limited) => limited.client.get(ref, limited))
           : session.client.get(ref, session),
       );
       if (!live) return null;
-      if (uid && live.metadata.uid !== uid) {
-        session.diagnostics.warn(
-          `${describeRef(ref)} was re-created outside Terraform`,
-          'It has another uid than the one in state. The resource now stands for the new object, and the plan shows how that differs.',
-        );
-      }
+      warnIfRecreated(describeRef(ref), uid, live, session);
       const prior = spelling.enter(state);
       const next = refreshed(kind, prior, earlier, live, session.settings);
       return next.state === prior ? {state, private: remember(next.memory)} : stored(next, state);
@@ -120,7 +115,7 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
       const write = new TypedWrite(kind, {prior, planned, config}, earlier.writeOnlyKeys);
       const diagnostics = spelling.diagnostics(session.diagnostics, change.config);
       const limit = timeLimit(planned, prior ? 'update' : 'create', kind.timeouts);
-      const result = await within(limit, {...session, diagnostics}, (limited) =>
+      const result = await withTimeLimit(limit, {...session, diagnostics}, (limited) =>
         applyWrite(type, write, earlier, limited),
       ).catch((error: unknown) => Promise.reject(spelling.relocate(error, change.config)));
       return stored(result, change.planned);
@@ -133,22 +128,21 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
         propagation: kind.deletesInForeground ? ('Foreground' as const) : undefined,
       };
       await attempting({action: `delete ${describeRef(ref)}`}, () =>
-        within(timeLimit(state, 'delete', kind.timeouts), session, (limited) => deleteAndWait(ref, options, limited)),
+        withTimeLimit(timeLimit(state, 'delete', kind.timeouts), session, (limited) =>
+          deleteAndWait(ref, options, limited),
+        ),
       );
     },
 
     async import(from, session) {
-      const ref = parseImport(api, from);
-      const live = await attempting({action: `import ${describeRef(ref)}`}, () => session.client.get(ref, session));
-      if (!live) throw new Problem(`Cannot import ${describeRef(ref)}`, 'The cluster has no such object.');
+      const live = await fetchExisting('import', parseImport(api, from), session);
       return stored(imported(kind, live, session.settings));
     },
 
     generateConfig: (state) => spelling.leave(configFor(shape, spelling.enter(state)), state),
 
     list: {
-      schema: {version: 0, block: terraformBlock(filters, `Finds ${api.kind} objects to import.`)},
-      validate: (config, diagnostics) => validate(filters, config, diagnostics),
+      ...declared(`Finds ${api.kind} objects to import.`, listFilters()),
       async *find(config, session) {
         for await (const live of findObjects(api, config, kind.builtIn, session)) {
           const {state} = imported(kind, live, session.settings);

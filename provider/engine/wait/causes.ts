@@ -2,8 +2,9 @@
 import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../json.ts';
 import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
 import {namespaced} from '../../schema/resource.ts';
-import {within, type Session} from '../session.ts';
+import type {Session} from '../session.ts';
 import {conditionOf} from '../../schema/condition.ts';
+import {withTimeLimit} from '../timeouts.ts';
 import {causeOfPod, isSettled} from './pod-causes.ts';
 
 const PODS = namespaced('v1', 'Pod', 'pods');
@@ -20,7 +21,9 @@ const SUSPICIOUS_CREATIONS = 3;
 /** The wait's own limit has run out by now, so the enquiry gets a short one of its own. */
 function enquire(session: Session, ask: (session: Session) => Promise<string[]>): Promise<string> {
   const fresh = {...session, signal: new AbortController().signal, patience: 'brief' as const, onWarning: undefined};
-  return within(TIME_LIMIT_MS, fresh, async (limited) => (await ask(limited)).map((line) => `  - ${line}`).join('\n'));
+  return withTimeLimit(TIME_LIMIT_MS, fresh, async (limited) =>
+    (await ask(limited)).map((line) => `  - ${line}`).join('\n'),
+  );
 }
 
 export const causesOfStall = (object: KubeObject, session: Session): Promise<string> =>

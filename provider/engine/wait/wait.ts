@@ -4,7 +4,8 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {explainFailure} from '../failures.ts';
 import {describeRef} from '../naming.ts';
-import {Timeout, type Session} from '../session.ts';
+import type {Session} from '../session.ts';
+import {Timeout} from '../timeouts.ts';
 import {causesOfStall, causesOfStuckDelete} from './causes.ts';
 
 export const TAINT_NOTE =

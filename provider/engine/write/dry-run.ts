@@ -1,6 +1,6 @@
-import {ApiError} from '../../kube/index.ts';
+import {ApiError, isMissingPermission} from '../../kube/index.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
-import {explainFailure, isMissingPermission, type Attempt} from '../failures.ts';
+import {explainFailure, type Attempt} from '../failures.ts';
 import type {Session} from '../session.ts';
 
 /** Refusals that a valid plan can meet, because what they miss is made or freed earlier in the same apply. */

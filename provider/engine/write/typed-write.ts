@@ -6,6 +6,7 @@ import type {Kind} from '../../schema/resource.ts';
 import {textAt} from '../../schema/state.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import type {Path, State} from '../../terraform/value.ts';
+import {fetchSame} from '../live.ts';
 import {differences} from '../observe/admission.ts';
 import {reconcile} from '../observe/reconcile.ts';
 import {describeRef, refOf} from '../naming.ts';
@@ -13,7 +14,7 @@ import type {Session} from '../session.ts';
 import {retryingConflicts} from './conflicts.ts';
 import {merge} from './merge.ts';
 import {applyMergePatch, mergePatch} from './patch.ts';
-import {fetchSame, patchObject, postObject} from './writer.ts';
+import {patchObject, postObject} from './writer.ts';
 
 /** Steps of the common lifecycle that one kind does its own way, because they take further calls to the cluster. */
 export interface Steps {

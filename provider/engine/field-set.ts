@@ -1,10 +1,18 @@
 // Sets of fields, in the notation of `managedFields`.
-import {namesItem} from '../../provider/engine/observe/ownership.ts';
-import {arrayOf, isObject, objectOf, own, type Json, type JsonObject} from '../../provider/json.ts';
+import {arrayOf, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../json.ts';
 
 export type FieldSet = JsonObject;
 
 export const isLeaf = (fields: FieldSet): boolean => Object.keys(fields).length === 0;
+
+/** Whether a step of a field set, `k:{…}` or `v:…`, names this list item. */
+export function namesItem(step: string, item: Json | undefined): boolean {
+  if (step.startsWith('v:')) return sameJson(JSON.parse(step.slice(2)) as Json, item);
+  if (!step.startsWith('k:') || !isObject(item)) return false;
+  // A key field that the item lacks has its default, which only the server knows.
+  const key = Object.entries(JSON.parse(step.slice(2)) as JsonObject);
+  return key.every(([name, value]) => item[name] === undefined || sameJson(item[name], value));
+}
 
 const stepsOf = (fields: FieldSet) => Object.entries(fields).map(([step, below]) => [step, objectOf(below)] as const);
 

@@ -1,5 +1,5 @@
 // Server-side apply removes what a manager owned and leaves out, so every write starts from all that the manager owns.
-import {namesItem} from '../../provider/engine/observe/ownership.ts';
+import {namesItem} from '../../provider/engine/field-set.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../provider/kube/index.ts';
 import {isObject, objectOf, own, put, type Json, type JsonObject} from '../../provider/schema/index.ts';
 

@@ -1,0 +1,15 @@
+const MARK = '(sensitive)';
+/** Shorter values would blank out ordinary words, so they go only where they stand in quotes. */
+const SHORTEST_ANYWHERE = 4;
+
+/** Removes secret values from a message, also where it has them escaped or in base64. */
+export function redact(text: string, secrets: readonly string[] = []): string {
+  return secrets
+    .filter(Boolean)
+    .flatMap((secret) => [Buffer.from(secret).toString('base64'), JSON.stringify(secret).slice(1, -1), secret])
+    .toSorted((a, b) => b.length - a.length)
+    .reduce(
+      (clean, secret) => clean.replaceAll(secret.length < SHORTEST_ANYWHERE ? `"${secret}"` : secret, MARK),
+      text,
+    );
+}

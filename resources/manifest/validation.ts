@@ -1,0 +1,104 @@
+// What is wrong with a kubernetes_manifest that can be told without a cluster.
+import {dig, isObject, type Json, type JsonObject} from '../../provider/json.ts';
+import {block, string} from '../../provider/schema/combinators.ts';
+import {pathSegment, unmet} from '../../provider/schema/rules.ts';
+import {blockAt, itemsOf, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
+import {validate} from '../../provider/schema/validate.ts';
+import {Problem, type Diagnostics} from '../../provider/terraform/diagnostics.ts';
+import type {Path, State} from '../../provider/terraform/value.ts';
+import {API_VERSION, argumentShape, pathRule, patternRule} from './arguments.ts';
+import {builtInKind, isClusterWide} from './built-in.ts';
+import {MAX_BYTES, PENDING, toJson} from './dynamic.ts';
+import {overlap, parsePaths} from './field-path.ts';
+import {rollouts} from '../shared/readiness.ts';
+import {textIn} from './wanted.ts';
+
+const IDENTITY_PATHS = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
+
+export const namespaceRefused = (kind: Json | undefined): Problem =>
+  new Problem(
+    'Namespace on a cluster-wide kind',
+    `manifest.metadata.namespace is set, but a ${kind} is not in any namespace. Remove it.`,
+    ['manifest', 'metadata', 'namespace'],
+  );
+
+export function validateArguments(config: State, diagnostics: Diagnostics): void {
+  validate(argumentShape, config, diagnostics);
+  if (config.object != null)
+    diagnostics.error('Invalid argument', 'object is read from the cluster. Set manifest instead.', ['object']);
+  textsOf(config.sensitive_fields).forEach((text) => {
+    if (!parsePaths([text]).some((path) => IDENTITY_PATHS.some((other) => overlap(path, other)))) return;
+    const detail = `sensitive_fields cannot hide ${text}, which says what object this is.`;
+    diagnostics.error('Invalid value', detail, ['sensitive_fields']);
+  });
+  const manifest = toJson(config.manifest);
+  validateWait(config, isObject(manifest) ? manifest : {}, diagnostics);
+  if (manifest !== PENDING) validateManifest(manifest, diagnostics);
+}
+
+function validateManifest(manifest: Json, diagnostics: Diagnostics): void {
+  const refuse = (detail: string, ...path: Path) =>
+    diagnostics.error('Invalid manifest', detail, ['manifest', ...path]);
+  if (!isObject(manifest))
+    return refuse('manifest must be one object. Read YAML text with provider::kubernetes::manifest_decode().');
+  for (const key of ['apiVersion', 'kind'])
+    if (typeof manifest[key] !== 'string' || !manifest[key]) refuse(`manifest.${key} is missing, or is not text.`, key);
+  const apiVersion = textIn(manifest, 'apiVersion');
+  if (apiVersion && apiVersion !== PENDING && !API_VERSION.test(apiVersion))
+    refuse('manifest.apiVersion must be a version such as "v1" or "apps/v1".', 'apiVersion');
+  if (String(manifest.kind).endsWith('List') && Array.isArray(manifest.items)) {
+    return refuse(
+      `manifest is a ${manifest.kind}, and a resource holds one object. Use for_each over its items, which provider::kubernetes::manifest_decode_multi() returns.`,
+    );
+  }
+  const {bytes, rounds} = measure(manifest);
+  if (bytes > MAX_BYTES) refuse('manifest is larger than 64 MB.');
+  if (rounds) diagnostics.warn('A number will be rounded', 'manifest has a whole number beyond 2^53.', ['manifest']);
+  if (manifest.metadata === PENDING) return;
+  if (!textIn(manifest, 'metadata', 'name') && !textIn(manifest, 'metadata', 'generateName'))
+    refuse('manifest.metadata.name is missing. Set it, or generateName.', 'metadata');
+  for (const key of ['name', 'namespace']) {
+    const value = dig(manifest, 'metadata', key) ?? '';
+    const expectation = typeof value === 'object' ? 'text' : value && unmet(pathSegment, String(value));
+    if (expectation) refuse(`manifest.metadata.${key} must be ${expectation}.`, 'metadata', key);
+  }
+  const namespace = textIn(manifest, 'metadata', 'namespace');
+  if (namespace && namespace !== PENDING && isClusterWide(manifest))
+    diagnostics.caught(namespaceRefused(manifest.kind));
+}
+
+function measure(json: Json | undefined, found = {bytes: 0, rounds: false}) {
+  if (typeof json === 'string') found.bytes += Buffer.byteLength(json);
+  else if (typeof json === 'number') found.rounds ||= Math.abs(json) > Number.MAX_SAFE_INTEGER;
+  else if (json && typeof json === 'object') {
+    for (const [key, value] of Object.entries(json)) {
+      found.bytes += key.length;
+      // A schema's bounds are floating-point numbers on the server too.
+      if (key !== 'maximum' && key !== 'minimum') measure(value, found);
+    }
+  }
+  return found;
+}
+
+function validateWait(config: State, manifest: JsonObject, diagnostics: Diagnostics): void {
+  const refuse = (detail: string, path: Path) => diagnostics.error('Invalid wait', detail, path);
+  if (config.wait_for != null) {
+    diagnostics.warn('"wait_for" is deprecated', 'Put its fields in a wait block.', ['wait_for']);
+    for (const [path, pattern] of Object.entries(textMapOf(valueAt(config, 'wait_for', 'fields')))) {
+      const expectation = unmet(pathRule, path) ?? unmet(patternRule, pattern);
+      if (expectation) refuse(`wait_for.fields["${path}"] needs ${expectation}.`, ['wait_for']);
+    }
+  }
+  const wait = blockAt(config, 'wait') ?? {};
+  const conditions = itemsOf(wait.condition);
+  const ways = [wait.rollout === true, Object.keys(textMapOf(wait.fields)).length, conditions.length];
+  if (ways.filter(Boolean).length > 1) refuse('wait takes only one of rollout, fields and condition.', ['wait']);
+  if (conditions.some(({type}) => !type)) refuse('wait.condition needs a type.', ['wait']);
+  const isKnown = [manifest.apiVersion, manifest.kind].every((text) => text && text !== PENDING);
+  if (wait.rollout === true && isKnown && !Object.hasOwn(rollouts, builtInKind(manifest))) {
+    const kinds = Object.keys(rollouts).join(', ');
+    refuse(`wait.rollout is for these kinds: ${kinds}. For a ${manifest.kind}, wait for a condition or fields.`, [
+      'wait',
+    ]);
+  }
+}
