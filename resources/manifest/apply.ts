@@ -3,25 +3,30 @@ import type {Attempt} from '../../provider/engine/failures.ts';
 import {fetchSame, servedKind} from '../../provider/engine/live.ts';
 import {refTo} from '../../provider/engine/naming.ts';
 import type {Session} from '../../provider/engine/session.ts';
+import {timeLimit, withTimeLimit} from '../../provider/engine/timeouts.ts';
 import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../../provider/engine/wait/wait.ts';
 import {retryingConflicts, unlessOvertaken} from '../../provider/engine/write/conflicts.ts';
 import {dig, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
 import {redact} from '../../provider/redact.ts';
 import {valueAt} from '../../provider/schema/state.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts';
 import {log} from '../../provider/terraform/log.ts';
-import type {State} from '../../provider/terraform/value.ts';
-import {managerOf} from './arguments.ts';
+import {hasUnknown, type State} from '../../provider/terraform/value.ts';
+import {managerOf, TIMEOUT_MINUTES} from './arguments.ts';
 import {differences} from './differences.ts';
 import {isExcused, oursIn} from './drift.ts';
 import {asDynamic, LATER} from './dynamic.ts';
+import {earlyAnswer} from './early-answer.ts';
 import {withValue} from './field-path.ts';
 import {describe, storedTarget, targetOf} from './locate.ts';
 import {completed, shownOf} from './object.ts';
+import {schemaIfAny} from './openapi.ts';
+import {awaitingPrerequisites} from './prerequisites.ts';
 import {explainRefusal, inManifest} from './refusals.ts';
 import {secretValues} from './sensitive.ts';
 import {formatTracking, markOf, trackingOf, type Tracking} from './tracking.ts';
+import {WaitingRoom, type Seat} from './waiting-room.ts';
 import {waitOf} from './waits.ts';
 import {manifestOf, wantedBy} from './wanted.ts';
 import * as write from './write.ts';
@@ -38,24 +43,47 @@ export const attemptOf = (prior: State | null, planned: State, wanted: JsonObjec
   secrets: [...secretValues(planned, wanted), ...(prior ? secretValues(prior, wantedBy(manifestOf(prior))) : [])],
 });
 
+const room = new WaitingRoom();
+
 export async function applyManifest(prior: State | null, planned: State, outer: Session): Promise<State> {
+  const attempt = attemptOf(prior, planned, wantedBy(manifestOf(planned)));
+  const limit = timeLimit(planned, prior ? 'update' : 'create', TIMEOUT_MINUTES);
+  // Kept apart, since the call may have been answered by the time that there is something to say.
+  const diagnostics = new Diagnostics();
+  const onWarning = (text: string) => diagnostics.warn('The cluster warns', redact(text, attempt.secrets));
+  try {
+    return await room.visit({
+      diagnostics: outer.diagnostics,
+      early: prior ? undefined : earlyAnswer(planned, diagnostics, outer),
+      work: (seat) =>
+        withTimeLimit(limit, {...outer, diagnostics, onWarning}, (session) =>
+          writeAndWait({prior, planned, attempt}, seat, session),
+        ),
+    });
+  } finally {
+    for (const diagnostic of diagnostics.all) outer.diagnostics.add(diagnostic);
+  }
+}
+
+async function writeAndWait(
+  {prior, planned, attempt}: {prior: State | null; planned: State; attempt: Attempt},
+  seat: Seat,
+  session: Session,
+): Promise<State> {
   const manifest = manifestOf(planned);
   const wanted = wantedBy(manifest);
-  const attempt = attemptOf(prior, planned, wanted);
-  const session = {...outer, onWarning: (text: string) => outer.onWarning?.(redact(text, attempt.secrets))};
-  const {ref, stored, tracking} = await write
-    .awaitingPrerequisites(attempt.action, session, () =>
-      prior ? update(prior, planned, wanted, session) : create(planned, wanted, session),
-    )
-    .catch((error: unknown) => Promise.reject(explainRefusal(error, attempt)));
+  const {ref, stored, tracking} = await awaitingPrerequisites(attempt.action, seat, session, () =>
+    prior ? update(prior, planned, wanted, session) : create(planned, wanted, session),
+  ).catch((error: unknown) => Promise.reject(explainRefusal(error, attempt)));
 
+  const schema = hasUnknown(planned.object) ? schemaIfAny(ref.api, session) : undefined;
   const until = waitOf(planned, manifest);
   const note = prior ? RETRY_NOTE : TAINT_NOTE;
   const {object, problem} = until ? await waitUntilReady(ref, stored, {until, note}, session) : {object: stored};
   if (problem) session.diagnostics.caught(new Problem(problem.summary, redact(problem.detail, attempt.secrets)));
   return {
     ...planned,
-    object: completed(asDynamic(planned.object) ?? LATER, shownOf(object, planned, manifest)),
+    object: completed(asDynamic(planned.object) ?? LATER, shownOf(object, planned, manifest, await schema)),
     tracking: formatTracking({...tracking, uid: stored.metadata.uid, unfinished: Boolean(problem && prior)}),
   };
 }

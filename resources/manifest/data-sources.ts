@@ -14,7 +14,8 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Dynamic} from '../../provider/terraform/value.ts';
 import {toDynamic, tupleOf} from './dynamic.ts';
 import {kindArguments, kindNamedIn, requiredText} from './kind-arguments.ts';
-import {schemaOf, type KindSchema} from './openapi.ts';
+import type {KindSchema} from './kind-schema.ts';
+import {schemaOf} from './openapi.ts';
 
 const PAGE_SIZE = 500;
 

@@ -10,6 +10,7 @@ import {asDynamic, toDynamic, toJson} from './dynamic.ts';
 import {overlap, withValue, type FieldPath} from './field-path.ts';
 import {isProvisional} from './handover.ts';
 import {importedState} from './import.ts';
+import type {KindSchema} from './kind-schema.ts';
 import {readObject} from './object.ts';
 import {sensitivePaths} from './sensitive.ts';
 import {formatTracking, markOf, trackingOf, type Tracking} from './tracking.ts';
@@ -38,9 +39,8 @@ export function isExcused(difference: Difference, state: State, tracking: Tracki
   return (!owners.length || owners.some(isOurs)) && tracking.overruled.includes(markOf(difference));
 }
 
-/** The incumbent kept no record, but its `object` shows what the server had made of the manifest. */
-function inferTracking(found: Difference[], state: State, manifest: JsonObject): Tracking {
-  const object = toJson(state.object);
+/** For state with no record of the write. `object` is the earliest sight of what the server made of the manifest. */
+function inferTracking(found: Difference[], state: State, manifest: JsonObject, object: Json): Tracking {
   const isOurs = oursIn(state);
   const asStored = ({path, live, owners}: Difference) => {
     const stored = dig(object, ...path);
@@ -63,13 +63,14 @@ function withEdit(manifest: JsonObject, {path, live}: Difference, hidden: readon
   return objectOf(withValue(manifest, ['stringData', key], text));
 }
 
-export function refreshed(state: State, live: KubeObject): State {
+export function refreshed(state: State, live: KubeObject, schema?: KindSchema): State {
   const manifest = manifestOf(state);
   // The incumbent's import leaves no manifest.
   if (!manifest.kind) return {...state, ...importedState(live)};
   const known = trackingOf(state);
   const found = differences(wantedBy(manifest), live, oursIn(state, known?.authors));
-  const tracking = known ?? inferTracking(found, state, manifest);
+  const tracking =
+    known && !known.unseen ? known : inferTracking(found, state, manifest, known ? live : toJson(state.object));
   const edits = found.filter((difference) => !isExcused(difference, state, tracking));
   const hidden = sensitivePaths(state, live);
   const edited = edits.reduce((json, edit) => withEdit(json, edit, hidden), manifest);
@@ -77,7 +78,7 @@ export function refreshed(state: State, live: KubeObject): State {
   return {
     ...state,
     manifest: edits.length ? toDynamic(edited, asDynamic(state.manifest)) : state.manifest,
-    object: readObject(live, state, manifest),
+    object: readObject(live, known?.unseen ? {...state, object: null} : state, manifest, schema),
     tracking: formatTracking({...tracking, uid: live.metadata.uid, unfinished}),
   };
 }

@@ -10,6 +10,7 @@ import {builtInKind} from './built-in.ts';
 import {toDynamic} from './dynamic.ts';
 import {withValue} from './field-path.ts';
 import {extract, isLeaf, union} from '../../provider/engine/field-set.ts';
+import type {KindSchema} from './kind-schema.ts';
 import type {Target} from './locate.ts';
 import {readObject} from './object.ts';
 import {sensitivePaths, withoutSensitive} from './sensitive.ts';
@@ -115,13 +116,13 @@ function authoredPart(live: KubeObject, authors: ManagedFieldsEntry[]): JsonObje
 }
 
 /** A Secret's values are in neither `manifest` nor `object`. */
-export function importedState(live: KubeObject): State {
+export function importedState(live: KubeObject, schema?: KindSchema): State {
   const authors = authorsOf(live);
   const manifest = withoutSensitive(authoredPart(live, authors), sensitivePaths({}, live));
   const names = [...new Set(authors.map(({manager = ''}) => manager))];
   return {
     manifest: toDynamic(manifest),
-    object: readObject(live, {}, manifest),
+    object: readObject(live, {}, manifest, schema),
     tracking: formatTracking({uid: live.metadata.uid, overruled: [], authors: names, imported: true}),
     field_manager: [],
     timeouts: [],

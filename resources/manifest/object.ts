@@ -16,6 +16,7 @@ import {
   tupleOf,
 } from './dynamic.ts';
 import {overlap, type FieldPath} from './field-path.ts';
+import type {KindSchema} from './kind-schema.ts';
 import {sensitivePaths, withoutSensitive} from './sensitive.ts';
 import {contentOf} from './wanted.ts';
 
@@ -32,16 +33,16 @@ const isHidden = (key: string, hidden: readonly FieldPath[]) =>
 const sections = (manifest: JsonObject, hidden: readonly FieldPath[]) =>
   [...sectionsOf(manifest), ...Object.keys(manifest)].filter((key) => key !== 'status' && !isHidden(key, hidden));
 
-/** What `object` shows of a live object. */
-export function shownOf(live: JsonObject, state: State, manifest: JsonObject): JsonObject {
+/** What `object` shows of a live object. With a schema it has the unset fields too, which later reads keep. */
+export function shownOf(live: JsonObject, state: State, manifest: JsonObject, schema?: KindSchema): JsonObject {
   const hidden = sensitivePaths(state, live);
-  const content = withoutSensitive(contentOf(live), hidden, manifest);
+  const content = withoutSensitive(contentOf(schema ? objectOf(schema.fill(live)) : live), hidden, manifest);
   const metadata = {...each([...OPEN_METADATA, ...BLANK_METADATA, 'namespace'], null), ...objectOf(content.metadata)};
   return {...each(sections(manifest, hidden), null), ...content, metadata};
 }
 
-export function readObject(live: JsonObject, state: State, manifest: JsonObject): Dynamic {
-  const shown = shownOf(live, state, manifest);
+export function readObject(live: JsonObject, state: State, manifest: JsonObject, schema?: KindSchema): Dynamic {
+  const shown = shownOf(live, state, manifest, schema);
   const earlier = membersOf(asDynamic(state.object));
   if (!earlier) return toDynamic(shown);
   // A field that the incumbent's `object` lacks must not appear in an output that holds all of it.

@@ -1,4 +1,4 @@
-// Plans a manifest from its state alone.
+// Plans a manifest from its state and, for an update of a custom object, its kind's schema.
 import {DEFAULT_NAMESPACE} from '../../provider/engine/naming.ts';
 import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import type {Plan} from '../../provider/terraform/provider.ts';
@@ -7,7 +7,9 @@ import {computedPaths, managerOf} from './arguments.ts';
 import {builtInKind, groupOf, isClusterWide} from './built-in.ts';
 import {equivalent} from './differences.ts';
 import {asDynamic, PENDING, toJson} from './dynamic.ts';
+import {fixedByRule} from './fixed-by-rule.ts';
 import {immutableChanges} from './immutable.ts';
+import type {KindSchema} from './kind-schema.ts';
 import {storedTarget, targetOf, type Target} from './locate.ts';
 import {plannedAnew, plannedRevision} from './object.ts';
 import {sensitivePaths} from './sensitive.ts';
@@ -22,7 +24,7 @@ const isOutlined = (manifest: JsonObject, config: State) =>
   [manifest.apiVersion, manifest.kind, manifest.metadata].every((part) => part && part !== PENDING) &&
   !hasUnknown(config.sensitive_fields);
 
-export function planManifest(prior: State | null, config: State): Plan {
+export function planManifest(prior: State | null, config: State, schema?: KindSchema): Plan {
   const tracking = prior ? trackingOf(prior) : undefined;
   const sameOptions = prior && !tracking?.unfinished && OPTIONS.every((name) => sameValue(prior[name], config[name]));
   if (prior && sameOptions && sameValue(prior.manifest, config.manifest)) return {state: prior};
@@ -46,7 +48,12 @@ export function planManifest(prior: State | null, config: State): Plan {
 
   const moved = identityChanges(stored, earlier, manifest);
   const live = objectOf(toJson(prior.object));
-  const changed = moved.length ? moved : immutableChanges({before, after, live, hidden, imported});
+  const changed = moved.length
+    ? moved
+    : [
+        ...immutableChanges({before, after, live, hidden, imported}),
+        ...fixedByRule({was: before, is: after, live}, schema?.root),
+      ];
   const replace = changed.map((path) => attributePath(path, earlier, manifest));
   const object = asDynamic(prior.object);
   if (!outlined || !object || replace.length) return {state: planned(UNKNOWN), replace};

@@ -8,11 +8,14 @@ import {deleteAndWait} from '../../provider/engine/wait/wait.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import {applyManifest} from './apply.ts';
 import {manifestBlock, TIMEOUT_MINUTES} from './arguments.ts';
+import {builtInKind} from './built-in.ts';
 import {refreshed} from './drift.ts';
 import {tryOnServer} from './dry-run.ts';
+import {isStranger} from './early-answer.ts';
 import {importedState, parseImport} from './import.ts';
 import {listing} from './listing.ts';
 import {describe, onStored, readStored, storedTarget} from './locate.ts';
+import {schemaIfAny} from './openapi.ts';
 import {planManifest} from './plan.ts';
 import {trackingOf} from './tracking.ts';
 import {validateArguments} from './validation.ts';
@@ -33,7 +36,7 @@ export const manifestResource: ClusterResource = {
   async read({state}, session) {
     const target = storedTarget(state);
     const live = await attempting({action: `read ${describe(target)}`}, () => readStored(target, session));
-    if (!live) return null;
+    if (!live || isStranger(state, live)) return null;
     if (live.apiVersion !== target.apiVersion) {
       session.diagnostics.warn(
         `${describe(target)} was not refreshed`,
@@ -42,19 +45,20 @@ export const manifestResource: ClusterResource = {
       return {state};
     }
     warnIfRecreated(describe(target), trackingOf(state)?.uid, live, session);
-    return {state: refreshed(state, live)};
+    const schema = trackingOf(state)?.unseen ? await schemaIfAny(target, session) : undefined;
+    return {state: refreshed(state, live, schema)};
   },
 
   async plan({prior, config}, session) {
-    const plan = planManifest(prior, config);
+    let plan = planManifest(prior, config);
+    const isCustomUpdate = prior && plan.state !== prior && !plan.replace?.length && !builtInKind(storedTarget(prior));
+    if (isCustomUpdate && !session.offline)
+      plan = planManifest(prior, config, await schemaIfAny(storedTarget(prior), session));
     if (plan.state !== prior && !plan.replace?.length) await tryOnServer(prior, config, session);
     return plan;
   },
 
-  async apply({prior, planned}, session) {
-    const limit = timeLimit(planned, prior ? 'update' : 'create', TIMEOUT_MINUTES);
-    return {state: await withTimeLimit(limit, session, (limited) => applyManifest(prior, planned, limited))};
-  },
+  apply: async ({prior, planned}, session) => ({state: await applyManifest(prior, planned, session)}),
 
   async delete({state}, session) {
     const target = storedTarget(state);
@@ -62,7 +66,10 @@ export const manifestResource: ClusterResource = {
     const options = {uid: trackingOf(state)?.uid, propagation: 'Background' as const};
     await attempting({action: `delete ${describe(target)}`}, () =>
       withTimeLimit(timeLimit(state, 'delete', TIMEOUT_MINUTES), session, (limited) =>
-        onStored(target, limited, (ref) => deleteAndWait(ref, options, limited)),
+        onStored(target, limited, async (ref) => {
+          const live = trackingOf(state)?.unseen && (await limited.client.get(ref, limited));
+          if (!live || !isStranger(state, live)) await deleteAndWait(ref, options, limited);
+        }),
       ),
     );
   },
@@ -70,7 +77,8 @@ export const manifestResource: ClusterResource = {
   async import(from, session) {
     const target = parseImport(from);
     const api = await attempting({action: `import ${describe(target)}`}, () => servedKind(target, session));
-    return {state: importedState(await fetchExisting('import', refTo(api, target.name, target.namespace), session))};
+    const live = await fetchExisting('import', refTo(api, target.name, target.namespace), session);
+    return {state: importedState(live, await schemaIfAny(api, session))};
   },
 
   generateConfig: (state) => ({...state, object: null, tracking: null}),

@@ -15,6 +15,8 @@ export interface Tracking {
   imported?: boolean;
   /** The last update gave up waiting. */
   unfinished?: boolean;
+  /** The create was answered early, and the object has not been read since. */
+  unseen?: boolean;
 }
 
 const VERSION = 1;
@@ -38,15 +40,17 @@ export function trackingOf(state: State): Tracking | undefined {
     authors: fields.getAll('author'),
     imported: fields.has('imported'),
     unfinished: fields.has('unfinished'),
+    unseen: fields.has('unseen'),
   };
 }
 
-export function formatTracking({uid, overruled, authors, imported, unfinished}: Tracking): string {
+export function formatTracking({uid, overruled, authors, imported, unfinished, unseen}: Tracking): string {
   const fields = new URLSearchParams({v: String(VERSION)});
   if (uid) fields.set('uid', uid);
   if (overruled.length) fields.set('overruled', overruled.join('.'));
   for (const author of authors) fields.append('author', author);
   if (imported) fields.set('imported', '1');
   if (unfinished) fields.set('unfinished', '1');
+  if (unseen) fields.set('unseen', '1');
   return fields.toString();
 }

@@ -2,31 +2,18 @@
 import {hasReason} from '../../provider/engine/failures.ts';
 import {fetchSame, servedKind} from '../../provider/engine/live.ts';
 import {alreadyExists, refTo} from '../../provider/engine/naming.ts';
-import {Timeout} from '../../provider/engine/timeouts.ts';
 import {mergePatch} from '../../provider/engine/write/patch.ts';
-import {sleep} from '../../provider/kube/async.ts';
 import type {Session} from '../../provider/engine/session.ts';
 import {retryingConflicts} from '../../provider/engine/write/conflicts.ts';
 import {sameJson, type JsonObject} from '../../provider/json.ts';
-import {
-  ApiError,
-  KindNotServedError,
-  type ApiKind,
-  type KubeObject,
-  type ObjectRef,
-} from '../../provider/kube/index.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
-import {log} from '../../provider/terraform/log.ts';
+import {ApiError, type ApiKind, type KubeObject, type ObjectRef} from '../../provider/kube/index.ts';
 import {handedOver, type Handover} from './handover.ts';
 import {importId, targetOf} from './locate.ts';
 import {schemaOf} from './openapi.ts';
 import {namespaceRefused} from './validation.ts';
 import {contentOf, withoutGaps} from './wanted.ts';
 
-const PREREQUISITE_SECONDS = 30;
-const LONGEST_PAUSE_MS = 1000;
-
-export const refOf = (api: ApiKind, object: JsonObject): ObjectRef => {
+const refOf = (api: ApiKind, object: JsonObject): ObjectRef => {
   const {name, namespace} = targetOf(object);
   if (namespace && !api.namespaced) throw namespaceRefused(api.kind);
   return refTo(api, name, namespace);
@@ -51,38 +38,6 @@ async function converting<T>(
     const converted = (await schemaOf(api, session))?.coerce(object);
     if (!converted || sameJson(converted, object)) throw error;
     return send(converted as KubeObject);
-  }
-}
-
-/** What a write lacks that another resource of the same apply may be about to make. */
-function missingPrerequisite(error: unknown): string | undefined {
-  if (error instanceof KindNotServedError) return error.message;
-  if (hasReason(error, 'NotFound') && error.details?.kind === 'namespaces')
-    return `The namespace "${error.details.name}" does not exist.`;
-  const account = hasReason(error, 'Forbidden') && /serviceaccount "[^"]*" not found/.exec(error.message);
-  return account ? `The ${account[0].replace('not found', 'does not exist')}.` : undefined;
-}
-
-export async function awaitingPrerequisites<T>(action: string, session: Session, write: () => Promise<T>): Promise<T> {
-  const deadline = performance.now() + PREREQUISITE_SECONDS * 1000;
-  let missing: string | undefined;
-  for (let round = 0; ; round++) {
-    try {
-      if (round) await sleep(Math.min(50 * 2 ** round, LONGEST_PAUSE_MS), session.signal);
-      return await write();
-    } catch (error) {
-      const ranOut = error instanceof Timeout;
-      if (!ranOut) missing = missingPrerequisite(error);
-      if (!missing) throw error;
-      if (!round) log('info', `Waiting to ${action}. ${missing}`);
-      if (!ranOut && performance.now() < deadline) continue;
-      throw new Problem(
-        `Cannot ${action}`,
-        `${missing}\n\nIt did not appear within ${ranOut ? error.limit : `${PREREQUISITE_SECONDS}s`}. If this apply makes it, ` +
-          'objects that wait for it may have taken all of the parallel slots: apply again, raise -parallelism, or add depends_on.',
-        ['manifest'],
-      );
-    }
   }
 }
 

@@ -1,5 +1,5 @@
 import {scenario} from '../../harness/index.ts';
-import {deployment, manifest} from './manifests.ts';
+import {definition, deployment, manifest} from './manifests.ts';
 
 const WEB = 'kubernetes_manifest.web';
 const containerOf = async (s) => (await s.kube.get('Deployment', 'web')).spec.template.spec.containers[0];
@@ -51,4 +51,47 @@ scenario('a failed wait names its cause, and the next apply waits again', {simul
   s.t.is(s.attributes(WEB).object.value.spec.template.spec.containers[0].image, 'missing:2');
   await s.fails('apply', undefined, /not ready within 4s.*missing:2/s);
   await s.apply(web('app:3', '1m'));
+});
+
+scenario('a field that a definition holds fixed replaces the object, and others change in place', async (s) => {
+  const group = `${s.ns}.example.com`;
+  const engine = {type: 'string', 'x-kubernetes-validations': [{rule: 'self == oldSelf'}]};
+  const config = (spec) =>
+    manifest('definition', definition(group, {type: 'object', properties: {engine, depth: {type: 'integer'}}})) +
+    manifest('mail', {apiVersion: `${group}/v1`, kind: 'Queue', metadata: {name: 'mail', namespace: s.ns}, spec}) +
+    'output "depth" { value = [kubernetes_manifest.mail.object.spec.depth] }';
+  await s.apply(config({engine: 'disk'}));
+  s.t.deepEqual(s.tf.outputs(), {depth: [null]});
+  s.t.deepEqual((await s.apply(config({engine: 'disk', depth: 2}))).actions, {'kubernetes_manifest.mail': 'update'});
+  s.t.deepEqual((await s.apply(config({engine: 'memory'}))).actions, {'kubernetes_manifest.mail': 'replace'});
+  s.t.deepEqual((await s.kube.get(`${group}/v1/Queue`, 'mail')).spec, {engine: 'memory'});
+});
+
+scenario('references into object give what they give with the incumbent', async (s) => {
+  const web = (container) =>
+    manifest('web', deployment(s.ns, {readinessProbe: {httpGet: {port: 80}}, ...container}, {replicas: 0})) +
+    `locals { pod = ${WEB}.object.spec.template.spec }
+    output "read" {
+      value = [
+        ${WEB}.object.spec.paused,
+        local.pod.nodeSelector,
+        local.pod.securityContext.runAsUser,
+        local.pod.containers[0].args,
+        local.pod.containers[0].readinessProbe.httpGet.port,
+      ]
+    }`;
+  await s.tf.switchTo('3.1.0');
+  await s.apply(web());
+  const expected = s.tf.outputs();
+  s.t.deepEqual(expected, {read: [null, null, null, null, '80']});
+  await s.destroy();
+
+  await s.tf.switchTo();
+  await s.apply(web());
+  s.t.deepEqual(s.tf.outputs(), expected);
+  await s.apply(web({args: ['-v']}));
+  await s.apply(web());
+  s.t.deepEqual(s.tf.outputs(), expected);
+  await s.reimport(() => `apiVersion=apps/v1,kind=Deployment,namespace=${s.ns},name=web`);
+  s.t.deepEqual(s.tf.outputs(), expected);
 });

@@ -24,3 +24,18 @@ export const deployment = (namespace: string, container: JsonObject = {}, spec: 
 
 export const importBlock = (name: string, apiVersion: string, kind: string, namespace: string): string =>
   `import {\nto = kubernetes_manifest.${name}\nid = "apiVersion=${apiVersion},kind=${kind},namespace=${namespace},name=${name}"\n}\n`;
+
+/** Defines the kind Queue in a group. */
+export const definition = (group: string, spec: JsonObject, scope = 'Namespaced'): JsonObject => ({
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: {name: `queues.${group}`},
+  spec: {
+    group,
+    scope,
+    names: {kind: 'Queue', plural: 'queues'},
+    versions: [
+      {name: 'v1', served: true, storage: true, schema: {openAPIV3Schema: {type: 'object', properties: {spec}}}},
+    ],
+  },
+});

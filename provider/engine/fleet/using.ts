@@ -12,7 +12,9 @@ export async function using<T>(fleet: Fleet, name: string | undefined, call: Cal
   const diagnostics = new (class extends Diagnostics {
     override add(diagnostic: Diagnostic): void {
       super.add(diagnostic);
-      call.diagnostics.add({...diagnostic, summary: diagnostic.summary + suffix});
+      // A call may carry word of work in another cluster, which names its own.
+      const isPlaced = / in cluster "[^]*"$/.test(diagnostic.summary);
+      call.diagnostics.add(isPlaced ? diagnostic : {...diagnostic, summary: diagnostic.summary + suffix});
     }
   })();
   const named = (error: unknown): unknown => {

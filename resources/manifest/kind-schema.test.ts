@@ -1,5 +1,5 @@
 import test from 'ava';
-import {KindSchema} from './openapi.ts';
+import {KindSchema} from './kind-schema.ts';
 
 const thing = {
   properties: {
