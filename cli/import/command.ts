@@ -14,6 +14,7 @@ import {snakeCase} from '../../provider/schema/shape.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {registry} from '../../resources/index.ts';
+import {importId} from '../../resources/manifest/locate.ts';
 import {note} from '../report.ts';
 import {importBlock, labeller, resourceBlock} from './hcl.ts';
 import {discoverSources, MANIFEST, type Source} from './sources.ts';
@@ -127,9 +128,7 @@ async function* objectBlocks(
   for await (const {state} of resource.list.find(filters, session)) {
     const name = textAt(resource.identity?.of(state), 'name') ?? '';
     const isManifest = type === MANIFEST;
-    const id = isManifest
-      ? `apiVersion=${api.apiVersion},kind=${api.kind},namespace=${namespace},name=${name}`
-      : idOf(refTo(api, name, namespace));
+    const id = (isManifest ? importId : idOf)(refTo(api, name, namespace));
     // The cluster and the namespace keep the files of several runs from clashing in one directory.
     const parts = [cluster, api.namespaced && namespace, isManifest && snakeCase(api.kind), name];
     const to = label(parts.filter(Boolean).join('_'));

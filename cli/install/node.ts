@@ -3,7 +3,7 @@ import {constants, copyFileSync, mkdirSync, renameSync, rmSync, symlinkSync} fro
 import {dirname} from 'node:path';
 
 /** With no environment, so that a library path which only this shell has cannot make the copy seem to work. */
-const runs = (node: string) => spawnSync(node, ['-e', 'require("node:http2")'], {env: {}}).status === 0;
+const runs = (node: string) => spawnSync(node, ['-e', 'require("node:tls")'], {env: {}}).status === 0;
 
 /** Gives the provider a Node of its own. A Node that needs libraries from its own folder is linked instead. */
 export function keepNode(node: string, target: string): 'copied' | 'linked' {

@@ -1,7 +1,7 @@
 // Where installed packages lie, in the local mirror that both CLIs search without being told to.
 import {existsSync, readdirSync, rmdirSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {terraformPlatform} from '../../acceptance/cluster/tools/catalog.ts';
+import {PLATFORM} from '../../provider/release.ts';
 
 /** A source without a host means the first to Terraform and the second to OpenTofu. */
 const DEFAULT_HOSTS = ['registry.terraform.io', 'registry.opentofu.org'];
@@ -30,7 +30,7 @@ export const mirrorIn = (home: string) => join(home, '.terraform.d', 'plugins');
 export const nodeIn = (home: string) => join(home, '.terraform.d', 'bowline', 'node');
 
 export const packageIn = (home: string, address: string, version: string) =>
-  join(mirrorIn(home), address, version, terraformPlatform);
+  join(mirrorIn(home), address, version, PLATFORM);
 
 export const isBowline = (directory: string) =>
   ['provider.cjs', 'GetProviderSchema.pb'].every((file) => existsSync(join(directory, file)));

@@ -1,9 +1,9 @@
 import test from 'ava';
-import http from 'node:http';
 import net from 'node:net';
 import {ConfigError, UnreachableError} from './index.ts';
 import {chooseProxy} from './proxy.ts';
 import {newAuthority} from './testing/certificates.ts';
+import {httpProxy, socksProxy} from './testing/proxies.ts';
 import {call, listen, ok, quickClient, ref, serve, version} from './testing/server.ts';
 
 const {ca, issue} = await newAuthority();
@@ -68,19 +68,10 @@ test('a handshake that hangs times out', async (t) => {
   await t.throwsAsync(client.get(ref, call), {instanceOf: UnreachableError, message: /no connection within/});
 });
 
-const splice = (socket, port) =>
-  socket.pipe(net.connect(port, '127.0.0.1').on('error', () => socket.destroy())).pipe(socket);
-
 test('an HTTP proxy tunnels once, and its refusal hides the password', async (t) => {
   const {host, port} = await serve(t, [ok], {tls});
   const tunnels = [];
-  const proxy = http.createServer().on('connect', ({url, headers}, socket) => {
-    if (headers['proxy-authorization'] !== `Basic ${btoa('u:right')}`) return socket.end('HTTP/1.1 407 No\r\n\r\n');
-    tunnels.push(url);
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    splice(socket, port);
-  });
-  const address = `127.0.0.1:${await listen(t, proxy)}`;
+  const address = `127.0.0.1:${await listen(t, httpProxy(port, 'u:right', tunnels))}`;
   const client = quickClient({host, ...trusting, proxyUrl: `http://u:right@${address}`});
   await client.get(ref, call);
   t.deepEqual(await client.get(ref, call), version('1'));
@@ -106,23 +97,13 @@ test('plain HTTP is forwarded by the proxy', async (t) => {
 
 test('a SOCKS proxy is given the name to resolve', async (t) => {
   const {port} = await serve(t, [ok], {tls: await issue('localhost')});
-  let asked;
-  const proxy = net.createServer((socket) =>
-    socket.once('data', () => {
-      socket.write(Buffer.from([5, 0]));
-      socket.once('data', (request) => {
-        asked = request.subarray(5, -2).toString();
-        socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
-        splice(socket, port);
-      });
-    }),
-  );
-  const proxyUrl = `socks5://127.0.0.1:${await listen(t, proxy)}`;
+  const asked = [];
+  const proxyUrl = `socks5://127.0.0.1:${await listen(t, socksProxy(port, asked))}`;
   t.deepEqual(
     await quickClient({host: `https://localhost:${port}`, ...trusting, proxyUrl}).get(ref, call),
     version('1'),
   );
-  t.is(asked, 'localhost');
+  t.deepEqual(asked, ['localhost']);
 });
 
 for (const [server, rules, proxied] of [

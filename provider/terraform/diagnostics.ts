@@ -22,6 +22,9 @@ export class Problem extends Error {
 export class Diagnostics {
   readonly all: Diagnostic[] = [];
 
+  /** `onAdd` is told of each new one. */
+  constructor(private readonly onAdd?: (diagnostic: Diagnostic) => void) {}
+
   error(summary: string, detail: string, path?: Path): void {
     this.add({severity: 'error', summary, detail, path});
   }
@@ -32,7 +35,9 @@ export class Diagnostics {
 
   add(diagnostic: Diagnostic): void {
     const text = JSON.stringify(diagnostic);
-    if (!this.all.some((other) => JSON.stringify(other) === text)) this.all.push(diagnostic);
+    if (this.all.some((other) => JSON.stringify(other) === text)) return;
+    this.all.push(diagnostic);
+    this.onAdd?.(diagnostic);
   }
 
   /** Reports anything thrown. Several problems may be thrown at once as an AggregateError. */

@@ -107,7 +107,7 @@ const spec = shape<k8s.V1StatefulSetSpec>(
 export const sizeOf = (claim: Json | undefined): bigint =>
   parseQuantity(String(dig(claim, 'spec', 'resources', 'requests', 'storage'))) ?? 0n;
 
-export function withSize(claim: JsonObject, storage: Json | undefined): JsonObject {
+function withSize(claim: JsonObject, storage: Json | undefined): JsonObject {
   const resources = objectOf(dig(claim, 'spec', 'resources'));
   return {
     ...claim,

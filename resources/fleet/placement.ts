@@ -1,7 +1,7 @@
 import type {Fleet} from '../../provider/engine/fleet/fleet.ts';
 import {blocks, int, itemsOf, looseShape, rules, string, type Report, type State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
-import {refuseRepeats} from '../partial/repeats.ts';
+import {refuseRepeats} from '../shared/repeats.ts';
 import {apportion, capacityOf, sum, type Claim} from './apportion.ts';
 import {fleetReader, result} from './fleet-reader.ts';
 import {selectClusters, selectionFields} from './selection.ts';

@@ -7,7 +7,7 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {envVar} from '../shared/pod/env.ts';
 import {appliedBy} from './applied.ts';
 import {partialResource, shapeOf, type Part} from './partial-resource.ts';
-import {refuseRepeats} from './repeats.ts';
+import {refuseRepeats} from '../shared/repeats.ts';
 import {follow, keysOf} from './slot.ts';
 import {podTemplatePath, slotted} from './slotted.ts';
 import {anyTarget, describeTarget, findTarget, longId, namedKind} from './target.ts';

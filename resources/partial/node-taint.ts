@@ -2,7 +2,7 @@ import {Ownership} from '../../provider/engine/observe/ownership.ts';
 import {arrayOf, blocks, clusterWide, dig, itemsOf, looseShape, objectOf, oneOf} from '../../provider/schema/index.ts';
 import {isObject, rules, string, textAt, type Json, type JsonObject, type State} from '../../provider/schema/index.ts';
 import {partialResource, type Revision} from './partial-resource.ts';
-import {refuseRepeats} from './repeats.ts';
+import {refuseRepeats} from '../shared/repeats.ts';
 import {clusterTarget, conflict} from './target.ts';
 
 const taint = looseShape({

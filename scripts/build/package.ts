@@ -1,11 +1,9 @@
 import {mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {provider} from '../../provider/main.ts';
-import {ADDRESS, VERSION} from '../../provider/release.ts';
+import {ADDRESS, PLATFORM, VERSION} from '../../provider/release.ts';
 import {describe} from '../../provider/terraform/describe.ts';
 import {bundleProvider, bundleStarter} from './bundle.ts';
-
-export const PLATFORM = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
 const FROM_FILES = `
   export const prebuilt = (method) => require('node:fs').readFileSync(require('node:path').join(__dirname, method + '.pb'));

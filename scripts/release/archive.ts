@@ -4,8 +4,7 @@ import {existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync}
 import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import {zipSync} from 'fflate';
-import {VERSION} from '../../provider/release.ts';
-import {PLATFORM} from '../build/package.ts';
+import {PLATFORM, VERSION} from '../../provider/release.ts';
 import {buildExecutable} from './executable.ts';
 import {notice, NOTICES_FILE, noticesFor} from './notices.ts';
 

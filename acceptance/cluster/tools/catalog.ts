@@ -1,3 +1,5 @@
+import {ARCH, OS, PLATFORM} from '../../../provider/release.ts';
+
 export const toolNames = [
   'etcd',
   'kube-apiserver',
@@ -22,17 +24,13 @@ export interface Tool {
   release(version: string): Release;
 }
 
-const os = process.platform === 'win32' ? 'windows' : process.platform;
-const arch = process.arch === 'x64' ? 'amd64' : process.arch;
-export const terraformPlatform = `${os}_${arch}`;
-
 /** Downloads need a whole version: the known patch of that series, or else its first release. */
 const exact = (version: string, known: Record<string, string>): string =>
   known[version] ?? [...version.split('.'), '0', '0'].slice(0, 3).join('.');
 
 export function hashicorpRelease(product: string, version: string): Release {
   const stem = `https://releases.hashicorp.com/${product}/${version}/${product}_${version}`;
-  return {url: `${stem}_${terraformPlatform}.zip`, checksumsUrl: `${stem}_SHA256SUMS`};
+  return {url: `${stem}_${PLATFORM}.zip`, checksumsUrl: `${stem}_SHA256SUMS`};
 }
 
 const kubernetesTool = (name: ToolName, condaPackage: string, versionArguments: string[]): Tool => ({
@@ -41,7 +39,7 @@ const kubernetesTool = (name: ToolName, condaPackage: string, versionArguments: 
   defaultVersion: (env) => env.KUBERNETES_VERSION || '1.34',
   release(version) {
     const patch = exact(version, {'1.30': '1.30.3', '1.34': '1.34.3'});
-    const url = `https://dl.k8s.io/release/v${patch}/bin/${os}/${arch}/${name}`;
+    const url = `https://dl.k8s.io/release/v${patch}/bin/${OS}/${ARCH}/${name}`;
     return {url, checksumsUrl: `${url}.sha256`};
   },
 });
@@ -54,8 +52,8 @@ export const catalog: Record<ToolName, Tool> = {
     release(version) {
       const tag = `v${exact(version, {'3': '3.5.21', '3.5': '3.5.21'})}`;
       const folder = `https://github.com/etcd-io/etcd/releases/download/${tag}`;
-      const extension = os === 'linux' ? 'tar.gz' : 'zip';
-      return {url: `${folder}/etcd-${tag}-${os}-${arch}.${extension}`, checksumsUrl: `${folder}/SHA256SUMS`};
+      const extension = OS === 'linux' ? 'tar.gz' : 'zip';
+      return {url: `${folder}/etcd-${tag}-${OS}-${ARCH}.${extension}`, checksumsUrl: `${folder}/SHA256SUMS`};
     },
   },
   'kube-apiserver': kubernetesTool('kube-apiserver', 'kubernetes-server', ['--version']),
@@ -75,7 +73,7 @@ export const catalog: Record<ToolName, Tool> = {
     release(version) {
       const patch = exact(version, {'1.11': '1.11.5'});
       const stem = `https://github.com/opentofu/opentofu/releases/download/v${patch}/tofu_${patch}`;
-      return {url: `${stem}_${terraformPlatform}.zip`, checksumsUrl: `${stem}_SHA256SUMS`};
+      return {url: `${stem}_${PLATFORM}.zip`, checksumsUrl: `${stem}_SHA256SUMS`};
     },
   },
 };

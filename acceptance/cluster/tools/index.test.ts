@@ -6,8 +6,9 @@ import {tmpdir} from 'node:os';
 import path from 'node:path';
 import test from 'ava';
 import {zipSync} from 'fflate';
+import {PLATFORM} from '../../../provider/release.ts';
 import {closeServer, listenOnLoopback} from '../network.ts';
-import {catalog, hashicorpRelease, terraformPlatform} from './catalog.ts';
+import {catalog, hashicorpRelease} from './catalog.ts';
 import {resolveProvider, resolveTool} from './index.ts';
 
 const reporting = (version) => `#!/bin/sh\necho "Tool v${version}"\n`;
@@ -61,7 +62,7 @@ test.serial('a conda client comes before a download', async (t) => {
     'bin/mamba',
     `#!/bin/sh\nPATH=/usr/bin:/bin\necho "$@" >${root}/args\nmkdir -p "$6/bin" && cp ${packaged} "$6/bin"\n`,
   );
-  t.is(await resolveTool('tofu', options), `${root}/cache/bowline/tools/${terraformPlatform}/tofu-1.11/tofu`);
+  t.is(await resolveTool('tofu', options), `${root}/cache/bowline/tools/${PLATFORM}/tofu-1.11/tofu`);
   t.regex(readFileSync(`${root}/args`, 'utf8'), /--no-deps .* --channel conda-forge opentofu=1\.11\n/);
   t.deepEqual(requests, []);
 });
@@ -98,7 +99,7 @@ test.serial('a wrong checksum caches nothing, and one message says what to insta
   await t.throwsAsync(resolveTool('kubectl', options), {
     message: /^Cannot get kubectl 1\.34\. .*BOWLINE_TOOLS_DIR.*micromamba.*\n.*none of .*\n.*the checksum of kubectl/,
   });
-  t.deepEqual(readdirSync(`${root}/cache/bowline/tools/${terraformPlatform}`), []);
+  t.deepEqual(readdirSync(`${root}/cache/bowline/tools/${PLATFORM}`), []);
 });
 
 test.serial('a provider is mirrored for both registries', async (t) => {
@@ -107,7 +108,7 @@ test.serial('a provider is mirrored for both registries', async (t) => {
   publish(hashicorpRelease('terraform-provider-google', '7.1.0'), zipSync({[binary]: Buffer.from('plugin')}));
   const mirror = await resolveProvider('google', '7.1.0', options);
   for (const registry of ['registry.terraform.io', 'registry.opentofu.org']) {
-    t.deepEqual(readdirSync(`${mirror}/${registry}/hashicorp/google/7.1.0/${terraformPlatform}`), [binary]);
+    t.deepEqual(readdirSync(`${mirror}/${registry}/hashicorp/google/7.1.0/${PLATFORM}`), [binary]);
   }
 });
 

@@ -1,7 +1,8 @@
 import {copyFile, link, mkdir, readdir} from 'node:fs/promises';
 import path from 'node:path';
+import {PLATFORM} from '../../../provider/release.ts';
 import {cacheDirectory} from './cache.ts';
-import {hashicorpRelease, terraformPlatform} from './catalog.ts';
+import {hashicorpRelease} from './catalog.ts';
 import {isExecutable} from './executables.ts';
 import {checkedVersion, install, type InstallOptions} from './install.ts';
 
@@ -17,12 +18,7 @@ export async function resolveProvider(
   if (release.split('.').length !== 3)
     throw new Error(`A provider needs a whole version such as 3.1.0, not ${version}.`);
   const product = `terraform-provider-${name}`;
-  const entry = path.join(
-    cacheDirectory(options.env ?? process.env),
-    'providers',
-    terraformPlatform,
-    `${name}-${release}`,
-  );
+  const entry = path.join(cacheDirectory(options.env ?? process.env), 'providers', PLATFORM, `${name}-${release}`);
 
   async function collect(tree: string, output: string): Promise<void> {
     // Some packages hold a mirror, others a bare binary.
@@ -31,7 +27,7 @@ export async function resolveProvider(
       .find((file) => path.basename(file).startsWith(product) && isExecutable(file));
     if (!binary) throw new Error(`it holds no ${product} executable`);
     const placeIn = async (registry: string) => {
-      const directory = path.join(output, registry, 'hashicorp', name, release, terraformPlatform);
+      const directory = path.join(output, registry, 'hashicorp', name, release, PLATFORM);
       await mkdir(directory, {recursive: true});
       return path.join(directory, path.basename(binary));
     };

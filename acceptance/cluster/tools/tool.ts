@@ -1,7 +1,8 @@
 import {copyFile} from 'node:fs/promises';
 import path from 'node:path';
+import {PLATFORM} from '../../../provider/release.ts';
 import {cacheDirectory} from './cache.ts';
-import {catalog, terraformPlatform, type ToolName} from './catalog.ts';
+import {catalog, type ToolName} from './catalog.ts';
 import {executablesIn, hasVersion, isExecutable} from './executables.ts';
 import {checkedVersion, install, type InstallOptions} from './install.ts';
 
@@ -19,7 +20,7 @@ export async function resolveTool(name: ToolName, options: ToolOptions = {}): Pr
     if (await hasVersion(name, file, version)) return file;
   }
 
-  const entry = path.join(cacheDirectory(env), 'tools', terraformPlatform, `${name}-${version}`);
+  const entry = path.join(cacheDirectory(env), 'tools', PLATFORM, `${name}-${version}`);
   const condaSpec = `${tool.condaPackage}=${version}`;
   await install(
     {

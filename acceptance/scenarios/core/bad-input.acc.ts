@@ -1,7 +1,6 @@
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {ADDRESS, VERSION} from '../../../provider/release.ts';
-import {PLATFORM} from '../../../scripts/build/package.ts';
+import {ADDRESS, PLATFORM, VERSION} from '../../../provider/release.ts';
 import {run} from '../../harness/cli.ts';
 import {mirror} from '../../harness/environment.ts';
 import {scenario} from '../../harness/index.ts';

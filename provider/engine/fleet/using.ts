@@ -1,4 +1,4 @@
-import {Diagnostics, Problem, type Diagnostic} from '../../terraform/diagnostics.ts';
+import {Diagnostics, Problem} from '../../terraform/diagnostics.ts';
 import type {Call} from '../../terraform/provider.ts';
 import {ConnectionProblem} from '../failures.ts';
 import type {Session} from '../session.ts';
@@ -9,14 +9,11 @@ type Work<T> = (session: Session) => Promise<T>;
 /** Runs work in a cluster, and says in each error and warning which of the fleet's it was. */
 export async function using<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
   const suffix = name ? ` in cluster "${name}"` : '';
-  const diagnostics = new (class extends Diagnostics {
-    override add(diagnostic: Diagnostic): void {
-      super.add(diagnostic);
-      // A call may carry word of work in another cluster, which names its own.
-      const isPlaced = / in cluster "[^]*"$/.test(diagnostic.summary);
-      call.diagnostics.add(isPlaced ? diagnostic : {...diagnostic, summary: diagnostic.summary + suffix});
-    }
-  })();
+  const diagnostics = new Diagnostics((diagnostic) => {
+    // A call may carry word of work in another cluster, which names its own.
+    const isPlaced = / in cluster "[^]*"$/.test(diagnostic.summary);
+    call.diagnostics.add(isPlaced ? diagnostic : {...diagnostic, summary: diagnostic.summary + suffix});
+  });
   const named = (error: unknown): unknown => {
     if (error instanceof AggregateError) return new AggregateError(error.errors.map(named));
     if (error instanceof ConnectionProblem) {

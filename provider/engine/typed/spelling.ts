@@ -1,6 +1,6 @@
 // Carries states and paths between the engine and a kind's second form in HCL. Without one, they pass unchanged.
 import type {Form, Kind} from '../../schema/resource.ts';
-import {Diagnostics, Problem, type Diagnostic} from '../../terraform/diagnostics.ts';
+import {Diagnostics, Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
 
 export interface Spelling extends Form {
@@ -38,10 +38,8 @@ export function spellingOf({form, shape}: Kind): Spelling {
       return prior && unchanged && form.sameForm(prior, config) ? prior : form.leave(state, config);
     },
     diagnostics: (target, like) =>
-      new (class extends Diagnostics {
-        override add(diagnostic: Diagnostic): void {
-          target.add({...diagnostic, path: diagnostic.path && form.path(diagnostic.path, like)});
-        }
-      })(),
+      new Diagnostics((diagnostic) =>
+        target.add({...diagnostic, path: diagnostic.path && form.path(diagnostic.path, like)}),
+      ),
   };
 }
