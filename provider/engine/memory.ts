@@ -1,4 +1,4 @@
-import {isObject, type JsonObject} from '../json.ts';
+import {isObject, parseJson, type JsonObject} from '../json.ts';
 import {refuseNewer} from '../terraform/versions.ts';
 
 /**
@@ -28,7 +28,7 @@ const VERSION = 1;
 const KEY = /^bowline\/v(\d+)$/;
 
 function parse(bytes: Uint8Array | undefined): JsonObject {
-  const parsed: unknown = bytes?.length ? JSON.parse(new TextDecoder().decode(bytes)) : {};
+  const parsed: unknown = bytes?.length ? parseJson(bytes) : {};
   return isObject(parsed) ? parsed : {};
 }
 

@@ -1,12 +1,19 @@
-import {setMaxListeners} from 'node:events';
+/** One signal serves hundreds of calls. A set takes them for less than an EventTarget, which would also report a leak. */
+const listenersOf = new WeakMap<AbortSignal, Set<() => void>>();
 
 /** Calls `listener` on abort, at once if that has happened. Returns the way to unsubscribe. */
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   if (signal.aborted) listener();
-  // One signal may serve hundreds of calls, which Node would report as a leak.
-  setMaxListeners(0, signal);
-  signal.addEventListener('abort', listener, {once: true});
-  return () => signal.removeEventListener('abort', listener);
+  const listeners = listenersOf.get(signal) ?? subscribe(signal);
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+function subscribe(signal: AbortSignal): Set<() => void> {
+  const listeners = new Set<() => void>();
+  listenersOf.set(signal, listeners);
+  signal.addEventListener('abort', () => listeners.forEach((listener) => listener()), {once: true});
+  return listeners;
 }
 
 /** Stops waiting on abort, with the signal's reason. The work itself goes on. */

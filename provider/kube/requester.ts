@@ -10,7 +10,7 @@ import {ApiError, hasStatus, messageOf} from './errors.ts';
 import {ServerHealth} from './retry.ts';
 import type {ConnectionSettings} from './settings.ts';
 import {foreignError, isStatus, scrubber, statusError, warningsOf} from './status.ts';
-import {Transport, type Exchange, type RawAnswer} from './transport.ts';
+import type {Exchange, RawAnswer, Transport} from './transport.ts';
 import type {CallOptions} from './types.ts';
 
 const MAX_REDIRECTS = 5;
@@ -45,6 +45,8 @@ export class Requester {
     private readonly overrides: Partial<RetryBudget> = {},
   ) {
     this.#link = lazy(async () => {
+      // Two of a command's launches never connect, and are spared loading HTTP.
+      const {Transport} = await import('./transport.ts');
       const {endpoint, identity} = await resolveConnection(settings, surroundings);
       const credentials = new Credentials(identity, surroundings.env, surroundings.log);
       return {transport: new Transport(endpoint), credentials};
@@ -68,7 +70,7 @@ export class Requester {
 
   /** The body of a successful answer as it arrives. Only opening it is retried. */
   async *stream(request: ApiRequest, options: CallOptions): AsyncGenerator<Buffer> {
-    yield* await this.#retrying(request, options, 'watches', async (answer) => answer.chunks);
+    yield* await this.#retrying(request, options, 'watches', async (answer) => answer.chunks());
   }
 
   async #retrying<T>(
@@ -173,10 +175,8 @@ const describe = ({method, path}: ApiRequest, {endpoint}: Transport): string =>
   `${method} ${path} at ${endpoint.server.origin}`;
 
 /** Undefined when the body is not JSON. */
-async function readJson({chunks, headers}: RawAnswer, transport: Transport): Promise<Json | undefined> {
-  const parts: Buffer[] = [];
-  for await (const chunk of chunks) parts.push(chunk);
-  let bytes: Buffer = Buffer.concat(parts);
+async function readJson({whole, headers}: RawAnswer, transport: Transport): Promise<Json | undefined> {
+  let bytes = await whole();
   if (headers['content-encoding'] === 'gzip') {
     const {gunzip} = await import('node:zlib');
     bytes = await promisify(gunzip)(bytes).catch(() => {

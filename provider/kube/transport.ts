@@ -25,8 +25,9 @@ export interface Exchange {
 export interface RawAnswer {
   status: number;
   headers: http.IncomingHttpHeaders;
-  /** Holds the socket until it has been read, or its reader returns. */
-  chunks: AsyncGenerator<Buffer>;
+  /** One of these two must be called. The socket is held until the body has been read, or its reader returns. */
+  chunks(): AsyncGenerator<Buffer>;
+  whole(): Promise<Buffer>;
 }
 
 interface Route {
@@ -136,6 +137,22 @@ export class Transport {
         if (failure && !response.complete) throw failure.reason;
       }
 
+      // Events cost far less than an iterator, and most answers are one chunk.
+      const readWhole = (response: http.IncomingMessage) =>
+        new Promise<Buffer>((done, failed) => {
+          const parts: Buffer[] = [];
+          const settle = () => {
+            release();
+            if (response.readableEnded) done(Buffer.concat(parts));
+            else failed(explain(response.errored ?? new Error('aborted')));
+          };
+          if (response.closed) return settle();
+          response.on('close', settle).on('data', (chunk: Buffer) => {
+            timer?.refresh();
+            parts.push(chunk);
+          });
+        });
+
       const unsubscribe = onAbort(signal, () => fail(signal.reason));
       allow(budget.connectTimeoutMs, 'no connection', {unsent: true});
       request.on('finish', () => {
@@ -151,7 +168,8 @@ export class Transport {
         if (failure) return;
         incoming = response;
         allow(budget.silenceTimeoutMs, 'no further data');
-        resolve({status: response.statusCode ?? 0, headers: response.headers, chunks: read(response)});
+        const {statusCode: status = 0, headers} = response;
+resolve({status, headers, chunks: () => read(response), whole: () => readWhole(response)});
       });
       request.end(body);
     });

@@ -1,5 +1,5 @@
 // What every RPC handler shares: finding the type, decoding values, and turning a throw into diagnostics.
-import {own} from '../json.ts';
+import {own, parseJson} from '../json.ts';
 import {Diagnostics, Problem} from './diagnostics.ts';
 import type {Method} from './grpc.ts';
 import type {WireDiagnostics, WireValue} from './messages.ts';
@@ -47,7 +47,6 @@ export function valueOf(wire: WireValue | undefined, type: Type): Value {
   return wire?.json?.length ? valueFromJson(parseJson(wire.json), type) : null;
 }
 
-export const parseJson = (bytes: Uint8Array) => JSON.parse(new TextDecoder().decode(bytes));
 
 export function stateOf(wire: WireValue | undefined, block: Block): State | null {
   const value = valueOf(wire, impliedType(block));
@@ -58,10 +57,22 @@ export const wireState = (state: State | null, block: Block): WireValue => ({
   msgpack: encodeValue(state, impliedType(block)),
 });
 
-export const identityType = ({attributes}: Identity): Type => [
-  'object',
-  Object.fromEntries(Object.keys(attributes).map((name) => [name, 'string'])),
-];
+/** Most reads and plans change nothing, and can answer with the bytes that they were sent. */
+export function wireStateSince(sent: WireValue | undefined, before: State | null, state: State | null, block: Block) {
+  const isSame = before && state && Object.keys({...before, ...state}).every((name) => before[name] === state[name]);
+  return isSame && sent?.msgpack?.length ? {msgpack: sent.msgpack} : wireState(state, block);
+}
+
+const identityTypes = new WeakMap<Identity, Type>();
+
+export function identityType(identity: Identity): Type {
+  let type = identityTypes.get(identity);
+  if (!type) {
+    type = ['object', Object.fromEntries(Object.keys(identity.attributes).map((name) => [name, 'string']))];
+    identityTypes.set(identity, type);
+  }
+  return type;
+}
 
 export function wireIdentity({identity}: Resource, state: State | null | undefined) {
   const value = state && identity?.of(state);

@@ -1,58 +1,59 @@
-import {once} from 'node:events';
-import type {IncomingHttpHeaders, ServerHttp2Stream} from 'node:http2';
-import {log} from './log.ts';
+import type {Exchange} from './http2/connection.ts';
+import {headerBlock} from './http2/hpack.ts';
 
 /** Answers a request with one message, or with a stream of them. */
 export type Method = (request: Uint8Array) => Promise<Uint8Array> | AsyncIterable<Uint8Array>;
 
-const UNIMPLEMENTED = 12;
-const INTERNAL = 13;
 const PREFIX_BYTES = 5;
-const okHeaders = {':status': 200, 'content-type': 'application/grpc'};
+/** Percent-encoded, it still fits one frame. */
+const LONGEST_MESSAGE = 1000;
 
-/** Serves gRPC on HTTP/2 streams. `find` takes a path such as `/package.Service/Method`. */
+const RESPONSE = {':status': '200', 'content-type': 'application/grpc'};
+const BEGIN = headerBlock(RESPONSE);
+const OK = headerBlock({'grpc-status': '0'});
+const UNIMPLEMENTED = headerBlock({...RESPONSE, 'grpc-status': '12'});
+
+const internal = (error: unknown) =>
+  headerBlock({
+    'grpc-status': '13',
+    'grpc-message': encodeURIComponent(Buffer.from(String(error)).toString('utf8', 0, LONGEST_MESSAGE)),
+  });
+
+/** Serves gRPC. `find` takes a path such as `/package.Service/Method`. */
 export const grpcHandler =
   (find: (path: string) => Method | undefined) =>
-  (stream: ServerHttp2Stream, headers: IncomingHttpHeaders): void => {
-    stream.on('error', (error) => log('debug', `A call from Terraform ended early: ${error.message}`));
-    const method = find(headers[':path'] ?? '');
+  (exchange: Exchange): void => {
+    const method = find(exchange.path);
     // Terraform opens two streaming services that it can do without, and never ends their requests.
-    if (!method) return stream.respond({...okHeaders, 'grpc-status': UNIMPLEMENTED}, {endStream: true});
-    const chunks: Buffer[] = [];
-    stream.on('data', (chunk: Buffer) => chunks.push(chunk));
-    stream.on('end', () => void respond(stream, method, Buffer.concat(chunks.splice(0)).subarray(PREFIX_BYTES)));
+    if (!method) return exchange.end(UNIMPLEMENTED);
+    exchange.onBody = (body) => void respond(exchange, method, body.subarray(PREFIX_BYTES));
   };
 
-async function respond(stream: ServerHttp2Stream, method: Method, request: Uint8Array): Promise<void> {
-  let trailers: Record<string, string | number> = {'grpc-status': 0};
+async function respond(exchange: Exchange, method: Method, request: Uint8Array): Promise<void> {
+  let begun = false;
   const begin = () => {
-    if (stream.headersSent) return;
-    stream.respond(okHeaders, {waitForTrailers: true});
-    stream.once('wantTrailers', () => stream.sendTrailers(trailers));
+    if (!begun) exchange.sendHeaders(BEGIN);
+    begun = true;
   };
-  let last: Uint8Array | undefined;
+  let trailers = OK;
   try {
     const answer = method(request);
-    if (answer instanceof Promise) last = frame(await answer);
-    else {
+    if (answer instanceof Promise) {
+      const message = await answer;
+      begin();
+      exchange.sendData(frame(message));
+    } else {
       for await (const message of answer) {
-        if (stream.closed) return;
+        if (exchange.closed) return;
         begin();
-        if (!stream.write(frame(message))) await drained(stream);
+        await new Promise<void>((sent) => exchange.sendData(frame(message), sent));
       }
     }
   } catch (error) {
-    trailers = {'grpc-status': INTERNAL, 'grpc-message': encodeURIComponent(String(error))};
+    trailers = internal(error);
   }
-  if (stream.closed || stream.destroyed) return;
   begin();
-  stream.end(last);
-}
-
-async function drained(stream: ServerHttp2Stream): Promise<void> {
-  const done = new AbortController();
-  const {signal} = done;
-  await Promise.race([once(stream, 'drain', {signal}), once(stream, 'close', {signal})]).finally(() => done.abort());
+  exchange.end(trailers);
 }
 
 function frame(message: Uint8Array): Buffer {

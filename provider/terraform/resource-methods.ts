@@ -1,17 +1,18 @@
-import {identityType, lookUp, parseJson, stateOf, unary, valueOf, wireIdentity, wireState} from './calls.ts';
+import {parseJson} from '../json.ts';
+import {identityType, lookUp, stateOf, unary, valueOf, wireIdentity, wireState, wireStateSince} from './calls.ts';
 import {Diagnostics, Problem, wirePath} from './diagnostics.ts';
 import type {Method} from './grpc.ts';
 import * as wire from './messages.ts';
 import {encodeValue} from './msgpack-encode.ts';
 import type {Provider, Resource, Stored} from './provider.ts';
 import {valueFromJson} from './schema.ts';
-import {isState} from './value.ts';
+import {isState, type State} from './value.ts';
 import {refuseNewer} from './versions.ts';
 
 /** The RPCs of a managed resource's life. */
 export function resourceMethods({resources}: Provider, signal: AbortSignal): Record<string, Method> {
-  const answer = (resource: Resource, stored: Stored | null) => ({
-    state: wireState(stored?.state ?? null, resource.schema.block),
+  const answer = (resource: Resource, stored: Stored | null, sent?: wire.WireValue, before: State | null = null) => ({
+    state: wireStateSince(sent, before, stored?.state ?? null, resource.schema.block),
     private: stored?.private,
     identity: wireIdentity(resource, stored?.state),
   });
@@ -42,7 +43,8 @@ export function resourceMethods({resources}: Provider, signal: AbortSignal): Rec
     ReadResource: unary([wire.readRequest, wire.readResponse], signal, async (request, call) => {
       const resource = await lookUp(resources, request.type);
       const state = stateOf(request.state, resource.schema.block);
-      return answer(resource, state && (await resource.read({state, private: request.private}, call)));
+      const fresh = state && (await resource.read({state, private: request.private}, call));
+return answer(resource, fresh, request.state, state);
     }),
 
     PlanResourceChange: unary([wire.planRequest, wire.planResponse], signal, async (request, call) => {
@@ -56,7 +58,7 @@ export function resourceMethods({resources}: Provider, signal: AbortSignal): Rec
       }
       const plan = await resource.plan({prior, config, private: request.private}, call);
       return {
-        state: wireState(plan.state, schema.block),
+        state: wireStateSince(request.prior, prior, plan.state, schema.block),
         private: plan.private,
         replace: plan.replace?.map(wirePath),
         identity: prior ? request.identity : undefined,

@@ -1,4 +1,3 @@
-import {setMaxListeners} from 'node:events';
 import {lookUp, stateOf, unary, valueOf, wireState} from './calls.ts';
 import type {Description} from './describe.ts';
 import {Problem} from './diagnostics.ts';
@@ -17,7 +16,6 @@ export function providerService(
 ): Record<string, Method> {
   const stopper = new AbortController();
   const {signal} = stopper;
-  setMaxListeners(0, signal);
 
   const validator = (find: (type?: string) => Promise<Validated | undefined>) =>
     unary([wire.validateRequest, wire.diagnosticsResponse], signal, async ({type, config}, {diagnostics}) => {
