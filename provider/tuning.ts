@@ -4,6 +4,6 @@
  */
 export async function tuneForManySmallCalls(): Promise<void> {
   const {setFlagsFromString} = await import('node:v8');
-  setFlagsFromString('--interrupt-budget=50000000');
+  setFlagsFromString('--interrupt-budget=1000000');
   setFlagsFromString('--semi-space-growth-factor=1');
 }

@@ -9,10 +9,10 @@ import {configMaps, deployments} from './workloads.ts';
 const AT_ONCE = 20;
 const WIDE = '-parallelism=100';
 
-/**
- * Copies a project's one object and its state. Terraform rewrites the whole state file after each create, so applying
- * thousands would measure little else.
- */
+/** Terraform rewrites a state file whole after each create, so applying thousands with one would measure little else. */
+const STATE_IN_MEMORY = 'terraform {\nbackend "inmem" {}\n}\n';
+
+/** Copies a project's one object and its state, for a plan at a size that was never applied. */
 async function multiply({kube}: Rig, {directory, namespace}: Project, kind: string, prefix: string, count: number) {
   const file = join(directory, 'terraform.tfstate');
   const state = JSON.parse(readFileSync(file, 'utf8')) as JsonObject;
@@ -60,6 +60,9 @@ export async function measureScale(rig: Rig): Promise<void> {
     const small = await rig.project('bowline', config(size));
     await report(`${size} ${kind}s`, size, small, ['apply', '-auto-approve']);
     await report(`${size} ${kind}s`, size, small, ['plan', '-detailed-exitcode']);
+
+    const fleeting = await rig.project('bowline', config(size * 10) + STATE_IN_MEMORY);
+    await report(`${size * 10} ${kind}s`, size * 10, fleeting, ['apply', '-auto-approve']);
 
     const tenfold = await rig.project('bowline', config(1));
     await tenfold.measure(['apply', '-auto-approve']);

@@ -25,6 +25,8 @@ export interface Memory {
 }
 
 const VERSION = 1;
+/** Stored as empty text, since Terraform writes the whole state again for each object that it applies. */
+const USUAL = JSON.stringify({configured: []});
 const KEY = /^bowline\/v(\d+)$/;
 
 function parse(bytes: Uint8Array | undefined): JsonObject {
@@ -37,15 +39,18 @@ export function recall(bytes: Uint8Array | undefined): Memory | undefined {
   for (const [key, value] of Object.entries(parse(bytes))) {
     const version = Number(KEY.exec(key)?.[1]);
     refuseNewer('private data', version, VERSION);
-    if (version) return JSON.parse(Buffer.from(String(value), 'base64').toString()) as Memory;
+    if (version) return JSON.parse(Buffer.from(String(value), 'base64').toString() || USUAL) as Memory;
   }
   return undefined;
 }
 
 /** The value is base64 because the incumbent's newer resources refuse any other, and the way back must stay open. */
 export function remember(memory: Memory): Uint8Array {
-  const isEmpty = (value: unknown) => typeof value === 'object' && value !== null && !Object.keys(value).length;
-  const kept = Object.entries(memory).filter(([key, value]) => key.startsWith('configur') || !isEmpty(value));
-  const encoded = Buffer.from(JSON.stringify(Object.fromEntries(kept))).toString('base64');
-  return Buffer.from(JSON.stringify({[`bowline/v${VERSION}`]: encoded}));
+  const kept: Record<string, unknown> = {};
+  for (const [key, value] of Object.entries(memory)) {
+    const isEmpty = typeof value === 'object' && !Object.keys(value as object).length;
+    if (!isEmpty || key === 'configured') kept[key] = value;
+  }
+  const text = JSON.stringify(kept);
+  return Buffer.from(`{"bowline/v${VERSION}":"${text === USUAL ? '' : Buffer.from(text).toString('base64')}"}`);
 }

@@ -1,3 +1,4 @@
+import {randomInt} from 'node:crypto';
 import {isObject, own, type Json} from '../json.ts';
 import {lagging, sleep} from './async.ts';
 import {backoff, CREATE_ABORT_GRACE_MS} from './budget.ts';
@@ -24,9 +25,7 @@ interface Creation {
 }
 
 const randomText = (length: number): string =>
-  Array.from(crypto.getRandomValues(new Uint32Array(length)), (n) => SUFFIX_ALPHABET[n % SUFFIX_ALPHABET.length]).join(
-    '',
-  );
+  Array.from({length}, () => SUFFIX_ALPHABET[randomInt(SUFFIX_ALPHABET.length)]).join('');
 
 /**
  * Creates an object exactly once. The name is fixed before the first POST, so a repeat can only conflict,

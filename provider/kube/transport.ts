@@ -169,7 +169,7 @@ export class Transport {
         incoming = response;
         allow(budget.silenceTimeoutMs, 'no further data');
         const {statusCode: status = 0, headers} = response;
-resolve({status, headers, chunks: () => read(response), whole: () => readWhole(response)});
+        resolve({status, headers, chunks: () => read(response), whole: () => readWhole(response)});
       });
       request.end(body);
     });

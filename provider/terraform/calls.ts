@@ -47,7 +47,6 @@ export function valueOf(wire: WireValue | undefined, type: Type): Value {
   return wire?.json?.length ? valueFromJson(parseJson(wire.json), type) : null;
 }
 
-
 export function stateOf(wire: WireValue | undefined, block: Block): State | null {
   const value = valueOf(wire, impliedType(block));
   return isState(value) ? value : null;

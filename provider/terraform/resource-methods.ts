@@ -44,7 +44,7 @@ export function resourceMethods({resources}: Provider, signal: AbortSignal): Rec
       const resource = await lookUp(resources, request.type);
       const state = stateOf(request.state, resource.schema.block);
       const fresh = state && (await resource.read({state, private: request.private}, call));
-return answer(resource, fresh, request.state, state);
+      return answer(resource, fresh, request.state, state);
     }),
 
     PlanResourceChange: unary([wire.planRequest, wire.planResponse], signal, async (request, call) => {

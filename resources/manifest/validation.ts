@@ -1,6 +1,5 @@
 // What is wrong with a kubernetes_manifest that can be told without a cluster.
 import {dig, isObject, type Json, type JsonObject} from '../../provider/json.ts';
-import {block, string} from '../../provider/schema/combinators.ts';
 import {pathSegment, unmet} from '../../provider/schema/rules.ts';
 import {blockAt, itemsOf, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {validate} from '../../provider/schema/validate.ts';

@@ -51,17 +51,19 @@ export class Fleet {
     return `The provider's clusters are ${names.slice(0, NAMES_LISTED).join(', ')}${more}.`;
   }
 
-  session(name: string | undefined, call: Call): Session {
+  session(name: string | undefined, {diagnostics, signal, defer}: Call): Session {
     if (this.lacks(name))
       throw new Problem('Unknown cluster', `No cluster is named "${name}". ${this.listedNames}`, ['cluster']);
     const client = this.client(name);
     return {
-      ...call,
+      diagnostics,
+      signal,
+      defer,
       cluster: name,
       settings: this.settings,
       offline: !client,
       client: client ?? NO_CLIENT,
-      onWarning: (text) => call.diagnostics.warn('The cluster warns', text),
+      onWarning: (text) => diagnostics.warn('The cluster warns', text),
     };
   }
 

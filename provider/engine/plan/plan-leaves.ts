@@ -21,7 +21,9 @@ export function planLeaves(
   }
   if (isUnset(member, config)) return planUnset(member, config, prior, spot, planning);
 
-  if (member.computed || (member.zero && isZero(member, config))) planning.configures(spot.nextTrail);
+  // A sticky value stays whether or not it was configured, so there is nothing to remember.
+  if ((member.computed && !member.sticky) || (member.zero && isZero(member, config)))
+    planning.configures(spot.nextTrail);
   else planning.takesOver(spot);
   if (prior === undefined) return config;
   if (isState(config)) return planMap(member, config, isState(prior) ? prior : {}, spot, planning);

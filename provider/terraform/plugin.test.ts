@@ -1,0 +1,38 @@
+import {spawn} from 'node:child_process';
+import {X509Certificate} from 'node:crypto';
+import {once} from 'node:events';
+import {existsSync} from 'node:fs';
+import {connect} from 'node:http2';
+import {buffer} from 'node:stream/consumers';
+import {connect as dial} from 'node:tls';
+import test from 'ava';
+import {handshakeCertificate} from './certificate.ts';
+
+const SERVE = `
+  const {servePlugin} = await import(${JSON.stringify(import.meta.resolve('./plugin.ts'))});
+  await servePlugin({Hello: async () => Buffer.from('hello')});`;
+
+test('only the holder of the certificate that launched the plugin is served, until it says to shut down', async (t) => {
+  const terraform = handshakeCertificate();
+  const env = {...process.env, PLUGIN_CLIENT_CERT: terraform.cert};
+  const child = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', SERVE], {env});
+  t.teardown(() => child.kill('SIGKILL'));
+  const [, , , path, , certificate] = String((await once(child.stdout, 'data'))[0]).split('|');
+  const ca = String(new X509Certificate(Buffer.from(certificate, 'base64')));
+
+  async function call(method, {key, cert}) {
+    const createConnection = () => dial({path, servername: 'localhost', ALPNProtocols: ['h2'], ca, key, cert});
+    const client = connect('https://localhost', {createConnection}).on('error', () => {});
+    const answer = buffer(client.request({':method': 'POST', ':path': method}).end(Buffer.alloc(5)));
+    return String((await answer.catch(() => Buffer.alloc(0)).finally(() => client.destroy())).subarray(5));
+  }
+
+  const hello = '/tfplugin6.Provider/Hello';
+  t.is(await call(hello, {}), '');
+  t.is(await call(hello, handshakeCertificate()), '');
+  t.is(await call(hello, terraform), 'hello');
+
+  const exited = once(child, 'exit');
+  await call('/plugin.GRPCController/Shutdown', terraform);
+  t.deepEqual([await exited, existsSync(path)], [[0, null], false]);
+});
