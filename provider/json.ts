@@ -50,7 +50,3 @@ export function canonicalJson(value: Json | undefined): string {
     .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`)
     .join(',')}}`;
 }
-
-const utf8 = new TextDecoder();
-
-export const parseJson = (bytes: Uint8Array): Json => JSON.parse(utf8.decode(bytes)) as Json;

@@ -1,4 +1,4 @@
-import {isObject, parseJson, type JsonObject} from '../json.ts';
+import {isObject, type JsonObject} from '../json.ts';
 import {refuseNewer} from '../terraform/versions.ts';
 
 /**
@@ -30,7 +30,7 @@ const USUAL = JSON.stringify({configured: []});
 const KEY = /^bowline\/v(\d+)$/;
 
 function parse(bytes: Uint8Array | undefined): JsonObject {
-  const parsed: unknown = bytes?.length ? parseJson(bytes) : {};
+  const parsed: unknown = bytes?.length ? JSON.parse(Buffer.from(bytes).toString()) : {};
   return isObject(parsed) ? parsed : {};
 }
 

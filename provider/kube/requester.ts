@@ -1,5 +1,6 @@
 import type {IncomingHttpHeaders} from 'node:http';
 import {promisify} from 'node:util';
+import {parseExactly, unmarked} from '../exact-json.ts';
 import type {Json, JsonObject} from '../json.ts';
 import {lazy} from '../lazy.ts';
 import {abortable, sleep, Slots} from './async.ts';
@@ -158,7 +159,8 @@ const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(
 function encode(request: ApiRequest, {endpoint}: Transport, pool: Exchange['pool']) {
   const headers: Record<string, string> = {accept: request.accept ?? 'application/json', 'user-agent': 'bowline'};
   if (endpoint.compression && pool === 'requests') headers['accept-encoding'] = 'gzip';
-  const body = request.body && Buffer.from(JSON.stringify(request.body).replace(UNSAFE_IN_YAML, unicodeEscape));
+  const body =
+    request.body && Buffer.from(unmarked(JSON.stringify(request.body)).replace(UNSAFE_IN_YAML, unicodeEscape));
   if (body) {
     headers['content-type'] = request.contentType ?? 'application/json';
     // Node gives the body of a DELETE no length, and the server would read it as the next request.
@@ -184,7 +186,7 @@ async function readJson({whole, headers}: RawAnswer, transport: Transport): Prom
     });
   }
   try {
-    return JSON.parse(bytes.toString()) as Json;
+    return parseExactly(bytes.toString());
   } catch {
     return undefined;
   }

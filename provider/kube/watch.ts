@@ -1,4 +1,5 @@
 import {StringDecoder} from 'node:string_decoder';
+import {parseExactly} from '../exact-json.ts';
 import {isObject, type JsonObject} from '../json.ts';
 import {onAbort, sleep} from './async.ts';
 import {backoff, MAX_POLL_INTERVAL_MS} from './budget.ts';
@@ -121,7 +122,7 @@ async function* events(chunks: AsyncIterable<Buffer>): AsyncGenerator<JsonObject
 
 function parseEvent(line: string): JsonObject | undefined {
   try {
-    const event: unknown = JSON.parse(line);
+    const event = parseExactly(line);
     return isObject(event) && isObject(event.object) ? event : undefined;
   } catch {
     return undefined;

@@ -1,3 +1,4 @@
+import {exactDigits, parseExactly, scalarText, unmarked} from '../exact-json.ts';
 import {canonicalJson, type Json} from '../json.ts';
 import {parseQuantity} from './quantity.ts';
 import * as rules from './rules.ts';
@@ -18,12 +19,27 @@ export interface Scalar {
 
 const unchanged = (value: Primitive) => value;
 
+/** A typed resource computes with doubles. What it only passes on stays exact. */
+const rounded = (json: Json): Json => (exactDigits(json) ? Number(exactDigits(json)) : json);
+
 export const plainText: Scalar = {type: 'string', toApi: unchanged, fromApi: String};
-export const integer: Scalar = {type: 'number', rule: rules.wholeNumber, toApi: unchanged, fromApi: Number};
+export const integer: Scalar = {
+  type: 'number',
+  rule: rules.wholeNumber,
+  toApi: unchanged,
+  fromApi: (json) => Number(rounded(json)),
+  canonical: rounded,
+};
 export const boolean: Scalar = {type: 'bool', toApi: unchanged, fromApi: Boolean};
 
 /** A number kept in a string, so that "" can mean unset while "0" is zero. */
-export const integerInText: Scalar = {type: 'string', rule: rules.integerText, toApi: Number, fromApi: String};
+export const integerInText: Scalar = {
+  type: 'string',
+  rule: rules.integerText,
+  toApi: Number,
+  fromApi: scalarText,
+  canonical: rounded,
+};
 
 export const numberOrText: Scalar = {
   type: 'string',
@@ -62,9 +78,9 @@ export const encodedText: Scalar = {
 export const embeddedJson: Scalar = {
   type: 'string',
   rule: rules.jsonText,
-  toApi: (value) => JSON.parse(String(value)) as Json,
-  fromApi: canonicalJson,
-  canonical: canonicalJson,
+  toApi: (value) => parseExactly(String(value)),
+  fromApi: (json) => unmarked(canonicalJson(json)),
+  canonical: (json) => canonicalJson(JSON.parse(unmarked(JSON.stringify(json))) as Json),
 };
 
 export const timestamp = (fractionDigits: 0 | 6): Scalar => ({

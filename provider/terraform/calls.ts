@@ -1,5 +1,6 @@
 // What every RPC handler shares: finding the type, decoding values, and turning a throw into diagnostics.
-import {own, parseJson} from '../json.ts';
+import {parseExactly, terraformNumber} from '../exact-json.ts';
+import {own, type Json} from '../json.ts';
 import {Diagnostics, Problem} from './diagnostics.ts';
 import type {Method} from './grpc.ts';
 import type {WireDiagnostics, WireValue} from './messages.ts';
@@ -46,6 +47,8 @@ export function valueOf(wire: WireValue | undefined, type: Type): Value {
   if (wire?.msgpack?.length) return decodeValue(wire.msgpack, type);
   return wire?.json?.length ? valueFromJson(parseJson(wire.json), type) : null;
 }
+
+export const parseJson = (bytes: Uint8Array): Json => parseExactly(Buffer.from(bytes).toString(), terraformNumber);
 
 export function stateOf(wire: WireValue | undefined, block: Block): State | null {
   const value = valueOf(wire, impliedType(block));

@@ -1,5 +1,14 @@
-import {parseJson} from '../json.ts';
-import {identityType, lookUp, stateOf, unary, valueOf, wireIdentity, wireState, wireStateSince} from './calls.ts';
+import {
+  identityType,
+  lookUp,
+  parseJson,
+  stateOf,
+  unary,
+  valueOf,
+  wireIdentity,
+  wireState,
+  wireStateSince,
+} from './calls.ts';
 import {Diagnostics, Problem, wirePath} from './diagnostics.ts';
 import type {Method} from './grpc.ts';
 import * as wire from './messages.ts';

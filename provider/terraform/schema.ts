@@ -1,3 +1,4 @@
+import {scalarText} from '../exact-json.ts';
 import {isObject, own, put, type Json} from '../json.ts';
 import type {WireAttribute, WireBlock} from './messages.ts';
 import {Dynamic, parseNumber, type State, type Type, type Value} from './value.ts';
@@ -113,10 +114,10 @@ export function valueFromJson(json: Json | undefined, type: Type | undefined): V
 
 function scalarFromJson(json: Json, type: 'string' | 'number' | 'bool'): Value {
   if (typeof json === 'object') return misfit(type);
-  if (type === 'string') return String(json);
+  if (type === 'string') return scalarText(json);
   if (json === '') return null;
   if (type === 'bool') return json === true || json === 'true';
-  return typeof json === 'number' ? json : parseNumber(String(json));
+  return typeof json === 'number' ? json : parseNumber(scalarText(json));
 }
 
 function misfit(type: string): never {

@@ -1,5 +1,6 @@
 // Where a live object is not what a manifest asks for, and who is behind that.
 import {isKubectl} from '../../provider/engine/observe/ownership.ts';
+import {exactDigits, scalarText} from '../../provider/exact-json.ts';
 import {dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {parseQuantity} from '../../provider/schema/quantity.ts';
@@ -26,11 +27,15 @@ const IS_SELECTOR = /^(selector|(pod|namespace|object|label)Selector|matchLabels
 function sameScalar(a: Json | undefined, b: Json | undefined, path: FieldPath): boolean {
   if (a === b) return true;
   if (a == null || b == null || typeof a === 'object' || typeof b === 'object') return false;
+  const [first, second] = [scalarText(a), scalarText(b)];
   // Terraform normalises all text.
-  if (String(a).normalize() === String(b).normalize()) return true;
+  if (first.normalize() === second.normalize()) return true;
+  // The server rounds a large integer in a floating-point field, such as a schema's `maximum`.
+  if (typeof a === 'number' ? exactDigits(b) && a === Number(second) : exactDigits(a) && b === Number(first))
+    return true;
   if (!HOLDS_QUANTITIES.test(String(path.at(-2))) && !IS_QUANTITY.test(String(path.at(-1)))) return false;
-  const amount = parseQuantity(String(a));
-  return amount !== undefined && amount === parseQuantity(String(b));
+  const amount = parseQuantity(first);
+  return amount !== undefined && amount === parseQuantity(second);
 }
 
 /** Whether `whole` has all that `part` has, spelling aside. Lists match item by item. */

@@ -1,10 +1,12 @@
 // Between JSON and the values of `dynamic` attributes, which carry their own types.
+import {exactDigits, kubernetesNumber} from '../../provider/exact-json.ts';
 import {isObject, own, put, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {
   Dynamic,
   ExactNumber,
   isState,
+  parseNumber,
   UNKNOWN,
   type State,
   type Type,
@@ -22,9 +24,10 @@ export const LATER = new Dynamic('dynamic', UNKNOWN);
 
 export function toJson(value: Value | undefined, depth = 0): Json {
   if (value == null) return null;
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) return kubernetesNumber(String(value));
   if (typeof value !== 'object') return value;
   if (value instanceof Dynamic) return toJson(value.value, depth);
-  if (value instanceof ExactNumber) return Number(value.text);
+  if (value instanceof ExactNumber) return kubernetesNumber(value.text);
   if (value === UNKNOWN) return PENDING;
   if (depth >= MAX_DEPTH) throw new Problem('Invalid manifest', `manifest is more than ${MAX_DEPTH} levels deep.`);
   if (Array.isArray(value)) return value.map((item) => toJson(item, depth + 1));
@@ -48,6 +51,8 @@ export function toDynamic(json: Json | undefined, like?: Dynamic, isUnset = isNu
     for (const [key, member] of earlier ?? []) if (!members.has(key) && isUnset(member.value)) members.set(key, member);
     return collection(objectFrom(members), [...members.values()], like);
   }
+  const digits = exactDigits(json);
+  if (digits) return new Dynamic('number', parseNumber(digits));
   // The incumbent holds an int-or-string as text.
   if (like?.type === 'string' && typeof json === 'number') return new Dynamic('string', String(json));
   return new Dynamic(typeof json === 'boolean' ? 'bool' : typeof json === 'number' ? 'number' : 'string', json);

@@ -1,4 +1,5 @@
 // What a kind's schema tells about an object of it. All of it is pure.
+import {kubernetesNumber, scalarText} from '../../provider/exact-json.ts';
 import {dig, isObject, objectOf, own, type Json, type JsonObject} from '../../provider/json.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
@@ -17,11 +18,11 @@ export class KindSchema {
     if (Array.isArray(json)) return json.map((item) => this.coerce(item, field.items ?? null) ?? null);
     if (isObject(json))
       return Object.fromEntries(Object.keys(json).map((key) => [key, this.coerce(json[key], memberOf(field, key))]));
-    const text = String(json);
+    const text = scalarText(json);
     if (isIntOrString(field)) return INTEGER.test(text) ? Number(text) : text;
     if (field.type === 'string') return text;
     if (field.type === 'boolean') return text === 'true' || text === 'false' ? text === 'true' : json;
-    return (field.type === 'integer' || field.type === 'number') && NUMBER.test(text) ? Number(text) : json;
+    return (field.type === 'integer' || field.type === 'number') && NUMBER.test(text) ? kubernetesNumber(text) : json;
   }
 
   /** Adds unset fields as nulls, so that a reference to one is no error. Outside lists it goes into unset objects too. */

@@ -1,4 +1,5 @@
 // Keeps the values under `sensitive_fields` out of `object` and out of messages.
+import {scalarText} from '../../provider/exact-json.ts';
 import {dig, isObject, objectOf, own, type Json, type JsonObject} from '../../provider/json.ts';
 import {textsOf} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
@@ -38,7 +39,7 @@ function hide(json: Json | undefined, [step, ...rest]: FieldPath, manifest: Json
 
 function leaves(json: Json | undefined): string[] {
   if (json == null || typeof json === 'boolean') return [];
-  return typeof json === 'object' ? Object.values(json).flatMap(leaves) : [String(json)];
+  return typeof json === 'object' ? Object.values(json).flatMap(leaves) : [scalarText(json)];
 }
 
 /** The values that no message may quote. A Secret's are among them whatever `sensitive_fields` says. */

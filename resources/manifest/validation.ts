@@ -50,9 +50,7 @@ function validateManifest(manifest: Json, diagnostics: Diagnostics): void {
       `manifest is a ${manifest.kind}, and a resource holds one object. Use for_each over its items, which provider::kubernetes::manifest_decode_multi() returns.`,
     );
   }
-  const {bytes, rounds} = measure(manifest);
-  if (bytes > MAX_BYTES) refuse('manifest is larger than 64 MB.');
-  if (rounds) diagnostics.warn('A number will be rounded', 'manifest has a whole number beyond 2^53.', ['manifest']);
+  if (bytesIn(manifest) > MAX_BYTES) refuse('manifest is larger than 64 MB.');
   if (manifest.metadata === PENDING) return;
   if (!textIn(manifest, 'metadata', 'name') && !textIn(manifest, 'metadata', 'generateName'))
     refuse('manifest.metadata.name is missing. Set it, or generateName.', 'metadata');
@@ -66,17 +64,10 @@ function validateManifest(manifest: Json, diagnostics: Diagnostics): void {
     diagnostics.caught(namespaceRefused(manifest.kind));
 }
 
-function measure(json: Json | undefined, found = {bytes: 0, rounds: false}) {
-  if (typeof json === 'string') found.bytes += Buffer.byteLength(json);
-  else if (typeof json === 'number') found.rounds ||= Math.abs(json) > Number.MAX_SAFE_INTEGER;
-  else if (json && typeof json === 'object') {
-    for (const [key, value] of Object.entries(json)) {
-      found.bytes += key.length;
-      // A schema's bounds are floating-point numbers on the server too.
-      if (key !== 'maximum' && key !== 'minimum') measure(value, found);
-    }
-  }
-  return found;
+function bytesIn(json: Json | undefined): number {
+  if (typeof json === 'string') return Buffer.byteLength(json);
+  if (!json || typeof json !== 'object') return 0;
+  return Object.entries(json).reduce((sum, [key, value]) => sum + key.length + bytesIn(value), 0);
 }
 
 function validateWait(config: State, manifest: JsonObject, diagnostics: Diagnostics): void {

@@ -1,4 +1,5 @@
 import {goRegExp} from '../../provider/engine/go-regexp.ts';
+import {scalarText} from '../../provider/exact-json.ts';
 import type {JsonObject} from '../../provider/json.ts';
 import type {Readiness} from '../../provider/schema/resource.ts';
 import {itemsOf, textAt, textMapOf, valueAt} from '../../provider/schema/state.ts';
@@ -50,7 +51,7 @@ function hasField(text: string, pattern: string, state: State): Check {
     if (!expected) return READY;
     if (values.some((value) => typeof value === 'object'))
       return hopeless(`${text} is a list or an object, which only "*" can match`);
-    const wrong = values.map(String).find((value) => !expected.test(value));
+    const wrong = values.map(scalarText).find((value) => !expected.test(value));
     if (wrong === undefined) return READY;
     const isSecret = object.kind === 'Secret' || sensitivePaths(state, object).some((other) => overlap(other, path));
     if (isSecret || wrong.length > LONGEST_QUOTE) return waiting(`${text} does not match`);

@@ -1,4 +1,5 @@
 // From a manifest as people write it to the object that it asks for.
+import {scalarText} from '../../provider/exact-json.ts';
 import {arrayOf, dig, isObject, objectOf, put, type Json, type JsonObject} from '../../provider/json.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import type {State} from '../../provider/terraform/value.ts';
@@ -59,7 +60,7 @@ function withTextAsData(secret: KubeObject): KubeObject {
   if (stringData === PENDING || (stringData && rest.data === PENDING)) return {...rest, data: PENDING};
   const texts = Object.entries(objectOf(stringData));
   if (!isObject(stringData) || texts.some(([, text]) => typeof text === 'object')) return secret;
-  const encoded = texts.map(([key, text]) => [key, text === PENDING ? text : btoaText(String(text))]);
+  const encoded = texts.map(([key, text]) => [key, text === PENDING ? text : btoaText(scalarText(text))]);
   return texts.length ? {...rest, data: {...objectOf(rest.data), ...Object.fromEntries(encoded)}} : rest;
 }
 
@@ -76,5 +77,5 @@ export function withoutGaps<T extends Json | undefined>(json: T): T {
 
 export function textIn(object: Json | undefined, ...path: string[]): string | undefined {
   const value = dig(object, ...path);
-  return value == null || value === '' || typeof value === 'object' ? undefined : String(value);
+  return value == null || value === '' || typeof value === 'object' ? undefined : scalarText(value);
 }

@@ -12,6 +12,7 @@ import {
   type YAMLError,
   type YAMLMap,
 } from 'yaml';
+import {scalarText} from '../../provider/exact-json.ts';
 import {isObject, put, type Json, type JsonObject} from '../../provider/json.ts';
 import {MAX_BYTES, MAX_DEPTH} from './dynamic.ts';
 import {plainScalar} from './yaml-scalars.ts';
@@ -155,7 +156,7 @@ class Reader {
       const offset = pair.key?.range[0] ?? node.range[0];
       if (typeof key === 'object') throw new Refusal('a key must be text, a number or a boolean', offset);
       if (key !== '<<' || !isScalar(pair.key) || pair.key.type !== 'PLAIN') {
-        put(object, String(key), value);
+        put(object, scalarText(key), value);
         continue;
       }
       // As in kubectl, a merge overwrites the keys before it, and the first of several merged maps wins.

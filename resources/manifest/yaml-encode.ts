@@ -1,5 +1,6 @@
 // Writes YAML in the layout that kubectl prints, so that the text of existing configurations stays the same.
 import {Document, Scalar, visit} from 'yaml';
+import {exactDigits} from '../../provider/exact-json.ts';
 import type {JsonObject} from '../../provider/json.ts';
 import {plainScalar} from './yaml-scalars.ts';
 
@@ -32,7 +33,9 @@ export function encodeYaml(object: JsonObject): string {
     Scalar(_key, node) {
       const {value} = node;
       if (typeof value !== 'string') return;
-      if (plainScalar(value) !== value || AMBIGUOUS.test(value) || UNPRINTABLE.test(value) || /^\s*$/.test(value))
+      const digits = exactDigits(value);
+      if (digits) node.value = BigInt(digits);
+      else if (plainScalar(value) !== value || AMBIGUOUS.test(value) || UNPRINTABLE.test(value) || /^\s*$/.test(value))
         node.type = Scalar.QUOTE_DOUBLE;
     },
   });

@@ -1,4 +1,5 @@
 // Unquoted scalars as kubectl reads them: YAML 1.1 without its sexagesimals, and with dates left as text.
+import {kubernetesNumber} from '../../provider/exact-json.ts';
 import type {Json} from '../../provider/json.ts';
 
 const NULL = /^(~|null|Null|NULL|)$/;
@@ -21,5 +22,5 @@ export function plainScalar(text: string): Json {
     const size = Number(prefixed.replace(/^0(?=\d)/, '0o'));
     if (size < 2 ** 64) return sign === '-' ? 0 - size : size;
   }
-  return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) + 0 : text;
+  return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? kubernetesNumber(digits) : text;
 }

@@ -95,3 +95,26 @@ scenario('references into object give what they give with the incumbent', async 
   await s.reimport(() => `apiVersion=apps/v1,kind=Deployment,namespace=${s.ns},name=web`);
   s.t.deepEqual(s.tf.outputs(), expected);
 });
+
+scenario('64-bit integers stay exact, in HCL and in YAML, and are no diff', async (s) => {
+  const [group, big, most] = [`${s.ns}.example.com`, '9007199254740993', '9223372036854775807'];
+  const properties = {seed: {type: 'integer'}, ratio: {type: 'number', maximum: 'MOST'}};
+  const config = (seed) =>
+    manifest('definition', definition(group, {type: 'object', properties})).replace('"MOST"', most) +
+    `resource "kubernetes_manifest" "mail" {
+      manifest = {
+        apiVersion = "${group}/v1"
+        kind       = "Queue"
+        metadata   = { name = "mail", namespace = "${s.ns}" }
+        spec       = { seed = provider::kubernetes::manifest_decode("{apiVersion: a, kind: b, metadata: ${seed}}").metadata, ratio = 1 / 3 }
+      }
+    }
+    output "seed" { value = tostring(kubernetes_manifest.mail.object.spec.seed) }
+    output "yaml" { value = provider::kubernetes::manifest_encode(kubernetes_manifest.mail.manifest) }`;
+  await s.apply(config(big));
+  s.t.is(s.tf.outputs().seed, big);
+  s.t.regex(s.tf.outputs().yaml, new RegExp(`seed: ${big}\n`));
+  // As doubles, the two are one number.
+  s.t.deepEqual((await s.apply(config('9007199254740992'))).actions, {'kubernetes_manifest.mail': 'update'});
+  s.t.is(s.tf.outputs().seed, '9007199254740992');
+});
