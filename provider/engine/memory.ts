@@ -24,9 +24,10 @@ export interface Memory {
   writeOnlyKeys?: Record<string, string[]>;
 }
 
+/** Without what is empty, since Terraform writes the whole state again for each object that it applies. */
+type Written = Memory & {unapplied?: true};
+
 const VERSION = 1;
-/** Stored as empty text, since Terraform writes the whole state again for each object that it applies. */
-const USUAL = JSON.stringify({configured: []});
 const KEY = /^bowline\/v(\d+)$/;
 
 function parse(bytes: Uint8Array | undefined): JsonObject {
@@ -39,18 +40,17 @@ export function recall(bytes: Uint8Array | undefined): Memory | undefined {
   for (const [key, value] of Object.entries(parse(bytes))) {
     const version = Number(KEY.exec(key)?.[1]);
     refuseNewer('private data', version, VERSION);
-    if (version) return JSON.parse(Buffer.from(String(value), 'base64').toString() || USUAL) as Memory;
+    if (!version) continue;
+    const {unapplied, ...memory} = JSON.parse(Buffer.from(String(value), 'base64').toString()) as Written;
+    return unapplied ? memory : {configured: [], ...memory};
   }
   return undefined;
 }
 
 /** The value is base64 because the incumbent's newer resources refuse any other, and the way back must stay open. */
 export function remember(memory: Memory): Uint8Array {
-  const kept: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(memory)) {
-    const isEmpty = typeof value === 'object' && !Object.keys(value as object).length;
-    if (!isEmpty || key === 'configured') kept[key] = value;
-  }
-  const text = JSON.stringify(kept);
-  return Buffer.from(`{"bowline/v${VERSION}":"${text === USUAL ? '' : Buffer.from(text).toString('base64')}"}`);
+  const isEmpty = (value: unknown) => typeof value === 'object' && value !== null && !Object.keys(value).length;
+  const written: Written = Object.fromEntries(Object.entries(memory).filter(([, value]) => !isEmpty(value)));
+  if (!memory.configured) written.unapplied = true;
+  return Buffer.from(`{"bowline/v${VERSION}":"${Buffer.from(JSON.stringify(written)).toString('base64')}"}`);
 }
