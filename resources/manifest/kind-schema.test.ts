@@ -25,3 +25,8 @@ test('scalars take the types of their fields, where they can', (t) => {
 test('unset fields are null, also in a type that contains itself', (t) => {
   t.deepEqual(schema.fill({port: 80}), {count: null, port: '80', labels: null, parent: null, limits: {cpu: null}});
 });
+
+test('past the limit, unset objects are null themselves', (t) => {
+  t.like(schema.fill({}, 1), {count: null, limits: {cpu: null}});
+  t.like(schema.fill({}, 0), {count: null, limits: null});
+});

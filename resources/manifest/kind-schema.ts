@@ -1,6 +1,7 @@
 // What a kind's schema tells about an object of it. All of it is pure.
 import {kubernetesNumber, scalarText} from '../../provider/exact-json.ts';
 import {dig, isObject, objectOf, own, type Json, type JsonObject} from '../../provider/json.ts';
+import {omit} from './wanted.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
 const INTEGER = /^-?\d+$/;
@@ -10,6 +11,13 @@ export class KindSchema {
     readonly root: JsonObject,
     private readonly definitions: JsonObject,
   ) {}
+
+  without(section: string): KindSchema {
+    return new KindSchema(
+      {...this.root, properties: omit(objectOf(this.root.properties), [section])},
+      this.definitions,
+    );
+  }
 
   /** Converts scalars to the types of their fields, as HCL does everywhere else: `"3"` replicas, a label of `1`. */
   coerce(json: Json | undefined, schema: Json | undefined = this.root): Json | undefined {
@@ -25,19 +33,29 @@ export class KindSchema {
     return (field.type === 'integer' || field.type === 'number') && NUMBER.test(text) ? kubernetesNumber(text) : json;
   }
 
-  /** Adds unset fields as nulls, so that a reference to one is no error. Outside lists it goes into unset objects too. */
-  fill(json: Json | undefined, schema: Json | undefined = this.root, inList = false, above: JsonObject[] = []): Json {
-    const field = this.resolve(schema);
-    if (Array.isArray(json)) return json.map((item) => this.fill(item, field.items ?? null, true));
-    // The incumbent gives these as text.
-    if (typeof json === 'number' && isIntOrString(field)) return String(json);
-    // A type may contain itself.
-    if (json == null ? inList || !field.properties || above.includes(field) : !isObject(json)) return json ?? null;
-    const [given, chain] = [objectOf(json), [...above, field]];
-    const keys = Object.keys({...objectOf(field.properties), ...given});
-    return Object.fromEntries(
-      keys.map((key) => [key, this.fill(own(given, key), memberOf(field, key), inList, chain)]),
-    );
+  /**
+   * Adds unset fields as nulls, so that a reference to one is no error. Outside lists it goes into unset objects too, unless
+   * those have more fields than `mostWithinUnset`.
+   */
+  fill(object: JsonObject, mostWithinUnset = Infinity): JsonObject {
+    let withinUnset = 0;
+    const walk = (json: Json | undefined, schema: Json | undefined, opensUnset: boolean, above: JsonObject[]): Json => {
+      const field = this.resolve(schema);
+      if (Array.isArray(json)) return json.map((item) => walk(item, field.items, false, []));
+      // The incumbent gives these as text.
+      if (typeof json === 'number' && isIntOrString(field)) return String(json);
+      // A type may contain itself.
+      if (json == null ? !opensUnset || !field.properties || above.includes(field) : !isObject(json))
+        return json ?? null;
+      const [given, chain] = [objectOf(json), [...above, field]];
+      const keys = Object.keys({...objectOf(field.properties), ...given});
+      if (json == null && (withinUnset += keys.length) > mostWithinUnset) return null;
+      return Object.fromEntries(
+        keys.map((key) => [key, walk(own(given, key), memberOf(field, key), opensUnset, chain)]),
+      );
+    };
+    const opened = walk(object, this.root, true, []);
+    return objectOf(withinUnset > mostWithinUnset ? walk(object, this.root, false, []) : opened);
   }
 
   private resolve(schema: Json | undefined): JsonObject {

@@ -24,6 +24,9 @@ const OPEN_METADATA = ['annotations', 'finalizers', 'generateName', 'labels', 'o
 /** The incumbent has these too, and always null. */
 const BLANK_METADATA = ['creationTimestamp', 'generation', 'resourceVersion', 'uid'];
 
+/** Each null costs Terraform about 0.1 ms in every plan, and a large definition has thousands. */
+const MOST_WITHIN_UNSET = 100;
+
 const each = (keys: readonly string[], value: Json): JsonObject => Object.fromEntries(keys.map((key) => [key, value]));
 
 const isHidden = (key: string, hidden: readonly FieldPath[]) =>
@@ -36,7 +39,11 @@ const sections = (manifest: JsonObject, hidden: readonly FieldPath[]) =>
 /** What `object` shows of a live object. With a schema it has the unset fields too, which later reads keep. */
 export function shownOf(live: JsonObject, state: State, manifest: JsonObject, schema?: KindSchema): JsonObject {
   const hidden = sensitivePaths(state, live);
-  const content = withoutSensitive(contentOf(schema ? objectOf(schema.fill(live)) : live), hidden, manifest);
+  const content = withoutSensitive(
+    contentOf(schema ? schema.without('status').fill(live, MOST_WITHIN_UNSET) : live),
+    hidden,
+    manifest,
+  );
   const metadata = {...each([...OPEN_METADATA, ...BLANK_METADATA, 'namespace'], null), ...objectOf(content.metadata)};
   return {...each(sections(manifest, hidden), null), ...content, metadata};
 }
