@@ -31,6 +31,14 @@ import {waitOf} from './waits.ts';
 import {manifestOf, wantedBy} from './wanted.ts';
 import * as write from './write.ts';
 
+interface Order {
+  prior: State | null;
+  planned: State;
+  manifest: JsonObject;
+  wanted: KubeObject;
+  attempt: Attempt;
+}
+
 interface Written {
   ref: ObjectRef;
   stored: KubeObject;
@@ -46,7 +54,9 @@ export const attemptOf = (prior: State | null, planned: State, wanted: JsonObjec
 const room = new WaitingRoom();
 
 export async function applyManifest(prior: State | null, planned: State, outer: Session): Promise<State> {
-  const attempt = attemptOf(prior, planned, wantedBy(manifestOf(planned)));
+  const manifest = manifestOf(planned);
+  const wanted = wantedBy(manifest);
+  const attempt = attemptOf(prior, planned, wanted);
   const limit = timeLimit(planned, prior ? 'update' : 'create', TIMEOUT_MINUTES);
   // Kept apart, since the call may have been answered by the time that there is something to say.
   const diagnostics = new Diagnostics();
@@ -54,10 +64,10 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
   try {
     return await room.visit({
       diagnostics: outer.diagnostics,
-      early: prior ? undefined : earlyAnswer(planned, diagnostics, outer),
+      early: prior ? undefined : earlyAnswer(planned, manifest, diagnostics, outer),
       work: (seat) =>
         withTimeLimit(limit, {...outer, diagnostics, onWarning}, (session) =>
-          writeAndWait({prior, planned, attempt}, seat, session),
+          writeAndWait({prior, planned, manifest, wanted, attempt}, seat, session),
         ),
     });
   } finally {
@@ -66,12 +76,10 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
 }
 
 async function writeAndWait(
-  {prior, planned, attempt}: {prior: State | null; planned: State; attempt: Attempt},
+  {prior, planned, manifest, wanted, attempt}: Order,
   seat: Seat,
   session: Session,
 ): Promise<State> {
-  const manifest = manifestOf(planned);
-  const wanted = wantedBy(manifest);
   const {ref, stored, tracking} = await awaitingPrerequisites(attempt.action, seat, session, () =>
     prior ? update(prior, planned, wanted, session) : create(planned, wanted, session),
   ).catch((error: unknown) => Promise.reject(explainRefusal(error, attempt)));

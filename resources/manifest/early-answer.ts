@@ -1,5 +1,6 @@
 // The state of an object whose create goes on in the background, and how a later run tells whether that was done.
 import type {Session} from '../../provider/engine/session.ts';
+import type {JsonObject} from '../../provider/json.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {Diagnostics, type Diagnostic} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
@@ -10,15 +11,19 @@ import {completed, shownOf} from './object.ts';
 import {formatTracking, trackingOf} from './tracking.ts';
 import type {Visit} from './waiting-room.ts';
 import {waitOf} from './waits.ts';
-import {manifestOf, wantedBy} from './wanted.ts';
+import {wantedBy} from './wanted.ts';
 
 const UNMADE_NOTE =
   'It was entered in state while it waited, to let other resources start, and the next plan creates it anew. ' +
   'This resource only carries the message: if Terraform marks it tainted for that, "terraform untaint" keeps it.';
 
 /** A create may be answered early if its name is known and nothing relies on a wait. `said` collects its warnings. */
-export function earlyAnswer(planned: State, said: Diagnostics, {cluster}: Session): Visit<State>['early'] {
-  const manifest = manifestOf(planned);
+export function earlyAnswer(
+  planned: State,
+  manifest: JsonObject,
+  said: Diagnostics,
+  {cluster}: Session,
+): Visit<State>['early'] {
   const target = targetOf(manifest);
   if (!target.name || waitOf(planned, manifest)) return undefined;
   const where = cluster ? ` in cluster "${cluster}"` : '';
