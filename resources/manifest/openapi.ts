@@ -1,4 +1,4 @@
-// Reads a kind's schema from the cluster, once a process. A refresh never needs it.
+// Reads a kind's schema from the cluster, once a process. Only the first refresh after an early answer needs it.
 import {servedKind, type KindName} from '../../provider/engine/live.ts';
 import type {Session} from '../../provider/engine/session.ts';
 import {arrayOf, dig, isObject, objectOf, type Json, type JsonObject} from '../../provider/json.ts';
