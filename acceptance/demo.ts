@@ -4,7 +4,7 @@ import {once} from 'node:events';
 import {cpSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {basename, join} from 'node:path';
-import {dig} from '../provider/json.ts';
+import {dig} from '../provider/support/json.ts';
 import {ROOT} from '../scripts/build/bundle.ts';
 import {buildMirror} from '../scripts/build/package.ts';
 import {startCluster} from './cluster/index.ts';

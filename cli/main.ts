@@ -1,7 +1,7 @@
 import {homedir} from 'node:os';
 import {join, resolve} from 'node:path';
 import {Command} from 'commander';
-import {VERSION} from '../provider/release.ts';
+import {VERSION} from '../provider/support/release.ts';
 import type {ImportOptions} from './import/command.ts';
 import {install, uninstall} from './install/command.ts';
 import {causeOf, note} from './report.ts';

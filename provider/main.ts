@@ -1,12 +1,12 @@
 import {registry} from '../resources/index.ts';
-import {createProvider} from './engine/provider.ts';
-import {lazy} from './lazy.ts';
-import {prebuilt} from './prebuilt.ts';
-import {ADDRESS, VERSION} from './release.ts';
+import {createProvider} from './config/registry.ts';
+import {lazy} from './support/lazy.ts';
+import {prebuilt} from './launch/prebuilt.ts';
+import {ADDRESS, VERSION} from './support/release.ts';
 import {describe} from './terraform/describe.ts';
 import {launchedByTerraform, servePlugin} from './terraform/plugin.ts';
 import {providerService} from './terraform/service.ts';
-import {tuneForManySmallCalls} from './tuning.ts';
+import {tuneForManySmallCalls} from './launch/tuning.ts';
 
 const HELP = `Bowline ${VERSION}, a Kubernetes provider for Terraform and OpenTofu.
 

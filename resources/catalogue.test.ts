@@ -1,10 +1,10 @@
 // Properties of every declaration, found by walking the declarations themselves.
 import test from 'ava';
 import fc from 'fast-check';
-import {settingsOf} from '../provider/engine/fleet/arguments.ts';
-import {plan} from '../provider/engine/plan/plan.ts';
+import {settingsOf} from '../provider/config/provider-block.ts';
+import {plan} from '../provider/engine/typed/plan/plan.ts';
 import {refreshed} from '../provider/engine/typed/refresh.ts';
-import {TypedWrite} from '../provider/engine/write/typed-write.ts';
+import {TypedWrite} from '../provider/engine/typed/write.ts';
 import {normalizeObject} from '../provider/schema/equivalence.ts';
 import {expand, flatten, holding, isNested} from '../provider/schema/index.ts';
 import {Diagnostics} from '../provider/terraform/diagnostics.ts';

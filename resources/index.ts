@@ -1,10 +1,10 @@
-import type {Registry} from '../provider/engine/provider.ts';
+import type {Registry} from '../provider/config/registry.ts';
 import {typedDataSource} from '../provider/engine/typed/data-source.ts';
-import {typedResource} from '../provider/engine/typed/typed-resource.ts';
-import {others} from './custom/registry.ts';
+import {typedResource} from '../provider/engine/typed/resource.ts';
+import {others} from './credentials/registry.ts';
 import {fleet} from './fleet/registry.ts';
 import {IDENTITY_VERSION_1, kinds, type Entry} from './kinds.ts';
-import {lookups} from './lookups.ts';
+import {lookups} from './data-sources/lookups.ts';
 import {manifests} from './manifest/registry.ts';
 import {partials} from './partial/registry.ts';
 

@@ -1,5 +1,5 @@
 // Every typed resource, by name without the "kubernetes_" prefix. A declaration is loaded when it is first used.
-import type {Steps} from '../provider/engine/write/typed-write.ts';
+import type {Steps} from '../provider/engine/typed/write.ts';
 import type {Kind} from '../provider/schema/index.ts';
 
 export interface Entry {
@@ -21,7 +21,7 @@ export const kinds: Record<string, Entry> = {
   custom_resource_definition_v1: {load: () => import('./cluster/custom-resource-definition.ts')},
   daemon_set_v1: {load: () => import('./apps/daemon-set.ts'), old: 'daemonset'},
   default_service_account_v1: {
-    load: () => import('./custom/default-service-account.ts'),
+    load: () => import('./core/default-service-account.ts'),
     old: 'default_service_account',
   },
   deployment_v1: {load: () => import('./apps/deployment.ts'), old: 'deployment'},
@@ -48,10 +48,10 @@ export const kinds: Record<string, Entry> = {
     load: () => import('./admission/mutating-webhook-configuration.ts'),
     old: 'mutating_webhook_configuration',
   },
-  namespace_v1: {load: () => import('./custom/namespace.ts'), old: 'namespace'},
+  namespace_v1: {load: () => import('./core/namespace.hooks.ts'), old: 'namespace'},
   network_policy_v1: {load: () => import('./networking/network-policy.ts'), old: 'network_policy'},
   persistent_volume_claim_v1: {
-    load: () => import('./custom/persistent-volume-claim.ts'),
+    load: () => import('./storage/persistent-volume-claim.hooks.ts'),
     old: 'persistent_volume_claim',
   },
   persistent_volume_v1: {load: () => import('./storage/persistent-volume.ts'), old: 'persistent_volume'},
@@ -76,7 +76,7 @@ export const kinds: Record<string, Entry> = {
   service_account_v1: {load: () => import('./core/service-account.ts'), old: 'service_account'},
   service_cidr_v1: {load: () => import('./networking/service-cidr.ts')},
   service_v1: {load: () => import('./core/service.ts'), old: 'service'},
-  stateful_set_v1: {load: () => import('./custom/stateful-set.ts'), old: 'stateful_set'},
+  stateful_set_v1: {load: () => import('./apps/stateful-set.hooks.ts'), old: 'stateful_set'},
   storage_class_v1: {load: () => import('./storage/storage-class.ts'), old: 'storage_class'},
   validating_admission_policy_binding_v1: {load: () => import('./admission/validating-admission-policy-binding.ts')},
   validating_admission_policy_v1: {load: () => import('./admission/validating-admission-policy.ts')},

@@ -1,6 +1,6 @@
 // A provider with Bowline's schema that calls nothing and compares nothing: what is left is Terraform's own work.
 import {provider} from '../../provider/main.ts';
-import {prebuilt} from '../../provider/prebuilt.ts';
+import {prebuilt} from '../../provider/launch/prebuilt.ts';
 import {servePlugin} from '../../provider/terraform/plugin.ts';
 import type {Resource} from '../../provider/terraform/provider.ts';
 import {providerService} from '../../provider/terraform/service.ts';

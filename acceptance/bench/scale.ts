@@ -1,6 +1,6 @@
 import {readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {arrayOf, dig, objectOf, type JsonObject} from '../../provider/json.ts';
+import {arrayOf, dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {header, row} from './report.ts';
 import type {Project, Rig} from './rig.ts';

@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {KubeObject} from '../../provider/kube/index.ts';
-import {deploymentReady} from '../../resources/shared/readiness.ts';
+import {deploymentReady} from '../../provider/objects/readiness.ts';
 import {header, median, row} from './report.ts';
 import type {Contender, Project, Rig} from './rig.ts';
 import {deployments} from './workloads.ts';

@@ -1,6 +1,6 @@
 import {mkdirSync, readFileSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {dig} from '../../provider/json.ts';
+import {dig} from '../../provider/support/json.ts';
 import {buildBindings, toolchainOf, type Flavour} from '../../scripts/bindings/generate.ts';
 import {ROOT} from '../../scripts/build/bundle.ts';
 import {cleanEnvironment, run} from '../harness/cli.ts';

@@ -3,7 +3,7 @@ import {createServer, type IncomingMessage} from 'node:http';
 import {Agent, request} from 'node:https';
 import type {AddressInfo} from 'node:net';
 import {readFileSync} from 'node:fs';
-import {dig, type JsonObject} from '../../provider/json.ts';
+import {dig, type JsonObject} from '../../provider/support/json.ts';
 
 /** What the front does with one request instead of passing it on: answer a status, reset, or lose the server's answer. */
 export type Fault = number | 'reset' | 'lose answer' | undefined;

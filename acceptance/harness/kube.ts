@@ -1,5 +1,5 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import type {JsonObject} from '../../provider/json.ts';
+import type {JsonObject} from '../../provider/support/json.ts';
 import {connect, type ApiKind, type KubeClient, type KubeObject, type ObjectRef} from '../../provider/kube/index.ts';
 
 const PATIENCE_MS = 90_000;

@@ -1,6 +1,6 @@
 import {randomBytes} from 'node:crypto';
 import test, {type ExecutionContext} from 'ava';
-import {dig, type JsonObject} from '../../provider/json.ts';
+import {dig, type JsonObject} from '../../provider/support/json.ts';
 import {kinds} from '../../resources/kinds.ts';
 import {resolveCli} from './cli.ts';
 import {inconsistencies} from './consistency.ts';

@@ -1,4 +1,4 @@
-import {lookups} from '../../resources/lookups.ts';
+import {lookups} from '../../resources/data-sources/lookups.ts';
 import {scenario} from '../harness/index.ts';
 import {example} from './catalogue/examples.ts';
 

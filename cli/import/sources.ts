@@ -1,5 +1,5 @@
 // Which resource type adopts each kind that a cluster serves.
-import type {Session} from '../../provider/engine/session.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
 import type {ApiKind} from '../../provider/kube/index.ts';
 import {kinds} from '../../resources/kinds.ts';
 

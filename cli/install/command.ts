@@ -1,6 +1,6 @@
 import {cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {ADDRESS, VERSION} from '../../provider/release.ts';
+import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import {note} from '../report.ts';
 import {keepNode} from './node.ts';
 import {installedIn, isBowline, mirrorIn, nodeIn, packageIn, parseAlias, pruneAbove, type Alias} from './places.ts';

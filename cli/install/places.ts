@@ -1,7 +1,7 @@
 // Where installed packages lie, in the local mirror that both CLIs search without being told to.
 import {existsSync, readdirSync, rmdirSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {PLATFORM} from '../../provider/release.ts';
+import {PLATFORM} from '../../provider/support/release.ts';
 
 /** A source without a host means the first to Terraform and the second to OpenTofu. */
 const DEFAULT_HOSTS = ['registry.terraform.io', 'registry.opentofu.org'];

@@ -1,4 +1,4 @@
-import type {Json, JsonObject} from '../json.ts';
+import type {Json, JsonObject} from '../support/json.ts';
 import type {RetryBudget} from './budget.ts';
 import {createOnce} from './create.ts';
 import {Discovery} from './discovery.ts';

@@ -1,6 +1,6 @@
 import {randomInt} from 'node:crypto';
-import {isObject, own, type Json} from '../json.ts';
-import {lagging, sleep} from './async.ts';
+import {isObject, own, type Json} from '../support/json.ts';
+import {lagging, sleep} from '../support/async.ts';
 import {backoff, CREATE_ABORT_GRACE_MS} from './budget.ts';
 import {hasStatus, UncertainCreateError} from './errors.ts';
 import {asObject, writeQuery, type Objects} from './objects.ts';

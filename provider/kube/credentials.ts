@@ -1,4 +1,4 @@
-import {SharedTask} from './async.ts';
+import {SharedTask} from '../support/async.ts';
 import type {Identity} from './connection.ts';
 import {ConfigError} from './errors.ts';
 import {runExecPlugin} from './exec-plugin.ts';

@@ -1,5 +1,5 @@
-import {arrayOf, dig, objectOf, type Json} from '../json.ts';
-import {SharedTask} from './async.ts';
+import {arrayOf, dig, objectOf, type Json} from '../support/json.ts';
+import {SharedTask} from '../support/async.ts';
 import {ApiError, hasStatus} from './errors.ts';
 import {groupVersionPath} from './paths.ts';
 import type {Requester} from './requester.ts';

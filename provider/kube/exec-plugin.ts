@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import {lazy} from '../lazy.ts';
+import {lazy} from '../support/lazy.ts';
 import {codeOf, ConfigError} from './errors.ts';
 import type {ExecSettings} from './settings.ts';
 

@@ -1,4 +1,4 @@
-export type {Json, JsonObject} from '../json.ts';
+export type {Json, JsonObject} from '../support/json.ts';
 export {
   BRIEF_RETRY_BUDGET,
   CREATE_ABORT_GRACE_MS,

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import {lazy} from '../lazy.ts';
+import {lazy} from '../support/lazy.ts';
 
 /** The parts of a kubeconfig that the client uses. Any of them may be absent or null. */
 export const kubeconfigSchema = lazy(() => {

@@ -1,4 +1,4 @@
-import {dig} from '../json.ts';
+import {dig} from '../support/json.ts';
 import {ApiError, hasStatus} from './errors.ts';
 import {asObject, type Objects} from './objects.ts';
 import {collectionPath} from './paths.ts';

@@ -1,5 +1,5 @@
-import {isObject, type Json} from '../json.ts';
-import {sleep} from './async.ts';
+import {isObject, type Json} from '../support/json.ts';
+import {sleep} from '../support/async.ts';
 import {backoff} from './budget.ts';
 import type {Discovery} from './discovery.ts';
 import {ApiError, hasStatus, KindNotServedError} from './errors.ts';

@@ -1,9 +1,9 @@
 import type {IncomingHttpHeaders} from 'node:http';
 import {promisify} from 'node:util';
-import {parseExactly, unmarked} from '../exact-json.ts';
-import type {Json, JsonObject} from '../json.ts';
-import {lazy} from '../lazy.ts';
-import {abortable, sleep, Slots} from './async.ts';
+import {parseExactly, unmarked} from '../support/exact-json.ts';
+import type {Json, JsonObject} from '../support/json.ts';
+import {lazy} from '../support/lazy.ts';
+import {abortable, sleep, Slots} from '../support/async.ts';
 import {backoff, BRIEF_RETRY_BUDGET, MAX_CONCURRENT_REQUESTS, RETRY_BUDGET, type RetryBudget} from './budget.ts';
 import {resolveConnection, type Surroundings} from './connection.ts';
 import {Credentials} from './credentials.ts';

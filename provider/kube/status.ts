@@ -1,5 +1,5 @@
-import {arrayOf, isObject, objectOf, type Json, type JsonObject} from '../json.ts';
-import {redact} from '../redact.ts';
+import {arrayOf, isObject, objectOf, type Json, type JsonObject} from '../support/json.ts';
+import {redact} from '../support/redact.ts';
 import {ApiError, hasStatus} from './errors.ts';
 
 export const textOf = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);

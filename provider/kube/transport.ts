@@ -2,7 +2,7 @@ import http from 'node:http';
 import https from 'node:https';
 import {isIP} from 'node:net';
 import tls from 'node:tls';
-import {onAbort} from './async.ts';
+import {onAbort} from '../support/async.ts';
 import type {RetryBudget} from './budget.ts';
 import type {Endpoint} from './connection.ts';
 import type {Credential} from './credentials.ts';

@@ -1,4 +1,4 @@
-import type {JsonObject} from '../json.ts';
+import type {JsonObject} from '../support/json.ts';
 
 export type OwnerReference = JsonObject & {
   apiVersion?: string;

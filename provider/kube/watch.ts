@@ -1,7 +1,7 @@
 import {StringDecoder} from 'node:string_decoder';
-import {parseExactly} from '../exact-json.ts';
-import {isObject, type JsonObject} from '../json.ts';
-import {onAbort, sleep} from './async.ts';
+import {parseExactly} from '../support/exact-json.ts';
+import {isObject, type JsonObject} from '../support/json.ts';
+import {onAbort, sleep} from '../support/async.ts';
 import {backoff, MAX_POLL_INTERVAL_MS} from './budget.ts';
 import {hasStatus, UnreachableError} from './errors.ts';
 import {readPage} from './list.ts';

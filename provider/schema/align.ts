@@ -1,6 +1,6 @@
 // Which item of one list is which item of another. Never by index: webhooks prepend, and people remove the first.
 import {createHash} from 'node:crypto';
-import {canonicalJson, type Json, type JsonObject} from '../json.ts';
+import {canonicalJson, type Json, type JsonObject} from '../support/json.ts';
 import {covers, normalize, normalizeObject} from './equivalence.ts';
 import type {Nested} from './field.ts';
 

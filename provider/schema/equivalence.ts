@@ -1,5 +1,5 @@
 // When two API values mean the same, judged on declared fields only.
-import {arrayOf, canonicalJson, isObject, objectOf, put, type Json, type JsonObject} from '../json.ts';
+import {arrayOf, canonicalJson, isObject, objectOf, put, type Json, type JsonObject} from '../support/json.ts';
 import type {Leaves, Traits} from './field.ts';
 import {isNested, type Shape} from './shape.ts';
 

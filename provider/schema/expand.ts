@@ -1,4 +1,4 @@
-import {put, type Json, type JsonObject} from '../json.ts';
+import {put, type Json, type JsonObject} from '../support/json.ts';
 import {isState, type State, type Value} from '../terraform/value.ts';
 import type {Common, Leaves, Traits} from './field.ts';
 import {isNested, type Shape} from './shape.ts';

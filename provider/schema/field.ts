@@ -1,4 +1,4 @@
-import type {Json, JsonObject} from '../json.ts';
+import type {Json, JsonObject} from '../support/json.ts';
 import type {State} from '../terraform/value.ts';
 import type {Rule} from './rules.ts';
 import type {Primitive, Scalar} from './scalars.ts';

@@ -1,4 +1,4 @@
-import {arrayOf, isObject, objectOf, own, put, type Json, type JsonObject} from '../json.ts';
+import {arrayOf, isObject, objectOf, own, put, type Json, type JsonObject} from '../support/json.ts';
 import {hasUnknown, isState, UNKNOWN, type State, type Value} from '../terraform/value.ts';
 import {align} from './align.ts';
 import {equivalent, sameElement} from './equivalence.ts';

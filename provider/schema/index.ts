@@ -1,12 +1,12 @@
 // The vocabulary of a declaration.
-export * from '../json.ts';
+export * from '../support/json.ts';
 export {hasUnknown, isState, sameValue, UNKNOWN, type Path, type State, type Value} from '../terraform/value.ts';
 export * from './combinators.ts';
 export {equivalent} from './equivalence.ts';
 export {expand} from './expand.ts';
 export {Field, type ApiType, type Edit} from './field.ts';
 export {flatten} from './flatten.ts';
-export {parseQuantity} from './quantity.ts';
+export {parseQuantity} from '../objects/quantity.ts';
 export * from './resource.ts';
 export * as rules from './rules.ts';
 export * as scalars from './scalars.ts';

@@ -1,4 +1,4 @@
-import type {Json, JsonObject} from '../json.ts';
+import type {Json, JsonObject} from '../support/json.ts';
 import type {Path, State} from '../terraform/value.ts';
 import {single, string} from './combinators.ts';
 import {expand} from './expand.ts';

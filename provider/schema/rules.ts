@@ -1,7 +1,7 @@
 // Rules for leaves, shared between fields. They see known values only, and never the "" or 0 that means unset.
 import * as z from 'zod/mini';
-import {parseDuration} from './duration.ts';
-import {parseQuantity} from './quantity.ts';
+import {parseDuration} from '../support/duration.ts';
+import {parseQuantity} from '../objects/quantity.ts';
 
 export type Rule = z.ZodMiniType;
 

@@ -1,6 +1,6 @@
-import {exactDigits, parseExactly, scalarText, unmarked} from '../exact-json.ts';
-import {canonicalJson, type Json} from '../json.ts';
-import {parseQuantity} from './quantity.ts';
+import {exactDigits, parseExactly, scalarText, unmarked} from '../support/exact-json.ts';
+import {canonicalJson, type Json} from '../support/json.ts';
+import {parseQuantity} from '../objects/quantity.ts';
 import * as rules from './rules.ts';
 
 export type Primitive = string | number | boolean;

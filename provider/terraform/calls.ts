@@ -1,6 +1,6 @@
 // What every RPC handler shares: finding the type, decoding values, and turning a throw into diagnostics.
-import {parseExactly, terraformNumber} from '../exact-json.ts';
-import {own, type Json} from '../json.ts';
+import {parseExactly, terraformNumber} from '../support/exact-json.ts';
+import {own, type Json} from '../support/json.ts';
 import {Diagnostics, Problem} from './diagnostics.ts';
 import type {Method} from './grpc.ts';
 import type {WireDiagnostics, WireValue} from './messages.ts';

@@ -1,4 +1,4 @@
-import {own, put} from '../json.ts';
+import {own, put} from '../support/json.ts';
 import {Dynamic, parseNumber, UNKNOWN, type State, type Type, type Value} from './value.ts';
 
 /** Reads a Terraform value. Only the type tells a number from a string, since large numbers travel as text. */

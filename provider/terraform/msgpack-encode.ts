@@ -1,4 +1,4 @@
-import {own} from '../json.ts';
+import {own} from '../support/json.ts';
 import {Dynamic, ExactNumber, isState, UNKNOWN, type Type, type Value} from './value.ts';
 
 /** Writes a Terraform value. An attribute that the value lacks is written as null. */

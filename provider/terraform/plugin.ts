@@ -4,7 +4,7 @@ import {createServer, type AddressInfo, type Server, type Socket} from 'node:net
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {createServer as createTlsServer} from 'node:tls';
-import {own} from '../json.ts';
+import {own} from '../support/json.ts';
 import {handshakeCertificate} from './certificate.ts';
 import {grpcHandler, type Method} from './grpc.ts';
 import {Connection} from './http2/connection.ts';

@@ -1,5 +1,5 @@
 // What a provider must offer for this folder to serve it.
-import type {Json} from '../json.ts';
+import type {Json} from '../support/json.ts';
 import type {Diagnostics} from './diagnostics.ts';
 import type {Block, Schema} from './schema.ts';
 import type {Path, State, Type, Value} from './value.ts';

@@ -1,5 +1,5 @@
-import {scalarText} from '../exact-json.ts';
-import {isObject, own, put, type Json} from '../json.ts';
+import {scalarText} from '../support/exact-json.ts';
+import {isObject, own, put, type Json} from '../support/json.ts';
 import type {WireAttribute, WireBlock} from './messages.ts';
 import {Dynamic, parseNumber, type State, type Type, type Value} from './value.ts';
 

@@ -1,4 +1,4 @@
-import {own} from '../json.ts';
+import {own} from '../support/json.ts';
 
 /** A Terraform type, in the notation that the protocol carries as JSON. */
 export type Type =

@@ -7,7 +7,7 @@ import type {
 import {block, bool, int, namespaced, oneOf, resource, rules, shape} from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {deploymentReady} from '../shared/readiness.ts';
+import {deploymentReady} from '../../provider/objects/readiness.ts';
 import {checkSelectsOwnPods} from '../shared/selectors.ts';
 import {
   awaitsRollout,

@@ -31,7 +31,7 @@ import {
 import {claimSpec} from '../shared/claim-spec.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {statefulSetReady} from '../shared/readiness.ts';
+import {statefulSetReady} from '../../provider/objects/readiness.ts';
 import {checkSelectsOwnPods} from '../shared/selectors.ts';
 import {awaitsRollout, maxUnavailable, minReadySeconds, podSelector, replicas} from '../shared/workload.ts';
 

@@ -2,7 +2,7 @@ import type {V1Job} from '@kubernetes/client-node';
 import {block, bool, mapFields, namespaced, resource, within} from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {workloadState} from '../shared/pod/template.ts';
-import {jobComplete} from '../shared/readiness.ts';
+import {jobComplete} from '../../provider/objects/readiness.ts';
 import {isJobOrClusterKey, jobSpec} from './job-spec.ts';
 
 const UPDATABLE = [

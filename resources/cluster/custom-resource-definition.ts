@@ -18,7 +18,7 @@ import {
 } from '../../provider/schema/index.ts';
 import {clientConfig} from '../admission/webhook.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
-import {established} from '../shared/readiness.ts';
+import {established} from '../../provider/objects/readiness.ts';
 
 const names = shape<k8s.V1CustomResourceDefinitionNames>({
   kind: string('The kind, such as `Queue`.').required(),

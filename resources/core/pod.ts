@@ -17,7 +17,7 @@ import {
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podSpec} from '../shared/pod/spec.ts';
 import {podMetadata, podRules, workloadState} from '../shared/pod/template.ts';
-import {hopeless, inPhase} from '../shared/readiness.ts';
+import {hopeless, inPhase} from '../../provider/objects/readiness.ts';
 
 /** As admission writes them. One that a person wrote for a failing node has another time. */
 function isAdmittedToleration(item: Json): boolean {

@@ -16,7 +16,7 @@ import {
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podSpec} from '../shared/pod/spec.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {replicasExist} from '../shared/readiness.ts';
+import {replicasExist} from '../../provider/objects/readiness.ts';
 import {flatTemplateForm} from './replication-controller-flat.ts';
 
 /** In this one kind the incumbent computes these, so adopted state holds whatever the cluster had. */

@@ -18,7 +18,7 @@ import {
   shape,
 } from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
-import {READY, waiting} from '../shared/readiness.ts';
+import {READY, waiting} from '../../provider/objects/readiness.ts';
 
 const SCOPES = [
   'Terminating',

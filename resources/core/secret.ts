@@ -24,7 +24,7 @@ import {
 } from '../../provider/schema/index.ts';
 import {frozenOnceImmutable, immutableFlag} from '../shared/immutable-data.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
-import {READY, waiting} from '../shared/readiness.ts';
+import {READY, waiting} from '../../provider/objects/readiness.ts';
 
 const TOKEN_TYPE = 'kubernetes.io/service-account-token';
 const TOKEN_KEYS = ['token', 'ca.crt', 'namespace', 'service-ca.crt'];

@@ -33,7 +33,7 @@ import {
 import {serviceStatus} from '../shared/load-balancer.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {protocol} from '../shared/pod/container.ts';
-import {hasAddress, READY} from '../shared/readiness.ts';
+import {hasAddress, READY} from '../../provider/objects/readiness.ts';
 
 const typeOf = (state: State) => valueAt(state, 'spec', 'type') || 'ClusterIP';
 

@@ -1,7 +1,7 @@
-import {attempting, ConnectionProblem} from '../../provider/engine/failures.ts';
-import type {Fleet} from '../../provider/engine/fleet/fleet.ts';
-import {using} from '../../provider/engine/fleet/using.ts';
-import {describeRef, refOf} from '../../provider/engine/naming.ts';
+import {attempting, ConnectionProblem} from '../../provider/engine/common/failures.ts';
+import type {Fleet} from '../../provider/config/fleet.ts';
+import {using} from '../../provider/config/in-cluster.ts';
+import {describeRef, refOf} from '../../provider/objects/reference.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
 import {block, bool, looseShape, namespaced, oneOf, rules, string, type State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';

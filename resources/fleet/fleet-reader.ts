@@ -1,4 +1,4 @@
-import type {Fleet} from '../../provider/engine/fleet/fleet.ts';
+import type {Fleet} from '../../provider/config/fleet.ts';
 import type {Shape, State} from '../../provider/schema/index.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {validate} from '../../provider/schema/validate.ts';

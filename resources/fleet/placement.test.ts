@@ -1,5 +1,5 @@
 import test from 'ava';
-import {Fleet} from '../../provider/engine/fleet/fleet.ts';
+import {Fleet} from '../../provider/config/fleet.ts';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {UNKNOWN} from '../../provider/terraform/value.ts';
 import placement from './placement.ts';

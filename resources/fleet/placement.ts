@@ -1,4 +1,4 @@
-import type {Fleet} from '../../provider/engine/fleet/fleet.ts';
+import type {Fleet} from '../../provider/config/fleet.ts';
 import {blocks, int, itemsOf, looseShape, rules, string, type Report, type State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {refuseRepeats} from '../shared/repeats.ts';

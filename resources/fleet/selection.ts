@@ -1,5 +1,5 @@
 // Which of the provider's clusters a data source is about.
-import type {Fleet} from '../../provider/engine/fleet/fleet.ts';
+import type {Fleet} from '../../provider/config/fleet.ts';
 import {block, blocks, bool, hasUnknown, isState, itemsOf, labels, looseShape} from '../../provider/schema/index.ts';
 import {oneOf, own, rules, set, string, textAt, textMapOf, textsOf} from '../../provider/schema/index.ts';
 import {UNKNOWN, valueAt, type Report, type State} from '../../provider/schema/index.ts';

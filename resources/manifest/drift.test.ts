@@ -1,8 +1,8 @@
 import test from 'ava';
-import {differences} from './differences.ts';
+import {differences} from '../../provider/engine/apply/differences.ts';
 import {refreshed} from './drift.ts';
-import {toDynamic, toJson} from './dynamic.ts';
-import {handedOver} from './handover.ts';
+import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
+import {handedOver} from '../../provider/engine/apply/handover.ts';
 import {importedState} from './import.ts';
 import {formatTracking, markOf} from './tracking.ts';
 

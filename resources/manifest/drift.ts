@@ -1,21 +1,21 @@
 // Tells a hand edit from what the cluster did to our own write, and shows the edit in the stored manifest.
-import {isKubectl} from '../../provider/engine/observe/ownership.ts';
-import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
+import {isKubectl} from '../../provider/objects/ownership.ts';
+import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/support/json.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {computedPaths, managerOf} from './arguments.ts';
-import {isSecret} from './built-in.ts';
-import {differences, includes, type Difference} from './differences.ts';
-import {asDynamic, toDynamic, toJson} from './dynamic.ts';
-import {overlap, withValue, type FieldPath} from './field-path.ts';
-import {isProvisional} from './handover.ts';
+import {isSecret} from '../../provider/objects/built-in.ts';
+import {differences, includes, type Difference} from '../../provider/engine/apply/differences.ts';
+import {asDynamic, toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
+import {overlap, withValue, type FieldPath} from '../../provider/objects/path.ts';
+import {isProvisional} from '../../provider/engine/apply/handover.ts';
 import {importedState} from './import.ts';
-import type {KindSchema} from './kind-schema.ts';
+import type {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {readObject} from './object.ts';
-import {sensitivePaths} from './sensitive.ts';
+import {sensitivePaths} from '../../provider/objects/sensitive.ts';
 import {formatTracking, markOf, trackingOf, type Tracking} from './tracking.ts';
 import {waitOf} from './waits.ts';
-import {manifestOf, wantedBy} from './wanted.ts';
+import {manifestOf, wantedBy} from '../../provider/objects/content.ts';
 
 const COMPUTED_BY_DEFAULT = [
   ['metadata', 'annotations'],

@@ -1,16 +1,16 @@
-import {fetchSame, servedKind} from '../../provider/engine/live.ts';
-import {refTo} from '../../provider/engine/naming.ts';
-import type {Session} from '../../provider/engine/session.ts';
-import {checkOnServer} from '../../provider/engine/write/dry-run.ts';
-import {sameJson} from '../../provider/json.ts';
+import {fetchSame, servedKind} from '../../provider/engine/common/live.ts';
+import {refTo} from '../../provider/objects/reference.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
+import {sameJson} from '../../provider/support/json.ts';
 import {hasUnknown, type State} from '../../provider/terraform/value.ts';
 import {attemptOf, keepingExcused} from './apply.ts';
 import {managerOf} from './arguments.ts';
-import {derivedFields} from './handover.ts';
+import {derivedFields} from '../../provider/engine/apply/handover.ts';
 import {storedTarget, targetOf} from './locate.ts';
 import {trackingOf} from './tracking.ts';
-import {manifestOf, wantedBy} from './wanted.ts';
-import {create, serverSideApply} from './write.ts';
+import {manifestOf, wantedBy} from '../../provider/objects/content.ts';
+import {create, serverSideApply} from '../../provider/engine/apply/requests.ts';
 
 /** Tries a planned write on the server, if the provider's `dry_run` asks for that. Sensitive values are never sent. */
 export async function tryOnServer(prior: State | null, config: State, session: Session): Promise<void> {

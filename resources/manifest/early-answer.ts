@@ -1,17 +1,17 @@
 // The state of an object whose create goes on in the background, and how a later run tells whether that was done.
-import type {Session} from '../../provider/engine/session.ts';
-import type {JsonObject} from '../../provider/json.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import type {JsonObject} from '../../provider/support/json.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {Diagnostics, type Diagnostic} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {oursIn} from './drift.ts';
-import {asDynamic, LATER} from './dynamic.ts';
+import {asDynamic, LATER} from '../../provider/terraform/dynamic.ts';
 import {describe, targetOf} from './locate.ts';
 import {completed, shownOf} from './object.ts';
 import {formatTracking, trackingOf} from './tracking.ts';
 import type {Visit} from './waiting-room.ts';
 import {waitOf} from './waits.ts';
-import {wantedBy} from './wanted.ts';
+import {wantedBy} from '../../provider/objects/content.ts';
 
 const UNMADE_NOTE =
   'It was entered in state while it waited, to let other resources start, and the next plan creates it anew. ' +

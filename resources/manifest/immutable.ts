@@ -1,10 +1,10 @@
 // The fields of Kubernetes' own kinds that the server refuses to change.
-import {arrayOf, dig, objectOf, own, type Json, type JsonObject} from '../../provider/json.ts';
-import {builtInKind} from './built-in.ts';
-import {equivalent, includes} from './differences.ts';
-import {PENDING} from './dynamic.ts';
-import {overlap, type FieldPath} from './field-path.ts';
-import {omit} from './wanted.ts';
+import {arrayOf, dig, objectOf, own, type Json, type JsonObject} from '../../provider/support/json.ts';
+import {builtInKind} from '../../provider/objects/built-in.ts';
+import {equivalent, includes} from '../../provider/engine/apply/differences.ts';
+import {PENDING} from '../../provider/terraform/dynamic.ts';
+import {overlap, type FieldPath} from '../../provider/objects/path.ts';
+import {omit} from '../../provider/objects/content.ts';
 
 /** After a `?` the server fills the field or keeps it, so leaving it out is no change. */
 const FIXED: Readonly<Record<string, string>> = {

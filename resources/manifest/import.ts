@@ -1,21 +1,21 @@
 // Reads a manifest back from a live object, for import and for listing.
-import {isKubectl, isTerraform} from '../../provider/engine/observe/ownership.ts';
-import {dig, isObject, objectOf, own, type Json, type JsonObject} from '../../provider/json.ts';
+import {isKubectl, isTerraform} from '../../provider/objects/ownership.ts';
+import {dig, isObject, objectOf, own, type Json, type JsonObject} from '../../provider/support/json.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../provider/kube/index.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {API_VERSION} from './arguments.ts';
-import {builtInKind} from './built-in.ts';
-import {toDynamic} from './dynamic.ts';
-import {withValue} from './field-path.ts';
-import {extract, isLeaf, union} from '../../provider/engine/field-set.ts';
-import type {KindSchema} from './kind-schema.ts';
+import {builtInKind} from '../../provider/objects/built-in.ts';
+import {toDynamic} from '../../provider/terraform/dynamic.ts';
+import {withValue} from '../../provider/objects/path.ts';
+import {extract, isLeaf, union} from '../../provider/objects/field-set.ts';
+import type {KindSchema} from '../../provider/objects/kind-schema.ts';
 import type {Target} from './locate.ts';
 import {readObject} from './object.ts';
-import {sensitivePaths, withoutSensitive} from './sensitive.ts';
+import {sensitivePaths, withoutSensitive} from '../../provider/objects/sensitive.ts';
 import {formatTracking} from './tracking.ts';
-import {contentOf, LAST_APPLIED, omit} from './wanted.ts';
+import {contentOf, LAST_APPLIED, omit} from '../../provider/objects/content.ts';
 
 const ID_KEYS = ['apiVersion', 'kind', 'name', 'namespace'];
 const CONTROLLER = /^(kube-(controller-manager|scheduler|apiserver)|kubelet)$/;

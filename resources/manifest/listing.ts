@@ -1,16 +1,16 @@
 // The list resource: objects of any kind, as `terraform query` imports them.
-import {attempting} from '../../provider/engine/failures.ts';
-import {servedKind} from '../../provider/engine/live.ts';
-import {idOf} from '../../provider/engine/naming.ts';
-import type {ClusterResource} from '../../provider/engine/session.ts';
-import {findObjects, listFilters} from '../../provider/engine/typed/listing.ts';
+import {attempting} from '../../provider/engine/common/failures.ts';
+import {servedKind} from '../../provider/engine/common/live.ts';
+import {idOf} from '../../provider/objects/reference.ts';
+import type {ClusterResource} from '../../provider/engine/common/session.ts';
+import {findObjects, listFilters} from '../../provider/engine/common/listing.ts';
 import {declared} from '../../provider/schema/declared.ts';
 import type {ApiKind} from '../../provider/kube/index.ts';
 import {kinds} from '../kinds.ts';
-import {builtInKind} from './built-in.ts';
+import {builtInKind} from '../../provider/objects/built-in.ts';
 import {snakeCase} from '../../provider/schema/shape.ts';
 import {importedState} from './import.ts';
-import {kindArguments, kindNamedIn} from './kind-arguments.ts';
+import {kindArguments, kindNamedIn} from '../shared/kind-arguments.ts';
 import {targetOf} from './locate.ts';
 
 /** A typed resource knows which objects of its kind the cluster makes by itself. */

@@ -1,8 +1,8 @@
 // Finds the kind and the object that a manifest or a state names.
-import {servedKind} from '../../provider/engine/live.ts';
-import {refTo} from '../../provider/engine/naming.ts';
-import type {Session} from '../../provider/engine/session.ts';
-import {arrayOf, dig, type JsonObject} from '../../provider/json.ts';
+import {servedKind} from '../../provider/engine/common/live.ts';
+import {refTo} from '../../provider/objects/reference.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {arrayOf, dig, type JsonObject} from '../../provider/support/json.ts';
 import {
   hasStatus,
   KindNotServedError,
@@ -11,9 +11,9 @@ import {
   type ObjectRef,
 } from '../../provider/kube/index.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {groupOf} from './built-in.ts';
-import {asDynamic, membersOf, toJson} from './dynamic.ts';
-import {textIn} from './wanted.ts';
+import {groupOf} from '../../provider/objects/built-in.ts';
+import {asDynamic, membersOf, toJson} from '../../provider/terraform/dynamic.ts';
+import {textIn} from '../../provider/objects/content.ts';
 
 export type Target = {apiVersion: string; kind: string; name: string; namespace?: string};
 

@@ -1,7 +1,7 @@
 // The `object` attribute: as it is read, as it is planned, and as apply completes the plan.
-import {dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
+import {dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {hasUnknown, UNKNOWN, type Dynamic, type State} from '../../provider/terraform/value.ts';
-import {sectionsOf} from './built-in.ts';
+import {sectionsOf} from '../../provider/objects/built-in.ts';
 import {
   asDynamic,
   isHollow,
@@ -14,11 +14,11 @@ import {
   toDynamic,
   toJson,
   tupleOf,
-} from './dynamic.ts';
-import {overlap, type FieldPath} from './field-path.ts';
-import type {KindSchema} from './kind-schema.ts';
-import {sensitivePaths, withoutSensitive} from './sensitive.ts';
-import {contentOf} from './wanted.ts';
+} from '../../provider/terraform/dynamic.ts';
+import {overlap, type FieldPath} from '../../provider/objects/path.ts';
+import type {KindSchema} from '../../provider/objects/kind-schema.ts';
+import {sensitivePaths, withoutSensitive} from '../../provider/objects/sensitive.ts';
+import {contentOf} from '../../provider/objects/content.ts';
 
 const OPEN_METADATA = ['annotations', 'finalizers', 'generateName', 'labels', 'ownerReferences'];
 /** The incumbent has these too, and always null. */

@@ -1,10 +1,10 @@
 import test from 'ava';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
-import {PENDING, toDynamic, toJson} from './dynamic.ts';
+import {PENDING, toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import {completed, readObject} from './object.ts';
 import {planManifest} from './plan.ts';
 import {validateArguments} from './validation.ts';
-import {wantedBy} from './wanted.ts';
+import {wantedBy} from '../../provider/objects/content.ts';
 
 const thing = (kind, rest = {}, apiVersion = 'v1') => ({
   apiVersion,

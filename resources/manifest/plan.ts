@@ -1,21 +1,21 @@
 // Plans a manifest from its state and, for an update of a custom object, its kind's schema.
-import {DEFAULT_NAMESPACE} from '../../provider/engine/naming.ts';
-import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/json.ts';
+import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
+import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/support/json.ts';
 import type {Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type Path, type State, type Value} from '../../provider/terraform/value.ts';
 import {computedPaths, managerOf} from './arguments.ts';
-import {builtInKind, groupOf, isClusterWide} from './built-in.ts';
-import {equivalent} from './differences.ts';
-import {asDynamic, PENDING, toJson} from './dynamic.ts';
-import {fixedByRule} from './fixed-by-rule.ts';
+import {builtInKind, groupOf, isClusterWide} from '../../provider/objects/built-in.ts';
+import {equivalent} from '../../provider/engine/apply/differences.ts';
+import {asDynamic, PENDING, toJson} from '../../provider/terraform/dynamic.ts';
+import {fixedByRule} from '../../provider/objects/transition-rules.ts';
 import {immutableChanges} from './immutable.ts';
-import type {KindSchema} from './kind-schema.ts';
+import type {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {storedTarget, targetOf, type Target} from './locate.ts';
 import {plannedAnew, plannedRevision} from './object.ts';
-import {sensitivePaths} from './sensitive.ts';
+import {sensitivePaths} from '../../provider/objects/sensitive.ts';
 import {trackingOf} from './tracking.ts';
 import {namespaceRefused} from './validation.ts';
-import {manifestOf, textIn, wantedBy} from './wanted.ts';
+import {manifestOf, textIn, wantedBy} from '../../provider/objects/content.ts';
 
 const OPTIONS = ['computed_fields', 'sensitive_fields', 'field_manager', 'wait', 'wait_for', 'timeouts'];
 

@@ -3,7 +3,7 @@ import {createHash} from 'node:crypto';
 import {textAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {refuseNewer} from '../../provider/terraform/versions.ts';
-import type {Difference} from './differences.ts';
+import type {Difference} from '../../provider/engine/apply/differences.ts';
 
 export interface Tracking {
   uid?: string;

@@ -1,16 +1,16 @@
 // What is wrong with a kubernetes_manifest that can be told without a cluster.
-import {dig, isObject, type Json, type JsonObject} from '../../provider/json.ts';
+import {dig, isObject, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {pathSegment, unmet} from '../../provider/schema/rules.ts';
 import {blockAt, itemsOf, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {validate} from '../../provider/schema/validate.ts';
 import {Problem, type Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import type {Path, State} from '../../provider/terraform/value.ts';
 import {API_VERSION, argumentShape, pathRule, patternRule} from './arguments.ts';
-import {builtInKind, isClusterWide} from './built-in.ts';
-import {MAX_BYTES, PENDING, toJson} from './dynamic.ts';
-import {overlap, parsePaths} from './field-path.ts';
-import {rollouts} from '../shared/readiness.ts';
-import {textIn} from './wanted.ts';
+import {builtInKind, isClusterWide} from '../../provider/objects/built-in.ts';
+import {MAX_BYTES, PENDING, toJson} from '../../provider/terraform/dynamic.ts';
+import {overlap, parsePaths} from '../../provider/objects/path.ts';
+import {rollouts} from '../../provider/objects/readiness.ts';
+import {textIn} from '../../provider/objects/content.ts';
 
 const IDENTITY_PATHS = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 

@@ -1,7 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import test from 'ava';
 import fc from 'fast-check';
-import {Slots} from '../../provider/kube/async.ts';
+import {Slots} from '../../provider/support/async.ts';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {WaitingRoom} from './waiting-room.ts';
 

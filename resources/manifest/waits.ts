@@ -1,14 +1,14 @@
-import {goRegExp} from '../../provider/engine/go-regexp.ts';
-import {scalarText} from '../../provider/exact-json.ts';
-import type {JsonObject} from '../../provider/json.ts';
+import {goRegExp} from '../../provider/support/go-regexp.ts';
+import {scalarText} from '../../provider/support/exact-json.ts';
+import type {JsonObject} from '../../provider/support/json.ts';
 import type {Readiness} from '../../provider/schema/resource.ts';
 import {itemsOf, textAt, textMapOf, valueAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {conditionOf} from '../../provider/schema/condition.ts';
-import {established, hopeless, READY, rollouts, waiting} from '../shared/readiness.ts';
-import {builtInKind} from './built-in.ts';
-import {overlap, parsePath, valuesAt} from './field-path.ts';
-import {sensitivePaths} from './sensitive.ts';
+import {conditionOf} from '../../provider/objects/condition.ts';
+import {established, hopeless, READY, rollouts, waiting} from '../../provider/objects/readiness.ts';
+import {builtInKind} from '../../provider/objects/built-in.ts';
+import {overlap, parsePath, valuesAt} from '../../provider/objects/path.ts';
+import {sensitivePaths} from '../../provider/objects/sensitive.ts';
 
 type Check = (object: JsonObject) => Readiness;
 

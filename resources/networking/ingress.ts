@@ -14,7 +14,7 @@ import {
 } from '../../provider/schema/index.ts';
 import {ingressStatus} from '../shared/load-balancer.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
-import {hasAddress} from '../shared/readiness.ts';
+import {hasAddress} from '../../provider/objects/readiness.ts';
 import {typedReference} from '../shared/references.ts';
 
 const port = shape<k8s.V1ServiceBackendPort>(

@@ -1,6 +1,6 @@
 import {map, rules, scalars} from '../../provider/schema/index.ts';
 import {partialResource} from './partial-resource.ts';
-import {mapSlot, podTemplatePath, slotted} from './slotted.ts';
+import {mapSlot, podTemplatePath, slotted} from './keyed-entries.ts';
 import {anyTarget, longId, namedKind} from './target.ts';
 
 const annotations = (doc: string) => map(doc, scalars.plainText, rules.annotationKey);

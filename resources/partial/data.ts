@@ -1,6 +1,6 @@
 import {map, namespaced, rules, scalars, textMapOf} from '../../provider/schema/index.ts';
 import {partialResource} from './partial-resource.ts';
-import {mapSlot, slotted} from './slotted.ts';
+import {mapSlot, slotted} from './keyed-entries.ts';
 import {namespacedTarget, shortId} from './target.ts';
 
 const DOC = 'The text to set, by key. All other keys are left alone.';

@@ -1,15 +1,15 @@
-import {attempting} from '../../provider/engine/failures.ts';
-import {DEFAULT_MANAGER} from '../../provider/engine/observe/ownership.ts';
-import type {ClusterResource, Session} from '../../provider/engine/session.ts';
+import {attempting} from '../../provider/engine/common/failures.ts';
+import {DEFAULT_MANAGER} from '../../provider/objects/ownership.ts';
+import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {arrayOf, blocks, flatten, isObject, rules, string, textAt, UNKNOWN} from '../../provider/schema/index.ts';
 import type {JsonObject, State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {envVar} from '../shared/pod/env.ts';
-import {appliedBy} from './applied.ts';
+import {appliedBy} from '../../provider/engine/patch/applied.ts';
 import {partialResource, shapeOf, type Part} from './partial-resource.ts';
 import {refuseRepeats} from '../shared/repeats.ts';
-import {follow, keysOf} from './slot.ts';
-import {podTemplatePath, slotted} from './slotted.ts';
+import {follow, keysOf} from '../../provider/engine/patch/entries.ts';
+import {podTemplatePath, slotted} from './keyed-entries.ts';
 import {anyTarget, describeTarget, findTarget, longId, namedKind} from './target.ts';
 
 const KINDS = ['CronJob', 'DaemonSet', 'Deployment', 'Pod', 'ReplicaSet', 'ReplicationController', 'StatefulSet'];

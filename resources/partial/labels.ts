@@ -1,6 +1,6 @@
 import {labels} from '../../provider/schema/index.ts';
 import {partialResource} from './partial-resource.ts';
-import {mapSlot, slotted} from './slotted.ts';
+import {mapSlot, slotted} from './keyed-entries.ts';
 import {anyTarget, longId, namedKind} from './target.ts';
 
 export default partialResource({

@@ -1,4 +1,4 @@
-import {Ownership} from '../../provider/engine/observe/ownership.ts';
+import {Ownership} from '../../provider/objects/ownership.ts';
 import {arrayOf, blocks, clusterWide, dig, itemsOf, looseShape, objectOf, oneOf} from '../../provider/schema/index.ts';
 import {isObject, rules, string, textAt, type Json, type JsonObject, type State} from '../../provider/schema/index.ts';
 import {partialResource, type Revision} from './partial-resource.ts';

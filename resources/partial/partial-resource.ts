@@ -1,11 +1,11 @@
 // The one lifecycle of resources that own a few entries in an object which someone else made.
-import {attempting, type Attempt} from '../../provider/engine/failures.ts';
-import type {KindName} from '../../provider/engine/live.ts';
-import {DEFAULT_MANAGER} from '../../provider/engine/observe/ownership.ts';
-import {plan} from '../../provider/engine/plan/plan.ts';
-import type {ClusterResource, Session} from '../../provider/engine/session.ts';
-import {timeLimit, withTimeLimit} from '../../provider/engine/timeouts.ts';
-import {checkOnServer} from '../../provider/engine/write/dry-run.ts';
+import {attempting, type Attempt} from '../../provider/engine/common/failures.ts';
+import type {KindName} from '../../provider/engine/common/live.ts';
+import {DEFAULT_MANAGER} from '../../provider/objects/ownership.ts';
+import {plan} from '../../provider/engine/typed/plan/plan.ts';
+import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {timeLimit, withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {KindNotServedError, type KubeObject} from '../../provider/kube/index.ts';
 import {bool, expand, flatten, hasUnknown, idField, kindOf, looseShape, rules} from '../../provider/schema/index.ts';
 import {string, textAt, UNKNOWN} from '../../provider/schema/index.ts';

@@ -1,4 +1,4 @@
-import type {Registry} from '../../provider/engine/provider.ts';
+import type {Registry} from '../../provider/config/registry.ts';
 
 export const partials: Partial<Registry> = {
   resources: {

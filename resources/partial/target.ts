@@ -1,14 +1,14 @@
 // The object that a partial resource writes into: how it is named, found and applied to.
-import {kindIfServed, servedKind, type KindName} from '../../provider/engine/live.ts';
-import {DEFAULT_NAMESPACE, idOf, refOf} from '../../provider/engine/naming.ts';
-import type {Session} from '../../provider/engine/session.ts';
-import {ownershipConflicts, retryingConflicts, unlessOvertaken} from '../../provider/engine/write/conflicts.ts';
-import {Slots} from '../../provider/kube/async.ts';
+import {kindIfServed, servedKind, type KindName} from '../../provider/engine/common/live.ts';
+import {DEFAULT_NAMESPACE, idOf, refOf} from '../../provider/objects/reference.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {ownershipConflicts, retryingConflicts, unlessOvertaken} from '../../provider/engine/common/conflicts.ts';
+import {Slots} from '../../provider/support/async.ts';
 import type {ApiKind, KubeObject, ObjectRef} from '../../provider/kube/index.ts';
 import {block, looseShape, objectOf, rules, string, textAt} from '../../provider/schema/index.ts';
 import type {JsonObject, State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
-import {appliedBy, appliedEntry} from './applied.ts';
+import {appliedBy, appliedEntry} from '../../provider/engine/patch/applied.ts';
 
 export interface Target {
   ref: ObjectRef;

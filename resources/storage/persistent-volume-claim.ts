@@ -16,7 +16,7 @@ import {
 } from '../../provider/schema/index.ts';
 import {claimSpec} from '../shared/claim-spec.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
-import {inPhase} from '../shared/readiness.ts';
+import {inPhase} from '../../provider/objects/readiness.ts';
 
 function shrinks({before, after}: Edit): boolean {
   const size = (requests: Json | undefined) => parseQuantity(String(dig(requests, 'storage')));

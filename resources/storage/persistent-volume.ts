@@ -19,7 +19,7 @@ import {
 import {accessModes, volumeMode} from '../shared/claim-spec.ts';
 import {azureFile, drivers, fsType, glusterfs, readOnly} from '../shared/drivers.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
-import {inPhase} from '../shared/readiness.ts';
+import {inPhase} from '../../provider/objects/readiness.ts';
 import {secretReference} from '../shared/references.ts';
 import {nodeSelector} from '../shared/selectors.ts';
 

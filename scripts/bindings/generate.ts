@@ -5,8 +5,8 @@ import {devNull, tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {build} from 'esbuild';
 import {cleanEnvironment, mirrorSettings, run, type RunOptions} from '../../acceptance/harness/cli.ts';
-import {dig, objectOf, type JsonObject} from '../../provider/json.ts';
-import {ADDRESS, VERSION} from '../../provider/release.ts';
+import {dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
+import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import {ROOT} from '../build/bundle.ts';
 
 export const FLAVOURS = ['cdktf', 'cdktn'] as const;

@@ -4,10 +4,10 @@ import {build, type Plugin} from 'esbuild';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
 
-/** Stands a module in for `provider/prebuilt.ts`. */
+/** Stands a module in for `provider/launch/prebuilt.ts`. */
 const replacingPrebuilt = (contents: string): Plugin => ({
   name: 'prebuilt',
-  setup: (builder) => builder.onLoad({filter: /provider[\\/]prebuilt\.ts$/}, () => ({contents, loader: 'js'})),
+  setup: (builder) => builder.onLoad({filter: /launch[\\/]prebuilt\.ts$/}, () => ({contents, loader: 'js'})),
 });
 
 /** The whole provider as one CommonJS script that exports `main`. `prebuilt` says where it finds its encoded schema. */

@@ -1,7 +1,7 @@
 import {mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {provider} from '../../provider/main.ts';
-import {ADDRESS, PLATFORM, VERSION} from '../../provider/release.ts';
+import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {describe} from '../../provider/terraform/describe.ts';
 import {bundleProvider, bundleStarter} from './bundle.ts';
 

@@ -4,7 +4,7 @@ import {existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync}
 import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import {zipSync} from 'fflate';
-import {PLATFORM, VERSION} from '../../provider/release.ts';
+import {PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {buildExecutable} from './executable.ts';
 import {notice, NOTICES_FILE, noticesFor} from './notices.ts';
 

@@ -4,7 +4,7 @@ import {chmodSync, copyFileSync, mkdtempSync, rmSync, writeFileSync} from 'node:
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {provider} from '../../provider/main.ts';
-import {VERSION} from '../../provider/release.ts';
+import {VERSION} from '../../provider/support/release.ts';
 import {describe} from '../../provider/terraform/describe.ts';
 import {bundleProvider, ROOT} from '../build/bundle.ts';
 

@@ -2,8 +2,8 @@ import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlin
 import {homedir} from 'node:os';
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
-import {lazy} from '../../../provider/lazy.ts';
-import {ADDRESS, VERSION} from '../../../provider/release.ts';
+import {lazy} from '../../../provider/support/lazy.ts';
+import {ADDRESS, VERSION} from '../../../provider/support/release.ts';
 import {ROOT} from '../../../scripts/build/bundle.ts';
 import {cleanEnvironment, run} from '../../harness/cli.ts';
 import {scenario, type Scenario} from '../../harness/index.ts';

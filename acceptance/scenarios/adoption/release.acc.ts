@@ -1,7 +1,7 @@
 import {createHash} from 'node:crypto';
 import {readFileSync} from 'node:fs';
 import {basename, join} from 'node:path';
-import {ADDRESS} from '../../../provider/release.ts';
+import {ADDRESS} from '../../../provider/support/release.ts';
 import {buildRelease} from '../../../scripts/release/archive.ts';
 import {mirrorSettings} from '../../harness/cli.ts';
 import {scenario} from '../../harness/index.ts';

@@ -1,6 +1,6 @@
 import {mkdtempSync} from 'node:fs';
 import {join} from 'node:path';
-import {lazy} from '../../../provider/lazy.ts';
+import {lazy} from '../../../provider/support/lazy.ts';
 import {buildCommand} from '../../../scripts/release/command.ts';
 import {cleanEnvironment, run, type Finished, type RunOptions} from '../../harness/cli.ts';
 import {scratch} from '../../harness/environment.ts';

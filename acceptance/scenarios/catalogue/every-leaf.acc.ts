@@ -1,10 +1,10 @@
 // No silent no-op: every leaf of every example is changed in turn, planned, and tried on the real server.
-import {plan} from '../../../provider/engine/plan/plan.ts';
-import {differences} from '../../../provider/engine/observe/admission.ts';
-import {TypedWrite} from '../../../provider/engine/write/typed-write.ts';
+import {plan} from '../../../provider/engine/typed/plan/plan.ts';
+import {differences} from '../../../provider/engine/typed/drift/admission.ts';
+import {TypedWrite} from '../../../provider/engine/typed/write.ts';
 import {imported} from '../../../provider/engine/typed/refresh.ts';
 import {configFor} from '../../../provider/engine/typed/generate-config.ts';
-import {settingsOf} from '../../../provider/engine/fleet/arguments.ts';
+import {settingsOf} from '../../../provider/config/provider-block.ts';
 import {validate} from '../../../provider/schema/validate.ts';
 import {Diagnostics} from '../../../provider/terraform/diagnostics.ts';
 import {formatPath} from '../../../provider/terraform/value.ts';

@@ -1,4 +1,4 @@
-import {dig} from '../../../provider/json.ts';
+import {dig} from '../../../provider/support/json.ts';
 import {kinds} from '../../../resources/kinds.ts';
 import {scenario} from '../../harness/index.ts';
 import {currentNames, example, isServed} from './examples.ts';

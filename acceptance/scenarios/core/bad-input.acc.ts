@@ -1,6 +1,6 @@
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {ADDRESS, PLATFORM, VERSION} from '../../../provider/release.ts';
+import {ADDRESS, PLATFORM, VERSION} from '../../../provider/support/release.ts';
 import {run} from '../../harness/cli.ts';
 import {mirror} from '../../harness/environment.ts';
 import {scenario} from '../../harness/index.ts';

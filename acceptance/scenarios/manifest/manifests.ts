@@ -1,5 +1,5 @@
 // Builds configurations of manifests from plain objects.
-import type {JsonObject} from '../../../provider/json.ts';
+import type {JsonObject} from '../../../provider/support/json.ts';
 
 export const manifest = (name: string, object: JsonObject, more = ''): string =>
   `resource "kubernetes_manifest" "${name}" {\nmanifest = ${JSON.stringify(object)}\n${more}\n}\n`;

@@ -4,14 +4,14 @@ import {flatten} from '../../schema/flatten.ts';
 import type {Kind, Wait} from '../../schema/resource.ts';
 import type {Diagnostics} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
-import {explainFailure, hasReason, type Attempt} from '../failures.ts';
-import type {Memory} from '../memory.ts';
-import {alreadyExists, describeRef, idOf, refTo} from '../naming.ts';
-import {completeFromLive, learnFromWrite} from '../observe/admission.ts';
-import type {Difference} from '../observe/reconcile.ts';
-import type {Session} from '../session.ts';
-import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../wait/wait.ts';
-import type {TypedWrite} from '../write/typed-write.ts';
+import {explainFailure, hasReason, type Attempt} from '../common/failures.ts';
+import type {Memory} from './private-state.ts';
+import {alreadyExists, describeRef, idOf, refTo} from '../../objects/reference.ts';
+import {completeFromLive, learnFromWrite} from './drift/admission.ts';
+import type {Difference} from './drift/walk.ts';
+import type {Session} from '../common/session.ts';
+import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../common/wait.ts';
+import type {TypedWrite} from './write.ts';
 
 const LONGEST_QUOTE = 120;
 

@@ -8,10 +8,10 @@ import {terraformBlock} from '../../schema/terraform-block.ts';
 import {validate} from '../../schema/validate.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
-import {attempting} from '../failures.ts';
-import {describeRef, idOf, refOf} from '../naming.ts';
-import type {ClusterReader} from '../session.ts';
-import {spellingOf} from './spelling.ts';
+import {attempting} from '../common/failures.ts';
+import {describeRef, idOf, refOf} from '../../objects/reference.ts';
+import type {ClusterReader} from '../common/session.ts';
+import {spellingOf} from './legacy-layout.ts';
 
 /** How a data source departs from "the metadata goes in, everything else comes out". */
 export interface Lookup {

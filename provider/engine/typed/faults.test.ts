@@ -6,8 +6,8 @@ import deployment from '../../../resources/apps/deployment.ts';
 import secret from '../../../resources/core/secret.ts';
 import {connect} from '../../kube/index.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
-import {settingsOf} from '../fleet/arguments.ts';
-import {typedResource} from './typed-resource.ts';
+import {settingsOf} from '../../config/provider-block.ts';
+import {typedResource} from './resource.ts';
 
 const HOST = 'http://127.0.0.1:1';
 const MAPS = '/api/v1/namespaces/default/configmaps';

@@ -4,11 +4,11 @@ import {expand} from '../../schema/expand.ts';
 import {flatten} from '../../schema/flatten.ts';
 import type {Kind} from '../../schema/resource.ts';
 import type {State} from '../../terraform/value.ts';
-import type {Memory} from '../memory.ts';
-import {idOf, refTo} from '../naming.ts';
-import {foreignPaths, readForImport} from '../observe/adoption.ts';
-import type {ReadSettings} from '../observe/hidden.ts';
-import {observe} from '../observe/observe.ts';
+import type {Memory} from './private-state.ts';
+import {idOf, refTo} from '../../objects/reference.ts';
+import {foreignPaths, readForImport} from './drift/adoption.ts';
+import type {ReadSettings} from './drift/ignored.ts';
+import {observe} from './drift/drift.ts';
 import {wantedWait} from './apply.ts';
 
 export function refreshed(

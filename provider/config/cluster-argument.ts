@@ -1,0 +1,175 @@
+// Gives a resource or data source its `cluster` argument, and decides what happens when that cluster cannot be used.
+import {objectOf, type Json} from '../support/json.ts';
+import {ConfigError} from '../kube/index.ts';
+import {textAt} from '../schema/state.ts';
+import {Problem} from '../terraform/diagnostics.ts';
+import type {Call, Change, Reader, Resource, Stored} from '../terraform/provider.ts';
+import type {Schema} from '../terraform/schema.ts';
+import {UNKNOWN, type State, type Value} from '../terraform/value.ts';
+import {attempting, ConnectionProblem} from '../engine/common/failures.ts';
+import type {ClusterReader, ClusterResource, Session} from '../engine/common/session.ts';
+import {titleOf, type Fleet} from './fleet.ts';
+import {using, usingOnline} from './in-cluster.ts';
+
+const argument = {
+  type: 'string',
+  optional: true,
+  description: "The name of one of the provider's cluster blocks. Without it, the provider's own connection is used.",
+} as const;
+
+const withArgument = ({version, block}: Schema): Schema => ({
+  version,
+  block: {...block, attributes: {...block.attributes, cluster: argument}},
+});
+
+const clusterOf = (state: State | null) => textAt(state, 'cluster');
+const without = ({cluster: _cluster, ...rest}: State): State => rest;
+const placed = <T extends Stored>(stored: T, cluster: Value | undefined): T => ({
+  ...stored,
+  state: {...stored.state, cluster},
+});
+const storedName = (json: Json) => textAt(objectOf(json) as State, 'cluster') ?? null;
+
+export function resourceInCluster(inner: ClusterResource, fleet: Fleet): Resource {
+  const {list, move, generateConfig, import: importer} = inner;
+  return {
+    schema: withArgument(inner.schema),
+    identity: inner.identity,
+    legacy: inner.legacy,
+    validate: (config, diagnostics) => inner.validate(config, diagnostics),
+    upgrade: (version, json) => ({...inner.upgrade(version, json), cluster: storedName(json)}),
+    async move(type, version, json) {
+      const state = await move?.(type, version, json);
+      return state && {...state, cluster: storedName(json)};
+    },
+    generateConfig: (state) => ({
+      ...(generateConfig?.(without(state)) ?? {...state, id: null}),
+      cluster: state.cluster,
+    }),
+    read: (stored, call) => read(inner, fleet, stored, call),
+    plan: (change, call) => plan(inner, fleet, change, call),
+    planDelete: (prior) => refuseIfRemoved(fleet, clusterOf(prior)),
+
+    async apply({prior, planned, config, private: bytes}, call) {
+      const change = {
+        prior: prior && without(prior),
+        planned: without(planned),
+        config: without(config),
+        private: bytes,
+      };
+      return placed(
+        await usingOnline(fleet, clusterOf(config), call, (session) => inner.apply(change, session)),
+        planned.cluster,
+      );
+    },
+
+    delete: (stored, call) =>
+      usingOnline(fleet, clusterOf(stored.state), call, (session) => inner.delete(stored, session)),
+
+    import:
+      importer &&
+      (async (from, call) => {
+        const [, name, id] = ('id' in from && /^cluster=([^,]+),(.*)$/s.exec(from.id)) || [];
+        const target = id === undefined ? from : {id};
+        return placed(await usingOnline(fleet, name, call, (session) => importer(target, session)), name);
+      }),
+
+    list: list && {...list, find: (config, call) => list.find(config, fleet.session(undefined, call))},
+  };
+}
+
+async function read(inner: ClusterResource, fleet: Fleet, stored: Stored, call: Call): Promise<Stored | null> {
+  const name = clusterOf(stored.state);
+  // The plan decides about a name that is gone, since only it can tell a rename from a removal.
+  if (fleet.lacks(name)) return stored;
+  if (fleet.session(name, call).offline) {
+    if (call.defer()) return stored;
+    const detail =
+      'Its connection depends on values that only apply will reveal, so its objects are planned from state.';
+    fleet.warnOnce(call.diagnostics, `${titleOf(name)} was not refreshed`, detail);
+    return stored;
+  }
+  if (fleet.outages.has(name ?? '')) return stored;
+  try {
+    const bare = {...stored, state: without(stored.state)};
+    const fresh = await using(fleet, name, call, (session) =>
+      inner.read(bare, name ? {...session, patience: 'brief'} : session),
+    );
+    return fresh && placed(fresh, stored.state.cluster);
+  } catch (error) {
+    if (!(error instanceof ConnectionProblem) || !fleet.clusters.size) throw error;
+    fleet.noteOutage(name, error, call.diagnostics);
+    return stored;
+  }
+}
+
+function refuseIfRemoved(fleet: Fleet, name: string | undefined): void {
+  // The provider's own connection is excused at refresh only so that its objects can be given a cluster's name.
+  const outage = name === undefined && fleet.outages.get('');
+  if (outage) throw outage;
+  if (!fleet.lacks(name)) return;
+  throw new Problem(
+    `Cluster "${name}" was removed while state has objects in it`,
+    'Put its cluster block back, apply the removal of its objects, and remove the block after that. If the cluster ' +
+      'itself is gone, drop them with "terraform state rm". If it was renamed, give them its new name, with a moved ' +
+      `block wherever the name is a for_each key. ${fleet.listedNames}`,
+  );
+}
+
+async function plan(inner: ClusterResource, fleet: Fleet, {prior, config, private: bytes}: Change, call: Call) {
+  const [from, to] = [clusterOf(prior), clusterOf(config)];
+  const undecided = config.cluster === UNKNOWN;
+  const sameName = from === to && !undecided;
+  const renamed = prior && !sameName && !undecided && (await holdsSameObject(inner, fleet, prior, to, call));
+  if (prior && !renamed) refuseIfRemoved(fleet, from);
+  const leaving = prior !== null && !sameName && !renamed;
+
+  const change = {prior: prior && without(prior), config: without(config), private: bytes};
+  // What was read from one cluster is not shown to another, even in a dry run.
+  const planIt = () =>
+    using(fleet, to, call, (session) => {
+      if (session.offline && !undecided) call.defer();
+      const offline = session.offline || undecided || leaving || fleet.outages.has(to ?? '');
+      return inner.plan(change, {...session, offline});
+    });
+  const planned = await planIt().catch((error: unknown) => {
+    if (!to || !(error instanceof ConnectionProblem)) throw error;
+    fleet.noteOutage(to, error, call.diagnostics);
+    return planIt();
+  });
+  if (leaving) return placed({...planned, replace: [...(planned.replace ?? []), ['cluster']]}, config.cluster);
+  return placed(planned, prior && sameName && inner.legacy ? prior.cluster : config.cluster);
+}
+
+/** Whether the newly named cluster is the old one under another name. A doubt is an error, not a replacement. */
+async function holdsSameObject(inner: ClusterResource, fleet: Fleet, prior: State, to: string | undefined, call: Call) {
+  const [{liveUid, storedUid}, from] = [inner, clusterOf(prior)];
+  if (!liveUid) return fleet.lacks(from);
+  const looking = <T>(name: string | undefined, look: (session: Session) => Promise<T>) =>
+    usingOnline(fleet, name, call, (session) => attempting({action: 'look for the object'}, () => look(session)));
+  const there = await looking(to, (session) => liveUid(prior, session));
+  if (!there) return false;
+  const uid = storedUid?.(prior);
+  if (uid) return uid === there;
+  // With no uid in state and the old connection taken out of the provider, an object of that name is the only evidence.
+  if (fleet.lacks(from)) return true;
+  return looking(from, (session) =>
+    liveUid(prior, session).then(
+      (here) => here === there,
+      (error: unknown) => (from === undefined && error instanceof ConfigError) || Promise.reject(error),
+    ),
+  );
+}
+
+export function readerInCluster(inner: ClusterReader, fleet: Fleet): Reader {
+  return {
+    schema: withArgument(inner.schema),
+    validate: (config, diagnostics) => inner.validate(config, diagnostics),
+    async read(config, call) {
+      const name = clusterOf(config);
+      if (fleet.session(name, call).offline && call.defer()) return config;
+      const state = await usingOnline(fleet, name, call, (session) => inner.read(without(config), session));
+      return {...state, cluster: config.cluster};
+    },
+  };
+}

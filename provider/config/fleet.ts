@@ -1,0 +1,100 @@
+import {connect, type KubeClient} from '../kube/index.ts';
+import {isUndecided, itemsOf, textAt} from '../schema/state.ts';
+import {Problem, type Diagnostics} from '../terraform/diagnostics.ts';
+import {log} from '../terraform/log.ts';
+import type {Call} from '../terraform/provider.ts';
+import {hasUnknown, type State} from '../terraform/value.ts';
+import type {Session, Settings} from '../engine/common/session.ts';
+import {lazy} from '../support/lazy.ts';
+import {connectionOf, settingsOf} from './provider-block.ts';
+
+const NAMES_LISTED = 20;
+
+export const titleOf = (name: string | undefined) => (name ? `Cluster "${name}"` : "The provider's own cluster");
+
+/** The clusters of one configured provider: its own connection, and those of its `cluster` blocks. */
+export class Fleet {
+  /** Why a cluster could not be read in this run, by name. The provider's own connection has the name "". */
+  readonly outages = new Map<string, Problem>();
+  private config: State = {};
+  private settings: Settings = settingsOf({});
+  private members = new Map<string, State>();
+  private readonly clients = new Map<string, () => KubeClient | undefined>();
+  private readonly said = new Set<string>();
+
+  configure(config: State): void {
+    this.config = config;
+    this.settings = settingsOf(config);
+    this.members = new Map(itemsOf(config.cluster).map((member) => [textAt(member, 'name') ?? '', member]));
+    this.members.delete('');
+    this.clients.clear();
+  }
+
+  /** The `cluster` blocks by name. Their labels and connections may be unknown. */
+  get clusters(): ReadonlyMap<string, State> {
+    return this.members;
+  }
+
+  get namesKnown(): boolean {
+    return !isUndecided(this.config.cluster) && !itemsOf(this.config.cluster).some(({name}) => hasUnknown(name));
+  }
+
+  /** Whether a name is surely not that of a cluster. */
+  lacks(name: string | undefined): boolean {
+    return name !== undefined && this.namesKnown && !this.members.has(name);
+  }
+
+  get listedNames(): string {
+    const names = [...this.members.keys()].sort().map((name) => `"${name}"`);
+    if (!names.length) return 'The provider has no cluster blocks.';
+    const more = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : '';
+    return `The provider's clusters are ${names.slice(0, NAMES_LISTED).join(', ')}${more}.`;
+  }
+
+  session(name: string | undefined, {diagnostics, signal, defer}: Call): Session {
+    if (this.lacks(name))
+      throw new Problem('Unknown cluster', `No cluster is named "${name}". ${this.listedNames}`, ['cluster']);
+    const client = this.client(name);
+    return {
+      diagnostics,
+      signal,
+      defer,
+      cluster: name,
+      settings: this.settings,
+      offline: !client,
+      client: client ?? NO_CLIENT,
+      onWarning: (text) => diagnostics.warn('The cluster warns', text),
+    };
+  }
+
+  /** For what is true of a whole cluster, and would otherwise be said for each of its objects. */
+  warnOnce(diagnostics: Diagnostics, summary: string, detail: string): void {
+    if (!this.said.has(summary)) diagnostics.warn(summary, detail);
+    this.said.add(summary);
+  }
+
+  /** From here on, this run plans the cluster's objects from state. */
+  noteOutage(name: string | undefined, cause: Problem, diagnostics: Diagnostics): void {
+    this.outages.set(name ?? '', cause);
+    const effect = name
+      ? 'Its objects stay in state as they are, and changes to them will fail until it is back.'
+      : 'Objects that state holds without a cluster name were not refreshed.';
+    this.warnOnce(diagnostics, `${titleOf(name)} is unreachable`, `${cause.detail}\n\n${effect}`);
+  }
+
+  private client(name: string | undefined): KubeClient | undefined {
+    let client = this.clients.get(name ?? '');
+    if (!client) {
+      const config = name === undefined ? this.config : this.members.get(name);
+      client = lazy(() => {
+        const settings = config && connectionOf(config);
+        return settings && connect(settings, {ambient: name === undefined, log});
+      });
+      this.clients.set(name ?? '', client);
+    }
+    return client();
+  }
+}
+
+/** Stands in while a connection is unknown. It names no server, so a call on it fails without dialling anything. */
+const NO_CLIENT = connect({}, {ambient: false});

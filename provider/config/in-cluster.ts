@@ -1,0 +1,35 @@
+import {Diagnostics, Problem} from '../terraform/diagnostics.ts';
+import type {Call} from '../terraform/provider.ts';
+import {ConnectionProblem} from '../engine/common/failures.ts';
+import type {Session} from '../engine/common/session.ts';
+import {titleOf, type Fleet} from './fleet.ts';
+
+type Work<T> = (session: Session) => Promise<T>;
+
+/** Runs work in a cluster, and says in each error and warning which of the fleet's it was. */
+export async function using<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
+  const suffix = name ? ` in cluster "${name}"` : '';
+  const diagnostics = new Diagnostics((diagnostic) => {
+    // A call may carry word of work in another cluster, which names its own.
+    const isPlaced = / in cluster "[^]*"$/.test(diagnostic.summary);
+    call.diagnostics.add(isPlaced ? diagnostic : {...diagnostic, summary: diagnostic.summary + suffix});
+  });
+  const named = (error: unknown): unknown => {
+    if (error instanceof AggregateError) return new AggregateError(error.errors.map(named));
+    if (error instanceof ConnectionProblem) {
+      const hint = !name && fleet.clusters.size ? `\n\nNo cluster argument is set here. ${fleet.listedNames}` : '';
+      return new ConnectionProblem(error.summary + suffix, error.detail + hint, error.path);
+    }
+    return error instanceof Problem ? new Problem(error.summary + suffix, error.detail, error.path) : error;
+  };
+  return work(fleet.session(name, {...call, diagnostics})).catch((error: unknown) => Promise.reject(named(error)));
+}
+
+/** For work that needs the connection. */
+export async function usingOnline<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
+  if (!fleet.session(name, call).offline) return using(fleet, name, call, work);
+  throw new Problem(
+    `${titleOf(name)} is not known yet`,
+    'Its connection depends on values that only apply will reveal. Add depends_on for the resources that make the cluster, or apply those first with -target.',
+  );
+}

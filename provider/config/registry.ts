@@ -1,0 +1,39 @@
+import {terraformBlock} from '../schema/terraform-block.ts';
+import {validate} from '../schema/validate.ts';
+import type {Catalogue, Provider, ProviderFunction, Reader} from '../terraform/provider.ts';
+import {providerShape} from './provider-block.ts';
+import {Fleet} from './fleet.ts';
+import {readerInCluster, resourceInCluster} from './cluster-argument.ts';
+import type {ClusterReader, ClusterResource} from '../engine/common/session.ts';
+import {lazy} from '../support/lazy.ts';
+
+/** Everything that the provider offers, by type name. */
+export interface Registry {
+  resources: Catalogue<ClusterResource>;
+  dataSources: Catalogue<ClusterReader>;
+  /** Data sources that look at the fleet as a whole. */
+  fleetDataSources: Catalogue<(fleet: Fleet) => Reader>;
+  ephemerals: Catalogue<ClusterReader>;
+  functions: Catalogue<ProviderFunction>;
+}
+
+export function createProvider(registry: Registry): Provider {
+  const fleet = new Fleet();
+  const bind = <T, R>(catalogue: Catalogue<T>, wrap: (inner: T, fleet: Fleet) => R): Catalogue<R> =>
+    Object.fromEntries(
+      Object.entries(catalogue).map(([type, load]) => [type, lazy(async () => wrap(await load(), fleet))]),
+    );
+
+  return {
+    block: terraformBlock(providerShape, 'Manages objects in one Kubernetes cluster, or in a fleet of them.'),
+    validate: (config, diagnostics) => validate(providerShape, config, diagnostics),
+    configure: (config) => fleet.configure(config),
+    resources: bind(registry.resources, resourceInCluster),
+    dataSources: {
+      ...bind(registry.dataSources, readerInCluster),
+      ...bind(registry.fleetDataSources, (create) => create(fleet)),
+    },
+    ephemerals: bind(registry.ephemerals, readerInCluster),
+    functions: registry.functions,
+  };
+}

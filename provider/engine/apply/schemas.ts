@@ -1,0 +1,64 @@
+// Reads a kind's schema from the cluster, once a process. Only the first refresh after an early answer needs it.
+import {servedKind, type KindName} from '../common/live.ts';
+import type {Session} from '../common/session.ts';
+import {arrayOf, dig, isObject, objectOf, type Json, type JsonObject} from '../../support/json.ts';
+import {abortable} from '../../support/async.ts';
+import {ApiError, type ApiKind, type KubeClient} from '../../kube/index.ts';
+import {builtInKind, groupOf} from '../../objects/built-in.ts';
+import {KindSchema} from '../../objects/kind-schema.ts';
+
+const TEXTS = {additionalProperties: {type: 'string'}};
+/** A definition leaves these to the server. */
+const METADATA = {properties: {labels: TEXTS, annotations: TEXTS}};
+
+const documents = new WeakMap<KubeClient, Map<string, Promise<Json | undefined>>>();
+
+/** Undefined where the cluster publishes none, or does not let us read it. */
+export const schemaOf = async (api: ApiKind, session: Session): Promise<KindSchema | undefined> =>
+  (await definedSchemaOf(api, session)) ?? publishedSchemaOf(api, session);
+
+/** For work that can do without. */
+export const schemaIfAny = (kind: KindName, session: Session): Promise<KindSchema | undefined> =>
+  servedKind(kind, {...session, patience: 'brief'})
+    .then((api) => schemaOf(api, session))
+    .catch(() => undefined);
+
+/** A custom kind's definition is far smaller than its group's document, and is there as soon as the kind is. */
+async function definedSchemaOf(api: ApiKind, session: Session): Promise<KindSchema | undefined> {
+  if (builtInKind({...api})) return undefined;
+  const [group, version] = api.apiVersion.split('/');
+  const path = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${api.plural}.${group}`;
+  const versions = arrayOf(dig(await read(path, session), 'spec', 'versions'));
+  const root = dig(
+    versions.find((entry) => dig(entry, 'name') === version),
+    'schema',
+    'openAPIV3Schema',
+  );
+  if (!isObject(root)) return undefined;
+  return new KindSchema({...root, properties: {...objectOf(root.properties), metadata: METADATA}}, {});
+}
+
+async function publishedSchemaOf({apiVersion, kind}: ApiKind, session: Session): Promise<KindSchema | undefined> {
+  const path = `/openapi/v3/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
+  const definitions: JsonObject = objectOf(dig(await read(path, session), 'components', 'schemas'));
+  const isOfKind = (entry: Json) => dig(entry, 'kind') === kind && dig(entry, 'group') === groupOf({apiVersion});
+  const root = Object.values(definitions).find((schema) =>
+    arrayOf(dig(schema, 'x-kubernetes-group-version-kind')).some(isOfKind),
+  );
+  return isObject(root) ? new KindSchema(root, definitions) : undefined;
+}
+
+/** A refusal is remembered like an answer. After any other failure the next caller asks again. */
+function read(path: string, {client, signal}: Session): Promise<Json | undefined> {
+  const known = documents.get(client) ?? new Map<string, Promise<Json | undefined>>();
+  documents.set(client, known);
+  // Others may be waiting for it, so it does not end with this caller.
+  const reading =
+    known.get(path) ??
+    client.getJson(path, {signal: new AbortController().signal, patience: 'brief'}).catch((error: unknown) => {
+      if (!(error instanceof ApiError) || error.status >= 429) known.delete(path);
+      return error instanceof ApiError ? undefined : Promise.reject(error);
+    });
+  known.set(path, reading);
+  return abortable(reading, signal);
+}

@@ -1,0 +1,41 @@
+import {sleep} from '../../support/async.ts';
+import type {KubeObject, ObjectRef, StatusCause} from '../../kube/index.ts';
+import {hasReason} from './failures.ts';
+import type {Session} from './session.ts';
+
+const CONFLICT_ATTEMPTS = 12;
+const LONGEST_PAUSE_MS = 1000;
+
+/** A refusal that may be owed to what was read, since the object has changed after that. */
+class Overtaken extends Error {}
+
+/** The fields of a refused server-side apply to which another manager gave other values. */
+export const ownershipConflicts = (error: unknown): StatusCause[] =>
+  hasReason(error, 'Conflict') ? error.causes.filter(({reason}) => reason === 'FieldManagerConflict') : [];
+
+/** Repeats a read-then-write while another writer gets in between. */
+export async function retryingConflicts<T>(session: Session, readThenWrite: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await readThenWrite();
+    } catch (error) {
+      const stale = error instanceof Overtaken || (hasReason(error, 'Conflict') && !ownershipConflicts(error).length);
+      if (!stale || attempt === CONFLICT_ATTEMPTS) throw error instanceof Overtaken ? error.cause : error;
+      await sleep(Math.random() * Math.min(10 * 2 ** attempt, LONGEST_PAUSE_MS), session.signal);
+    }
+  }
+}
+
+/**
+ * For a server-side apply that repeats values read from `live`, within `retryingConflicts`. The server judges ownership
+ * before the resourceVersion, so a value that has just changed is refused as if it were contested.
+ */
+export async function unlessOvertaken<T>(ref: ObjectRef, live: KubeObject, session: Session, apply: Promise<T>) {
+  try {
+    return await apply;
+  } catch (error) {
+    if (!ownershipConflicts(error).length) throw error;
+    const now = await session.client.get(ref, session);
+    throw now?.metadata.resourceVersion === live.metadata.resourceVersion ? error : new Overtaken('', {cause: error});
+  }
+}

@@ -1,0 +1,65 @@
+// Turns what the client throws into errors that name the object, the attribute and the cause.
+import {ApiError, ConfigError, KindNotServedError, UncertainCreateError, UnreachableError} from '../../kube/index.ts';
+import {redact} from '../../support/redact.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
+import {formatPath, type Path} from '../../terraform/value.ts';
+import {Timeout} from './time-limit.ts';
+
+export interface Attempt {
+  /** Completes "Cannot …", such as `create Pod "default/web"`. */
+  action: string;
+  /** The HCL path for a field as the API names it. */
+  locate?(apiPath: string): Path;
+  secrets?: readonly string[];
+}
+
+/** A failure of the connection itself, which says nothing about the object. */
+export class ConnectionProblem extends Problem {}
+
+const GATEWAY_FAILURES = [502, 503, 504];
+
+export function explainFailure(error: unknown, attempt: Attempt): unknown {
+  const summary = `Cannot ${attempt.action}`;
+  if (error instanceof Timeout) return new Problem(summary, error.detail);
+  if (error instanceof UnreachableError || error instanceof ConfigError)
+    return new ConnectionProblem(summary, error.message);
+  if (error instanceof KindNotServedError || error instanceof UncertainCreateError)
+    return new Problem(summary, error.message);
+  if (!(error instanceof ApiError)) return error;
+  if (GATEWAY_FAILURES.includes(error.status))
+    return new ConnectionProblem(summary, redact(error.message, attempt.secrets));
+
+  const problems = findings(error).map(({field, text}) => {
+    const path = field ? attempt.locate?.(field) : undefined;
+    const subject = path?.length ? formatPath(path) : field;
+    return new Problem(summary, redact(subject ? `${subject}: ${text}` : text, attempt.secrets), path);
+  });
+  return problems.length === 1 ? problems[0] : new AggregateError(problems);
+}
+
+/** Runs work, and explains its failure. */
+export async function attempting<T>(attempt: Attempt, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw explainFailure(error, attempt);
+  }
+}
+
+function findings(error: ApiError): {field?: string; text: string}[] {
+  // The server gives unknown fields in prose only, and may quote the whole object around them.
+  const strict = error.message.slice(error.message.lastIndexOf('strict decoding error'));
+  const unknown = [...strict.matchAll(/unknown field \\?"([^"\\]+)/g)];
+  if (unknown.length) return unknown.map(([, field = '']) => ({field, text: unknownField(field)}));
+  const causes = error.status === 422 ? error.causes.filter(({field}) => field) : [];
+  if (!causes.length) return [{text: error.message}];
+  return causes.map(({field, message}) =>
+    field === 'patch' ? {text: message.replace(/^Invalid value: ".*": /s, '')} : {field, text: message},
+  );
+}
+
+export const unknownField = (field: string) =>
+  `the cluster does not know the field ${field}. It is misspelled, or the cluster is too old for it.`;
+
+export const hasReason = (error: unknown, reason: string): error is ApiError =>
+  error instanceof ApiError && error.reason === reason;

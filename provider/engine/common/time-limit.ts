@@ -1,0 +1,40 @@
+import {onAbort} from '../../support/async.ts';
+import {parseDuration} from '../../support/duration.ts';
+import {DEFAULT_TIMEOUT_MINUTES, type Behaviour, type Operation} from '../../schema/resource.ts';
+import {textAt} from '../../schema/state.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
+import type {State} from '../../terraform/value.ts';
+import type {Session} from './session.ts';
+
+/** The time limit of an operation in milliseconds: the configured one, or else the resource's own. */
+export const timeLimit = (state: State, operation: Operation, minutes: Behaviour['timeouts'] = {}): number =>
+  parseDuration(textAt(state, 'timeouts', operation) ?? '') || (minutes[operation] ?? DEFAULT_TIMEOUT_MINUTES) * 60_000;
+
+export class Timeout extends Problem {
+  constructor(readonly limit: string) {
+    super('Timed out', `The limit of ${limit} ran out. Raise it in the resource's timeouts block.`);
+  }
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs work under a time limit, on top of the session's own signal. */
+export async function withTimeLimit<T>(
+  milliseconds: number,
+  session: Session,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const limit = new AbortController();
+  const expire = () => limit.abort(new Timeout(formatDuration(milliseconds)));
+  const timer = setTimeout(expire, Math.min(milliseconds, LONGEST_TIMER_MS));
+  const unsubscribe = onAbort(session.signal, () => limit.abort(session.signal.reason));
+  try {
+    return await work({...session, signal: limit.signal});
+  } finally {
+    clearTimeout(timer);
+    unsubscribe();
+  }
+}
+
+const formatDuration = (milliseconds: number) =>
+  milliseconds % 60_000 === 0 ? `${milliseconds / 60_000}m` : `${milliseconds / 1000}s`;

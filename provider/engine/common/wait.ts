@@ -1,0 +1,78 @@
+import type {KubeObject, ObjectRef} from '../../kube/index.ts';
+import type {Readiness} from '../../schema/resource.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
+import {log} from '../../terraform/log.ts';
+import {explainFailure} from './failures.ts';
+import {describeRef} from '../../objects/reference.ts';
+import type {Session} from './session.ts';
+import {Timeout} from './time-limit.ts';
+import {causesOfStall, causesOfStuckDelete} from './causes.ts';
+
+export const TAINT_NOTE =
+  'The object exists and is in state. Terraform marks it tainted, so the next apply would replace it. To keep it ' +
+  'instead, run "terraform untaint" (or "tofu untaint") with the resource\'s address.';
+export const RETRY_NOTE =
+  'The change is in the cluster and in state. The next apply waits again if it is still unfinished.';
+
+export interface Outcome {
+  /** The object as it was last seen. */
+  object: KubeObject;
+  problem?: Problem;
+}
+
+/** Watches an object that was just written until it is ready. Never throws: the object must reach state either way. */
+export async function waitUntilReady(
+  ref: ObjectRef,
+  from: KubeObject,
+  {until, mayVanish, note}: {until(object: KubeObject): Readiness; mayVanish?: boolean; note: string},
+  session: Session,
+): Promise<Outcome> {
+  let object = from;
+  let reason = '';
+  const failed = (summary: string, ...lines: string[]) => ({
+    object,
+    problem: new Problem(`${describeRef(ref)} ${summary}`, [...lines, note].filter(Boolean).join('\n\n')),
+  });
+  try {
+    for await (const seen of session.client.watch(ref, {...session, from})) {
+      if (!seen || seen.metadata.uid !== from.metadata.uid) {
+        return mayVanish ? {object} : failed('was deleted before it became ready');
+      }
+      const readiness = until((object = seen));
+      if (readiness.ready) break;
+      if (readiness.hopeless) return failed('failed', `${readiness.reason}.`, await causesOfStall(object, session));
+      if (readiness.reason !== reason) log('info', `Waiting for ${describeRef(ref)}: ${(reason = readiness.reason)}`);
+    }
+    return {object};
+  } catch (error) {
+    const progress = reason && `Still waiting: ${reason}.`;
+    if (error instanceof Timeout) {
+      return failed(`was not ready within ${error.limit}`, progress, await causesOfStall(object, session));
+    }
+    const explained = explainFailure(error, {action: 'wait'});
+    return failed('could not be waited for', progress, explained instanceof Problem ? explained.detail : String(error));
+  }
+}
+
+/** Deletes an object, if it is still the same one, and waits until it is gone. */
+export async function deleteAndWait(
+  ref: ObjectRef,
+  {uid, propagation}: {uid?: string; propagation?: 'Foreground' | 'Background' | 'Orphan'},
+  session: Session,
+): Promise<void> {
+  if ((await session.client.remove(ref, {...session, uid, propagation})) === 'gone') return;
+  let last: KubeObject | undefined;
+  try {
+    for await (const seen of session.client.watch(ref, session)) {
+      if (!seen || (uid && seen.metadata.uid !== uid)) return;
+      if (!last) log('info', `Waiting for ${describeRef(ref)} to go: finalizers [${seen.metadata.finalizers ?? ''}]`);
+      last = seen;
+    }
+  } catch (error) {
+    if (!(error instanceof Timeout) || !last) throw error;
+    throw new Problem(
+      `${describeRef(ref)} was not gone within ${error.limit}`,
+      await causesOfStuckDelete(last, session),
+    );
+  }
+}

@@ -1,0 +1,46 @@
+// What a plan knows of Kubernetes' own kinds without asking a cluster.
+import {own, type JsonObject} from '../support/json.ts';
+
+const words = (text: string) => text.split(/\s+/);
+
+const BUILT_IN_GROUP =
+  /^([^.]*|(admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io)$/;
+
+const CLUSTER_WIDE = new Set(
+  words(`APIService CSIDriver CSINode CertificateSigningRequest ClusterRole ClusterRoleBinding ClusterTrustBundle
+    CustomResourceDefinition DeviceClass FlowSchema IPAddress IngressClass MutatingAdmissionPolicy
+    MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Namespace Node PersistentVolume PriorityClass
+    PriorityLevelConfiguration ResourceSlice RuntimeClass ServiceCIDR StorageClass ValidatingAdmissionPolicy
+    ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttachment VolumeAttributesClass`),
+);
+
+/** The top-level fields of the kinds that have no `spec`. */
+const SECTIONS: Readonly<Record<string, string>> = {
+  ClusterRole: 'aggregationRule rules',
+  ClusterRoleBinding: 'roleRef subjects',
+  ConfigMap: 'binaryData data immutable',
+  EndpointSlice: 'addressType endpoints ports',
+  Endpoints: 'subsets',
+  MutatingWebhookConfiguration: 'webhooks',
+  PriorityClass: 'description globalDefault preemptionPolicy value',
+  Role: 'rules',
+  RoleBinding: 'roleRef subjects',
+  RuntimeClass: 'handler overhead scheduling',
+  Secret: 'data immutable stringData type',
+  ServiceAccount: 'automountServiceAccountToken imagePullSecrets secrets',
+  StorageClass:
+    'allowVolumeExpansion allowedTopologies mountOptions parameters provisioner reclaimPolicy volumeBindingMode',
+  ValidatingWebhookConfiguration: 'webhooks',
+};
+
+export const groupOf = ({apiVersion}: JsonObject): string => /^(.*)\//.exec(String(apiVersion))?.[1] ?? '';
+
+/** The kind's name, unless it is a custom one, which may share its name with one of these. */
+export const builtInKind = (object: JsonObject): string =>
+  BUILT_IN_GROUP.test(groupOf(object)) && /^(.*\/)?v\d/.test(String(object.apiVersion)) ? String(object.kind) : '';
+
+export const isClusterWide = (object: JsonObject): boolean => CLUSTER_WIDE.has(builtInKind(object));
+
+export const sectionsOf = (object: JsonObject): string[] => words(own(SECTIONS, builtInKind(object)) ?? 'spec');
+
+export const isSecret = (object: JsonObject): boolean => builtInKind(object) === 'Secret';

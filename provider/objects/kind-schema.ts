@@ -1,0 +1,70 @@
+// What a kind's schema tells about an object of it. All of it is pure.
+import {kubernetesNumber, scalarText} from '../support/exact-json.ts';
+import {dig, isObject, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
+import {omit} from './content.ts';
+
+const NUMBER = /^-?\d+(\.\d+)?$/;
+const INTEGER = /^-?\d+$/;
+
+export class KindSchema {
+  constructor(
+    readonly root: JsonObject,
+    private readonly definitions: JsonObject,
+  ) {}
+
+  without(section: string): KindSchema {
+    return new KindSchema(
+      {...this.root, properties: omit(objectOf(this.root.properties), [section])},
+      this.definitions,
+    );
+  }
+
+  /** Converts scalars to the types of their fields, as HCL does everywhere else: `"3"` replicas, a label of `1`. */
+  coerce(json: Json | undefined, schema: Json | undefined = this.root): Json | undefined {
+    if (json == null || !schema) return json;
+    const field = this.resolve(schema);
+    if (Array.isArray(json)) return json.map((item) => this.coerce(item, field.items ?? null) ?? null);
+    if (isObject(json))
+      return Object.fromEntries(Object.keys(json).map((key) => [key, this.coerce(json[key], memberOf(field, key))]));
+    const text = scalarText(json);
+    if (isIntOrString(field)) return INTEGER.test(text) ? Number(text) : text;
+    if (field.type === 'string') return text;
+    if (field.type === 'boolean') return text === 'true' || text === 'false' ? text === 'true' : json;
+    return (field.type === 'integer' || field.type === 'number') && NUMBER.test(text) ? kubernetesNumber(text) : json;
+  }
+
+  /**
+   * Adds unset fields as nulls, so that a reference to one is no error. Outside lists it goes into unset objects too, unless
+   * those have more fields than `mostWithinUnset`.
+   */
+  fill(object: JsonObject, mostWithinUnset = Infinity): JsonObject {
+    let withinUnset = 0;
+    const walk = (json: Json | undefined, schema: Json | undefined, opensUnset: boolean, above: JsonObject[]): Json => {
+      const field = this.resolve(schema);
+      if (Array.isArray(json)) return json.map((item) => walk(item, field.items, false, []));
+      // The incumbent gives these as text.
+      if (typeof json === 'number' && isIntOrString(field)) return String(json);
+      // A type may contain itself.
+      if (json == null ? !opensUnset || !field.properties || above.includes(field) : !isObject(json))
+        return json ?? null;
+      const [given, chain] = [objectOf(json), [...above, field]];
+      const keys = Object.keys({...objectOf(field.properties), ...given});
+      if (json == null && (withinUnset += keys.length) > mostWithinUnset) return null;
+      return Object.fromEntries(
+        keys.map((key) => [key, walk(own(given, key), memberOf(field, key), opensUnset, chain)]),
+      );
+    };
+    const opened = walk(object, this.root, true, []);
+    return objectOf(withinUnset > mostWithinUnset ? walk(object, this.root, false, []) : opened);
+  }
+
+  private resolve(schema: Json | undefined): JsonObject {
+    const reference = dig(schema, '$ref') ?? dig(schema, 'allOf', 0, '$ref');
+    return objectOf(typeof reference === 'string' ? own(this.definitions, reference.replace(/.*\//, '')) : schema);
+  }
+}
+
+const isIntOrString = (field: JsonObject) => field.format === 'int-or-string' || field['x-kubernetes-int-or-string'];
+
+export const memberOf = (field: JsonObject, key: string) =>
+  dig(field, 'properties', key) ?? field.additionalProperties ?? null;

@@ -1,0 +1,92 @@
+// kubernetes_resource and kubernetes_resources.
+import {attempting} from '../../provider/engine/common/failures.ts';
+import {servedKind} from '../../provider/engine/common/live.ts';
+import {describeRef, refTo} from '../../provider/objects/reference.ts';
+import type {ClusterReader} from '../../provider/engine/common/session.ts';
+import type {KubeObject} from '../../provider/kube/index.ts';
+import {block, int, string} from '../../provider/schema/combinators.ts';
+import {nonNegative, pathSegment} from '../../provider/schema/rules.ts';
+import {looseShape, type Shape} from '../../provider/schema/shape.ts';
+import {textAt} from '../../provider/schema/state.ts';
+import {terraformBlock} from '../../provider/schema/terraform-block.ts';
+import {validate} from '../../provider/schema/validate.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import type {Dynamic} from '../../provider/terraform/value.ts';
+import {toDynamic, tupleOf} from '../../provider/terraform/dynamic.ts';
+import {kindArguments, kindNamedIn, requiredText} from '../shared/kind-arguments.ts';
+import type {KindSchema} from '../../provider/objects/kind-schema.ts';
+import {schemaOf} from '../../provider/engine/apply/schemas.ts';
+
+const PAGE_SIZE = 500;
+
+const namespace = string('The namespace to look in. Defaults to "default"; a cluster-wide kind has none.', pathSegment);
+
+function declaration(doc: string, shape: Shape, result: string, description: string): Omit<ClusterReader, 'read'> {
+  const declared = terraformBlock(shape, doc);
+  const attribute = {type: 'dynamic', optional: true, computed: true, description} as const;
+  return {
+    schema: {version: 1, block: {...declared, attributes: {...declared.attributes, [result]: attribute}}},
+    validate: (config, diagnostics) => validate(shape, config, diagnostics),
+  };
+}
+
+const valueOf = (object: KubeObject, schema: KindSchema | undefined) => toDynamic(schema?.fill(object) ?? object);
+
+export const oneObject: ClusterReader = {
+  ...declaration(
+    'Reads one object of any kind.',
+    looseShape({
+      ...kindArguments,
+      metadata: block(
+        'Which object to read.',
+        looseShape({name: string('The name of the object.', pathSegment).required(), namespace}),
+      ).required(),
+    }),
+    'object',
+    'The whole object, with its status. A field that it does not set is null.',
+  ),
+  read(config, session) {
+    const [named, name] = [kindNamedIn(config), requiredText(config, 'metadata', 'name')];
+    return attempting({action: `read ${named.kind} "${name}"`}, async () => {
+      const ref = refTo(await servedKind(named, session), name, textAt(config, 'metadata', 'namespace'));
+      const [live, schema] = await Promise.all([session.client.get(ref, session), schemaOf(ref.api, session)]);
+      if (!live) throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.', ['metadata']);
+      return {...config, object: valueOf(live, schema)};
+    });
+  },
+};
+
+export const manyObjects: ClusterReader = {
+  ...declaration(
+    'Reads the objects of any one kind.',
+    looseShape({
+      ...kindArguments,
+      namespace,
+      labelSelector: string('Reads the objects whose labels match, such as "app=web,tier!=cache".'),
+      fieldSelector: string('Reads the objects whose fields match, such as "metadata.name=web".'),
+      limit: int('The most objects to read. Without it, all of them.', nonNegative),
+    }),
+    'objects',
+    'The whole objects, with their status. A field that one does not set is null.',
+  ),
+  read(config, session) {
+    const named = kindNamedIn(config);
+    const limit = Number(config.limit) || Infinity;
+    return attempting({action: `list ${named.kind} objects`}, async () => {
+      const api = await servedKind(named, session);
+      const options = {
+        namespace: refTo(api, '', textAt(config, 'namespace')).namespace,
+        labelSelector: textAt(config, 'label_selector'),
+        fieldSelector: textAt(config, 'field_selector'),
+        pageSize: Math.min(limit, PAGE_SIZE),
+      };
+      const objects: Dynamic[] = [];
+      let schema: KindSchema | undefined;
+      for await (const live of session.client.list(api, {...session, ...options})) {
+        if (!objects.length) schema = await schemaOf(api, session);
+        if (objects.push(valueOf(live, schema)) >= limit) break;
+      }
+      return {...config, objects: tupleOf(objects)};
+    });
+  },
+};

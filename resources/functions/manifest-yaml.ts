@@ -1,0 +1,75 @@
+// manifest_decode, manifest_decode_multi and manifest_encode.
+import {isObject, type Json, type JsonObject} from '../../provider/support/json.ts';
+import type {ProviderFunction} from '../../provider/terraform/provider.ts';
+import type {Value} from '../../provider/terraform/value.ts';
+import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
+import {decodeYaml} from '../../provider/objects/yaml/decode.ts';
+import {encodeYaml} from '../../provider/objects/yaml/encode.ts';
+
+const itemsOf = ({kind, items}: JsonObject) =>
+  String(kind).endsWith('List') && (Array.isArray(items) || items === null) ? (items ?? []) : undefined;
+
+function asManifest(value: Json | undefined, place: () => string): JsonObject {
+  if (!isObject(value)) throw new Error(`Invalid manifest in ${place()}: it is not an object`);
+  const missing = ['apiVersion', 'kind', ...(itemsOf(value) ? [] : ['metadata'])].filter(
+    (key) => value[key] === undefined,
+  );
+  if (missing.length) throw new Error(`Invalid manifest in ${place()}: it has no ${missing.join(' and no ')}`);
+  return value;
+}
+
+/** The items of a list of one kind may leave their own kind out. */
+function unpacked(value: Json | undefined, place: () => string): JsonObject[] {
+  const manifest = asManifest(value, place);
+  const kind = String(manifest.kind).replace(/List$/, '');
+  const implied = kind ? {apiVersion: manifest.apiVersion, kind} : {};
+  const items = itemsOf(manifest)?.flatMap((item, i) =>
+    unpacked(isObject(item) ? {...implied, ...item} : item, () => `${place()}, item ${i + 1}`),
+  );
+  return items ?? [manifest];
+}
+
+const documentsIn = (text: unknown) =>
+  decodeYaml(String(text)).filter(({value}) => value !== null && !(isObject(value) && !Object.keys(value).length));
+
+export const decode: ProviderFunction = {
+  summary: 'Reads one manifest from YAML',
+  description:
+    'Turns YAML or JSON text that holds one Kubernetes object into a value, reading scalars as kubectl does.',
+  parameters: [{name: 'manifest', type: 'string', description: 'The text, with one document.'}],
+  returns: 'dynamic',
+  call([text]) {
+    const [first, second] = documentsIn(text);
+    if (!first) throw new Error('The YAML text holds no manifest');
+    if (second) throw new Error(`The YAML text has a second manifest in ${second.place()}. Use manifest_decode_multi`);
+    return toDynamic(asManifest(first.value, first.place));
+  },
+};
+
+/** Terraform evaluates a `for_each` again for each of its instances. */
+let latest: {text: Value | undefined; result: Value} | undefined;
+
+export const decodeMany: ProviderFunction = {
+  summary: 'Reads all manifests from YAML',
+  description:
+    'Turns YAML text into a list of its Kubernetes objects. Empty documents are skipped, and a List gives its items.',
+  parameters: [{name: 'manifest', type: 'string', description: 'The text, with any number of documents.'}],
+  returns: 'dynamic',
+  call([text]) {
+    if (!latest || latest.text !== text)
+      latest = {text, result: toDynamic(documentsIn(text).flatMap(({value, place}) => unpacked(value, place)))};
+    return latest.result;
+  },
+};
+
+export const encode: ProviderFunction = {
+  summary: 'Writes manifests as YAML',
+  description: 'Turns a Kubernetes object into YAML text with sorted keys, or a list of them into a document each.',
+  parameters: [{name: 'manifest', type: 'dynamic', description: 'An object, or a list of objects.'}],
+  returns: 'string',
+  call([value]) {
+    const json = toJson(value);
+    if (!Array.isArray(json)) return encodeYaml(asManifest(json, () => 'the argument'));
+    return json.map((item, i) => `---\n${encodeYaml(asManifest(item, () => `item ${i + 1}`))}`).join('');
+  },
+};

@@ -1,0 +1,40 @@
+import {refTo} from '../../provider/objects/reference.ts';
+import {sleep} from '../../provider/support/async.ts';
+import {type Session} from '../../provider/engine/common/session.ts';
+import type {Steps} from '../../provider/engine/typed/write.ts';
+import type {KubeObject} from '../../provider/kube/index.ts';
+import {clusterWide, dig, namespaced, objectOf, type Kind} from '../../provider/schema/index.ts';
+import {log} from '../../provider/terraform/log.ts';
+import claim from './persistent-volume-claim.ts';
+
+const CLASSES = clusterWide('storage.k8s.io/v1', 'StorageClass', 'storageclasses');
+const EVENTS = namespaced('v1', 'Event', 'events');
+const EVENT_DELAY_MS = 1000;
+
+/** Such a claim stays Pending until a pod uses it, and that pod usually waits for this resource. */
+async function waitsForConsumer({spec, metadata}: KubeObject, session: Session): Promise<boolean> {
+  const {storageClassName, volumeName} = objectOf(spec);
+  if (volumeName || !storageClassName) return false;
+  try {
+    const storageClass = await session.client.get(refTo(CLASSES, String(storageClassName)), session);
+    return dig(storageClass, 'volumeBindingMode') === 'WaitForFirstConsumer';
+  } catch {
+    // A role confined to its namespace cannot read classes, but the controller says the same in an event.
+    await sleep(EVENT_DELAY_MS, session.signal);
+    const fieldSelector = `involvedObject.uid=${metadata.uid},reason=WaitForFirstConsumer`;
+    const events = session.client.list(EVENTS, {...session, namespace: metadata.namespace, fieldSelector});
+    return events.next().then(
+      ({done}) => !done,
+      () => false,
+    );
+  }
+}
+
+export default {
+  ...claim,
+  async created(object, state, session) {
+    if (state.wait_until_bound === false || !(await waitsForConsumer(object, session))) return true;
+    log('info', `Claim ${object.metadata.name} is bound only when a pod uses it, so it is not waited for`);
+    return false;
+  },
+} satisfies Kind & Steps;
