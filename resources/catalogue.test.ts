@@ -2,14 +2,15 @@
 import test from 'ava';
 import fc from 'fast-check';
 import {settingsOf} from '../provider/config/provider-block.ts';
-import {plan} from '../provider/engine/typed/plan/plan.ts';
-import {refreshed} from '../provider/engine/typed/refresh.ts';
+import {declaredReplacements, planState} from '../provider/engine/typed/plan/plan.ts';
+import {refreshTyped} from '../provider/engine/typed/refresh.ts';
 import {TypedWrite} from '../provider/engine/typed/write.ts';
+import {grownClaimTemplates} from '../provider/objects/storage.ts';
 import {normalizeObject} from '../provider/schema/equivalence.ts';
-import {expand, flatten, holding, isNested} from '../provider/schema/index.ts';
+import {isNested, toBlockValue} from '../provider/schema/index.ts';
 import {Diagnostics} from '../provider/terraform/diagnostics.ts';
 import {formatPath} from '../provider/terraform/value.ts';
-import {kinds} from './kinds.ts';
+import {declarationOf, kinds} from './kinds.ts';
 import {leafPairs, samples} from './leaf-edits.test-support.ts';
 
 const catalogue = await Promise.all(
@@ -26,7 +27,7 @@ function randomConfig(shape, random, depth = 0) {
     if (!isNested(member)) config[member.name] = set ? samples(member)[random() % samples(member).length] : null;
     else {
       const length = set ? (member.kind === 'block' ? 1 : 1 + (random() % 2)) : 0;
-      config[member.name] = holding(
+      config[member.name] = toBlockValue(
         member,
         Array.from({length}, () => randomConfig(member.shape, random, depth + 1)),
       );
@@ -35,12 +36,13 @@ function randomConfig(shape, random, depth = 0) {
   return config;
 }
 
+const plan = (kind, config, prior, privateState, report) => planState(kind, {config, prior, privateState, report});
+
 function created(kind, config) {
   const planned = plan(kind, config, null, {}, new Diagnostics());
-  const json = expand(kind.shape, planned.state);
-  const state = flatten(kind.shape, json, {state: planned.state, json, planned: true});
-  const live = kind.expand(state);
-  return {live, ...refreshed(kind, state, {configured: planned.memory.configuring}, live, settingsOf({}))};
+  const live = kind.expand(planned.state);
+  const state = kind.flatten(live, {state: planned.state, planned: true, select: (_live, known) => known});
+  return {live, ...refreshTyped(kind, state, {configured: planned.privateState.configuring}, live, settingsOf({}))};
 }
 
 const forAnyConfig = (kind, check) =>
@@ -55,18 +57,20 @@ const forAnyConfig = (kind, check) =>
 for (const [name, kind] of catalogue) {
   test(`${name}: flatten inverts expand`, (t) => {
     forAnyConfig(kind, (config) => {
-      const json = expand(kind.shape, config);
-      t.deepEqual(
-        normalizeObject(kind.shape, expand(kind.shape, flatten(kind.shape, json))),
-        normalizeObject(kind.shape, json),
-      );
+      const object = kind.expand(config);
+      t.like(object, {apiVersion: kind.api.apiVersion, kind: kind.api.kind});
+      t.deepEqual(normalizeObject(kind.shape, kind.expand(kind.flatten(object))), normalizeObject(kind.shape, object));
     });
+  });
+
+  test(`${name}: a manifest of the kind finds its declaration`, async (t) => {
+    t.deepEqual((await declarationOf(kind.api)).api, kind.api);
   });
 
   test(`${name}: an unchanged configuration plans nothing and makes an empty patch`, (t) => {
     forAnyConfig(kind, (config) => {
-      const {state: prior, live, memory} = created(kind, config);
-      const {state} = plan(kind, config, prior, memory, new Diagnostics());
+      const {state: prior, live, privateState} = created(kind, config);
+      const {state} = plan(kind, config, prior, privateState, new Diagnostics());
       t.deepEqual(state, prior);
       t.deepEqual(new TypedWrite(kind, {prior, planned: state, config}).mergeInto(live).patch, {});
     });
@@ -76,11 +80,14 @@ for (const [name, kind] of catalogue) {
     const silent = [];
     let edits = 0;
     for (const {path, before, after: config} of leafPairs(kind.shape)) {
-      const {state: prior, live, memory} = created(kind, before);
+      const {state: prior, live, privateState} = created(kind, before);
       edits++;
       const diagnostics = new Diagnostics();
-      const {state, replace} = plan(kind, config, prior, memory, diagnostics);
-      if (replace.length || diagnostics.failed) continue;
+      const planned = plan(kind, config, prior, privateState, diagnostics);
+      const {state} = planned;
+      if (declaredReplacements(kind.shape, planned).length || diagnostics.failed) continue;
+      // A claim template's size reaches the claims by a way of its own.
+      if (grownClaimTemplates(live, kind.expand(state)).length) continue;
       const {patch} = new TypedWrite(kind, {prior, planned: state, config}).mergeInto(live);
       if (!Object.keys(patch).length) silent.push(formatPath(path));
     }

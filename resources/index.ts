@@ -1,17 +1,18 @@
 import type {Registry} from '../provider/config/registry.ts';
 import {typedDataSource} from '../provider/engine/typed/data-source.ts';
 import {typedResource} from '../provider/engine/typed/resource.ts';
-import {others} from './credentials/registry.ts';
-import {fleet} from './fleet/registry.ts';
-import {IDENTITY_VERSION_1, kinds, type Entry} from './kinds.ts';
+import {credentials} from './credentials/registry.ts';
 import {lookups} from './data-sources/lookups.ts';
-import {manifests} from './manifest/registry.ts';
+import {otherDataSources} from './data-sources/registry.ts';
+import {fleet} from './fleet/registry.ts';
+import {functions} from './functions/registry.ts';
+import {IDENTITY_VERSION_1, kinds, type KindEntry} from './kinds.ts';
 import {partials} from './partial/registry.ts';
 
 const PREFIX = 'kubernetes_';
 
-const typeNames = new Map<string, Entry>(
-  Object.entries(kinds).flatMap(([name, entry]): [string, Entry][] =>
+const typeNames = new Map<string, KindEntry>(
+  Object.entries(kinds).flatMap(([name, entry]): [string, KindEntry][] =>
     entry.old
       ? [
           [name, entry],
@@ -53,9 +54,10 @@ const typedLookups = Object.entries(lookups).flatMap(([current, {old, ...lookup}
 
 const parts: Partial<Registry>[] = [
   {resources: Object.fromEntries(typed), dataSources: Object.fromEntries(typedLookups)},
-  manifests,
+  {resources: {kubernetes_manifest: async () => (await import('./manifest/resource.ts')).manifestResource}},
+  {dataSources: otherDataSources, functions},
   partials,
-  others,
+  credentials,
   fleet,
 ];
 

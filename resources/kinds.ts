@@ -1,16 +1,18 @@
 // Every typed resource, by name without the "kubernetes_" prefix. A declaration is loaded when it is first used.
-import type {Steps} from '../provider/engine/typed/write.ts';
-import type {Kind} from '../provider/schema/index.ts';
+import type {LifecycleHooks} from '../provider/engine/typed/write.ts';
+import {builtInKind} from '../provider/objects/built-in.ts';
+import type {KindName} from '../provider/objects/reference.ts';
+import {own, snakeCase, type Kind} from '../provider/schema/index.ts';
 
-export interface Entry {
-  load(): Promise<{default: Kind & Steps}>;
+export interface KindEntry {
+  load(): Promise<{default: Kind & LifecycleHooks}>;
   /** The deprecated name of the same type. */
   old?: string;
   /** For an old name with a declaration of its own: the type to move to. */
   supersededBy?: string;
 }
 
-export const kinds: Record<string, Entry> = {
+export const kinds: Record<string, KindEntry> = {
   api_service_v1: {load: () => import('./cluster/api-service.ts'), old: 'api_service'},
   cluster_role_binding_v1: {load: () => import('./rbac/cluster-role-binding.ts'), old: 'cluster_role_binding'},
   cluster_role_v1: {load: () => import('./rbac/cluster-role.ts'), old: 'cluster_role'},
@@ -48,10 +50,10 @@ export const kinds: Record<string, Entry> = {
     load: () => import('./admission/mutating-webhook-configuration.ts'),
     old: 'mutating_webhook_configuration',
   },
-  namespace_v1: {load: () => import('./core/namespace.hooks.ts'), old: 'namespace'},
+  namespace_v1: {load: () => import('./core/namespace.ts'), old: 'namespace'},
   network_policy_v1: {load: () => import('./networking/network-policy.ts'), old: 'network_policy'},
   persistent_volume_claim_v1: {
-    load: () => import('./storage/persistent-volume-claim.hooks.ts'),
+    load: () => import('./storage/persistent-volume-claim.ts'),
     old: 'persistent_volume_claim',
   },
   persistent_volume_v1: {load: () => import('./storage/persistent-volume.ts'), old: 'persistent_volume'},
@@ -76,7 +78,7 @@ export const kinds: Record<string, Entry> = {
   service_account_v1: {load: () => import('./core/service-account.ts'), old: 'service_account'},
   service_cidr_v1: {load: () => import('./networking/service-cidr.ts')},
   service_v1: {load: () => import('./core/service.ts'), old: 'service'},
-  stateful_set_v1: {load: () => import('./apps/stateful-set.hooks.ts'), old: 'stateful_set'},
+  stateful_set_v1: {load: () => import('./apps/stateful-set.ts'), old: 'stateful_set'},
   storage_class_v1: {load: () => import('./storage/storage-class.ts'), old: 'storage_class'},
   validating_admission_policy_binding_v1: {load: () => import('./admission/validating-admission-policy-binding.ts')},
   validating_admission_policy_v1: {load: () => import('./admission/validating-admission-policy.ts')},
@@ -86,6 +88,12 @@ export const kinds: Record<string, Entry> = {
   },
   volume_attributes_class_v1: {load: () => import('./storage/volume-attributes-class.ts')},
 };
+
+/** The declaration of a built-in kind, whose facts hold for a manifest of it too. */
+export async function declarationOf(api: KindName): Promise<Kind | undefined> {
+  const version = api.apiVersion.replace(/.*\/|(alpha|beta)\d+$/g, '');
+  return builtInKind(api) ? (await own(kinds, `${snakeCase(api.kind)}_${version}`)?.load())?.default : undefined;
+}
 
 /** The types whose identity has version 1 in the incumbent. The rest have none there, or version 0. */
 export const IDENTITY_VERSION_1 = new Set(

@@ -4,7 +4,7 @@ import {applies, expand, expandField} from '../provider/schema/expand.ts';
 import {
   emptyState,
   snakeCase,
-  holding,
+  toBlockValue,
   isNested,
   itemsOf,
   rules,
@@ -52,7 +52,10 @@ export function* leafPairs(shape: Shape, path: Path = []): Generator<{path: Path
     const rest = {...emptyState(shape), ...(onlyWhen && {[snakeCase(onlyWhen.sibling)]: onlyWhen.values[0]})};
     if (isNested(member)) {
       for (const inner of leafPairs(member.shape, [...path, name])) {
-        const [before, after] = [inner.before, inner.after].map((item) => ({...rest, [name]: holding(member, [item])}));
+        const [before, after] = [inner.before, inner.after].map((item) => ({
+          ...rest,
+          [name]: toBlockValue(member, [item]),
+        }));
         yield {path: inner.path, before, after};
       }
     } else if (samples(member).length > 1) {
@@ -83,7 +86,7 @@ export function* leafEdits(
     const items = itemsOf(config[name]);
     for (const [i, item] of items.entries()) {
       for (const edit of leafEdits(member.shape, item, itemsOf(current[name])[i] ?? {}, [...path, name, i])) {
-        yield {path: edit.path, config: {...config, [name]: holding(member, items.with(i, edit.config))}};
+        yield {path: edit.path, config: {...config, [name]: toBlockValue(member, items.with(i, edit.config))}};
       }
     }
   }

@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {KubeObject} from '../../provider/kube/index.ts';
-import {deploymentReady} from '../../provider/objects/readiness.ts';
+import {readinessOf} from '../../provider/objects/readiness.ts';
 import {header, median, row} from './report.ts';
 import type {Contender, Project, Rig} from './rig.ts';
 import {deployments} from './workloads.ts';
@@ -39,7 +39,7 @@ export async function measureWaits({kube, project: start}: Rig, contenders: Cont
         await lag(
           project,
           'apply',
-          until((object) => object && deploymentReady(object).ready),
+          until((object) => object && readinessOf(object).ready),
         ),
       );
       await finalize(['example.com/hold']);

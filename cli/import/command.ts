@@ -3,18 +3,15 @@ import {open, rm} from 'node:fs/promises';
 import {homedir} from 'node:os';
 import {delimiter, join} from 'node:path';
 import {pipeline} from 'node:stream/promises';
-import {attempting} from '../../provider/engine/common/failures.ts';
-import {clusterName, settingsOf} from '../../provider/config/provider-block.ts';
-import {idOf, refTo} from '../../provider/objects/reference.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {clusterName} from '../../provider/config/provider-block.ts';
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {standaloneSession, type Session} from '../../provider/engine/common/session.ts';
 import {connect, isMissingPermission, KindNotServedError, type ConnectionSettings} from '../../provider/kube/index.ts';
-import {clusterWide} from '../../provider/schema/resource.ts';
+import {clusterWide, longId, refTo, shortId} from '../../provider/objects/reference.ts';
 import {dnsLabel, unmet, type Rule} from '../../provider/schema/rules.ts';
 import {snakeCase} from '../../provider/schema/shape.ts';
 import {textAt} from '../../provider/schema/state.ts';
-import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {registry} from '../../resources/index.ts';
-import {importId} from '../../resources/manifest/locate.ts';
 import {note} from '../report.ts';
 import {importBlock, labeller, resourceBlock} from './hcl.ts';
 import {discoverSources, MANIFEST, type Source} from './sources.ts';
@@ -65,17 +62,10 @@ function connection({kubeconfig, context}: ImportOptions): ConnectionSettings {
 
 async function* namespaceBlocks(options: ImportOptions): AsyncGenerator<string> {
   const log = (level: string, message: string) => level === 'warn' && note(message);
-  const session: Session = {
-    client: connect(connection(options), {ambient: !options.kubeconfig, log}),
-    settings: settingsOf({}),
-    diagnostics: new Diagnostics(),
-    signal: new AbortController().signal,
-    offline: false,
-    defer: () => false,
-  };
+  const session = standaloneSession(connect(connection(options), {ambient: !options.kubeconfig, log}));
   // A wrong address should fail at once. A cluster that has answered is worth waiting for.
-  await requireNamespace(options.namespace, {...session, patience: 'brief'});
-  const sources = await attempting({action: 'discover kinds'}, () => discoverSources(session));
+  await requireNamespace(options.namespace, {...session, retry: 'short'});
+  const sources = await withErrorContext({action: 'discover kinds'}, () => discoverSources(session));
   const labellers = new Map<string, ReturnType<typeof labeller>>();
   let total = 0;
   for (const source of sources) {
@@ -101,7 +91,7 @@ async function* namespaceBlocks(options: ImportOptions): AsyncGenerator<string> 
 
 async function requireNamespace(name: string, session: Session): Promise<void> {
   const ref = refTo(clusterWide('v1', 'Namespace', 'namespaces'), name);
-  const found = await attempting({action: `read the namespace "${name}"`}, () =>
+  const found = await withErrorContext({action: `read the namespace "${name}"`}, () =>
     // A role within a namespace need not allow reading the namespace itself.
     session.client.get(ref, session).catch((error: unknown) => isMissingPermission(error) || Promise.reject(error)),
   );
@@ -128,7 +118,7 @@ async function* objectBlocks(
   for await (const {state} of resource.list.find(filters, session)) {
     const name = textAt(resource.identity?.of(state), 'name') ?? '';
     const isManifest = type === MANIFEST;
-    const id = (isManifest ? importId : idOf)(refTo(api, name, namespace));
+    const id = (isManifest ? longId : shortId)(refTo(api, name, namespace));
     // The cluster and the namespace keep the files of several runs from clashing in one directory.
     const parts = [cluster, api.namespaced && namespace, isManifest && snakeCase(api.kind), name];
     const to = label(parts.filter(Boolean).join('_'));

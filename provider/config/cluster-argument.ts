@@ -1,15 +1,16 @@
 // Gives a resource or data source its `cluster` argument, and decides what happens when that cluster cannot be used.
-import {objectOf, type Json} from '../support/json.ts';
+import {backgroundCreates} from '../engine/common/background-creates.ts';
+import {ConnectionProblem, withErrorContext} from '../engine/common/failures.ts';
+import type {ClusterReader, ClusterResource, Session} from '../engine/common/session.ts';
 import {ConfigError} from '../kube/index.ts';
-import {textAt} from '../schema/state.ts';
+import {textAt, textMapOf} from '../schema/state.ts';
+import {objectOf, type Json} from '../support/json.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Call, Change, Reader, Resource, Stored} from '../terraform/provider.ts';
 import type {Schema} from '../terraform/schema.ts';
 import {UNKNOWN, type State, type Value} from '../terraform/value.ts';
-import {attempting, ConnectionProblem} from '../engine/common/failures.ts';
-import type {ClusterReader, ClusterResource, Session} from '../engine/common/session.ts';
 import {titleOf, type Fleet} from './fleet.ts';
-import {using, usingOnline} from './in-cluster.ts';
+import {inCluster, inKnownCluster} from './in-cluster.ts';
 
 const argument = {
   type: 'string',
@@ -23,8 +24,8 @@ const withArgument = ({version, block}: Schema): Schema => ({
 });
 
 const clusterOf = (state: State | null) => textAt(state, 'cluster');
-const without = ({cluster: _cluster, ...rest}: State): State => rest;
-const placed = <T extends Stored>(stored: T, cluster: Value | undefined): T => ({
+const withoutCluster = ({cluster: _cluster, ...rest}: State): State => rest;
+const withCluster = <T extends Stored>(stored: T, cluster: Value | undefined): T => ({
   ...stored,
   state: {...stored.state, cluster},
 });
@@ -43,42 +44,46 @@ export function resourceInCluster(inner: ClusterResource, fleet: Fleet): Resourc
       return state && {...state, cluster: storedName(json)};
     },
     generateConfig: (state) => ({
-      ...(generateConfig?.(without(state)) ?? {...state, id: null}),
+      ...(generateConfig?.(withoutCluster(state)) ?? {...state, id: null}),
       cluster: state.cluster,
     }),
-    read: (stored, call) => read(inner, fleet, stored, call),
-    plan: (change, call) => plan(inner, fleet, change, call),
-    planDelete: (prior) => refuseIfRemoved(fleet, clusterOf(prior)),
+    read: (stored, call) => readInCluster(inner, fleet, stored, call),
+    plan: (change, call) => planInCluster(inner, fleet, change, call),
+    planDelete: (stored, call) => planDeleteInCluster(inner, fleet, stored, call),
 
     async apply({prior, planned, config, private: bytes}, call) {
       const change = {
-        prior: prior && without(prior),
-        planned: without(planned),
-        config: without(config),
+        prior: prior && withoutCluster(prior),
+        planned: withoutCluster(planned),
+        config: withoutCluster(config),
         private: bytes,
       };
-      return placed(
-        await usingOnline(fleet, clusterOf(config), call, (session) => inner.apply(change, session)),
+      return withCluster(
+        await inKnownCluster(fleet, clusterOf(config), call, (session) => inner.apply(change, session)),
         planned.cluster,
       );
     },
 
     delete: (stored, call) =>
-      usingOnline(fleet, clusterOf(stored.state), call, (session) => inner.delete(stored, session)),
+      inKnownCluster(fleet, clusterOf(stored.state), call, async (session) => {
+        const {kind, name} = textMapOf(inner.identity?.of(stored.state));
+        await session.runState.get(backgroundCreates).beforeDelete({kind, name}, session.signal);
+        await inner.delete(stored, session);
+      }),
 
     import:
       importer &&
       (async (from, call) => {
         const [, name, id] = ('id' in from && /^cluster=([^,]+),(.*)$/s.exec(from.id)) || [];
         const target = id === undefined ? from : {id};
-        return placed(await usingOnline(fleet, name, call, (session) => importer(target, session)), name);
+        return withCluster(await inKnownCluster(fleet, name, call, (session) => importer(target, session)), name);
       }),
 
     list: list && {...list, find: (config, call) => list.find(config, fleet.session(undefined, call))},
   };
 }
 
-async function read(inner: ClusterResource, fleet: Fleet, stored: Stored, call: Call): Promise<Stored | null> {
+async function readInCluster(inner: ClusterResource, fleet: Fleet, stored: Stored, call: Call): Promise<Stored | null> {
   const name = clusterOf(stored.state);
   // The plan decides about a name that is gone, since only it can tell a rename from a removal.
   if (fleet.lacks(name)) return stored;
@@ -91,11 +96,11 @@ async function read(inner: ClusterResource, fleet: Fleet, stored: Stored, call: 
   }
   if (fleet.outages.has(name ?? '')) return stored;
   try {
-    const bare = {...stored, state: without(stored.state)};
-    const fresh = await using(fleet, name, call, (session) =>
-      inner.read(bare, name ? {...session, patience: 'brief'} : session),
+    const bare = {...stored, state: withoutCluster(stored.state)};
+    const fresh = await inCluster(fleet, name, call, (session) =>
+      inner.read(bare, name ? {...session, retry: 'short'} : session),
     );
-    return fresh && placed(fresh, stored.state.cluster);
+    return fresh && withCluster(fresh, stored.state.cluster);
   } catch (error) {
     if (!(error instanceof ConnectionProblem) || !fleet.clusters.size) throw error;
     fleet.noteOutage(name, error, call.diagnostics);
@@ -116,18 +121,32 @@ function refuseIfRemoved(fleet: Fleet, name: string | undefined): void {
   );
 }
 
-async function plan(inner: ClusterResource, fleet: Fleet, {prior, config, private: bytes}: Change, call: Call) {
+async function planDeleteInCluster(inner: ClusterResource, fleet: Fleet, stored: Stored, call: Call): Promise<void> {
+  const name = clusterOf(stored.state);
+  refuseIfRemoved(fleet, name);
+  await inCluster(fleet, name, call, async (session) =>
+    inner.planDelete?.(stored, {...session, offline: session.offline || fleet.outages.has(name ?? '')}),
+  );
+}
+
+async function planInCluster(
+  inner: ClusterResource,
+  fleet: Fleet,
+  {prior, config, private: bytes}: Change,
+  call: Call,
+) {
   const [from, to] = [clusterOf(prior), clusterOf(config)];
   const undecided = config.cluster === UNKNOWN;
   const sameName = from === to && !undecided;
   const renamed = prior && !sameName && !undecided && (await holdsSameObject(inner, fleet, prior, to, call));
-  if (prior && !renamed) refuseIfRemoved(fleet, from);
   const leaving = prior !== null && !sameName && !renamed;
+  if (leaving) await planDeleteInCluster(inner, fleet, {state: prior, private: bytes}, call);
+  else if (prior && !renamed) refuseIfRemoved(fleet, from);
 
-  const change = {prior: prior && without(prior), config: without(config), private: bytes};
+  const change = {prior: prior && withoutCluster(prior), config: withoutCluster(config), private: bytes};
   // What was read from one cluster is not shown to another, even in a dry run.
   const planIt = () =>
-    using(fleet, to, call, (session) => {
+    inCluster(fleet, to, call, (session) => {
       if (session.offline && !undecided) call.defer();
       const offline = session.offline || undecided || leaving || fleet.outages.has(to ?? '');
       return inner.plan(change, {...session, offline});
@@ -137,8 +156,8 @@ async function plan(inner: ClusterResource, fleet: Fleet, {prior, config, privat
     fleet.noteOutage(to, error, call.diagnostics);
     return planIt();
   });
-  if (leaving) return placed({...planned, replace: [...(planned.replace ?? []), ['cluster']]}, config.cluster);
-  return placed(planned, prior && sameName && inner.legacy ? prior.cluster : config.cluster);
+  if (leaving) return withCluster({...planned, replace: [...(planned.replace ?? []), ['cluster']]}, config.cluster);
+  return withCluster(planned, prior && sameName && inner.legacy ? prior.cluster : config.cluster);
 }
 
 /** Whether the newly named cluster is the old one under another name. A doubt is an error, not a replacement. */
@@ -146,7 +165,9 @@ async function holdsSameObject(inner: ClusterResource, fleet: Fleet, prior: Stat
   const [{liveUid, storedUid}, from] = [inner, clusterOf(prior)];
   if (!liveUid) return fleet.lacks(from);
   const looking = <T>(name: string | undefined, look: (session: Session) => Promise<T>) =>
-    usingOnline(fleet, name, call, (session) => attempting({action: 'look for the object'}, () => look(session)));
+    inKnownCluster(fleet, name, call, (session) =>
+      withErrorContext({action: 'look for the object'}, () => look(session)),
+    );
   const there = await looking(to, (session) => liveUid(prior, session));
   if (!there) return false;
   const uid = storedUid?.(prior);
@@ -168,7 +189,7 @@ export function readerInCluster(inner: ClusterReader, fleet: Fleet): Reader {
     async read(config, call) {
       const name = clusterOf(config);
       if (fleet.session(name, call).offline && call.defer()) return config;
-      const state = await usingOnline(fleet, name, call, (session) => inner.read(without(config), session));
+      const state = await inKnownCluster(fleet, name, call, (session) => inner.read(withoutCluster(config), session));
       return {...state, cluster: config.cluster};
     },
   };

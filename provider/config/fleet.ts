@@ -1,11 +1,10 @@
+import {SharedState, type Session, type Settings} from '../engine/common/session.ts';
 import {connect, type KubeClient} from '../kube/index.ts';
-import {isUndecided, itemsOf, textAt} from '../schema/state.ts';
+import {hasUnknownLength, itemsOf, textAt} from '../schema/state.ts';
 import {Problem, type Diagnostics} from '../terraform/diagnostics.ts';
 import {log} from '../terraform/log.ts';
 import type {Call} from '../terraform/provider.ts';
 import {hasUnknown, type State} from '../terraform/value.ts';
-import type {Session, Settings} from '../engine/common/session.ts';
-import {lazy} from '../support/lazy.ts';
 import {connectionOf, settingsOf} from './provider-block.ts';
 
 const NAMES_LISTED = 20;
@@ -19,7 +18,8 @@ export class Fleet {
   private config: State = {};
   private settings: Settings = settingsOf({});
   private members = new Map<string, State>();
-  private readonly clients = new Map<string, () => KubeClient | undefined>();
+  private readonly connections = new Map<string, {client?: KubeClient; state: SharedState}>();
+  private readonly runState = new SharedState();
   private readonly said = new Set<string>();
 
   configure(config: State): void {
@@ -27,7 +27,7 @@ export class Fleet {
     this.settings = settingsOf(config);
     this.members = new Map(itemsOf(config.cluster).map((member) => [textAt(member, 'name') ?? '', member]));
     this.members.delete('');
-    this.clients.clear();
+    this.connections.clear();
   }
 
   /** The `cluster` blocks by name. Their labels and connections may be unknown. */
@@ -36,7 +36,7 @@ export class Fleet {
   }
 
   get namesKnown(): boolean {
-    return !isUndecided(this.config.cluster) && !itemsOf(this.config.cluster).some(({name}) => hasUnknown(name));
+    return !hasUnknownLength(this.config.cluster) && !itemsOf(this.config.cluster).some(({name}) => hasUnknown(name));
   }
 
   /** Whether a name is surely not that of a cluster. */
@@ -54,7 +54,7 @@ export class Fleet {
   session(name: string | undefined, {diagnostics, signal, defer}: Call): Session {
     if (this.lacks(name))
       throw new Problem('Unknown cluster', `No cluster is named "${name}". ${this.listedNames}`, ['cluster']);
-    const client = this.client(name);
+    const {client, state} = this.connection(name);
     return {
       diagnostics,
       signal,
@@ -63,6 +63,8 @@ export class Fleet {
       settings: this.settings,
       offline: !client,
       client: client ?? NO_CLIENT,
+      clusterState: state,
+      runState: this.runState,
       onWarning: (text) => diagnostics.warn('The cluster warns', text),
     };
   }
@@ -82,17 +84,18 @@ export class Fleet {
     this.warnOnce(diagnostics, `${titleOf(name)} is unreachable`, `${cause.detail}\n\n${effect}`);
   }
 
-  private client(name: string | undefined): KubeClient | undefined {
-    let client = this.clients.get(name ?? '');
-    if (!client) {
+  private connection(name: string | undefined) {
+    let connection = this.connections.get(name ?? '');
+    if (!connection) {
       const config = name === undefined ? this.config : this.members.get(name);
-      client = lazy(() => {
-        const settings = config && connectionOf(config);
-        return settings && connect(settings, {ambient: name === undefined, log});
-      });
-      this.clients.set(name ?? '', client);
+      const settings = config && connectionOf(config);
+      connection = {
+        client: settings && connect(settings, {ambient: name === undefined, log}),
+        state: new SharedState(),
+      };
+      this.connections.set(name ?? '', connection);
     }
-    return client();
+    return connection;
   }
 }
 

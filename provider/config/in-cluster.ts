@@ -7,7 +7,7 @@ import {titleOf, type Fleet} from './fleet.ts';
 type Work<T> = (session: Session) => Promise<T>;
 
 /** Runs work in a cluster, and says in each error and warning which of the fleet's it was. */
-export async function using<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
+export async function inCluster<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
   const suffix = name ? ` in cluster "${name}"` : '';
   const diagnostics = new Diagnostics((diagnostic) => {
     // A call may carry word of work in another cluster, which names its own.
@@ -26,8 +26,8 @@ export async function using<T>(fleet: Fleet, name: string | undefined, call: Cal
 }
 
 /** For work that needs the connection. */
-export async function usingOnline<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
-  if (!fleet.session(name, call).offline) return using(fleet, name, call, work);
+export async function inKnownCluster<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
+  if (!fleet.session(name, call).offline) return inCluster(fleet, name, call, work);
   throw new Problem(
     `${titleOf(name)} is not known yet`,
     'Its connection depends on values that only apply will reveal. Add depends_on for the resources that make the cluster, or apply those first with -target.',

@@ -34,6 +34,6 @@ export function createProvider(registry: Registry): Provider {
       ...bind(registry.fleetDataSources, (create) => create(fleet)),
     },
     ephemerals: bind(registry.ephemerals, readerInCluster),
-    functions: registry.functions,
+    functions: bind(registry.functions, (inner) => inner),
   };
 }

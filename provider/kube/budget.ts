@@ -25,7 +25,7 @@ export const RETRY_BUDGET: Readonly<RetryBudget> = {
   silenceTimeoutMs: 40_000,
 };
 
-export const BRIEF_RETRY_BUDGET: Readonly<RetryBudget> = {
+export const SHORT_RETRY_BUDGET: Readonly<RetryBudget> = {
   totalMs: 2000,
   firstContactMs: 1000,
   restartGraceMs: 2000,

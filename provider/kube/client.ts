@@ -28,7 +28,7 @@ export interface ConnectOptions {
   ambient: boolean;
   env?: NodeJS.ProcessEnv;
   log?: Log;
-  /** Replaces parts of both the ordinary and the brief budget. */
+  /** Replaces parts of both the ordinary and the short budget. */
   budget?: Partial<RetryBudget>;
   /** Where the in-cluster account is mounted. */
   serviceAccountDir?: string;

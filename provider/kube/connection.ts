@@ -5,7 +5,7 @@ import {ConfigError} from './errors.ts';
 import type {ExecPlugin} from './exec-plugin.ts';
 import {readText} from './files.ts';
 import type {ClusterSection, UserSection} from './kubeconfig-schema.ts';
-import {selectFromKubeconfigs, type Entry, type Selection} from './kubeconfig.ts';
+import {selectFromKubeconfigs, type KubeconfigEntry, type Selection} from './kubeconfig.ts';
 import {chooseProxy, isLoopback} from './proxy.ts';
 import {withVariables, type ConnectionSettings} from './settings.ts';
 import type {Log} from './types.ts';
@@ -29,7 +29,7 @@ export interface Endpoint {
   compression: boolean;
 }
 
-export interface Identity {
+export interface ClientIdentity {
   token?: string;
   tokenFile?: string;
   basic?: {username: string; password: string};
@@ -42,7 +42,7 @@ export interface Identity {
 export async function resolveConnection(
   given: ConnectionSettings,
   surroundings: Surroundings,
-): Promise<{endpoint: Endpoint; identity: Identity}> {
+): Promise<{endpoint: Endpoint; identity: ClientIdentity}> {
   const {ambient, env, log} = surroundings;
   const settings = ambient ? withVariables(given, env) : given;
   const selected = await selectFromKubeconfigs(settings, env);
@@ -73,8 +73,8 @@ function inCluster({ambient, env, serviceAccountDir = SERVICE_ACCOUNT_DIR}: Surr
 
 function resolveEndpoint(
   settings: ConnectionSettings,
-  cluster: Entry<ClusterSection> | undefined,
-  user: Entry<UserSection> | undefined,
+  cluster: KubeconfigEntry<ClusterSection> | undefined,
+  user: KubeconfigEntry<UserSection> | undefined,
   env: NodeJS.ProcessEnv,
 ): Endpoint {
   const section = cluster?.section ?? {};
@@ -110,9 +110,9 @@ function parseServer(address: string): URL | undefined {
 
 function resolveIdentity(
   settings: ConnectionSettings,
-  user: Entry<UserSection> | undefined,
+  user: KubeconfigEntry<UserSection> | undefined,
   clusterInfo: ExecPlugin['cluster'],
-): Identity {
+): ClientIdentity {
   const section = user?.section ?? {};
   const token = (settings.token || section.token || section['auth-provider']?.config?.['id-token'])?.trim();
   const tokenFile = user && section.tokenFile && !settings.token ? beside(user, section.tokenFile) : undefined;
@@ -137,7 +137,10 @@ function resolveIdentity(
   return {...identity, exec};
 }
 
-function kubeconfigPlugin(user: Entry<UserSection>, clusterInfo: ExecPlugin['cluster']): ExecPlugin | undefined {
+function kubeconfigPlugin(
+  user: KubeconfigEntry<UserSection>,
+  clusterInfo: ExecPlugin['cluster'],
+): ExecPlugin | undefined {
   const {exec} = user.section;
   if (!exec) return undefined;
   const where = `The exec plugin of "${user.name}" in kubeconfig ${user.file}`;
@@ -179,7 +182,7 @@ function impersonationHeaders(section: UserSection): Record<string, string | str
   return headers;
 }
 
-const beside = (entry: Entry<unknown>, path: string): string => resolve(dirname(entry.file), path);
+const beside = (entry: KubeconfigEntry<unknown>, path: string): string => resolve(dirname(entry.file), path);
 
 const inlinePem = (text: string | undefined, argument: string): string | undefined =>
   text
@@ -188,7 +191,7 @@ const inlinePem = (text: string | undefined, argument: string): string | undefin
 
 /** Reads `<key>-data`, or else the file at `<key>`. */
 function filePem<Key extends string>(
-  entry: Entry<{[K in NoInfer<Key> | `${NoInfer<Key>}-data`]?: string | null}> | undefined,
+  entry: KubeconfigEntry<{[K in NoInfer<Key> | `${NoInfer<Key>}-data`]?: string | null}> | undefined,
   key: Key,
 ): string | undefined {
   if (!entry) return undefined;

@@ -1,10 +1,12 @@
 import {randomInt} from 'node:crypto';
-import {isObject, own, type Json} from '../support/json.ts';
+import {nonceManager} from '../objects/managers.ts';
+import {namespaceOf} from '../objects/reference.ts';
 import {lagging, sleep} from '../support/async.ts';
+import {isObject, own, type Json} from '../support/json.ts';
 import {backoff, CREATE_ABORT_GRACE_MS} from './budget.ts';
 import {hasStatus, UncertainCreateError} from './errors.ts';
 import {asObject, writeQuery, type Objects} from './objects.ts';
-import {collectionPath, namespaceOf} from './paths.ts';
+import {collectionPath} from './paths.ts';
 import {mayHaveApplied} from './retry.ts';
 import type {ApiKind, KubeObject, ObjectRef, WriteOptions} from './types.ts';
 
@@ -27,6 +29,8 @@ interface Creation {
 const randomText = (length: number): string =>
   Array.from({length}, () => SUFFIX_ALPHABET[randomInt(SUFFIX_ALPHABET.length)]).join('');
 
+export const newNonce = (): string => randomText(12);
+
 /**
  * Creates an object exactly once. The name is fixed before the first POST, so a repeat can only conflict,
  * and the field manager tells whether the object in the way is the one that a lost attempt made.
@@ -39,7 +43,7 @@ export async function createOnce(
 ): Promise<KubeObject> {
   const {name: fixedName, generateName, namespace} = template.metadata;
   const prefix = fixedName ? undefined : generateName;
-  const manager = options.fieldManager || `bowline-${randomText(12)}`;
+  const manager = options.fieldManager || nonceManager(options.nonce ?? newNonce());
   for (let conflicts = 0; ; conflicts++) {
     const name = prefix ? prefix.slice(0, LONGEST_PREFIX) + randomText(SUFFIX_LENGTH) : fixedName;
     const creation = {
@@ -80,12 +84,12 @@ async function post(objects: Objects, creation: Creation, options: WriteOptions)
     if (!inDoubt || options.dryRun || !ref.name) throw error;
     const abandoned = flight.signal.aborted || hasStatus(error, 504);
     // After a conflict the server is up and worth waiting for; otherwise the budget is spent already.
-    const patience = hasStatus(error, 409) ? options.patience : 'brief';
-    const found = await objects.read(ref, {signal: lookup.signal, patience}).catch(() => {
+    const retry = hasStatus(error, 409) ? options.retry : 'short';
+    const found = await objects.read(ref, {signal: lookup.signal, retry}).catch(() => {
       throw new UncertainCreateError(ref, error);
     });
     // The server may still be working on a request that it never finished answering.
-    const verdict = found ? judge(creation, found.object, found.date) : abandoned ? 'unknown' : 'not ours';
+    const verdict = found ? whoCreated(creation, found.object, found.date) : abandoned ? 'unknown' : 'not ours';
     if (found && verdict === 'ours') return found.object;
     throw verdict === 'unknown' ? new UncertainCreateError(ref, error) : error;
   } finally {
@@ -94,7 +98,11 @@ async function post(objects: Objects, creation: Creation, options: WriteOptions)
   }
 }
 
-function judge(creation: Creation, live: KubeObject, serverDate: string | undefined): 'ours' | 'not ours' | 'unknown' {
+function whoCreated(
+  creation: Creation,
+  live: KubeObject,
+  serverDate: string | undefined,
+): 'ours' | 'not ours' | 'unknown' {
   const entries = (live.metadata.managedFields ?? []).filter(({subresource}) => !subresource);
   const holdsManager = entries.some(({manager}) => manager === creation.manager);
   if (holdsManager && creation.unique) return 'ours';

@@ -1,5 +1,5 @@
 import {SharedTask} from '../support/async.ts';
-import type {Identity} from './connection.ts';
+import type {ClientIdentity} from './connection.ts';
 import {ConfigError} from './errors.ts';
 import {runExecPlugin} from './exec-plugin.ts';
 import {readText} from './files.ts';
@@ -23,7 +23,7 @@ export class Credentials {
   #lastFileToken?: string;
 
   constructor(
-    private readonly identity: Identity,
+    private readonly identity: ClientIdentity,
     private readonly env: NodeJS.ProcessEnv,
     private readonly log: Log,
   ) {}

@@ -3,24 +3,24 @@ import {SharedTask} from '../support/async.ts';
 import {ApiError, hasStatus} from './errors.ts';
 import {groupVersionPath} from './paths.ts';
 import type {Requester} from './requester.ts';
-import {textOf} from './status.ts';
+import {nonEmptyText} from './status.ts';
 import type {CallOptions, Log, ServedKind} from './types.ts';
 
 /** Which kinds the server serves, read once for each group version. */
 export class Discovery {
-  readonly #reads = new Map<string, {task: SharedTask<ServedKind[]>; patience: CallOptions['patience']}>();
+  readonly #reads = new Map<string, {task: SharedTask<ServedKind[]>; retry: CallOptions['retry']}>();
 
   constructor(
     private readonly requester: Requester,
     private readonly log: Log,
   ) {}
 
-  async kindsIn(apiVersion: string, {signal, patience, fresh}: CallOptions & {fresh?: boolean}): Promise<ServedKind[]> {
+  async kindsIn(apiVersion: string, {signal, retry, fresh}: CallOptions & {fresh?: boolean}): Promise<ServedKind[]> {
     signal.throwIfAborted();
     let read = this.#reads.get(apiVersion);
-    const usable = read?.task.state === 'done' || (read?.task.state === 'running' && read.patience === patience);
+    const usable = read?.task.state === 'done' || (read?.task.state === 'running' && read.retry === retry);
     if (!read || !usable || fresh) {
-      read = {task: new SharedTask((shared) => this.#read(apiVersion, {signal: shared, patience})), patience};
+      read = {task: new SharedTask((shared) => this.#read(apiVersion, {signal: shared, retry})), retry};
       this.#reads.set(apiVersion, read);
     }
     return read.task.wait(signal);
@@ -42,7 +42,7 @@ export class Discovery {
   /** An aggregated API whose backend is down answers 503 for as long as that lasts. */
   async #ifAvailable(apiVersion: string, options: CallOptions): Promise<ServedKind[]> {
     try {
-      return await this.kindsIn(apiVersion, {...options, patience: 'brief'});
+      return await this.kindsIn(apiVersion, {...options, retry: 'short'});
     } catch (error) {
       options.signal.throwIfAborted();
       // Only an answer says that the group is down. A slow connection must not make its kinds vanish.
@@ -57,7 +57,7 @@ export class Discovery {
     const groups = await this.#document('/apis', 'groups', options);
     return groups.map((group) => {
       const versions = [dig(group, 'preferredVersion'), ...arrayOf(dig(group, 'versions'))];
-      return [...new Set(versions.flatMap((version) => textOf(dig(version, 'groupVersion')) ?? []))];
+      return [...new Set(versions.flatMap((version) => nonEmptyText(dig(version, 'groupVersion')) ?? []))];
     });
   }
 

@@ -1,6 +1,6 @@
 export type {Json, JsonObject} from '../support/json.ts';
 export {
-  BRIEF_RETRY_BUDGET,
+  SHORT_RETRY_BUDGET,
   CREATE_ABORT_GRACE_MS,
   MAX_CONCURRENT_REQUESTS,
   MAX_POLL_INTERVAL_MS,
@@ -18,6 +18,7 @@ export {
   type StatusCause,
   type StatusDetails,
 } from './errors.ts';
+export {newNonce} from './create.ts';
 export type {ConnectionSettings, ExecSettings} from './settings.ts';
 export {isMissingPermission} from './status.ts';
 export type * from './types.ts';

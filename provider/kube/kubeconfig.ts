@@ -3,27 +3,32 @@ import {homedir} from 'node:os';
 import {join, resolve} from 'node:path';
 import {ConfigError} from './errors.ts';
 import {readText, showPath} from './files.ts';
-import {kubeconfigSchema} from './kubeconfig-schema.ts';
-import type {ClusterSection, ContextSection, KubeconfigFile, UserSection} from './kubeconfig-schema.ts';
+import {
+  kubeconfigSchema,
+  type ClusterSection,
+  type ContextSection,
+  type KubeconfigFile,
+  type UserSection,
+} from './kubeconfig-schema.ts';
 import type {ConnectionSettings} from './settings.ts';
 
 /** A named section, with the file that its relative paths start from. */
-export interface Entry<T> {
+export interface KubeconfigEntry<T> {
   name: string;
   file: string;
   section: T;
 }
 
 export interface Selection {
-  cluster?: Entry<ClusterSection>;
-  user?: Entry<UserSection>;
+  cluster?: KubeconfigEntry<ClusterSection>;
+  user?: KubeconfigEntry<UserSection>;
 }
 
 interface Merged {
   currentContext?: string;
-  clusters: Map<string, Entry<ClusterSection>>;
-  users: Map<string, Entry<UserSection>>;
-  contexts: Map<string, Entry<ContextSection>>;
+  clusters: Map<string, KubeconfigEntry<ClusterSection>>;
+  users: Map<string, KubeconfigEntry<UserSection>>;
+  contexts: Map<string, KubeconfigEntry<ContextSection>>;
 }
 
 /** The cluster and user that the settings choose from their kubeconfigs; neither when they name no file. */
@@ -106,7 +111,7 @@ async function parseYaml(text: string, file: string): Promise<unknown> {
 
 /** The first file to define a name wins. */
 function addEntries<Key extends string, T>(
-  entries: Map<string, Entry<Partial<T>>>,
+  entries: Map<string, KubeconfigEntry<Partial<T>>>,
   file: string,
   key: Key,
   items: (({name?: string | null} & {[K in Key]?: T | null}) | null | undefined)[] | null | undefined,
@@ -123,7 +128,12 @@ function addEntries<Key extends string, T>(
 
 function select(merged: Merged, settings: ConnectionSettings, source: string): Selection {
   const choices = (entries: Map<string, unknown>) => [...entries.keys()].join(', ') || 'none';
-  function find<T>(entries: Map<string, Entry<T>>, what: string, name: string | null | undefined, optional: boolean) {
+  function find<T>(
+    entries: Map<string, KubeconfigEntry<T>>,
+    what: string,
+    name: string | null | undefined,
+    optional: boolean,
+  ) {
     const entry = name ? entries.get(name) : undefined;
     if (entry || !name || optional) return entry;
     throw new ConfigError(`${source} has no ${what} "${name}". Its ${what}s: ${choices(entries)}.`);

@@ -2,7 +2,7 @@ import {dig} from '../support/json.ts';
 import {ApiError, hasStatus} from './errors.ts';
 import {asObject, type Objects} from './objects.ts';
 import {collectionPath} from './paths.ts';
-import {textOf} from './status.ts';
+import {nonEmptyText} from './status.ts';
 import type {ApiKind, KubeObject, ListOptions} from './types.ts';
 
 const DEFAULT_PAGE_SIZE = 500;
@@ -27,8 +27,8 @@ export async function readPage(objects: Objects, api: ApiKind, options: ListOpti
   }
   return {
     items: (items ?? []).map((item) => ({...asObject(item), apiVersion: api.apiVersion, kind: api.kind})),
-    resourceVersion: textOf(dig(body, 'metadata', 'resourceVersion')),
-    next: textOf(dig(body, 'metadata', 'continue')),
+    resourceVersion: nonEmptyText(dig(body, 'metadata', 'resourceVersion')),
+    next: nonEmptyText(dig(body, 'metadata', 'continue')),
   };
 }
 

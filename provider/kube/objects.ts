@@ -1,9 +1,10 @@
-import {isObject, type Json} from '../support/json.ts';
+import {namespaceOf} from '../objects/reference.ts';
 import {sleep} from '../support/async.ts';
+import {isObject, type Json} from '../support/json.ts';
 import {backoff} from './budget.ts';
 import type {Discovery} from './discovery.ts';
 import {ApiError, hasStatus, KindNotServedError} from './errors.ts';
-import {namespaceOf, objectPath} from './paths.ts';
+import {objectPath} from './paths.ts';
 import type {Answer, ApiRequest, Requester} from './requester.ts';
 import {isStatus} from './status.ts';
 import type {ApiKind, CallOptions, KubeObject, ObjectRef, WriteOptions} from './types.ts';

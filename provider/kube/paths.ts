@@ -1,3 +1,4 @@
+import {namespaceOf} from '../objects/reference.ts';
 import type {ApiKind, ObjectRef} from './types.ts';
 
 /** An empty name or a dot would turn a call about one object into one about its whole collection. */
@@ -14,9 +15,6 @@ export function collectionPath(api: ApiKind, namespace: string | undefined): str
   const scope = api.namespaced && namespace ? `/namespaces/${segment(namespace)}` : '';
   return `${groupVersionPath(api.apiVersion)}${scope}/${api.plural}`;
 }
-
-export const namespaceOf = ({api, namespace}: Omit<ObjectRef, 'name'>): string | undefined =>
-  api.namespaced ? namespace || 'default' : undefined;
 
 export const objectPath = (ref: ObjectRef, subresource?: string): string =>
   `${collectionPath(ref.api, namespaceOf(ref))}/${segment(ref.name)}${subresource ? `/${subresource}` : ''}`;

@@ -68,9 +68,9 @@ test('Retry-After is honoured, unless it is beyond the budget', async (t) => {
   t.like(await t.throwsAsync(client.get(ref, call)), {status: 429});
 });
 
-test('a brief call gives up within seconds', async (t) => {
+test('a call with the short budget gives up within seconds', async (t) => {
   const {client} = await serve(t, [page(503)]);
-  const error = await t.throwsAsync(client.get(ref, {signal: AbortSignal.timeout(15_000), patience: 'brief'}));
+  const error = await t.throwsAsync(client.get(ref, {signal: AbortSignal.timeout(15_000), retry: 'short'}));
   t.like(error, {status: 503, reason: ''});
 });
 

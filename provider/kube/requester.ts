@@ -1,10 +1,10 @@
 import type {IncomingHttpHeaders} from 'node:http';
 import {promisify} from 'node:util';
-import {parseExactly, unmarked} from '../support/exact-json.ts';
+import {abortable, Semaphore, sleep} from '../support/async.ts';
+import {parseExactly, stringifyExactly} from '../support/exact-json.ts';
 import type {Json, JsonObject} from '../support/json.ts';
 import {lazy} from '../support/lazy.ts';
-import {abortable, sleep, Slots} from '../support/async.ts';
-import {backoff, BRIEF_RETRY_BUDGET, MAX_CONCURRENT_REQUESTS, RETRY_BUDGET, type RetryBudget} from './budget.ts';
+import {backoff, MAX_CONCURRENT_REQUESTS, RETRY_BUDGET, SHORT_RETRY_BUDGET, type RetryBudget} from './budget.ts';
 import {resolveConnection, type Surroundings} from './connection.ts';
 import {Credentials} from './credentials.ts';
 import {ApiError, hasStatus, messageOf} from './errors.ts';
@@ -37,7 +37,7 @@ export interface Answer {
 /** Makes authenticated requests, and repeats them through faults within a budget. */
 export class Requester {
   readonly health = new ServerHealth();
-  readonly #slots = new Slots(MAX_CONCURRENT_REQUESTS);
+  readonly #slots = new Semaphore(MAX_CONCURRENT_REQUESTS);
   readonly #link: () => Promise<{transport: Transport; credentials: Credentials}>;
 
   constructor(
@@ -54,8 +54,8 @@ export class Requester {
     });
   }
 
-  budget({patience}: CallOptions): RetryBudget {
-    return {...(patience === 'brief' ? BRIEF_RETRY_BUDGET : RETRY_BUDGET), ...this.overrides};
+  budget({retry}: CallOptions): RetryBudget {
+    return {...(retry === 'short' ? SHORT_RETRY_BUDGET : RETRY_BUDGET), ...this.overrides};
   }
 
   /** The JSON of a successful answer. */
@@ -159,8 +159,7 @@ const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(
 function encode(request: ApiRequest, {endpoint}: Transport, pool: Exchange['pool']) {
   const headers: Record<string, string> = {accept: request.accept ?? 'application/json', 'user-agent': 'bowline'};
   if (endpoint.compression && pool === 'requests') headers['accept-encoding'] = 'gzip';
-  const body =
-    request.body && Buffer.from(unmarked(JSON.stringify(request.body)).replace(UNSAFE_IN_YAML, unicodeEscape));
+  const body = request.body && Buffer.from(stringifyExactly(request.body).replace(UNSAFE_IN_YAML, unicodeEscape));
   if (body) {
     headers['content-type'] = request.contentType ?? 'application/json';
     // Node gives the body of a DELETE no length, and the server would read it as the next request.

@@ -2,7 +2,8 @@ import {arrayOf, isObject, objectOf, type Json, type JsonObject} from '../suppor
 import {redact} from '../support/redact.ts';
 import {ApiError, hasStatus} from './errors.ts';
 
-export const textOf = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
+export const nonEmptyText = (value: Json | undefined): string | undefined =>
+  typeof value === 'string' ? value : undefined;
 
 export const isStatus = (body: Json | undefined): body is JsonObject => isObject(body) && body.kind === 'Status';
 
@@ -27,15 +28,15 @@ export function scrubber(path: string, sent: JsonObject | undefined): (text: str
 export function statusError(status: number, body: JsonObject, scrub: (text: string) => string = String): ApiError {
   const details = objectOf(body.details);
   const causes = arrayOf(details.causes).map(objectOf);
-  return new ApiError(advise(status, scrub(textOf(body.message) ?? `HTTP ${status}`)), {
+  return new ApiError(advise(status, scrub(nonEmptyText(body.message) ?? `HTTP ${status}`)), {
     status,
-    reason: textOf(body.reason),
+    reason: nonEmptyText(body.reason),
     causes: causes.map((cause) => ({
-      field: textOf(cause.field),
-      message: scrub(textOf(cause.message) ?? ''),
-      reason: textOf(cause.reason),
+      field: nonEmptyText(cause.field),
+      message: scrub(nonEmptyText(cause.message) ?? ''),
+      reason: nonEmptyText(cause.reason),
     })),
-    details: {name: textOf(details.name), kind: textOf(details.kind), group: textOf(details.group)},
+    details: {name: nonEmptyText(details.name), kind: nonEmptyText(details.kind), group: nonEmptyText(details.group)},
   });
 }
 

@@ -1,12 +1,13 @@
 import {StringDecoder} from 'node:string_decoder';
+import {namespaceOf} from '../objects/reference.ts';
+import {onAbort, sleep} from '../support/async.ts';
 import {parseExactly} from '../support/exact-json.ts';
 import {isObject, type JsonObject} from '../support/json.ts';
-import {onAbort, sleep} from '../support/async.ts';
 import {backoff, MAX_POLL_INTERVAL_MS} from './budget.ts';
 import {hasStatus, UnreachableError} from './errors.ts';
 import {readPage} from './list.ts';
 import {asObject, type Objects} from './objects.ts';
-import {collectionPath, namespaceOf} from './paths.ts';
+import {collectionPath} from './paths.ts';
 import {isTransient} from './retry.ts';
 import type {CallOptions, KubeObject, ObjectRef, WatchOptions} from './types.ts';
 

@@ -1,5 +1,6 @@
 // What a plan knows of Kubernetes' own kinds without asking a cluster.
 import {own, type JsonObject} from '../support/json.ts';
+import {namespaced} from './reference.ts';
 
 const words = (text: string) => text.split(/\s+/);
 
@@ -32,6 +33,9 @@ const SECTIONS: Readonly<Record<string, string>> = {
     'allowVolumeExpansion allowedTopologies mountOptions parameters provisioner reclaimPolicy volumeBindingMode',
   ValidatingWebhookConfiguration: 'webhooks',
 };
+
+export const CLAIMS = namespaced('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
+export const EVENTS = namespaced('v1', 'Event', 'events');
 
 export const groupOf = ({apiVersion}: JsonObject): string => /^(.*)\//.exec(String(apiVersion))?.[1] ?? '';
 

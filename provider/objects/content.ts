@@ -1,12 +1,21 @@
 // From a manifest as people write it to the object that it asks for.
-import {scalarText} from '../support/exact-json.ts';
-import {arrayOf, dig, isObject, objectOf, put, type Json, type JsonObject} from '../support/json.ts';
 import type {KubeObject} from '../kube/index.ts';
-import type {State} from '../terraform/value.ts';
+import {
+  arrayOf,
+  isObject,
+  isScalar,
+  objectOf,
+  omit,
+  put,
+  UNKNOWN,
+  type Json,
+  type JsonObject,
+} from '../support/json.ts';
 import {builtInKind, isSecret} from './built-in.ts';
-import {PENDING, toJson} from '../terraform/dynamic.ts';
+import type {ObjectMeta} from './object.ts';
+import type {FieldPath} from './path.ts';
 
-export const SERVER_METADATA = [
+const SERVER_METADATA = [
   'creationTimestamp',
   'deletionGracePeriodSeconds',
   'deletionTimestamp',
@@ -17,18 +26,10 @@ export const SERVER_METADATA = [
   'uid',
 ];
 
-export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-
-export const manifestOf = (state: State): JsonObject => objectOf(toJson(state.manifest));
-
-export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
-}
-
 /** The object without its status and the metadata that only the server writes. */
 export const contentOf = (object: JsonObject): KubeObject => ({
   ...omit(object, ['status']),
-  metadata: omit(objectOf(object.metadata), SERVER_METADATA),
+  metadata: (object.metadata === UNKNOWN ? UNKNOWN : omit(objectOf(object.metadata), SERVER_METADATA)) as ObjectMeta,
 });
 
 export function wantedBy(manifest: JsonObject): KubeObject {
@@ -57,11 +58,21 @@ function withoutUnset(json: Json): Json {
 /** The server never forgets a key that it was given as `stringData`. */
 function withTextAsData(secret: KubeObject): KubeObject {
   const {stringData, ...rest} = secret;
-  if (stringData === PENDING || (stringData && rest.data === PENDING)) return {...rest, data: PENDING};
+  if (stringData === UNKNOWN || (stringData && rest.data === UNKNOWN)) return {...rest, data: UNKNOWN};
   const texts = Object.entries(objectOf(stringData));
-  if (!isObject(stringData) || texts.some(([, text]) => typeof text === 'object')) return secret;
-  const encoded = texts.map(([key, text]) => [key, text === PENDING ? text : btoaText(scalarText(text))]);
+  if (!isObject(stringData) || texts.some(([, text]) => !isScalar(text) && text !== UNKNOWN)) return secret;
+  const encoded = texts.map(([key, text]) => [key, text === UNKNOWN ? text : btoaText(String(text))]);
   return texts.length ? {...rest, data: {...objectOf(rest.data), ...Object.fromEntries(encoded)}} : rest;
+}
+
+/** Paths that a user wrote, with those into a Secret's `stringData` also where the server keeps them. */
+export function withDataPaths(paths: readonly FieldPath[], manifest: JsonObject): FieldPath[] {
+  if (!isSecret(manifest)) return [...paths];
+  return paths.flatMap((path) => {
+    if (path[0] !== 'stringData') return [path];
+    const keys = path.length > 1 ? path.slice(1, 2) : Object.keys(objectOf(manifest.stringData));
+    return [path, ...keys.map((key) => ['data', key])];
+  });
 }
 
 const btoaText = (text: string) => Buffer.from(text).toString('base64');
@@ -73,9 +84,4 @@ export function withoutGaps<T extends Json | undefined>(json: T): T {
   // A schema's `enum` is the one list in which null is a value.
   const entries = Object.entries(json).map(([key, value]) => [key, key === 'enum' ? value : withoutGaps(value)]);
   return Object.fromEntries(entries) as T;
-}
-
-export function textIn(object: Json | undefined, ...path: string[]): string | undefined {
-  const value = dig(object, ...path);
-  return value == null || value === '' || typeof value === 'object' ? undefined : scalarText(value);
 }

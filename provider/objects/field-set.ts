@@ -1,20 +1,78 @@
-// Sets of fields, in the notation of `managedFields`.
-import {arrayOf, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../support/json.ts';
+// Sets of fields, in the notation of `managedFields`: `f:NAME` is a field, `k:{…}` and `v:…` are list items, and `.` is
+// the place itself.
+import {parseExactly} from '../support/exact-json.ts';
+import {
+  canonicalJson,
+  cloneJson,
+  dig,
+  isEmptyObject,
+  isObject,
+  objectOf,
+  own,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../support/json.ts';
 
 export type FieldSet = JsonObject;
 
-export const isLeaf = (fields: FieldSet): boolean => Object.keys(fields).length === 0;
+/** A set that ends here. The value at this place is owned as a whole, or was written empty. */
+export const isLeaf: (fields: FieldSet) => boolean = isEmptyObject;
 
-/** Whether a step of a field set, `k:{…}` or `v:…`, names this list item. */
-export function namesItem(step: string, item: Json | undefined): boolean {
-  if (step.startsWith('v:')) return sameJson(JSON.parse(step.slice(2)) as Json, item);
-  if (!step.startsWith('k:') || !isObject(item)) return false;
-  // A key field that the item lacks has its default, which only the server knows.
-  const key = Object.entries(JSON.parse(step.slice(2)) as JsonObject);
-  return key.every(([name, value]) => item[name] === undefined || sameJson(item[name], value));
-}
+export const hasChildren = (fields: FieldSet): boolean => Object.keys(fields).some((step) => step !== '.');
 
 const stepsOf = (fields: FieldSet) => Object.entries(fields).map(([step, below]) => [step, objectOf(below)] as const);
+
+interface ItemIndex {
+  /** The fields that tell the items apart. A list of scalars has none. */
+  keyNames: string[];
+  steps: Map<string, {step: string; key: Json}>;
+}
+
+const itemIndexes = new WeakMap<FieldSet, ItemIndex>();
+
+function itemIndexOf(fields: FieldSet): ItemIndex {
+  let index = itemIndexes.get(fields);
+  if (!index) {
+    const items = Object.keys(fields)
+      .filter((step) => /^[kv]:/.test(step))
+      .map((step) => ({step, key: parseExactly(step.slice(2))}));
+    const keyNames = new Set(items.flatMap(({step, key}) => (step.startsWith('k') ? Object.keys(objectOf(key)) : [])));
+    index = {keyNames: [...keyNames], steps: new Map(items.map((item) => [canonicalJson(item.key), item]))};
+    itemIndexes.set(fields, index);
+  }
+  return index;
+}
+
+/** The fields by which a set tells a list's items apart: none for a set of scalars, undefined if it names no item. */
+export function listKeysIn(fields: FieldSet): string[] | undefined {
+  const {keyNames, steps} = itemIndexOf(fields);
+  return steps.size ? keyNames : undefined;
+}
+
+/** The steps that name a list item. There can be several if it lacks a key field, whose default only the server knows. */
+export function stepsNaming(fields: FieldSet, item: Json): string[] {
+  const {keyNames, steps} = itemIndexOf(fields);
+  const given = keyNames.filter((name) => dig(item, name) !== undefined);
+  if (given.length === keyNames.length) {
+    const key = keyNames.length ? Object.fromEntries(keyNames.map((name) => [name, dig(item, name)])) : item;
+    const found = steps.get(canonicalJson(key));
+    return found ? [found.step] : [];
+  }
+  if (!isObject(item)) return [];
+  return [...steps.values()]
+    .filter(({key}) => given.every((name) => sameJson(item[name], dig(key, name))))
+    .map(({step}) => step);
+}
+
+/** The parts of a value that a set names, each with its step. */
+function partsOf(json: Json | undefined, fields: FieldSet): [string, Json][] {
+  if (Array.isArray(json))
+    return json.flatMap((item) => stepsNaming(fields, item).map((step): [string, Json] => [step, item]));
+  return Object.entries(objectOf(json)).flatMap(([name, part]): [string, Json][] =>
+    part !== undefined && `f:${name}` in fields ? [[`f:${name}`, part]] : [],
+  );
+}
 
 export const fieldAt = ([step, ...rest]: readonly string[]): FieldSet =>
   step === undefined ? {} : {[`f:${step}`]: fieldAt(rest)};
@@ -34,21 +92,14 @@ export function subtract(from: FieldSet, taken: FieldSet): FieldSet {
   return left;
 }
 
-function partsAt(json: Json | undefined, step: string): Json[] {
-  if (!step.startsWith('f:')) return arrayOf(json).filter((item) => namesItem(step, item));
-  const part = own(objectOf(json), step.slice(2));
-  return part === undefined ? [] : [part];
-}
-
 /** The fields of a set that an object names: what applying that object would own. */
 export function namedBy(fields: FieldSet, json: Json | undefined, isItem = false): FieldSet {
   const named: FieldSet = isItem && '.' in fields ? {'.': {}} : {};
-  for (const [step, below] of stepsOf(fields)) {
-    for (const part of partsAt(json, step)) {
-      const inner = namedBy(below, part, step.startsWith('k:'));
-      const isWhole = isLeaf(below) || (isObject(part) && isLeaf(part) && '.' in below);
-      if (isWhole || !isLeaf(inner)) named[step] = union(objectOf(named[step]), inner);
-    }
+  for (const [step, part] of partsOf(json, fields)) {
+    const below = objectOf(fields[step]);
+    const inner = namedBy(below, part, step.startsWith('k:'));
+    const isWhole = isLeaf(below) || (isObject(part) && isEmptyObject(part) && '.' in below);
+    if (isWhole || !isLeaf(inner)) named[step] = union(objectOf(named[step]), inner);
   }
   return named;
 }
@@ -56,9 +107,9 @@ export function namedBy(fields: FieldSet, json: Json | undefined, isItem = false
 /** The fields of a set that one object names and the next does not, with all that lies below them. */
 export function droppedBetween(fields: FieldSet, before: Json | undefined, after: Json | undefined): FieldSet {
   const dropped: FieldSet = {};
-  for (const [step, below] of stepsOf(fields)) {
-    const [[was], [is]] = [partsAt(before, step), partsAt(after, step)];
-    if (was === undefined) continue;
+  const staying = new Map(partsOf(after, fields).toReversed());
+  for (const [step, was] of partsOf(before, fields).toReversed()) {
+    const [below, is] = [objectOf(fields[step]), staying.get(step)];
     // Of a map that others also write to, only the keys that were named go.
     const isWhole = is === undefined && (isLeaf(below) || !step.startsWith('f:'));
     const inner = isWhole ? below : droppedBetween(below, was, is);
@@ -67,24 +118,26 @@ export function droppedBetween(fields: FieldSet, before: Json | undefined, after
   return dropped;
 }
 
-/** The part of an object that a set covers. */
-export function extract(json: Json, fields: FieldSet): Json {
-  if (isLeaf(fields) || typeof json !== 'object' || json === null) return json;
+/** A copy of the part of a value that a set covers. `others` are the sets of the other managers. */
+export function extract(json: Json, fields: FieldSet, others: readonly FieldSet[] = []): Json {
+  if (!Array.isArray(json) && !isObject(json)) return json;
+  // A collection that was applied empty looks like one that is owned whole, until someone else fills it.
+  if (isLeaf(fields) && !others.some(hasChildren)) return cloneJson(json);
+  const below = (part: Json, step: string) =>
+    extract(part, objectOf(fields[step]), others.map((other) => own(other, step)).filter(isObject));
   if (Array.isArray(json)) {
-    return json.flatMap((item) => {
-      const found = stepsOf(fields).find(([step]) => namesItem(step, item));
-      return found ? [extract(item, found[1])] : [];
-    });
+    return json.flatMap((item) =>
+      stepsNaming(fields, item)
+        .slice(0, 1)
+        .map((step) =>
+          step.startsWith('v:') ? item : {...objectOf(parseExactly(step.slice(2))), ...objectOf(below(item, step))},
+        ),
+    );
   }
-  const covered = Object.entries(json).filter(([key]) => `f:${key}` in fields);
+  // A template's metadata is never owned whole: it was written empty, and the server filled it.
+  const isEmptyMetadata = (step: string) =>
+    step === 'f:metadata' && isObject(json.spec) && isLeaf(objectOf(fields[step]));
   return Object.fromEntries(
-    covered.map(([key, value = null]) => {
-      const below = objectOf(fields[`f:${key}`]);
-      // A template's metadata is never owned whole: it was written empty, and the server filled it.
-      return [
-        key,
-        key === 'metadata' && isObject(value) && isLeaf(below) && isObject(json.spec) ? {} : extract(value, below),
-      ];
-    }),
+    partsOf(json, fields).map(([step, part]) => [step.slice(2), isEmptyMetadata(step) ? {} : below(part, step)]),
   );
 }

@@ -1,7 +1,6 @@
 // What a kind's schema tells about an object of it. All of it is pure.
-import {kubernetesNumber, scalarText} from '../support/exact-json.ts';
-import {dig, isObject, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
-import {omit} from './content.ts';
+import {kubernetesNumber} from '../support/exact-json.ts';
+import {dig, isObject, objectOf, omit, own, UNKNOWN, type Json, type JsonObject} from '../support/json.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
 const INTEGER = /^-?\d+$/;
@@ -21,12 +20,12 @@ export class KindSchema {
 
   /** Converts scalars to the types of their fields, as HCL does everywhere else: `"3"` replicas, a label of `1`. */
   coerce(json: Json | undefined, schema: Json | undefined = this.root): Json | undefined {
-    if (json == null || !schema) return json;
+    if (json == null || json === UNKNOWN || !schema) return json;
     const field = this.resolve(schema);
     if (Array.isArray(json)) return json.map((item) => this.coerce(item, field.items ?? null) ?? null);
     if (isObject(json))
       return Object.fromEntries(Object.keys(json).map((key) => [key, this.coerce(json[key], memberOf(field, key))]));
-    const text = scalarText(json);
+    const text = String(json);
     if (isIntOrString(field)) return INTEGER.test(text) ? Number(text) : text;
     if (field.type === 'string') return text;
     if (field.type === 'boolean') return text === 'true' || text === 'false' ? text === 'true' : json;

@@ -1,29 +1,27 @@
-import {arrayOf, dig, isObject, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
+import {isObject, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
 import {lazy} from '../support/lazy.ts';
-import {isLeaf, namesItem} from './field-set.ts';
+import {extract, hasChildren, isLeaf, listKeysIn, stepsNaming, type FieldSet} from './field-set.ts';
+import {appliedEntry, managedFieldsOf} from './managers.ts';
+import type {ManagedFieldsEntry} from './object.ts';
+import type {FieldPath} from './path.ts';
 
 interface Claim {
   manager: string;
-  fields: JsonObject;
+  fields: FieldSet;
   /** The manager owns an ancestor as one value, so this place came with it. */
   inherited?: boolean;
 }
 
-/** The incumbent's name for server-side apply, under which adopted fields are already owned. */
-export const DEFAULT_MANAGER = 'Terraform';
-
-export const isKubectl = (manager: string) => manager.startsWith('kubectl');
-export const isTerraform = (manager: string) => /^(bowline|HashiCorp$|Terraform$|terraform-provider-)/.test(manager);
-
-/** Who wrote one place in an object, according to its managed fields. Nothing is looked up until asked. */
+/** Who owns one place in an object, according to its managed fields. Nothing is looked up until asked. */
 export class Ownership {
   private constructor(private readonly claims: () => Claim[]) {}
 
-  static of(object: JsonObject): Ownership {
+  static of(object: JsonObject, except?: ManagedFieldsEntry): Ownership {
     return new Ownership(
       lazy(() =>
-        arrayOf(dig(object, 'metadata', 'managedFields'))
-          .map((entry) => ({manager: String(dig(entry, 'manager') ?? ''), fields: objectOf(dig(entry, 'fieldsV1'))}))
+        managedFieldsOf(object)
+          .filter((entry) => entry !== except)
+          .map(({manager = '', fieldsV1 = {}}) => ({manager, fields: fieldsV1}))
           .filter(({fields}) => !isLeaf(fields)),
       ),
     );
@@ -34,13 +32,26 @@ export class Ownership {
   }
 
   item(item: Json): Ownership {
-    return this.narrow((fields) => Object.entries(fields).find(([step]) => namesItem(step, item))?.[1]);
+    return this.narrow((fields) => fields[stepsNaming(fields, item)[0] ?? '']);
   }
 
-  get managers(): string[] {
+  /** Along fields and the names of list items. */
+  at(path: FieldPath): Ownership {
+    return path.reduce<Ownership>(
+      (at, step) => (typeof step === 'object' ? at.item({name: step.key}) : at.field(String(step))),
+      this,
+    );
+  }
+
+  /** Everyone who owns this place, a part of it, or a value that holds it. */
+  get owners(): string[] {
+    return this.claims().map(({manager}) => manager);
+  }
+
+  /** Those who most likely put this place there. Beside the one who added an item, others may own single fields in it. */
+  get writers(): string[] {
     const all = this.claims();
     const explicit = all.filter(({inherited}) => !inherited);
-    // Beside the one who added an item, others may own single fields in it.
     const adders = explicit.filter(({fields}) => '.' in fields || isLeaf(fields));
     return ([adders, explicit, all].find((claims) => claims.length) ?? []).map(({manager}) => manager);
   }
@@ -50,13 +61,19 @@ export class Ownership {
     return this.claims().some(({inherited}) => !inherited);
   }
 
-  /** The manager that wrote the most below this place. */
-  get mainManager(): string | undefined {
-    const size = ({fields}: Claim) => JSON.stringify({...fields, 'f:status': undefined}).length;
-    return this.claims().toSorted((a, b) => size(b) - size(a))[0]?.manager;
+  /** Whether it has owners, and each of them owns it as one value. */
+  get isAtomic(): boolean {
+    return this.claims().length > 0 && this.claims().every(({fields}) => isLeaf(fields));
   }
 
-  private narrow(pick: (fields: JsonObject) => Json | undefined): Ownership {
+  /** For a list: as `listKeysIn`. */
+  get listKeys(): string[] | undefined {
+    return this.claims()
+      .map(({fields}) => listKeysIn(fields))
+      .find(Boolean);
+  }
+
+  private narrow(pick: (fields: FieldSet) => Json | undefined): Ownership {
     return new Ownership(
       lazy(() =>
         this.claims().flatMap((claim) => {
@@ -67,4 +84,11 @@ export class Ownership {
       ),
     );
   }
+}
+
+/** The part of an object that a manager has applied, with today's values. */
+export function appliedBy(object: JsonObject, manager: string): JsonObject {
+  const ours = appliedEntry(object, manager);
+  const others = managedFieldsOf(object).flatMap((entry) => (entry === ours ? [] : [entry.fieldsV1 ?? {}]));
+  return ours?.fieldsV1 && hasChildren(ours.fieldsV1) ? objectOf(extract(object, ours.fieldsV1, others)) : {};
 }

@@ -1,17 +1,19 @@
-// Paths into an object, as `computed_fields`, `sensitive_fields` and `wait.fields` spell them.
-import {isObject, own, type Json} from '../support/json.ts';
+// Paths into an object.
+import {dig, isObject, own, textIn, type Json} from '../support/json.ts';
 
-export type FieldPath = readonly (string | number)[];
+/** A field or map key, a list index, or the key of a map entry or list item. */
+export type Step = string | number | {readonly key: string};
+export type FieldPath = readonly Step[];
 
 /** The step `[*]`, which stands for every item of a list. */
 export const EVERY = -1;
 
 const STEP = /\.([^\s.[\]"]+)|\[\s*(?:(\d+)|(\*)|("(?:[^"\\\n]|\\["\\])*"))\s*\]/y;
 
-/** Reads `spec.ports[0].name` or `metadata.labels["example.com/tier"]`; undefined if the text is no path. */
+/** Reads a path as users write it: `spec.ports[0].name` or `metadata.labels["example.com/tier"]`. Undefined if it is none. */
 export function parsePath(text: string): FieldPath | undefined {
   const source = `.${text.trim()}`;
-  const path: (string | number)[] = [];
+  const path: Step[] = [];
   for (STEP.lastIndex = 0; STEP.lastIndex < source.length;) {
     const match = STEP.exec(source);
     if (!match) return undefined;
@@ -24,18 +26,62 @@ export function parsePath(text: string): FieldPath | undefined {
 export const parsePaths = (texts: readonly string[]): FieldPath[] =>
   texts.map(parsePath).filter((path) => path !== undefined);
 
-const sameStep = (a: string | number, b: string | number) =>
-  String(a) === String(b) || (a === EVERY && typeof b === 'number') || (b === EVERY && typeof a === 'number');
+/** Reads a path as the server writes it in a refusal, with keys in brackets and no quotes. */
+export const parseApiPath = (text: string): FieldPath =>
+  [...text.matchAll(/\[(\d+)\]|\[([^\]]*)\]|([^.[]+)/g)].map(
+    ([, index, key = '', name]) => name ?? (index ? Number(index) : {key}),
+  );
+
+/** Writes a path as the server does, such as `spec.containers[app].image`. Private state holds paths in this form. */
+export function formatApiPath(path: FieldPath): string {
+  let text = '';
+  for (const step of path) text += typeof step === 'string' ? (text ? `.${step}` : step) : `[${stepText(step)}]`;
+  return text;
+}
+
+/** For paths that `formatApiPath` wrote. */
+export const isAtOrBelow = (path: string, ancestor: string): boolean =>
+  path.startsWith(ancestor) && (path.length === ancestor.length || '.['.includes(path.charAt(ancestor.length)));
+
+export const stepText = (step: Step): string => (typeof step === 'object' ? step.key : String(step));
+
+/** The path to an entry. Working out an item's key can cost a digest, and most paths are never read, so it is put off. */
+export const entryPath = (path: FieldPath, key: string | (() => string | undefined)): FieldPath => [
+  ...path,
+  typeof key === 'string' ? {key} : new DeferredKey(key),
+];
+
+class DeferredKey {
+  constructor(private readonly compute: () => string | undefined) {}
+
+  get key(): string {
+    return String(this.compute());
+  }
+}
+
+const sameStep = (a: Step, b: Step) =>
+  stepText(a) === stepText(b) || (a === EVERY && typeof b === 'number') || (b === EVERY && typeof a === 'number');
 
 /** Whether one path leads into the other, or they are the same. */
 export const overlap = (a: FieldPath, b: FieldPath): boolean => a.every((step, i) => sameStep(step, b[i] ?? step));
 
-/** Every value that a path names. A list's index may be spelled `.0`. */
+export const overlapsAny = (path: FieldPath, others: readonly FieldPath[]): boolean =>
+  others.some((other) => overlap(other, path));
+
+/** In a list, a key stands for the item of that name. */
+export function stepInto(json: Json | undefined, step: Step): Json | undefined {
+  if (typeof step === 'object' && Array.isArray(json)) return json.find((item) => textIn(item, 'name') === step.key);
+  return dig(json, typeof step === 'object' ? step.key : step);
+}
+
+export const follow = (json: Json | undefined, path: FieldPath): Json | undefined => path.reduce(stepInto, json);
+
+/** Every value that a user's path names. A list's index may be spelled `.0`. */
 export function valuesAt(json: Json | undefined, [step, ...rest]: FieldPath): Json[] {
   if (json == null) return [];
   if (step === undefined) return [json];
   if (Array.isArray(json)) return json.flatMap((item, i) => (sameStep(step, i) ? valuesAt(item, rest) : []));
-  return isObject(json) ? valuesAt(own(json, String(step)), rest) : [];
+  return valuesAt(dig(json, stepText(step)), rest);
 }
 
 /** A copy with another value at a path that exists. Removing a list's item leaves null, so that no other moves. */
@@ -46,7 +92,8 @@ export function withValue(
 ): Json | undefined {
   if (step === undefined) return value;
   if (Array.isArray(json)) return json.map((item, i) => (i === step ? (withValue(item, rest, value) ?? null) : item));
-  if (!isObject(json) || (rest.length && own(json, String(step)) == null)) return json;
-  const changed = {...json, [step]: withValue(own(json, String(step)), rest, value)};
+  const key = stepText(step);
+  if (!isObject(json) || (rest.length && own(json, key) == null)) return json;
+  const changed = {...json, [key]: withValue(own(json, key), rest, value)};
   return Object.fromEntries(Object.entries(changed).filter(([, item]) => item !== undefined));
 }

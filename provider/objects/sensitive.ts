@@ -1,50 +1,83 @@
-// Keeps the values under `sensitive_fields` out of `object` and out of messages.
-import {scalarText} from '../support/exact-json.ts';
-import {dig, isObject, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
-import {textsOf} from '../schema/state.ts';
-import type {State} from '../terraform/value.ts';
+// Keeps sensitive values out of what is shown of an object, and out of messages.
+import {dig, isObject, isScalar, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
 import {isSecret} from './built-in.ts';
-import {overlap, parsePaths, valuesAt, withValue, type FieldPath} from './path.ts';
-import {LAST_APPLIED} from './content.ts';
+import {LAST_APPLIED} from './managers.ts';
+import {EVERY, overlap, stepText, valuesAt, withValue, type FieldPath} from './path.ts';
+import {includes} from './spelling.ts';
 
 const SECRET_PATHS: FieldPath[] = [['data'], ['stringData']];
 
-export function sensitivePaths(state: State, object: JsonObject): FieldPath[] {
-  if (state.sensitive_fields == null) return isSecret(object) ? SECRET_PATHS : [];
-  const paths = parsePaths(textsOf(state.sensitive_fields));
-  if (!isSecret(object)) return paths;
-  return paths.flatMap((path) => (path[0] === 'stringData' ? [path, ['data', ...path.slice(1)]] : [path]));
+/** The paths to hide: those that were named, or else a Secret's values. */
+export function sensitivePaths(named: readonly FieldPath[] | undefined, object: JsonObject): FieldPath[] {
+  if (!isSecret(object)) return [...(named ?? [])];
+  return (
+    named?.flatMap((path) => (path[0] === 'stringData' ? [path, ['data', ...path.slice(1)]] : [path])) ?? SECRET_PATHS
+  );
+}
+
+/**
+ * An index in a path counts in the manifest. Where the live list no longer lines up with that one, and its items have no
+ * names to find the hidden one by, the path is widened to every item.
+ */
+export const followingShifts = (paths: readonly FieldPath[], manifest: JsonObject, live: JsonObject): FieldPath[] =>
+  paths.map((path) => widened(path, manifest, live, paths));
+
+function widened(path: FieldPath, manifest: JsonObject, live: JsonObject, all: readonly FieldPath[]): FieldPath {
+  let [written, found]: Json[][] = [[manifest], [live]];
+  return path.map((step, depth) => {
+    const [lists = [], liveLists = []] = [written, found].map((values = []) =>
+      values.filter((value) => Array.isArray(value)),
+    );
+    const isHidden = (i: number) => all.some((other) => overlap(other, [...path.slice(0, depth), i]));
+    const linesUp = (list: Json[]) =>
+      list.every((item) => dig(item, 'name') != null) ||
+      lists.some(
+        (ours) => ours.length === list.length && ours.every((item, i) => isHidden(i) || includes(list[i], item)),
+      );
+    const kept = liveLists.every(linesUp) ? step : EVERY;
+    written = (written ?? []).flatMap((value) => valuesAt(value, [kept]));
+    const names = written.map((item) => dig(item, 'name')).filter((name) => name != null);
+    found = (found ?? []).flatMap((value) =>
+      Array.isArray(value) && names.length
+        ? value.filter((item) => names.includes(dig(item, 'name') ?? ''))
+        : valuesAt(value, [kept]),
+    );
+    return kept;
+  });
 }
 
 export function withoutSensitive(object: JsonObject, paths: readonly FieldPath[], manifest?: JsonObject): JsonObject {
   if (!paths.length) return object;
   // kubectl keeps a copy of the whole object in this annotation.
-  const all = [...paths, ['metadata', 'annotations', LAST_APPLIED]];
+  const all = [
+    ...(manifest ? followingShifts(paths, manifest, object) : paths),
+    ['metadata', 'annotations', LAST_APPLIED],
+  ];
   return objectOf(all.reduce<Json | undefined>((json, path) => hide(json, path, manifest), object));
 }
 
 function hide(json: Json | undefined, [step, ...rest]: FieldPath, manifest: Json | undefined): Json | undefined {
   if (step === undefined) return undefined;
   if (Array.isArray(json)) {
-    // An index counts in the manifest, and admission may have put other items before that one.
+    // Admission may have put other items before the one that the index means.
     const [declared] = valuesAt(manifest, [step]);
     const name = dig(declared, 'name');
     const isMeant = (item: Json, i: number) => overlap([step], [i]) || (name != null && dig(item, 'name') === name);
     return json.map((item, i) => (isMeant(item, i) ? (hide(item, rest, declared) ?? null) : item));
   }
-  const key = String(step);
+  const key = stepText(step);
   if (!isObject(json) || own(json, key) === undefined) return json;
   return withValue(json, [key], hide(own(json, key), rest, dig(manifest, key)));
 }
 
-function leaves(json: Json | undefined): string[] {
-  if (json == null || typeof json === 'boolean') return [];
-  return typeof json === 'object' ? Object.values(json).flatMap(leaves) : [scalarText(json)];
+function leavesOf(json: Json | undefined): string[] {
+  if (Array.isArray(json) || isObject(json)) return Object.values(json).flatMap(leavesOf);
+  return isScalar(json) && typeof json !== 'boolean' ? [String(json)] : [];
 }
 
-/** The values that no message may quote. A Secret's are among them whatever `sensitive_fields` says. */
-export function secretValues(state: State, object: JsonObject): string[] {
-  const paths = [...sensitivePaths(state, object), ...(isSecret(object) ? SECRET_PATHS : [])];
-  const decoded = isSecret(object) ? leaves(object.data).map((text) => Buffer.from(text, 'base64').toString()) : [];
-  return [...new Set([...paths.flatMap((path) => leaves(valuesAt(object, path))), ...decoded])];
+/** The values that no message may quote. A Secret's are among them whatever paths were named. */
+export function secretValues(named: readonly FieldPath[] | undefined, object: JsonObject): string[] {
+  const paths = [...sensitivePaths(named, object), ...(isSecret(object) ? SECRET_PATHS : [])];
+  const decoded = isSecret(object) ? leavesOf(object.data).map((text) => Buffer.from(text, 'base64').toString()) : [];
+  return [...new Set([...paths.flatMap((path) => leavesOf(valuesAt(object, path))), ...decoded])];
 }

@@ -1,81 +1,94 @@
-// The fields that a custom kind declares immutable, with a validation rule that compares `self` and `oldSelf`.
-import {arrayOf, dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../support/json.ts';
-import {equivalent} from '../engine/apply/differences.ts';
-import {PENDING} from '../terraform/dynamic.ts';
+// The fields that a custom kind may hold immutable, with a validation rule that compares `self` and `oldSelf`.
+import {
+  arrayOf,
+  canonicalJson,
+  containsUnknown,
+  dig,
+  isObject,
+  objectOf,
+  own,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../support/json.ts';
+import {editAt, type ImmutableChange, type ObjectEdit} from './immutability.ts';
 import {memberOf} from './kind-schema.ts';
+import {isAtOrBelow, type FieldPath} from './path.ts';
+import {sameContent} from './spelling.ts';
 
-/** A place in the manifest as it was and as it is to be, and in the object. */
-interface Sides {
-  was: Json | undefined;
-  is: Json | undefined;
-  live: Json | undefined;
-}
+type Sides = ObjectEdit<Json | undefined>;
 
-const EQUALITY = /^(?:self((?:\.\w+)*)==oldSelf\1|oldSelf((?:\.\w+)*)==self\2)$/;
-const UNLESS_UNSET = /!has\((?:self|oldSelf)(?:\.\w+)+\)\|\|/g;
+const EQUALITY = /\bself((?:\.\w+)*)==oldSelf\1(?![\w.(])|\boldSelf((?:\.\w+)*)==self\2(?![\w.(])/g;
+const UNLESS_UNSET = /!has\((?:self|oldSelf)((?:\.\w+)+)\)\|\|/g;
 
-/** The paths below a field that its rules hold equal. A rule that says anything else is left to the server. */
-function heldEqual(field: JsonObject): string[][] {
+/** The paths below a field that its rules compare. Where a rule says more than that they are equal, only the server can tell. */
+function heldEqual(field: JsonObject): {path: string[]; reason: true | 'unsure'}[] {
   return arrayOf(field['x-kubernetes-validations']).flatMap((validation) => {
-    const rule = String(dig(validation, 'rule')).replace(/\s/g, '').replace(UNLESS_UNSET, '');
-    if (rule.includes('||') || rule.includes('?')) return [];
-    return rule.split('&&').flatMap((term) => {
-      const match = EQUALITY.exec(term.replace(/^\((.*)\)$/, '$1'));
-      return match ? [(match[1] ?? match[2] ?? '').split('.').slice(1)] : [];
+    const rule = String(dig(validation, 'rule')).replace(/\s/g, '');
+    return [...rule.matchAll(EQUALITY)].map(([term, left, right]) => {
+      const compared = left ?? right ?? '';
+      // A rule about a field that is unset on either side is not applied anyway.
+      const rest = rule.replace(UNLESS_UNSET, (guard, guarded: string) =>
+        isAtOrBelow(compared, guarded) ? '' : guard,
+      );
+      const isUnconditional =
+        !/\|\||\?/.test(rest) && rest.split('&&').some((part) => part.replace(/^\((.*)\)$/, '$1') === term);
+      return {path: compared.split('.').slice(1), reason: isUnconditional || 'unsure'};
     });
   });
 }
 
-/** As the server stores it. An `object` holds unset fields as nulls, and those go. */
-function defaulted(json: Json | undefined, schema: Json | undefined): Json | undefined {
+/** As the server stores and compares it: with defaults, and with sets in no order. */
+function asStored(json: Json | undefined, schema: Json | undefined): Json | undefined {
   const value = json ?? dig(schema, 'default');
-  if (Array.isArray(value)) return value.map((item) => defaulted(item, dig(schema, 'items')) ?? null);
+  if (Array.isArray(value)) {
+    const items = value.map((item) => asStored(item, dig(schema, 'items')) ?? null);
+    const isOrdered = (dig(schema, 'x-kubernetes-list-type') ?? 'atomic') === 'atomic';
+    return isOrdered ? items : items.toSorted((a, b) => canonicalJson(a).localeCompare(canonicalJson(b)));
+  }
   if (!isObject(value)) return value;
   const keys = Object.keys({...objectOf(dig(schema, 'properties')), ...value});
-  const entries = keys.map((key) => [key, defaulted(own(value, key), memberOf(objectOf(schema), key))] as const);
+  const entries = keys.map((key) => [key, asStored(own(value, key), memberOf(objectOf(schema), key))] as const);
   const set = entries.filter(([, item]) => item !== undefined);
   return set.length ? Object.fromEntries(set) : undefined;
 }
 
-const below = ({was, is, live}: Sides, key: string): Sides => ({
-  was: dig(was, key),
-  is: dig(is, key),
-  live: dig(live, key),
-});
-
 /** A rule about `oldSelf` applies only where the field is set both before and after. */
-function changes(sides: Sides, schema: Json | undefined): boolean {
-  const [was, is, live] = [sides.was, sides.is, sides.live].map((json) => defaulted(json, schema));
-  return is !== undefined && live !== undefined && !equivalent(was, is) && !equivalent(live, is);
+function isChanged(sides: Sides, schema: Json | undefined): boolean {
+  const [before, after, live] = [sides.before, sides.after, sides.live].map((json) => asStored(json, schema));
+  return after !== undefined && live !== undefined && !sameContent(before, after) && !sameContent(live, after);
 }
 
 /** Only the items of a list with keys have an `oldSelf`. */
-function pairedItems({was, is, live}: Sides, field: JsonObject): Sides[] {
+function pairedItems({before, after, live}: Sides, field: JsonObject): Sides[] {
   const keys = arrayOf(field['x-kubernetes-list-map-keys']).map(String);
   if (!keys.length) return [];
   const keyOf = (item: Json) =>
     keys.map((key) => dig(item, key) ?? dig(field.items, 'properties', key, 'default') ?? null);
   const twin = (item: Json, list: Json | undefined) =>
-    arrayOf(list).find((other) => equivalent(keyOf(other), keyOf(item)));
-  return arrayOf(is).map((item) => ({was: twin(item, was), is: item, live: twin(item, live)}));
+    arrayOf(list).find((other) => sameContent(keyOf(other), keyOf(item)));
+  return arrayOf(after).map((item) => ({before: twin(item, before), after: item, live: twin(item, live)}));
 }
 
-/** The paths, each up to its first list, at which an edit breaks such a rule. */
-export function fixedByRule(sides: Sides, schema: Json | undefined): string[][] {
-  if (!isObject(schema) || sameJson(sides.was, sides.is)) return [];
-  // An unknown section is taken to leave these as they are, since a wrong guess would destroy the object.
-  if (sides.is === PENDING && schema.type === 'object') return [];
-  const broken = heldEqual(schema).filter((path) =>
-    changes(
-      path.reduce(below, sides),
-      path.reduce<Json>((field, key) => memberOf(objectOf(field), key), schema),
-    ),
-  );
-  if (broken.length) return broken;
-  if (Array.isArray(sides.is))
-    return pairedItems(sides, schema).some((item) => fixedByRule(item, schema.items).length) ? [[]] : [];
-  if (!isObject(sides.is)) return [];
-  return Object.keys({...objectOf(sides.was), ...sides.is}).flatMap((key) =>
-    fixedByRule(below(sides, key), memberOf(schema, key)).map((path) => [key, ...path]),
-  );
+/** The changes of an edit that such a rule may refuse. */
+export function celImmutableChanges(sides: Sides, schema: Json | undefined, at: FieldPath = []): ImmutableChange[] {
+  if (!isObject(schema) || sameJson(sides.before, sides.after)) return [];
+  const here = heldEqual(schema).flatMap(({path, reason}) => {
+    const field = path.reduce(editAt, sides);
+    const fieldSchema = path.reduce<Json>((parent, key) => memberOf(objectOf(parent), key), schema);
+    return isChanged(field, fieldSchema)
+      ? [{path: [...at, ...path], reason, unknown: containsUnknown(field.after)}]
+      : [];
+  });
+  if (here.some(({reason}) => reason === true)) return here;
+  if (Array.isArray(sides.after))
+    return [
+      ...here,
+      ...pairedItems(sides, schema).flatMap((item, i) => celImmutableChanges(item, schema.items, [...at, i])),
+    ];
+  const keys = isObject(sides.after) ? Object.keys({...objectOf(sides.before), ...sides.after}) : [];
+  return [
+    ...here,
+    ...keys.flatMap((key) => celImmutableChanges(editAt(sides, key), memberOf(schema, key), [...at, key])),
+  ];
 }

@@ -1,11 +1,9 @@
 // Which item of one list is which item of another. Never by index: webhooks prepend, and people remove the first.
-import {createHash} from 'node:crypto';
-import {canonicalJson, type Json, type JsonObject} from '../support/json.ts';
+
+import {digest} from '../support/digest.ts';
+import {canonicalJson, type JsonObject} from '../support/json.ts';
 import {covers, normalize, normalizeObject} from './equivalence.ts';
 import type {Nested} from './field.ts';
-
-export const digest = (value: Json | undefined): string =>
-  createHash('sha256').update(canonicalJson(value)).digest('base64url').slice(0, 12);
 
 function identify({key, shape}: Nested, item: JsonObject): string {
   if (!key) return digest(normalizeObject(shape, item, true));

@@ -1,10 +1,9 @@
 // The kinds of field. Each takes its description first.
 import {Field, type ApiType, type Leaves} from './field.ts';
 import * as rules from './rules.ts';
+import type {Scalar} from './scalars.ts';
 import * as scalars from './scalars.ts';
 import type {Shape} from './shape.ts';
-
-type Scalar = scalars.Scalar;
 
 const leaf = <T extends ApiType>(kind: Leaves['kind'], doc: string, scalar: Scalar, keyRule?: rules.Rule) =>
   new Field<T>({kind, doc, scalar, keyRule});

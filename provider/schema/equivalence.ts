@@ -29,10 +29,10 @@ export function normalize(traits: Traits, json: Json | undefined, skipComputed =
 
 function normalizeScalar(traits: Leaves, json: Json): Json | undefined {
   const value = canonical(traits, json);
-  const {absentMeans, zero, scalar} = traits;
-  if (absentMeans !== undefined && value === canonical(traits, scalar.toApi(absentMeans))) return undefined;
+  const {equalsUnset, sendsZero, scalar} = traits;
+  if (equalsUnset !== undefined && value === canonical(traits, scalar.toApi(equalsUnset))) return undefined;
   const isZero = json === false || json === '' || (json === 0 && scalar.type === 'number');
-  return isZero && !zero ? undefined : value;
+  return isZero && !sendsZero ? undefined : value;
 }
 
 function collection(items: Json[], unordered: boolean): Json[] | undefined {

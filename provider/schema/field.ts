@@ -1,15 +1,17 @@
+import type {FieldEdit, Immutability, Prohibition} from '../objects/immutability.ts';
 import type {Json, JsonObject} from '../support/json.ts';
 import type {State} from '../terraform/value.ts';
 import type {Rule} from './rules.ts';
 import type {Primitive, Scalar} from './scalars.ts';
 import type {Shape} from './shape.ts';
 
-/** An edit of one field, for rules that decide on replacement. The states are those of the whole resource. */
-export interface Edit {
-  before: Json | undefined;
-  after: Json | undefined;
-  prior: State;
-  config: State;
+/** Gets the block that holds the field, and the whole object. */
+type ServerFill = (siblings: JsonObject, object: JsonObject) => Json | undefined;
+
+export interface ImmutableWhen {
+  /** For the reference pages. It completes the sentence "A change replaces the object …". */
+  when?: string;
+  test(edit: FieldEdit): Immutability;
 }
 
 /** Everything that is known about a field, as plain data. The methods of `Field` say what each trait means. */
@@ -19,30 +21,30 @@ export interface Common {
   readonly required?: boolean;
   readonly default?: Primitive;
   readonly computed?: boolean;
-  readonly lingers?: boolean;
-  readonly sticky?: boolean;
+  readonly legacyComputed?: boolean;
+  readonly keepLiveWhenUnset?: boolean | ((live: Json | undefined) => boolean);
   readonly readOnly?: boolean;
   /** Read-only, but the incumbent's schema accepts a value, which is ignored. */
   readonly settable?: boolean;
   readonly local?: boolean;
-  readonly triggers?: boolean;
+  readonly triggersWrite?: boolean;
   readonly sensitive?: boolean;
   readonly writeOnly?: boolean;
   readonly deprecated?: string;
-  readonly newer?: boolean;
-  readonly zero?: 'meaningful' | 'once dropped';
-  readonly absentMeans?: Primitive;
+  readonly bowlineOnly?: boolean;
+  readonly sendsZero?: 'always' | 'on create';
+  readonly equalsUnset?: Primitive;
   readonly atomic?: boolean;
-  readonly additions?: 'shown' | 'security' | 'guarded';
-  readonly immutable?: boolean | {when: string; test(edit: Edit): boolean};
+  readonly foreignAdditions?: 'show' | 'show-unless-admission' | 'keep';
+  readonly immutable?: Exclude<Immutability, Prohibition> | ImmutableWhen;
   readonly onlyWhen?: {sibling: string; values: readonly string[]};
-  readonly alias?: string;
-  readonly refilled?: (prior: State, config: State) => boolean;
-  readonly implied?: (object: JsonObject) => Json | undefined;
-  readonly filled?: (object: JsonObject, key?: string) => boolean;
-  readonly hides?: (entry: Json, object: JsonObject) => boolean;
-  readonly withheld?: string;
-  readonly incidental?: (value: Json) => boolean;
+  readonly aliasedAs?: string;
+  readonly refilledWhen?: (prior: State, config: State) => boolean;
+  readonly serverFills?: ServerFill;
+  readonly filledWhen?: (object: JsonObject, key?: string) => boolean;
+  readonly ignoreEntries?: (entry: Json, object: JsonObject) => boolean;
+  readonly stateOnlyKey?: string;
+  readonly omitFromGeneratedConfig?: (value: Json) => boolean;
 }
 
 export interface Leaves extends Common {
@@ -86,32 +88,8 @@ export class Field<T extends ApiType = ApiType> {
   required() {
     return this.with({required: true});
   }
-  /** Planned and sent for a new object or item. Never added to an existing one that lacks the field. */
-  default(value: Primitive) {
-    return this.with({default: value, ...(typeof value !== 'string' && value ? {zero: 'meaningful'} : {})});
-  }
-  /** The server fills it when unset. Dropping it from the configuration has the server fill it anew. */
-  serverDefault() {
-    return this.with({computed: true});
-  }
-  /** Computed in the incumbent although the server leaves it empty, so adopted objects may hold a forgotten value. */
-  lingers() {
-    return this.with({computed: true, lingers: true});
-  }
-  /** Allocated by the server or moved by a controller: when the configuration is silent, the live value stays. */
-  allocated() {
-    return this.with({computed: true, sticky: true});
-  }
   readOnly() {
     return this.with({computed: true, readOnly: true});
-  }
-  /** Steers the provider and is never sent. */
-  local() {
-    return this.with({local: true});
-  }
-  /** Local, but a change of it causes a write. */
-  triggers() {
-    return this.with({local: true, triggers: true});
   }
   sensitive() {
     return this.with({sensitive: true});
@@ -122,82 +100,86 @@ export class Field<T extends ApiType = ApiType> {
   deprecated(advice: string) {
     return this.with({deprecated: advice});
   }
+  /** Steers the provider and is never sent. With `triggersWrite`, a change of it still causes a write. */
+  local({triggersWrite}: Pick<Common, 'triggersWrite'> = {}) {
+    return this.with({local: true, triggersWrite});
+  }
   /** The incumbent lacks it: its state says nothing of the field, and a cluster may be too old to store it. */
-  newer() {
-    return this.with({newer: true});
+  bowlineOnly() {
+    return this.with({bowlineOnly: true});
   }
-  /** `false`, `0` or `""` differs from leaving the field out. */
-  keepsZero() {
-    return this.with({zero: 'meaningful'});
+
+  /** Planned and sent for a new object or item. Never added to an existing one that lacks the field. */
+  default(value: Primitive) {
+    return this.with({default: value, ...(typeof value !== 'string' && value ? {sendsZero: 'always'} : {})});
   }
-  /** As `keepsZero`, but the incumbent did not send the zero, so it never changes an object that exists. */
-  onceDroppedZero() {
-    return this.with({zero: 'once dropped'});
+  /** The server fills it when unset, with this value if one is given. Dropping the argument has it filled anew. */
+  serverDefault(value?: Primitive | string[] | ServerFill) {
+    const computed = this.with({computed: true});
+    return value === undefined ? computed : computed.serverFills(value);
   }
-  /** A default that means the same as no value. */
-  implicitly(value: Primitive) {
-    return this.default(value).with({absentMeans: value});
+  /** What the server stores when nothing is sent, where that is not the `default`. Null means nothing. */
+  serverFills(value: Primitive | string[] | null | ServerFill) {
+    return this.with({serverFills: typeof value === 'function' ? value : () => value});
   }
+  /** Computed in the incumbent although the server leaves it empty, so adopted objects may hold a forgotten value. */
+  legacyComputed() {
+    return this.with({computed: true, legacyComputed: true});
+  }
+  /** For what the server allocates, a controller moves, or only a create needs. A test limits it to some values. */
+  keepLiveWhenUnset(test: Common['keepLiveWhenUnset'] = true) {
+    return this.with({keepLiveWhenUnset: test});
+  }
+  /** A value that means the same as none. */
+  equalsUnset(value: Primitive | undefined) {
+    return this.with({equalsUnset: value});
+  }
+  /** `false`, `0` or `""` differs from no value. One that the incumbent never sent goes only `'on create'`. */
+  sendsZero(when: Common['sendsZero'] = 'always') {
+    return this.with({sendsZero: when});
+  }
+
   /** Compared whole and written whole. */
   atomic() {
-    return this.with({atomic: true, additions: 'shown'});
+    return this.with({atomic: true, foreignAdditions: 'show'});
   }
-  /** Whoever adds to it, the plan shows it. */
-  exclusive() {
-    return this.with({additions: 'shown'});
+  /** What a plan does with entries that others add, in place of judging by who added them. */
+  foreignAdditions(policy: NonNullable<Common['foreignAdditions']>) {
+    return this.with({foreignAdditions: policy});
   }
-  /** The plan shows what any other manager adds to it. Admission's additions stay silent. */
-  security() {
-    return this.with({additions: 'security'});
-  }
-  /** Entries that the configuration never set are never removed. */
-  guarded() {
-    return this.with({additions: 'guarded'});
-  }
-  /** A change anywhere below replaces the object. */
-  immutable() {
-    return this.with({immutable: true});
-  }
-  /** `when` completes the sentence "A change replaces the object …". */
-  immutableWhen(when: string, test: (edit: Edit) => boolean) {
-    return this.with({immutable: {when, test}});
-  }
-  /** An exception inside something immutable. */
-  updatable() {
-    return this.with({immutable: false});
+  /** Holds for everything below, unless a field there says otherwise. */
+  immutable(how: NonNullable<Common['immutable']> = true) {
+    return this.with({immutable: how});
   }
   /** The API accepts it only while a sibling, by API name, has one of these values. */
   onlyWhen(sibling: string, ...values: string[]) {
     return this.with({onlyWhen: {sibling, values}});
   }
   /** An older API name from which the server would restore the value. */
-  aliasedAs(alias: string) {
-    return this.with({alias});
+  aliasedAs(aliasedAs: string) {
+    return this.with({aliasedAs});
   }
   /** When the server picks a new value because of another change. Gets the whole resource. */
-  refilledWhen(refilled: (prior: State, config: State) => boolean) {
-    return this.with({refilled});
-  }
-  /** What the server copies here from elsewhere in the object when the field is unset. */
-  impliedBy(implied: (object: JsonObject) => Json | undefined) {
-    return this.with({implied});
+  refilledWhen(refilledWhen: (prior: State, config: State) => boolean) {
+    return this.with({refilledWhen});
   }
   /** When a controller is meant to fill the field, or one key of it. */
-  filledWhen(filled: (object: JsonObject, key?: string) => boolean) {
-    return this.with({filled});
+  filledWhen(filledWhen: (object: JsonObject, key?: string) => boolean) {
+    return this.with({filledWhen});
   }
   /** Map keys or list items that the cluster adds, and that are left out of state unless configured. */
-  hiding(hides: (entry: Json, object: JsonObject) => boolean) {
-    return this.with({hides});
+  ignoreEntries(ignoreEntries: (entry: Json, object: JsonObject) => boolean) {
+    return this.with({ignoreEntries});
   }
   /** A map key that stays in state and is never sent. */
-  withholding(key: string) {
-    return this.with({withheld: key});
+  stateOnlyKey(stateOnlyKey: string) {
+    return this.with({stateOnlyKey});
   }
-  /** A value that the cluster picked, which generated configuration leaves out. */
-  incidental(incidental: (value: Json) => boolean = () => true) {
-    return this.with({incidental});
+  /** For a value that the cluster picked. */
+  omitFromGeneratedConfig(omitFromGeneratedConfig: (value: Json) => boolean = () => true) {
+    return this.with({omitFromGeneratedConfig});
   }
+
   /** An empty block means the same as none. */
   emptyIsAbsent() {
     return this.with({emptyIsAbsent: true});

@@ -5,7 +5,7 @@ import {equivalent, sameElement} from './equivalence.ts';
 import {applies, expandField} from './expand.ts';
 import type {Leaves, Nested} from './field.ts';
 import {isNested, type Member, type Shape} from './shape.ts';
-import {holding, isPrimitive, itemsOf} from './state.ts';
+import {toBlockValue, isPrimitive, itemsOf} from './state.ts';
 
 /** An earlier state and its expansion. Where the meaning is unchanged, its spelling and its zero values are kept. */
 export interface Earlier<S = State, J = JsonObject> {
@@ -55,7 +55,7 @@ function flattenLeaves(traits: Leaves, json: Json | undefined, before: Value | u
     return items.length || zeroes ? (kind === 'set' ? [...new Set(items)] : items) : null;
   }
   if (json != null) return scalar.fromApi(json);
-  return zeroes || (traits.computed && !traits.zero) ? ZEROES[scalar.type] : null;
+  return zeroes || (traits.computed && !traits.sendsZero) ? ZEROES[scalar.type] : null;
 }
 
 function flattenMap(traits: Leaves, json: JsonObject, before: State): State | undefined {
@@ -66,8 +66,8 @@ function flattenMap(traits: Leaves, json: JsonObject, before: State): State | un
     const same = isPrimitive(spelled) && sameElement(traits, traits.scalar.toApi(spelled), value);
     put(map, key, same ? spelled : traits.scalar.fromApi(value));
   }
-  const {withheld} = traits;
-  if (withheld && isPrimitive(before[withheld])) map[withheld] = before[withheld];
+  const {stateOnlyKey} = traits;
+  if (stateOnlyKey && isPrimitive(before[stateOnlyKey])) map[stateOnlyKey] = before[stateOnlyKey];
   return Object.keys(map).length ? map : undefined;
 }
 
@@ -86,5 +86,5 @@ function flattenBlocks(
     const [state, source] = [states[sources[i] ?? -1], jsons[sources[i] ?? -1]];
     return flatten(traits.shape, item, state && source && {state, json: source, planned: earlier?.planned}, zeroes);
   });
-  return holding(traits, flat);
+  return toBlockValue(traits, flat);
 }

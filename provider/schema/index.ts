@@ -1,10 +1,11 @@
 // The vocabulary of a declaration.
 export * from '../support/json.ts';
-export {hasUnknown, isState, sameValue, UNKNOWN, type Path, type State, type Value} from '../terraform/value.ts';
+export {hasUnknown, isState, sameValue, type Path, type State, type Value} from '../terraform/value.ts';
 export * from './combinators.ts';
 export {equivalent} from './equivalence.ts';
 export {expand} from './expand.ts';
-export {Field, type ApiType, type Edit} from './field.ts';
+export {Field, type ApiType} from './field.ts';
+export {clusterWide, namespaced} from '../objects/reference.ts';
 export {flatten} from './flatten.ts';
 export {parseQuantity} from '../objects/quantity.ts';
 export * from './resource.ts';

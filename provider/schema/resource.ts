@@ -1,49 +1,46 @@
+import type {FieldFacts} from '../objects/immutability.ts';
+import type {Readiness} from '../objects/readiness.ts';
+import {refTo, type ApiKind, type ObjectRef} from '../objects/reference.ts';
+import {parseDuration} from '../support/duration.ts';
 import type {Json, JsonObject} from '../support/json.ts';
 import type {Path, State} from '../terraform/value.ts';
+import {fieldFactsOf} from './change-rules.ts';
 import {single, string} from './combinators.ts';
 import {expand} from './expand.ts';
 import type {Field} from './field.ts';
-import {flatten, type Earlier} from './flatten.ts';
+import {flatten} from './flatten.ts';
 import {durationText} from './rules.ts';
 import {looseShape, type Declared, type Report, type Shape, type ShapeRules, type Unsupported} from './shape.ts';
-
-export interface Api {
-  apiVersion: string;
-  kind: string;
-  plural: string;
-  namespaced: boolean;
-}
+import {textAt} from './state.ts';
 
 export type Operation = 'create' | 'update' | 'delete' | 'read';
-
-/** How far an object is from what was asked of it. */
-export type Readiness = {ready: true} | {ready: false; reason: string; hopeless?: boolean};
 
 export interface Wait {
   on: readonly Operation[];
   /** The argument that switches the wait off. Without one, the resource always waits. */
   option?: string;
-  until(object: JsonObject, state: State): Readiness;
+  /** For a resource that waits for something other than `readinessOf` the object. */
+  until?(object: JsonObject, state: State): Readiness;
   /** An object that is gone has finished, as a Job with a short time to live has. */
   mayVanish?: boolean;
 }
 
-/** A second spelling of a resource in HCL. The engine works on the declared one. */
-export interface Form {
+/** An older layout of a resource in HCL. The engine works on the canonical one, which is the declared shape. */
+export interface LegacyLayout {
   shape: Shape;
-  enter(state: State): State;
+  toCanonical(state: State): State;
   /** Spells a state as `like` is spelled. Import has nothing to go by. */
-  leave(state: State, like: State | undefined): State;
+  fromCanonical(state: State, like: State | undefined): State;
   path(path: Path, like: State): Path;
-  sameForm(a: State, b: State): boolean;
+  sameLayout(a: State, b: State): boolean;
   /** Whether this configuration changes in place where the declared form would replace. */
   staysInPlace?(path: Path, config: State): boolean;
 }
 
 /** What one kind adds to the common lifecycle. All of it is pure. */
-export interface Behaviour {
+export interface KindOptions {
   doc: string;
-  api: Api;
+  api: ApiKind;
   /** The incumbent's schema version for the type. */
   version?: number;
   upgrade?(stored: JsonObject, version: number): Json;
@@ -52,37 +49,63 @@ export interface Behaviour {
   wait?: Wait;
   /** Delete what the object owns before the object itself. */
   deletesInForeground?: boolean;
-  /** For fields that are not one to one with the API's. The model is the object under the declared names. */
-  convert?: {
-    toApi(model: JsonObject): JsonObject;
-    fromApi(object: JsonObject, known: {model: JsonObject; state: State} | undefined): JsonObject;
-  };
   /** The last word on a plan, for rules that span fields or need the prior state. */
-  adjustPlan?(planned: State, change: {prior: State | null; config: State; replaces(): boolean}, report: Report): State;
+  adjustPlan?(planned: State, change: {prior: State | null; config: State}, report: Report): State;
+
   /** Adds write-only values to the object about to be sent. `keys` says what they wrote before, and is updated. */
   addWriteOnly?(
     object: JsonObject,
-    change: {prior: State | null; config: State},
+    change: {prior: State | null; config: State; live?: JsonObject},
     keys: Record<string, string[]>,
   ): JsonObject;
-  /** Values that no message may quote. An object that has any is never sent for a dry run. */
+  /** Values that no message may quote. The provider's `dry_run` never sends an object that has any. */
   secretValues?(config: State): string[];
   /** Objects that the cluster makes by itself, which a listing leaves out. */
   builtIn?(object: JsonObject): boolean;
-  form?: Form;
+  legacyLayout?: LegacyLayout;
 }
 
-export interface Kind extends Behaviour {
+/** For fields that are not one to one with the API's. A model is an object under the names that the shape declares. */
+export interface Conversion {
+  toApi(model: JsonObject): JsonObject;
+  /** Gets the state that the object is read for, and its model. */
+  fromApi(object: JsonObject, known: {model: JsonObject; state: State} | undefined): JsonObject;
+}
+
+export interface FlattenOptions {
+  /** The state that the object is read for. Where the meaning is unchanged, its spelling is kept. */
+  state?: State;
+  /** That state is a plan, whose unknown values must all be replaced. */
+  planned?: boolean;
+  /** An absent field becomes the empty value of its type, not null. */
+  zeroes?: boolean;
+  /** Chooses what to take of the live model, given the model of `state`. Without it, everything. */
+  select?(live: JsonObject, known: JsonObject): JsonObject;
+}
+
+export interface Kind extends KindOptions {
   shape: Shape;
-  /** State to API object. */
-  expand(state: State): JsonObject;
-  /** API object to state, with everything in it. */
-  flatten(object: JsonObject, earlier?: Earlier): State;
+  /** Which changes an object can take, however it is written. */
+  fieldFacts: readonly FieldFacts[];
+  /** State to API object. An update passes `revise`, to merge the state's model into the live one. */
+  expand(state: State, revise?: (model: JsonObject) => JsonObject): JsonObject;
+  /** API object to state. */
+  flatten(object: JsonObject, options?: FlattenOptions): State;
+  /** The first half of `flatten`, for comparing an object with a state. */
+  modelOf(object: JsonObject, state?: State): JsonObject;
 }
 
-export const DEFAULT_TIMEOUT_MINUTES = 20;
+const DEFAULT_TIMEOUT_MINUTES = 20;
 
-export function timeoutsField(minutes: Behaviour['timeouts'] = {}): Field {
+/** The time limit of an operation in milliseconds: the configured one, or else the resource's own. */
+export const timeLimit = (state: State, operation: Operation, minutes: KindOptions['timeouts'] = {}): number =>
+  parseDuration(textAt(state, 'timeouts', operation) ?? '') || (minutes[operation] ?? DEFAULT_TIMEOUT_MINUTES) * 60_000;
+
+/** The object that a state or configuration names in its metadata. */
+export const refOf = (api: ApiKind, state: State): ObjectRef =>
+  refTo(api, textAt(state, 'metadata', 'name'), textAt(state, 'metadata', 'namespace'));
+
+export function timeoutsField(minutes: KindOptions['timeouts'] = {}): Field {
   const operations: Operation[] = ['create', 'update', 'delete', ...('read' in minutes ? ['read' as const] : [])];
   const limit = (operation: Operation) =>
     string(
@@ -96,40 +119,39 @@ export function timeoutsField(minutes: Behaviour['timeouts'] = {}): Field {
 export const idField = string('The namespace and name of the object, or its name alone.').serverDefault().local();
 
 /** Completes a kind from its shape. */
-export function kindOf(behaviour: Behaviour, shape: Shape): Kind {
-  const {convert, api} = behaviour;
+export function kindOf(options: KindOptions & {convert?: Conversion}, shape: Shape): Kind {
+  const {convert, api} = options;
+  const modelOf = (object: JsonObject, state?: State, model?: JsonObject) =>
+    convert?.fromApi(object, state && {state, model: model ?? expand(shape, state)}) ?? object;
   return {
-    ...behaviour,
+    ...options,
     shape,
-    expand(state) {
-      const model = expand(shape, state);
+    fieldFacts: fieldFactsOf(shape),
+    modelOf,
+    expand(state, revise = (model) => model) {
+      const model = revise(expand(shape, state));
       return {apiVersion: api.apiVersion, kind: api.kind, ...(convert?.toApi(model) ?? model)};
     },
-    flatten: (object, earlier) => flatten(shape, convert?.fromApi(object, undefined) ?? object, earlier),
+    flatten(object, {state, planned, zeroes, select} = {}) {
+      const known = state ? expand(shape, state) : {};
+      const live = modelOf(object, state, known);
+      const model = select?.(live, known) ?? live;
+      return flatten(shape, model, state && {state, json: known, planned}, zeroes);
+    },
   };
 }
 
 /** Declares a kind: every field of its model, arguments of our own in `extra`, and how it behaves. */
 export function resource<Model>(
-  declaration: Behaviour &
+  declaration: KindOptions &
     ShapeRules & {
       fields: Declared<Omit<Model, 'apiVersion' | 'kind' | 'status'>>;
       extra?: Record<string, Field>;
+      convert?: Conversion;
     },
 ): Kind {
-  const {fields, extra, ...behaviour} = declaration;
+  const {fields, extra, ...options} = declaration;
   const declared = fields as Record<string, Field | Unsupported>;
-  const all = {id: idField, ...declared, ...extra, timeouts: timeoutsField(behaviour.timeouts)};
-  return kindOf(behaviour, looseShape(all, declaration));
+  const all = {id: idField, ...declared, ...extra, timeouts: timeoutsField(options.timeouts)};
+  return kindOf(options, looseShape(all, declaration));
 }
-
-export const namespaced = (apiVersion: string, kind: string, plural: string): Api => ({
-  apiVersion,
-  kind,
-  plural,
-  namespaced: true,
-});
-export const clusterWide = (...names: Parameters<typeof namespaced>): Api => ({
-  ...namespaced(...names),
-  namespaced: false,
-});

@@ -1,6 +1,6 @@
-import {exactDigits, parseExactly, scalarText, unmarked} from '../support/exact-json.ts';
-import {canonicalJson, type Json} from '../support/json.ts';
 import {parseQuantity} from '../objects/quantity.ts';
+import {parseExactly} from '../support/exact-json.ts';
+import {canonicalJson, ExactNumber, type Json} from '../support/json.ts';
 import * as rules from './rules.ts';
 
 export type Primitive = string | number | boolean;
@@ -20,7 +20,7 @@ export interface Scalar {
 const unchanged = (value: Primitive) => value;
 
 /** A typed resource computes with doubles. What it only passes on stays exact. */
-const rounded = (json: Json): Json => (exactDigits(json) ? Number(exactDigits(json)) : json);
+const rounded = (json: Json): Json => (json instanceof ExactNumber ? Number(json.text) : json);
 
 export const plainText: Scalar = {type: 'string', toApi: unchanged, fromApi: String};
 export const integer: Scalar = {
@@ -37,7 +37,7 @@ export const integerInText: Scalar = {
   type: 'string',
   rule: rules.integerText,
   toApi: Number,
-  fromApi: scalarText,
+  fromApi: String,
   canonical: rounded,
 };
 
@@ -79,8 +79,8 @@ export const embeddedJson: Scalar = {
   type: 'string',
   rule: rules.jsonText,
   toApi: (value) => parseExactly(String(value)),
-  fromApi: (json) => unmarked(canonicalJson(json)),
-  canonical: (json) => canonicalJson(JSON.parse(unmarked(JSON.stringify(json))) as Json),
+  fromApi: canonicalJson,
+  canonical: (json) => canonicalJson(JSON.parse(canonicalJson(json)) as Json),
 };
 
 export const timestamp = (fractionDigits: 0 | 6): Scalar => ({

@@ -14,11 +14,11 @@ export function itemsOf(value: Value | undefined): State[] {
 }
 
 /** Whether it is still open how many blocks there are. */
-export const isUndecided = (value: Value | undefined): boolean =>
+export const hasUnknownLength = (value: Value | undefined): boolean =>
   value === UNKNOWN || (Array.isArray(value) && value.includes(UNKNOWN));
 
 /** The value that holds these blocks. */
-export function holding(traits: Nested, items: State[]): Value {
+export function toBlockValue(traits: Nested, items: State[]): Value {
   if (traits.nesting === 'single') return items[0] ?? null;
   return traits.attribute && !items.length ? null : items;
 }
@@ -27,7 +27,7 @@ export function holding(traits: Nested, items: State[]): Value {
 export function valueAt(state: State | null | undefined, ...names: string[]): Value {
   let value: Value = state ?? null;
   for (const name of names) {
-    if (isUndecided(value)) return UNKNOWN;
+    if (hasUnknownLength(value)) return UNKNOWN;
     value = itemsOf(value)[0]?.[name] ?? null;
   }
   return value;
@@ -61,6 +61,6 @@ export function isBlank(value: Value | undefined): boolean {
 /** A block in which nothing is set. */
 export function emptyState(shape: Shape): State {
   return Object.fromEntries(
-    shape.members.map((member) => [member.name, isNested(member) ? holding(member, []) : null]),
+    shape.members.map((member) => [member.name, isNested(member) ? toBlockValue(member, []) : null]),
   );
 }

@@ -5,8 +5,8 @@ import {isNested, type Shape} from './shape.ts';
 
 const derived = new WeakMap<Shape, Pick<Block, 'attributes' | 'blocks'>>();
 
-/** The declaration behind each part of a schema, from which the reference pages take what Terraform is not told. */
-export const declarations = new WeakMap<Attribute | NestedBlock, Traits>();
+/** Each part of a schema carries its declaration, from which the reference pages take what Terraform is not told. */
+export const traitsOf = (part: (Attribute | NestedBlock) & {traits?: Traits}): Traits | undefined => part.traits;
 
 /** The schema that Terraform is given for a shape. */
 export function terraformBlock(shape: Shape, description: string): Block {
@@ -16,16 +16,14 @@ export function terraformBlock(shape: Shape, description: string): Block {
 }
 
 function terraformMembers(shape: Shape): Pick<Block, 'attributes' | 'blocks'> {
-  const attributes: Record<string, Attribute> = {};
-  const blocks: Record<string, NestedBlock> = {};
+  const attributes: Record<string, Attribute & {traits: Traits}> = {};
+  const blocks: Record<string, NestedBlock & {traits: Traits}> = {};
   for (const member of shape.members) {
     if (isNested(member) && !member.attribute && !member.readOnly) {
       const block = {...terraformBlock(member.shape, member.doc), deprecated: member.deprecated ? true : undefined};
       const limits = member.nesting === 'single' ? {} : {min: member.required ? 1 : undefined, max: member.max};
-      blocks[member.name] = {block, nesting: member.nesting, ...limits};
-    } else attributes[member.name] = terraformAttribute(member);
-    const part = blocks[member.name] ?? attributes[member.name];
-    if (part) declarations.set(part, member);
+      blocks[member.name] = {block, nesting: member.nesting, ...limits, traits: member};
+    } else attributes[member.name] = {...terraformAttribute(member), traits: member};
   }
   return {attributes, blocks};
 }

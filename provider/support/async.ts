@@ -81,7 +81,7 @@ export class SharedTask<T> {
 }
 
 /** Bounds how many tasks run at once. */
-export class Slots {
+export class Semaphore {
   readonly #queue = new Set<() => void>();
   #free: number;
 

@@ -1,17 +1,12 @@
 // Between JSON and the values of `dynamic` attributes, which carry their own types.
-import {exactDigits, kubernetesNumber} from '../support/exact-json.ts';
+import {kubernetesNumber} from '../support/exact-json.ts';
 import {isObject, own, put, sameJson, type Json, type JsonObject} from '../support/json.ts';
+import {MAX_DEPTH} from '../support/limits.ts';
 import {Problem} from './diagnostics.ts';
 import {Dynamic, ExactNumber, isState, parseNumber, UNKNOWN, type State, type Type, type Value} from './value.ts';
 
-export const MAX_BYTES = 64 * 2 ** 20;
-export const MAX_DEPTH = 200;
-
-/** Stands in JSON for a value that only apply will reveal. */
-export const PENDING = '\0known after apply\0';
-
-export const NULL = new Dynamic('dynamic', null);
-export const LATER = new Dynamic('dynamic', UNKNOWN);
+export const NULL_DYNAMIC = new Dynamic('dynamic', null);
+export const UNKNOWN_DYNAMIC = new Dynamic('dynamic', UNKNOWN);
 
 export function toJson(value: Value | undefined, depth = 0): Json {
   if (value == null) return null;
@@ -19,7 +14,7 @@ export function toJson(value: Value | undefined, depth = 0): Json {
   if (typeof value !== 'object') return value;
   if (value instanceof Dynamic) return toJson(value.value, depth);
   if (value instanceof ExactNumber) return kubernetesNumber(value.text);
-  if (value === UNKNOWN) return PENDING;
+  if (value === UNKNOWN) return UNKNOWN;
   if (depth >= MAX_DEPTH) throw new Problem('Invalid manifest', `manifest is more than ${MAX_DEPTH} levels deep.`);
   if (Array.isArray(value)) return value.map((item) => toJson(item, depth + 1));
   const json: JsonObject = {};
@@ -29,8 +24,8 @@ export function toJson(value: Value | undefined, depth = 0): Json {
 
 /** Gives JSON its types. Where it fits `like`, it takes that value's types and keeps the attributes that it has unset. */
 export function toDynamic(json: Json | undefined, like?: Dynamic, isUnset = isNull): Dynamic {
-  if (json == null) return like && isUnset(like.value) ? like : NULL;
-  if (json === PENDING) return LATER;
+  if (json == null) return like && isUnset(like.value) ? like : NULL_DYNAMIC;
+  if (json === UNKNOWN) return UNKNOWN_DYNAMIC;
   if (Array.isArray(json)) {
     const earlier = itemsIn(like);
     const items = json.map((item, i) => toDynamic(item, earlier?.[i], isUnset));
@@ -42,17 +37,16 @@ export function toDynamic(json: Json | undefined, like?: Dynamic, isUnset = isNu
     for (const [key, member] of earlier ?? []) if (!members.has(key) && isUnset(member.value)) members.set(key, member);
     return collection(objectFrom(members), [...members.values()], like);
   }
-  const digits = exactDigits(json);
-  if (digits) return new Dynamic('number', parseNumber(digits));
+  if (json instanceof ExactNumber) return new Dynamic('number', parseNumber(json.text));
   // The incumbent holds an int-or-string as text.
   if (like?.type === 'string' && typeof json === 'number') return new Dynamic('string', String(json));
   return new Dynamic(typeof json === 'boolean' ? 'bool' : typeof json === 'number' ? 'number' : 'string', json);
 }
 
 /** Null, or an object of nothing but nulls: the two ways in which the incumbent holds an unset field. */
-export function isHollow(value: Value | undefined): boolean {
-  if (value instanceof Dynamic) return isHollow(value.value);
-  return value == null || (isState(value) && Object.values(value).every(isHollow));
+export function isAllNull(value: Value | undefined): boolean {
+  if (value instanceof Dynamic) return isAllNull(value.value);
+  return value == null || (isState(value) && Object.values(value).every(isAllNull));
 }
 
 const isNull = (value: Value | undefined): boolean => value == null;

@@ -56,7 +56,7 @@ export interface Resource<Context = Call> extends Validated {
   /** Returns null when the object is gone. */
   read(stored: Stored, context: Context): Promise<Stored | null>;
   plan(change: Change, context: Context): Promise<Plan>;
-  planDelete?(prior: State, context: Context): void;
+  planDelete?(stored: Stored, context: Context): Promise<void>;
   /** Throws only if nothing changed. After a write it returns the new state and reports errors as diagnostics. */
   apply(change: Change & {planned: State}, context: Context): Promise<Stored>;
   delete(stored: Stored, context: Context): Promise<void>;

@@ -62,7 +62,7 @@ export function resourceMethods({resources}: Provider, signal: AbortSignal): Rec
       const prior = stateOf(request.prior, schema.block);
       const config = stateOf(request.config, schema.block);
       if (!config) {
-        if (prior) resource.planDelete?.(prior, call);
+        if (prior) await resource.planDelete?.({state: prior, private: request.private}, call);
         return {state: wireState(null, schema.block), private: request.private, legacy};
       }
       const plan = await resource.plan({prior, config, private: request.private}, call);

@@ -1,5 +1,4 @@
-import {scalarText} from '../support/exact-json.ts';
-import {isObject, own, put, type Json} from '../support/json.ts';
+import {isObject, isScalar, own, put, type Json} from '../support/json.ts';
 import type {WireAttribute, WireBlock} from './messages.ts';
 import {Dynamic, parseNumber, type State, type Type, type Value} from './value.ts';
 
@@ -113,11 +112,11 @@ export function valueFromJson(json: Json | undefined, type: Type | undefined): V
 }
 
 function scalarFromJson(json: Json, type: 'string' | 'number' | 'bool'): Value {
-  if (typeof json === 'object') return misfit(type);
-  if (type === 'string') return scalarText(json);
+  if (!isScalar(json)) return misfit(type);
+  if (type === 'string') return String(json);
   if (json === '') return null;
   if (type === 'bool') return json === true || json === 'true';
-  return typeof json === 'number' ? json : parseNumber(scalarText(json));
+  return typeof json === 'number' ? json : parseNumber(String(json));
 }
 
 function misfit(type: string): never {

@@ -1,4 +1,4 @@
-import {own} from '../support/json.ts';
+import {ExactNumber, own, UNKNOWN} from '../support/json.ts';
 
 /** A Terraform type, in the notation that the protocol carries as JSON. */
 export type Type =
@@ -10,17 +10,7 @@ export type Type =
   | readonly ['object', Readonly<Record<string, Type>>]
   | readonly ['tuple', readonly Type[]];
 
-class Unknown {
-  private readonly unknown = true;
-}
-
-/** A value that only apply will reveal. */
-export const UNKNOWN = new Unknown();
-
-/** A number that a double would round. */
-export class ExactNumber {
-  constructor(readonly text: string) {}
-}
+export {ExactNumber, UNKNOWN};
 
 /** The value of a `dynamic` attribute, which travels with its type. */
 export class Dynamic {
@@ -30,7 +20,7 @@ export class Dynamic {
   ) {}
 }
 
-export type Value = null | boolean | number | string | Unknown | ExactNumber | Dynamic | Value[] | State;
+export type Value = null | boolean | number | string | typeof UNKNOWN | ExactNumber | Dynamic | Value[] | State;
 
 /** An object or a map: a whole resource, or one block of it. */
 export interface State {

@@ -4,13 +4,13 @@ import {matchPolicy, namespaceSelector, objectSelector, requestRule} from './web
 
 const namedRule = shape<Omit<V1NamedRuleWithOperations, keyof V1RuleWithOperations>>(
   {resourceNames: list('Limits it to objects of these names.')},
-  {extra: amend(requestRule, {scope: (field) => field.with({default: undefined, absentMeans: '*'})}).fields},
+  {extra: amend(requestRule, {scope: (field) => field.with({default: undefined, equalsUnset: '*'})}).fields},
 );
 
 export const matchResources = shape<V1MatchResources>({
   resourceRules: blocks('The requests that are checked. Any one rule is enough.', namedRule),
   excludeResourceRules: blocks('Requests among those that are not.', namedRule),
-  matchPolicy: matchPolicy.with({absentMeans: 'Equivalent'}),
+  matchPolicy: matchPolicy.equalsUnset('Equivalent'),
   namespaceSelector,
   objectSelector,
 });

@@ -61,7 +61,7 @@ export const webhook = shape<k8s.V1ValidatingWebhook>({
   matchPolicy: matchPolicy.default('Equivalent'),
   namespaceSelector,
   objectSelector,
-  matchConditions: blocks('Further tests that must all hold.', matchCondition, 'name').newer(),
+  matchConditions: blocks('Further tests that must all hold.', matchCondition, 'name').bowlineOnly(),
   failurePolicy: failurePolicy.default('Fail'),
   sideEffects: oneOf('Whether a call changes anything else.', 'None', 'NoneOnDryRun', 'Some', 'Unknown'),
   timeoutSeconds: int('How long a call may take.', rules.between(1, 30)).default(10),

@@ -7,7 +7,6 @@ import type {
 import {block, namespaced, oneOf, resource, shape} from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {daemonSetReady} from '../../provider/objects/readiness.ts';
 import {checkSelectsOwnPods} from '../shared/selectors.ts';
 import {
   awaitsRollout,
@@ -36,7 +35,7 @@ const spec = shape<V1DaemonSetSpec>(
   {
     selector: podSelector,
     template: podTemplate,
-    updateStrategy: block('How pods are replaced.', strategy).named('strategy').lingers(),
+    updateStrategy: block('How pods are replaced.', strategy).named('strategy').legacyComputed(),
     minReadySeconds,
     revisionHistoryLimit,
   },
@@ -47,6 +46,6 @@ export default resource<V1DaemonSet>({
   doc: 'A DaemonSet: runs one pod on every node that fits.',
   api: namespaced('apps/v1', 'DaemonSet', 'daemonsets'),
   ...workloadState,
-  ...awaitsRollout(daemonSetReady),
+  ...awaitsRollout,
   fields: {metadata: namespacedMetadata(), spec: block('The pods and how they are replaced.', spec).required()},
 });

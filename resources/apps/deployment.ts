@@ -7,7 +7,6 @@ import type {
 import {block, bool, int, namespaced, oneOf, resource, rules, shape} from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {deploymentReady} from '../../provider/objects/readiness.ts';
 import {checkSelectsOwnPods} from '../shared/selectors.ts';
 import {
   awaitsRollout,
@@ -38,7 +37,7 @@ const spec = shape<V1DeploymentSpec>(
     replicas,
     selector: podSelector,
     template: podTemplate,
-    strategy: block('How pods are replaced.', strategy).lingers(),
+    strategy: block('How pods are replaced.', strategy).legacyComputed(),
     minReadySeconds,
     revisionHistoryLimit,
     paused: bool('Holds rollouts back.').default(false),
@@ -53,7 +52,7 @@ export default resource<V1Deployment>({
   doc: 'A Deployment: keeps a number of identical pods running, and rolls changes out to them.',
   api: namespaced('apps/v1', 'Deployment', 'deployments'),
   ...workloadState,
-  ...awaitsRollout(deploymentReady),
+  ...awaitsRollout,
   fields: {
     metadata: namespacedMetadata(),
     spec: block('The pods, their number and how they are replaced.', spec).required(),

@@ -2,7 +2,6 @@ import type {V1ReplicaSet, V1ReplicaSetSpec} from '@kubernetes/client-node';
 import {block, namespaced, resource, shape, within} from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate} from '../shared/pod/template.ts';
-import {replicasReady} from '../../provider/objects/readiness.ts';
 import {checkSelectsOwnPods} from '../shared/selectors.ts';
 import {awaitsRollout, minReadySeconds, podSelector, replicas} from '../shared/workload.ts';
 
@@ -11,7 +10,7 @@ const spec = shape<V1ReplicaSetSpec>(
     replicas,
     selector: podSelector.required(),
     // The controller never updates a pod that exists, so only a replacement makes a new pod spec take effect.
-    template: within({spec: (field) => field.required().immutable()})(podTemplate),
+    template: within({spec: (field) => field.required().immutable('ineffective')})(podTemplate),
     minReadySeconds,
   },
   {check: checkSelectsOwnPods},
@@ -20,7 +19,7 @@ const spec = shape<V1ReplicaSetSpec>(
 export default resource<V1ReplicaSet>({
   doc: 'A ReplicaSet: keeps a number of identical pods running. A Deployment also rolls changes out.',
   api: namespaced('apps/v1', 'ReplicaSet', 'replicasets'),
-  ...awaitsRollout(replicasReady),
+  ...awaitsRollout,
   fields: {metadata: namespacedMetadata(), spec: block('The pods and their number.', spec).required()},
   deletesInForeground: true,
 });

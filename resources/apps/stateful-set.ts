@@ -1,43 +1,42 @@
 import type * as k8s from '@kubernetes/client-node';
+import type {FieldEdit, Immutability, Prohibition} from '../../provider/objects/immutability.ts';
+import {sameContent} from '../../provider/objects/spelling.ts';
+import {claimTemplatesOf, grownClaimTemplates, sizeOf, withSizeOf} from '../../provider/objects/storage.ts';
 import {
   amend,
+  arrayOf,
   block,
-  blocks,
-  dig,
-  equivalent,
-  expand,
-  hasUnknown,
-  int,
   blockAt,
-  sameValue,
-  UNKNOWN,
-  itemsOf,
+  blocks,
+  containsUnknown,
+  dig,
+  Field,
+  int,
   namespaced,
   objectOf,
+  omit,
   oneOf,
-  parseQuantity,
   resource,
   rules,
+  sameJson,
+  sameValue,
   shape,
   string,
-  textAt,
+  UNKNOWN,
   valueAt,
   within,
-  type Behaviour,
-  type Json,
-  type JsonObject,
+  type KindOptions,
   type State,
 } from '../../provider/schema/index.ts';
 import {claimSpec} from '../shared/claim-spec.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {statefulSetReady} from '../../provider/objects/readiness.ts';
 import {checkSelectsOwnPods} from '../shared/selectors.ts';
 import {awaitsRollout, maxUnavailable, minReadySeconds, podSelector, replicas} from '../shared/workload.ts';
 
 const rollingUpdate = shape<k8s.V1RollingUpdateStatefulSetStrategy>({
   partition: int('Only pods from this ordinal up are updated.', rules.nonNegative).default(0),
-  maxUnavailable: maxUnavailable.serverDefault().newer(),
+  maxUnavailable: maxUnavailable.serverDefault().bowlineOnly(),
 });
 
 const updateStrategy = shape<k8s.V1StatefulSetUpdateStrategy>({
@@ -61,23 +60,61 @@ const retention = shape<k8s.V1StatefulSetPersistentVolumeClaimRetentionPolicy>({
 
 const ordinals = shape<k8s.V1StatefulSetOrdinals>({start: int("The first pod's number.", rules.nonNegative)});
 
+/** In a template these name no object of their own. */
+const inherited = (field: Field) => field.with({immutable: undefined});
+
 const claimTemplate = shape<Pick<k8s.V1PersistentVolumeClaim, 'metadata' | 'spec'>>({
   metadata: within({
-    name: (field) => field.updatable(),
-    generateName: (field) => field.updatable(),
-    namespace: (field) => field.updatable(),
+    name: inherited,
+    generateName: inherited,
+    namespace: (field) => inherited(field).equalsUnset('default'),
     ownerReferences: undefined,
   })(namespacedMetadata()),
   spec: block(
     'What each claim asks for.',
-    amend(claimSpec, {storageClassName: (field) => field.with({sticky: false, lingers: true})}),
+    amend(claimSpec, {
+      storageClassName: (field) => field.keepLiveWhenUnset(false).legacyComputed(),
+      resources: within({requests: (field) => field.immutable({test: changeOfRequests})}),
+    }),
   ).required(),
 });
+
+function claimTemplateProhibition(what: string): Prohibition {
+  return {
+    summary: 'This change of a claim template cannot take effect',
+    detail:
+      `The configuration ${what}. Kubernetes cannot change that in a StatefulSet that exists, nor in its claims. ` +
+      'Rename the set to start afresh, or delete it with "kubectl delete statefulset --cascade=orphan" and apply again, ' +
+      'which keeps its pods and claims as they are.',
+  };
+}
+
+/** What is said of a change that is found anywhere in the templates. */
+function changeOfTemplates({before, after}: FieldEdit): Prohibition {
+  const [was, is] = [arrayOf(before).map(objectOf), arrayOf(after).map(objectOf)];
+  if (was.length !== is.length) return claimTemplateProhibition('adds or removes a claim template');
+  const changed = was.find((template, i) => !sameJson(withSizeOf(template, is[i]), is[i]));
+  return claimTemplateProhibition(
+    `changes more than the size of the claim template "${dig(changed ?? was[0], 'metadata', 'name')}"`,
+  );
+}
+
+function changeOfRequests({after, live, object}: FieldEdit): Immutability {
+  const [was, is] = [claimTemplatesOf(object.live), claimTemplatesOf(object.after)];
+  const shrunk = was.find((template, i) => !containsUnknown(is[i]) && sizeOf(is[i]) < sizeOf(template));
+  if (shrunk) return claimTemplateProhibition(`shrinks the claim template "${dig(shrunk, 'metadata', 'name')}"`);
+  const [from, to] = [live, after].map((requests) => omit(objectOf(requests), ['storage']));
+  return (
+    !sameContent(from, to, ['requests']) && claimTemplateProhibition('changes more than the size of a claim template')
+  );
+}
 
 const claimTemplates = blocks(
   'Claims of which each pod gets its own. Only a size can change, and only upwards: the claims are then resized.',
   claimTemplate,
-).named('volume_claim_template');
+)
+  .named('volume_claim_template')
+  .immutable({test: changeOfTemplates});
 
 const spec = shape<k8s.V1StatefulSetSpec>(
   {
@@ -86,65 +123,32 @@ const spec = shape<k8s.V1StatefulSetSpec>(
     template: podTemplate,
     serviceName: string('The headless Service that gives the pods their DNS names.').required().immutable(),
     volumeClaimTemplates: claimTemplates,
-    persistentVolumeClaimRetentionPolicy: block('When the claims are deleted.', retention).unbounded().lingers(),
+    persistentVolumeClaimRetentionPolicy: block('When the claims are deleted.', retention).unbounded().legacyComputed(),
     podManagementPolicy: oneOf('Whether pods start and stop in order or at once.', 'OrderedReady', 'Parallel')
-      .serverDefault()
+      .serverDefault('OrderedReady')
       .immutable(),
     // Left out of state unless configured, as the incumbent leaves it.
     updateStrategy: block('How pods are replaced.', updateStrategy).unbounded().emptyIsAbsent(),
     // The incumbent creates a set with 0 here, where the server would pick 10.
     revisionHistoryLimit: int('How many old revisions are kept for a rollback.', rules.nonNegative)
       .default(0)
-      .keepsZero()
-      .serverDefault()
-      .immutable(),
+      .sendsZero()
+      .serverDefault(10)
+      .immutable({
+        when: 'on a cluster that refuses the change, as those before Kubernetes 1.31 do',
+        // The dry run of a resize says nothing about it.
+        test: ({object}) => !grownClaimTemplates(object.live, object.after).length && 'unsure',
+      }),
     minReadySeconds,
-    ordinals: block('How the pods are numbered.', ordinals).emptyIsAbsent().newer(),
+    ordinals: block('How the pods are numbered.', ordinals).emptyIsAbsent().bowlineOnly(),
   },
   {check: checkSelectsOwnPods},
 );
 
-export const sizeOf = (claim: Json | undefined): bigint =>
-  parseQuantity(String(dig(claim, 'spec', 'resources', 'requests', 'storage'))) ?? 0n;
-
-function withSize(claim: JsonObject, storage: Json | undefined): JsonObject {
-  const resources = objectOf(dig(claim, 'spec', 'resources'));
-  return {
-    ...claim,
-    spec: {...objectOf(claim.spec), resources: {...resources, requests: {...objectOf(resources.requests), storage}}},
-  };
-}
-
-/** Why a change of the claim templates cannot reach the claims that exist, if so. */
-function obstacle(before: State[], after: State[]): string | undefined {
-  if (before.length !== after.length) return 'adds or removes a claim template';
-  for (const [i, planned] of after.entries()) {
-    const [old, next] = [expand(claimTemplate, before[i] ?? {}), expand(claimTemplate, planned)];
-    const name = textAt(before[i], 'metadata', 'name');
-    if (sizeOf(next) < sizeOf(old)) return `shrinks the claim template "${name}"`;
-    const resized = withSize(old, dig(next, 'spec', 'resources', 'requests', 'storage'));
-    if (!equivalent(claimTemplates.traits, [resized], [next]))
-      return `changes more than the size of the claim template "${name}"`;
-  }
-  return undefined;
-}
-
-const planClaimTemplates: Behaviour['adjustPlan'] = (planned, {prior, config, replaces}, report) => {
+/** A larger size re-creates the set around its pods. */
+const planNewUid: KindOptions['adjustPlan'] = (planned, {prior}) => {
   const templates = (state: State | null) => valueAt(state, 'spec', 'volume_claim_template');
-  if (!prior || sameValue(templates(prior), templates(planned)) || replaces()) return planned;
-  const found = hasUnknown(templates(config))
-    ? undefined
-    : obstacle(itemsOf(templates(prior)), itemsOf(templates(planned)));
-  if (found) {
-    report.error(
-      'This change of a claim template cannot take effect',
-      `The configuration ${found}. Kubernetes cannot change that in a StatefulSet that exists, nor in its claims. ` +
-        'Rename the set to start afresh, or delete it with "kubectl delete statefulset --cascade=orphan" and apply again, ' +
-        'which keeps its pods and claims as they are.',
-      ['spec', 0, 'volume_claim_template'],
-    );
-  }
-  // A larger size re-creates the set around its pods.
+  if (!prior || sameValue(templates(prior), templates(planned))) return planned;
   return {...planned, metadata: [{...blockAt(planned, 'metadata'), uid: UNKNOWN}]};
 };
 
@@ -152,11 +156,11 @@ export default resource<k8s.V1StatefulSet>({
   doc: 'A StatefulSet: pods with stable names and storage of their own.',
   api: namespaced('apps/v1', 'StatefulSet', 'statefulsets'),
   ...workloadState,
-  ...awaitsRollout(statefulSetReady),
+  ...awaitsRollout,
   timeouts: {create: 10, update: 10, delete: 10, read: 10},
   fields: {
     metadata: namespacedMetadata(),
     spec: block('The pods, their storage and how they are replaced.', spec).required(),
   },
-  adjustPlan: planClaimTemplates,
+  adjustPlan: planNewUid,
 });

@@ -19,8 +19,9 @@ import {
   string,
   UNKNOWN,
   valueAt,
-  type Behaviour,
+  type Conversion,
   type Json,
+  type KindOptions,
   type State,
 } from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
@@ -88,9 +89,9 @@ const pace = shape<k8s.V2HPAScalingRules>({
   selectPolicy: oneOf('Which of those limits counts.', 'Max', 'Min', 'Disabled').serverDefault(),
   stabilizationWindowSeconds: int('How far back recommendations are considered.', rules.between(0, 3600))
     .default(0)
-    .keepsZero()
+    .sendsZero()
     .serverDefault(),
-  tolerance: quantity('The relative miss of the target that is ignored, such as "0.05".').newer(),
+  tolerance: quantity('The relative miss of the target that is ignored, such as "0.05".').bowlineOnly(),
 });
 
 const behavior = shape<k8s.V2HorizontalPodAutoscalerBehavior>({
@@ -111,10 +112,10 @@ const spec = shape<k8s.V2HorizontalPodAutoscalerSpec>(
       .named('metric')
       .serverDefault()
       .refilledWhen(setsAnother),
-    behavior: block('How fast to scale.', behavior).lingers(),
+    behavior: block('How fast to scale.', behavior).legacyComputed(),
   },
   {
-    extra: {targetCPUUtilizationPercentage: cpuTarget.incidental()},
+    extra: {targetCPUUtilizationPercentage: cpuTarget.omitFromGeneratedConfig()},
     check(config, report) {
       if (!itemsOf(config.metric).length || typeof config[CPU_TARGET] !== 'number' || !config[CPU_TARGET]) return;
       report.warn(`"${CPU_TARGET}" has no effect`, 'It applies only when there is no metric block.', [CPU_TARGET]);
@@ -128,7 +129,7 @@ const cpuMetric = (averageUtilization: Json) => ({
 });
 
 /** The CPU target of v1 is a short way to write one metric. Without metric blocks, the two are kept in step. */
-const convert: Behaviour['convert'] = {
+const convert: Conversion = {
   toApi(model) {
     const {targetCPUUtilizationPercentage: cpu, ...rest} = objectOf(model.spec);
     return {...model, spec: {...rest, metrics: rest.metrics ?? (cpu ? [cpuMetric(cpu)] : undefined)}};
@@ -142,7 +143,7 @@ const convert: Behaviour['convert'] = {
 };
 
 /** What mirrors the other spelling is unknown once that spelling changes. */
-const adjustPlan: Behaviour['adjustPlan'] = (planned, {prior, config}) => {
+const adjustPlan: KindOptions['adjustPlan'] = (planned, {prior, config}) => {
   const overruled = itemsOf(valueAt(config, 'spec', 'metric')).length > 0;
   const metricsChange = prior && !sameValue(valueAt(planned, 'spec', 'metric'), valueAt(prior, 'spec', 'metric'));
   if (!overruled && (!metricsChange || !isBlank(valueAt(config, 'spec', CPU_TARGET)))) return planned;

@@ -23,7 +23,7 @@ const spec = shape<V1CronJobSpec>({
   startingDeadlineSeconds: int('Seconds after which a run that could not start is skipped.', rules.nonNegative).default(
     0,
   ),
-  suspend: bool('Starts no further runs.').implicitly(false),
+  suspend: bool('Starts no further runs.').default(false).equalsUnset(false),
   successfulJobsHistoryLimit: int('How many successful Jobs are kept.', rules.nonNegative).default(3),
   failedJobsHistoryLimit: int('How many failed Jobs are kept.', rules.nonNegative).default(1),
 });

@@ -1,4 +1,5 @@
 import type * as k8s from '@kubernetes/client-node';
+import {isJobLabel} from '../../provider/objects/managers.ts';
 import {
   block,
   blocks,
@@ -19,11 +20,9 @@ import {isClusterKey} from '../shared/metadata.ts';
 import {podTemplate} from '../shared/pod/template.ts';
 import {labelSelector} from '../shared/selectors.ts';
 
-/** The labels by which the server ties pods to their Job. */
-export const isJobLabel = (key: Json) => /^(batch\.kubernetes\.io\/)?(controller-uid|job-name)$/.test(String(key));
 export const isJobOrClusterKey = (key: Json) => isJobLabel(key) || isClusterKey(key);
 
-const withoutJobLabels = (field: Field) => field.hiding(isJobLabel);
+const withoutJobLabels = (field: Field) => field.ignoreEntries(isJobLabel);
 
 const onExitCodes = shape<k8s.V1PodFailurePolicyOnExitCodesRequirement>({
   containerName: string('The container to look at; unset for all.'),
@@ -67,29 +66,31 @@ export const jobSpec = shape<k8s.V1JobSpec>({
       ).default('Never'),
     }),
   })(podTemplate),
-  completions: int('How many pods must succeed.', rules.nonNegative).default(1),
+  completions: int('How many pods must succeed.', rules.nonNegative)
+    .default(1)
+    .serverFills(({parallelism}) => (parallelism === undefined ? 1 : undefined)),
   parallelism: int('How many may run at once.', rules.nonNegative).default(1),
-  completionMode: oneOf('Whether each pod gets an index.', 'NonIndexed', 'Indexed').serverDefault(),
-  suspend: bool('Keeps pods from running. A suspended Job is not waited for.').newer(),
+  completionMode: oneOf('Whether each pod gets an index.', 'NonIndexed', 'Indexed').serverDefault('NonIndexed'),
+  suspend: bool('Keeps pods from running. A suspended Job is not waited for.').bowlineOnly(),
   activeDeadlineSeconds: int('Seconds after which the Job has failed.', rules.positive),
   backoffLimit: int('How many failures are retried.', rules.nonNegative).default(6),
   backoffLimitPerIndex: int('The same for each index of an indexed Job.', rules.nonNegative)
-    .keepsZero()
+    .sendsZero()
     .onlyWhen('completionMode', 'Indexed'),
   maxFailedIndexes: int('How many indexes may fail before the Job does.', rules.nonNegative)
-    .keepsZero()
+    .sendsZero()
     .onlyWhen('completionMode', 'Indexed'),
   podFailurePolicy: block('Which failures are retried.', failurePolicy),
-  successPolicy: block('When an indexed Job has succeeded early.', successPolicy).newer(),
+  successPolicy: block('When an indexed Job has succeeded early.', successPolicy).bowlineOnly(),
   podReplacementPolicy: oneOf('Whether a terminating pod is replaced at once.', 'TerminatingOrFailed', 'Failed')
     .serverDefault()
-    .newer(),
+    .bowlineOnly(),
   ttlSecondsAfterFinished: intAsString(
     'Seconds after its end at which the Job is deleted. The next apply then runs it again.',
   ),
-  manualSelector: bool('Uses `selector` as given instead of a generated one.').implicitly(false),
+  manualSelector: bool('Uses `selector` as given instead of a generated one.').default(false).equalsUnset(false),
   selector: within({matchLabels: withoutJobLabels})(
     labelSelector('The pods of the Job, with `manual_selector`.'),
   ).serverDefault(),
-  managedBy: string('The controller that runs the Job, if not the built-in one.').newer(),
+  managedBy: string('The controller that runs the Job, if not the built-in one.').bowlineOnly(),
 });

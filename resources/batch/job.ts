@@ -1,8 +1,20 @@
 import type {V1Job} from '@kubernetes/client-node';
-import {block, bool, mapFields, namespaced, resource, within} from '../../provider/schema/index.ts';
+import {sameScalar} from '../../provider/objects/spelling.ts';
+import type {ImmutableWhen} from '../../provider/schema/field.ts';
+import {
+  amend,
+  block,
+  bool,
+  dig,
+  Field,
+  mapFields,
+  namespaced,
+  resource,
+  within,
+  type ApiType,
+} from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {workloadState} from '../shared/pod/template.ts';
-import {jobComplete} from '../../provider/objects/readiness.ts';
 import {isJobOrClusterKey, jobSpec} from './job-spec.ts';
 
 const UPDATABLE = [
@@ -16,7 +28,34 @@ const UPDATABLE = [
   'manualSelector',
 ];
 
-const spec = mapFields(jobSpec, (field, api) => (UPDATABLE.includes(api) ? field : field.immutable()));
+/** Where its pods will run can change until the first of them has been made. */
+const UNLESS_SUSPENDED: ImmutableWhen = {
+  when: 'unless the Job is suspended and has never run',
+  test: ({object: {live}}) => dig(live, 'spec', 'suspend') !== true || dig(live, 'status', 'startTime') !== undefined,
+};
+const scheduling = <T extends ApiType>(field: Field<T>) => field.immutable(UNLESS_SUSPENDED);
+
+const spec = amend(
+  mapFields(jobSpec, (field, api) => (UPDATABLE.includes(api) ? field : field.immutable())),
+  {
+    completions: (field) =>
+      field.immutable({
+        when: 'unless the Job is indexed and `parallelism` gets the same value',
+        test: ({after, object}) =>
+          dig(object.live, 'spec', 'completionMode') !== 'Indexed' ||
+          !sameScalar(after, dig(object.after, 'spec', 'parallelism') ?? 1),
+      }),
+    template: within({
+      metadata: within({labels: scheduling, annotations: scheduling}),
+      spec: within({
+        nodeSelector: scheduling,
+        affinity: within({nodeAffinity: scheduling}),
+        tolerations: scheduling,
+        schedulingGates: scheduling,
+      }),
+    }),
+  },
+);
 
 export default resource<V1Job>({
   doc: 'A Job: runs pods until enough of them have succeeded.',
@@ -24,11 +63,11 @@ export default resource<V1Job>({
   ...workloadState,
   fields: {
     // The server copies the template's labels to a Job that has none.
-    metadata: within({labels: (field) => field.serverDefault().hiding(isJobOrClusterKey)})(namespacedMetadata()),
+    metadata: within({labels: (field) => field.serverDefault().ignoreEntries(isJobOrClusterKey)})(namespacedMetadata()),
     spec: block('The pods, and when the Job is done.', spec).required(),
   },
   extra: {waitForCompletion: bool('Waits until the Job is complete, and fails if it fails.').default(true).local()},
   timeouts: {create: 1, update: 1, delete: 1},
-  wait: {on: ['create', 'update'], option: 'wait_for_completion', until: jobComplete, mayVanish: true},
+  wait: {on: ['create', 'update'], option: 'wait_for_completion', mayVanish: true},
   deletesInForeground: true,
 });

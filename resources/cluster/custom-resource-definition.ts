@@ -1,4 +1,5 @@
 import type * as k8s from '@kubernetes/client-node';
+import type {ImmutableWhen} from '../../provider/schema/field.ts';
 import {
   block,
   blocks,
@@ -14,15 +15,24 @@ import {
   scalars,
   shape,
   string,
-  textAt,
 } from '../../provider/schema/index.ts';
 import {clientConfig} from '../admission/webhook.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
-import {established} from '../../provider/objects/readiness.ts';
+
+/** The API refuses these in place, and a replacement would delete every object of the kind. */
+const fixed = (path: string): ImmutableWhen => ({
+  test: () => ({
+    summary: `${path} cannot change`,
+    detail:
+      'Only a new definition can, and deleting this one deletes every object of its kind. If that is meant, destroy it first.',
+  }),
+});
 
 const names = shape<k8s.V1CustomResourceDefinitionNames>({
-  kind: string('The kind, such as `Queue`.').required(),
-  plural: string('The name in paths, such as `queues`.', rules.dnsLabel).required(),
+  kind: string('The kind, such as `Queue`.').required().immutable(fixed('spec.names.kind')),
+  plural: string('The name in paths, such as `queues`.', rules.dnsLabel)
+    .required()
+    .immutable(fixed('spec.names.plural')),
   singular: string('The name of one. Unset, the kind in lower case.', rules.dnsLabel).serverDefault(),
   listKind: string('The kind of a list of them.').serverDefault(),
   shortNames: list('Abbreviations for kubectl.'),
@@ -68,7 +78,7 @@ const version = shape<k8s.V1CustomResourceDefinitionVersion>({
     'Fields that a field selector may name.',
     shape<k8s.V1SelectableField>({jsonPath}),
     'jsonPath',
-  ).newer(),
+  ).bowlineOnly(),
   deprecated: bool('Warns those who use it.'),
   deprecationWarning: string('The text of that warning.'),
 });
@@ -84,11 +94,13 @@ const conversion = shape<k8s.V1CustomResourceConversion>({
 });
 
 const spec = shape<k8s.V1CustomResourceDefinitionSpec>({
-  group: string('The API group.', rules.dnsSubdomain).required(),
+  group: string('The API group.', rules.dnsSubdomain).required().immutable(fixed('spec.group')),
   names: block('What the kind is called.', names).required(),
-  scope: oneOf('Whether its objects are in a namespace.', 'Namespaced', 'Cluster').required(),
+  scope: oneOf('Whether its objects are in a namespace.', 'Namespaced', 'Cluster')
+    .required()
+    .immutable(fixed('spec.scope')),
   versions: blocks('Its versions.', version, 'name').named('version').required(),
-  conversion: block('How objects are converted between versions.', conversion).lingers(),
+  conversion: block('How objects are converted between versions.', conversion).legacyComputed(),
   preserveUnknownFields: bool('Only for definitions from the beta API: keeps fields that the schema lacks.'),
 });
 
@@ -96,18 +108,6 @@ export default resource<k8s.V1CustomResourceDefinition>({
   doc: 'A CustomResourceDefinition: adds a kind to the API. Its name is PLURAL.GROUP. Deleting it deletes every object of the kind.',
   api: clusterWide('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'customresourcedefinitions'),
   fields: {metadata: clusterMetadata(), spec: block('The kind and its versions.', spec).required()},
-  // The API refuses these in place, and a replacement would delete every object of the kind.
-  adjustPlan(planned, {prior, replaces}, report) {
-    if (!prior || replaces()) return planned;
-    for (const names of [['group'], ['scope'], ['names', 'kind'], ['names', 'plural']]) {
-      const next = textAt(planned, 'spec', ...names);
-      if (!next || next === textAt(prior, 'spec', ...names)) continue;
-      const detail =
-        'Only a new definition can, and deleting this one deletes every object of its kind. If that is meant, destroy it first.';
-      report.error(`spec.${names.join('.')} cannot change`, detail, ['spec', ...names.flatMap((name) => [0, name])]);
-    }
-    return planned;
-  },
   timeouts: {create: 5, update: 5, delete: 10},
-  wait: {on: ['create', 'update'], until: established},
+  wait: {on: ['create', 'update']},
 });

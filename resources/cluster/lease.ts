@@ -18,9 +18,9 @@ const spec = shape<V1LeaseSpec>({
   leaseDurationSeconds: int('For how long it is held after each renewal.', rules.positive),
   acquireTime: scalar('When the holder took it.', scalars.timestamp(6)),
   renewTime: scalar('When the holder last renewed it.', scalars.timestamp(6)),
-  leaseTransitions: int('How often it has changed hands.', rules.nonNegative).keepsZero(),
-  preferredHolder: string('Who should hold it next.').newer(),
-  strategy: string('How a coordinated election picks the holder.').newer(),
+  leaseTransitions: int('How often it has changed hands.', rules.nonNegative).sendsZero(),
+  preferredHolder: string('Who should hold it next.').bowlineOnly(),
+  strategy: string('How a coordinated election picks the holder.').bowlineOnly(),
 });
 
 export default resource<V1Lease>({

@@ -27,7 +27,7 @@ export default resource<V1RuntimeClass>({
     overhead: block(
       'What the runtime itself uses.',
       shape<V1Overhead>({podFixed: quantities("Added to each pod's requests.")}),
-    ).newer(),
-    scheduling: block('Keeps its pods on nodes that have the runtime.', scheduling).newer(),
+    ).bowlineOnly(),
+    scheduling: block('Keeps its pods on nodes that have the runtime.', scheduling).bowlineOnly(),
   },
 });

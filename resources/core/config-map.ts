@@ -8,9 +8,11 @@ export default resource<V1ConfigMap>({
   api: namespaced('v1', 'ConfigMap', 'configmaps'),
   fields: {
     metadata: namespacedMetadata(),
-    data: frozenOnceImmutable(map('Text, by key.', scalars.plainText, rules.dataKey).exclusive()),
-    binaryData: frozenOnceImmutable(map('Bytes in base64, by key.', scalars.base64, rules.dataKey).exclusive()),
-    immutable: immutableFlag.implicitly(false),
+    data: frozenOnceImmutable(map('Text, by key.', scalars.plainText, rules.dataKey).foreignAdditions('show')),
+    binaryData: frozenOnceImmutable(
+      map('Bytes in base64, by key.', scalars.base64, rules.dataKey).foreignAdditions('show'),
+    ),
+    immutable: immutableFlag.default(false).equalsUnset(false),
   },
   builtIn: (object) => dig(object, 'metadata', 'name') === 'kube-root-ca.crt',
 });

@@ -1,11 +1,23 @@
-import {refTo} from '../../provider/objects/reference.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
+import {refTo} from '../../provider/objects/reference.ts';
 import {namespaced} from '../../provider/schema/index.ts';
 
 /** Waits for the account that a controller gives every namespace shortly after its creation. */
-export async function defaultAccountOf(namespace: string | undefined, session: Session): Promise<KubeObject> {
+async function defaultAccountOf(namespace: string | undefined, session: Session): Promise<KubeObject> {
   const ref = refTo(namespaced('v1', 'ServiceAccount', 'serviceaccounts'), 'default', namespace);
   for await (const account of session.client.watch(ref, session)) if (account) return account;
   throw new Error('A watch ended without its signal.');
 }
+
+export const defaultAccountHooks: LifecycleHooks = {
+  existing: (ref, session) => defaultAccountOf(ref.namespace, session),
+};
+
+export const namespaceHooks: LifecycleHooks = {
+  async created({metadata}, state, session) {
+    if (state.wait_for_default_service_account === true) await defaultAccountOf(metadata.name, session);
+    return true;
+  },
+};

@@ -1,9 +1,8 @@
-import type {Steps} from '../../provider/engine/typed/write.ts';
-import {amend, dig, kindOf, oneOf, within, type Kind} from '../../provider/schema/index.ts';
+import {amend, dig, kindOf, oneOf, within} from '../../provider/schema/index.ts';
+import {defaultAccountHooks} from './default-account.hooks.ts';
 import serviceAccount from './service-account.ts';
-import {defaultAccountOf} from './default-account.hooks.ts';
 
-const name = oneOf('The name of the account.', 'default').default('default').immutable();
+const name = oneOf('The name of the account.', 'default').default('default').immutable('identity');
 
 export default {
   ...kindOf(
@@ -15,8 +14,8 @@ export default {
     amend(serviceAccount.shape, {
       metadata: within({name, generateName: undefined}),
       // Written even where it means the same as nothing, as it is for an account that is created.
-      automountServiceAccountToken: (field) => field.with({absentMeans: undefined}),
+      automountServiceAccountToken: (field) => field.equalsUnset(undefined),
     }),
   ),
-  existing: (ref, session) => defaultAccountOf(ref.namespace, session),
-} satisfies Kind & Steps;
+  ...defaultAccountHooks,
+};

@@ -8,14 +8,14 @@ const address = shape<V1EndpointAddress>({
   ip: string('The address.').required(),
   hostname: string('Its name in DNS.'),
   nodeName: string('The node that it is on.'),
-  targetRef: block('The object behind it.', objectReference).newer(),
+  targetRef: block('The object behind it.', objectReference).bowlineOnly(),
 });
 
 const port = shape<CoreV1EndpointPort>({
   port: int('The port.', rules.portNumber).required(),
   name: string("The name of the Service's port that it serves."),
   protocol,
-  appProtocol: string('The protocol spoken on it, as a hint to proxies.').newer(),
+  appProtocol: string('The protocol spoken on it, as a hint to proxies.').bowlineOnly(),
 });
 
 const subset = shape<V1EndpointSubset>({

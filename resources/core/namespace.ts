@@ -1,8 +1,9 @@
 import type {V1Namespace} from '@kubernetes/client-node';
 import {bool, clusterWide, dig, resource, rules, unsupported} from '../../provider/schema/index.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
+import {namespaceHooks} from './default-account.hooks.ts';
 
-export default resource<V1Namespace>({
+const namespace = resource<V1Namespace>({
   doc: 'A Namespace: a scope for names, access and quota. Deleting it deletes everything in it.',
   api: clusterWide('v1', 'Namespace', 'namespaces'),
   fields: {
@@ -15,3 +16,5 @@ export default resource<V1Namespace>({
   timeouts: {delete: 5},
   builtIn: (object) => /^(default$|kube-)/.test(String(dig(object, 'metadata', 'name'))),
 });
+
+export default {...namespace, ...namespaceHooks};

@@ -1,23 +1,27 @@
 import type {V1Pod} from '@kubernetes/client-node';
+import {podInPhase} from '../../provider/objects/readiness.ts';
+import {includes, sameContent} from '../../provider/objects/spelling.ts';
 import {
   amend,
+  arrayOf,
   block,
   choice,
+  containsUnknown,
   dig,
+  isBlank,
   list,
   namespaced,
+  objectOf,
+  omit,
   resource,
   textsOf,
   within,
   type Json,
   type JsonObject,
-  type Readiness,
-  type State,
 } from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podSpec} from '../shared/pod/spec.ts';
 import {podMetadata, podRules, workloadState} from '../shared/pod/template.ts';
-import {hopeless, inPhase} from '../../provider/objects/readiness.ts';
 
 /** As admission writes them. One that a person wrote for a failing node has another time. */
 function isAdmittedToleration(item: Json): boolean {
@@ -29,32 +33,57 @@ function isAdmittedToleration(item: Json): boolean {
 }
 
 const isTokenVolume = (item: Json) => /^kube-api-access|-token-[a-z0-9]{5}$/.test(String(dig(item, 'name')));
-const withoutTokenMount = within({volumeMounts: (field) => field.hiding(isTokenVolume)});
+
+const podContainers = within({
+  image: (field) => field.immutable(false),
+  volumeMounts: (field) => field.ignoreEntries(isTokenVolume),
+  resources: within({requests: (field) => field.serverFills(({limits}) => limits)}),
+});
+
+/** The items of `all` that `others` lacks. */
+const missingFrom = (others: Json | undefined, all: Json | undefined, ignoring: string[] = []) =>
+  arrayOf(all).filter(
+    (item) =>
+      !arrayOf(others).some((other) => sameContent(omit(objectOf(other), ignoring), omit(objectOf(item), ignoring))),
+  );
+
+const isGated = (pod: JsonObject) => arrayOf(dig(pod, 'spec', 'schedulingGates')).length > 0;
 
 /** Admission gives every pod a token volume and tolerations for a failing node. */
 const spec = amend(podSpec, {
-  containers: withoutTokenMount,
-  initContainers: withoutTokenMount,
-  volumes: (field) => field.hiding(isTokenVolume),
-  tolerations: (field) => field.hiding(isAdmittedToleration),
-  nodeName: (field) => field.allocated().incidental(),
+  containers: podContainers,
+  initContainers: podContainers,
+  volumes: (field) => field.ignoreEntries(isTokenVolume),
+  serviceAccountName: (field) => field.serverFills('default'),
+  tolerations: (field) =>
+    field.ignoreEntries(isAdmittedToleration).immutable({
+      when: 'when one is removed or changed',
+      test: ({before, after}) => containsUnknown(after) || missingFrom(after, before, ['tolerationSeconds']).length > 0,
+    }),
+  schedulingGates: (field) =>
+    field.immutable({
+      when: 'when one is added',
+      test: ({after, live}) => containsUnknown(after) || missingFrom(live, after).length > 0,
+    }),
+  nodeSelector: (field) =>
+    field.immutable({
+      when: 'unless it only gains labels while a scheduling gate holds the pod',
+      test: ({before, after, object}) => !isGated(object.live) || !includes(after, before),
+    }),
+  affinity: within({
+    nodeAffinity: (field) =>
+      field.immutable({
+        when: 'unless it only narrows the choice while a scheduling gate holds the pod',
+        test: ({live, object}) => !isGated(object.live) || (live !== undefined && 'unsure'),
+      }),
+  }),
+  nodeName: (field) => field.keepLiveWhenUnset().omitFromGeneratedConfig(),
   activeDeadlineSeconds: (field) =>
-    field.immutableWhen(
-      'when it is raised or removed',
-      ({before, after}) => before !== undefined && !(Number(after) <= Number(before)),
-    ),
+    field.immutable({
+      when: 'when it is raised or removed',
+      test: ({after, live}) => live !== undefined && !(Number(after) <= Number(live)),
+    }),
 });
-
-function inTargetPhase(object: JsonObject, state: State): Readiness {
-  const targets = textsOf(state.target_state);
-  const readiness = inPhase(object, ...(targets.length ? targets : ['Running']));
-  const phase = dig(object, 'status', 'phase');
-  // A pod that has run to its end was Running on the way, however briefly.
-  if (phase === 'Succeeded' && (!targets.length || targets.includes('Running'))) return {ready: true};
-  return !readiness.ready && (phase === 'Failed' || phase === 'Succeeded')
-    ? hopeless(`It ended: ${readiness.reason}`)
-    : readiness;
-}
 
 export default resource<V1Pod>({
   doc: 'A Pod: containers that run together on one node. Nothing replaces it if it fails; a Deployment or Job does that.',
@@ -72,5 +101,8 @@ export default resource<V1Pod>({
     ).local(),
   },
   timeouts: {create: 5, delete: 5},
-  wait: {on: ['create'], until: inTargetPhase},
+  wait: {
+    on: ['create'],
+    until: (pod, state) => podInPhase(pod, isBlank(state.target_state) ? undefined : textsOf(state.target_state)),
+  },
 });

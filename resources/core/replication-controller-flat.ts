@@ -5,14 +5,14 @@ import {
   emptyState,
   isBlank,
   isNested,
-  isUndecided,
+  hasUnknownLength,
   itemsOf,
   mapFields,
   UNKNOWN,
   valueAt,
   within,
   type Field,
-  type Form,
+  type LegacyLayout,
   type Path,
   type Report,
   type Shape,
@@ -34,7 +34,7 @@ const withTemplate = (state: State, template: State): State => ({
   spec: [{...blockAt(state, 'spec'), template: [template]}],
 });
 
-export function flatTemplateForm(declared: Shape, podSpec: Shape): Form {
+export function flatTemplateLayout(declared: Shape, podSpec: Shape): LegacyLayout {
   const names = podSpec.members.map(({name}) => name);
   const noPodSpec = emptyState(podSpec);
   const noMetadata = isNested(templateMetadata.traits) ? emptyState(templateMetadata.traits.shape) : {};
@@ -43,7 +43,7 @@ export function flatTemplateForm(declared: Shape, podSpec: Shape): Form {
   const isFlat = (template: State | undefined) => !isBlank(template?.container) && !itemsOf(template?.spec).length;
 
   function checkTemplate(template: State, report: Report): void {
-    const decided = (name: string) => !isUndecided(template[name]);
+    const decided = (name: string) => !hasUnknownLength(template[name]);
     const used = names.filter(
       (name) => decided(name) && (template[name] === false || template[name] === 0 || !isBlank(template[name])),
     );
@@ -73,22 +73,22 @@ export function flatTemplateForm(declared: Shape, podSpec: Shape): Form {
   return {
     shape: amend(declared, {spec: within({template}, {check: checkSelector})}),
 
-    enter(state) {
+    toCanonical(state) {
       const given = templateOf(state);
       if (!given) return state;
       if (!isFlat(given)) return withTemplate(state, {metadata: given.metadata, spec: given.spec});
-      if (isUndecided(given.spec)) return withTemplate(state, {metadata: UNKNOWN, spec: UNKNOWN});
+      if (hasUnknownLength(given.spec)) return withTemplate(state, {metadata: UNKNOWN, spec: UNKNOWN});
       return withTemplate(state, {
         metadata: [{...noMetadata, labels: valueAt(state, 'spec', 'selector')}],
         spec: [Object.fromEntries(names.map((name) => [name, given[name]]))],
       });
     },
 
-    leave(state, like) {
+    fromCanonical(state, like) {
       const [planned, model] = [templateOf(state), templateOf(like)];
       if (!planned) return state;
       const flat = Object.fromEntries(names.map((name) => [name, model?.[name] ?? noPodSpec[name]]));
-      if (!isFlat(model) || isUndecided(model?.spec)) return withTemplate(state, {...flat, ...planned});
+      if (!isFlat(model) || hasUnknownLength(model?.spec)) return withTemplate(state, {...flat, ...planned});
       return withTemplate(state, {...blockAt(planned, 'spec'), metadata: [], spec: []});
     },
 
@@ -100,7 +100,7 @@ export function flatTemplateForm(declared: Shape, podSpec: Shape): Form {
         : ['spec', 0, 'selector'];
     },
 
-    sameForm: (a, b) => isFlat(templateOf(a)) === isFlat(templateOf(b)),
+    sameLayout: (a, b) => isFlat(templateOf(a)) === isFlat(templateOf(b)),
 
     // The releases that had this form updated it in place.
     staysInPlace: (path, config) => path[2] === 'template' && isFlat(templateOf(config)),

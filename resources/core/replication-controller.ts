@@ -1,10 +1,10 @@
 import type {V1ReplicationController, V1ReplicationControllerSpec} from '@kubernetes/client-node';
+import {replicasExist} from '../../provider/objects/readiness.ts';
 import {
   amend,
   block,
   dig,
   int,
-  kindOf,
   labels,
   namespaced,
   resource,
@@ -16,12 +16,11 @@ import {
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podSpec} from '../shared/pod/spec.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {replicasExist} from '../../provider/objects/readiness.ts';
-import {flatTemplateForm} from './replication-controller-flat.ts';
+import {flatTemplateLayout} from './replication-controller-flat.ts';
 
 /** In this one kind the incumbent computes these, so adopted state holds whatever the cluster had. */
 const COMPUTED = ['dnsPolicy', 'hostIPC', 'hostNetwork', 'hostPID', 'restartPolicy', 'terminationGracePeriodSeconds'];
-const LINGERING = [
+const LEGACY_COMPUTED = [
   'activeDeadlineSeconds',
   'hostAliases',
   'securityContext',
@@ -33,26 +32,27 @@ const LINGERING = [
 
 const controlledPodSpec = amend(podSpec, {
   ...Object.fromEntries(COMPUTED.map((api) => [api, (field: Field) => field.serverDefault()])),
-  ...Object.fromEntries(LINGERING.map((api) => [api, (field: Field) => field.lingers()])),
+  ...Object.fromEntries(LEGACY_COMPUTED.map((api) => [api, (field: Field) => field.legacyComputed()])),
 });
 
 const spec = shape<V1ReplicationControllerSpec>({
-  replicas: int('How many pods to keep.', rules.nonNegative).default(1).with({sticky: true}),
+  replicas: int('How many pods to keep.', rules.nonNegative).default(1).keepLiveWhenUnset(),
   minReadySeconds: int('For how long a pod must be ready to count as available.', rules.nonNegative).default(0),
   selector: labels("The labels of the pods that it manages. The template's labels must include them.")
     .atomic()
     .required(),
   // The controller never updates a pod that exists, so only a replacement makes a new pod spec take effect.
-  template: within({spec: (field) => field.with({shape: controlledPodSpec}).immutable()})(podTemplate),
+  template: within({spec: (field) => field.with({shape: controlledPodSpec}).immutable('ineffective')})(podTemplate),
 });
 
-const declared = resource<V1ReplicationController>({
+const canonical = resource<V1ReplicationController>({
   doc: 'A ReplicationController: keeps a number of identical pods running. A Deployment also rolls changes out.',
   api: namespaced('v1', 'ReplicationController', 'replicationcontrollers'),
   ...workloadState,
   fields: {
     metadata: within({
-      labels: (field) => field.impliedBy((object) => dig(object, 'spec', 'template', 'metadata', 'labels')),
+      labels: (field) =>
+        field.serverFills((_metadata, object) => dig(object, 'spec', 'template', 'metadata', 'labels')),
     })(namespacedMetadata()),
     spec: block('The pods and their number.', spec).required(),
   },
@@ -61,4 +61,4 @@ const declared = resource<V1ReplicationController>({
   deletesInForeground: true,
 });
 
-export default kindOf({...declared, form: flatTemplateForm(declared.shape, controlledPodSpec)}, declared.shape);
+export default {...canonical, legacyLayout: flatTemplateLayout(canonical.shape, controlledPodSpec)};

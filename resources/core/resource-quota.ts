@@ -8,8 +8,6 @@ import {
   block,
   blocks,
   choice,
-  dig,
-  equivalent,
   namespaced,
   oneOf,
   quantities,
@@ -18,7 +16,6 @@ import {
   shape,
 } from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
-import {READY, waiting} from '../../provider/objects/readiness.ts';
 
 const SCOPES = [
   'Terminating',
@@ -53,11 +50,5 @@ export default resource<V1ResourceQuota>({
   api: namespaced('v1', 'ResourceQuota', 'resourcequotas'),
   fields: {metadata: namespacedMetadata(), spec: block('The caps.', spec).emptyIsAbsent()},
   timeouts: {create: 1, update: 1},
-  wait: {
-    on: ['create', 'update'],
-    until: (object) =>
-      equivalent(hard.traits, dig(object, 'spec', 'hard'), dig(object, 'status', 'hard'))
-        ? READY
-        : waiting('the quota is not in force yet'),
-  },
+  wait: {on: ['create', 'update']},
 });

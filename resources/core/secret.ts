@@ -1,10 +1,14 @@
 import {isUtf8} from 'node:buffer';
 import type {V1Secret} from '@kubernetes/client-node';
+import {isTerraform} from '../../provider/objects/managers.ts';
+import {Ownership} from '../../provider/objects/ownership.ts';
+import {TOKEN_SECRET_TYPE} from '../../provider/objects/readiness.ts';
 import {
   bool,
   dig,
   int,
   isBlank,
+  isEmptyObject,
   map,
   namespaced,
   objectOf,
@@ -17,16 +21,15 @@ import {
   textMapOf,
   UNKNOWN,
   unsupported,
-  type Behaviour,
+  type Conversion,
   type JsonObject,
+  type KindOptions,
   type Report,
   type State,
 } from '../../provider/schema/index.ts';
 import {frozenOnceImmutable, immutableFlag} from '../shared/immutable-data.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
-import {READY, waiting} from '../../provider/objects/readiness.ts';
 
-const TOKEN_TYPE = 'kubernetes.io/service-account-token';
 const TOKEN_KEYS = ['token', 'ca.crt', 'namespace', 'service-ca.crt'];
 
 /** The two arguments that fill the API's one `data`, each with its write-only twin. */
@@ -38,14 +41,16 @@ const HALVES = [
 const isWriteOnly = (state: State | null, name: string) => !isBlank(state?.[`${name}_wo_revision`]);
 
 const values = (doc: string, scalar: scalars.Scalar) =>
-  frozenOnceImmutable(map(doc, scalar, rules.dataKey).sensitive().serverDefault().exclusive());
+  frozenOnceImmutable(map(doc, scalar, rules.dataKey).sensitive().serverDefault().foreignAdditions('show'));
 
 const revision = (name: string) =>
   frozenOnceImmutable(
-    int(`Raise it to send \`${name}\` again, which Terraform cannot compare.`, rules.positive).triggers(),
+    int(`Raise it to send \`${name}\` again, which Terraform cannot compare.`, rules.positive).local({
+      triggersWrite: true,
+    }),
   );
 
-const convert: Behaviour['convert'] = {
+const convert: Conversion = {
   toApi({binaryData, ...model}) {
     const data = {...objectOf(model.data), ...objectOf(binaryData)};
     return {...model, immutable: model.immutable || undefined, data: Object.keys(data).length ? data : undefined};
@@ -89,7 +94,7 @@ function checkData(config: State, report: Report): void {
 }
 
 /** A key lives in one argument only, and what is now write-only leaves the state. */
-const adjustPlan: Behaviour['adjustPlan'] = (planned, {config}) => {
+const adjustPlan: KindOptions['adjustPlan'] = (planned, {config}) => {
   const configuredKeys = HALVES.flatMap(({name}) => Object.keys(textMapOf(config[name])));
   const writeOnly = HALVES.some(({name}) => isWriteOnly(config, name));
   const adjusted = {...planned};
@@ -105,12 +110,19 @@ const adjustPlan: Behaviour['adjustPlan'] = (planned, {config}) => {
   return adjusted;
 };
 
-const addWriteOnly: Behaviour['addWriteOnly'] = (object, {prior, config}, keys) => {
+const addWriteOnly: KindOptions['addWriteOnly'] = (object, {prior, config, live}, keys) => {
   const data: JsonObject = {...objectOf(object.data)};
   const changed = HALVES.filter(
     ({name}) => (prior?.[`${name}_wo_revision`] || 0) !== (config[`${name}_wo_revision`] || 0),
   );
-  if (!changed.length) return object;
+  // Keys that leave state because the data is now write-only stay in the Secret, unless Terraform had written them.
+  for (const {name} of HALVES.some((half) => isWriteOnly(config, half.name)) ? HALVES : []) {
+    for (const key of isBlank(config[name]) ? Object.keys(textMapOf(prior?.[name])) : []) {
+      const {owners} = Ownership.of(live ?? {}).at(['data', key]);
+      if (!owners.length || !owners.every(isTerraform)) put(data, key, dig(live, 'data', key));
+    }
+  }
+  if (!changed.length && isEmptyObject(data)) return object;
   const stillSet = new Set(
     HALVES.flatMap(({name}) => [name, `${name}_wo`]).flatMap((name) => Object.keys(textMapOf(config[name]))),
   );
@@ -131,7 +143,7 @@ export default resource<V1Secret>({
     metadata: namespacedMetadata(),
     type: string('What the data is for, which decides the keys that it must have.').default('Opaque').immutable(),
     data: values('Plain text, by key. Left unset, the data is for others to fill.', scalars.encodedText).filledWhen(
-      (object, key) => object.type === TOKEN_TYPE && TOKEN_KEYS.includes(key ?? ''),
+      (object, key) => object.type === TOKEN_SECRET_TYPE && TOKEN_KEYS.includes(key ?? ''),
     ),
     immutable: immutableFlag,
     stringData: unsupported('The `data` argument takes plain text.'),
@@ -153,11 +165,6 @@ export default resource<V1Secret>({
   secretValues: (config) =>
     HALVES.flatMap(({name}) => [name, `${name}_wo`]).flatMap((name) => Object.values(textMapOf(config[name]))),
   timeouts: {create: 1},
-  wait: {
-    on: ['create'],
-    option: 'wait_for_service_account_token',
-    until: (object) =>
-      object.type !== TOKEN_TYPE || dig(object, 'data', 'token') ? READY : waiting('it has no token yet'),
-  },
+  wait: {on: ['create'], option: 'wait_for_service_account_token'},
   builtIn: (object) => /^(helm\.sh\/|bootstrap\.kubernetes\.io\/)/.test(String(object.type)),
 });

@@ -22,11 +22,15 @@ export default resource<V1ServiceAccount>({
   api: namespaced('v1', 'ServiceAccount', 'serviceaccounts'),
   fields: {
     metadata: namespacedMetadata(),
-    automountServiceAccountToken: bool('Mounts its token into pods that do not say otherwise.').implicitly(true),
+    automountServiceAccountToken: bool('Mounts its token into pods that do not say otherwise.')
+      .default(true)
+      .equalsUnset(true),
     imagePullSecrets: blockSet('Secrets with registry credentials for its pods.', localReference, 'name').named(
       'image_pull_secret',
     ),
-    secrets: blockSet('Secrets that its pods may use.', localReference, 'name').named('secret').hiding(isTokenSecret),
+    secrets: blockSet('Secrets that its pods may use.', localReference, 'name')
+      .named('secret')
+      .ignoreEntries(isTokenSecret),
   },
   extra: {
     defaultSecretName: string('The token Secret that clusters before 1.24 made for it.')

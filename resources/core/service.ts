@@ -5,6 +5,8 @@ import type {
   V1ServiceSpec,
   V1SessionAffinityConfig,
 } from '@kubernetes/client-node';
+import {sameScalar} from '../../provider/objects/spelling.ts';
+import type {ImmutableWhen} from '../../provider/schema/field.ts';
 import {
   block,
   blocks,
@@ -26,14 +28,14 @@ import {
   string,
   UNKNOWN,
   valueAt,
-  type Edit,
+  type Json,
+  type JsonObject,
   type State,
   type Value,
 } from '../../provider/schema/index.ts';
 import {serviceStatus} from '../shared/load-balancer.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {protocol} from '../shared/pod/container.ts';
-import {hasAddress, READY} from '../../provider/objects/readiness.ts';
 
 const typeOf = (state: State) => valueAt(state, 'spec', 'type') || 'ClusterIP';
 
@@ -63,13 +65,26 @@ const changesFamilies = anyOf(
 );
 
 /** An allocation can be made or given up in place, but not moved. */
-const moved =
-  (name: string) =>
-  ({before, after, config}: Edit) => {
-    const first = (json: Edit['before']) => (Array.isArray(json) ? json[0] : json);
-    return Boolean(first(before)) && !isBlank(valueAt(config, 'spec', name)) && first(before) !== first(after);
-  };
-const MOVED = 'when it is set to another value';
+const moved = (when: string): ImmutableWhen => ({
+  when,
+  test({after, live}) {
+    const [from, to] = [live, after].map((json) => (Array.isArray(json) ? json[0] : json));
+    // The server keeps the address of a Service whose update names none, even if that is "None".
+    return from === 'None' && to === undefined ? 'ineffective' : Boolean(from && to) && !sameScalar(from, to);
+  },
+});
+
+/** "None" is a choice, where any other address is the cluster's. */
+const isAllocated = (address: Json | undefined) => (Array.isArray(address) ? address[0] : address) !== 'None';
+
+/** An ExternalName Service has no address, so a change to that type gives up whatever it had. */
+const movedAddress = (when: string): ImmutableWhen => ({
+  when,
+  test: (edit) => dig(edit.object.after, 'spec', 'type') !== 'ExternalName' && moved(when).test(edit),
+});
+
+const isLoadBalancer = (service: JsonObject) =>
+  dig(service, 'spec', 'type') === 'LoadBalancer' || dig(service, 'spec', 'type') === UNKNOWN;
 
 const port = shape<V1ServicePort>({
   port: int('The port on which the Service listens.', rules.portNumber).required(),
@@ -80,7 +95,10 @@ const port = shape<V1ServicePort>({
     "The pods' port, by number or name. Unset, the same as `port`.",
     rules.portNumberOrName,
   ).serverDefault(),
-  nodePort: int('The port on every node.', rules.portNumber).allocated().refilledWhen(gainsOrLosesNodePorts),
+  nodePort: int('The port on every node.', rules.portNumber)
+    .serverDefault()
+    .keepLiveWhenUnset()
+    .refilledWhen(gainsOrLosesNodePorts),
 });
 
 const clientIP = shape<V1ClientIPConfig>({
@@ -98,20 +116,24 @@ const spec = shape<V1ServiceSpec>({
   selector: labels('The labels of the pods that get the traffic.').atomic(),
   ports: blocks('The ports of the Service.', port, 'port', 'protocol').named('port'),
   clusterIP: string('Its address in the cluster, or "None" for a headless Service.')
-    .allocated()
+    .serverDefault()
+    .serverFills(null)
+    .keepLiveWhenUnset(isAllocated)
     .refilledWhen(gainsOrLosesAddress)
-    .immutableWhen(MOVED, moved('cluster_ip'))
-    .incidental((address) => address !== 'None'),
+    .immutable(movedAddress('when it is set to another value, or "None" is dropped'))
+    .omitFromGeneratedConfig(isAllocated),
   clusterIPs: list('Its addresses, one for each IP family.')
     .named('cluster_ips')
-    .allocated()
+    .serverDefault()
+    .keepLiveWhenUnset()
     .refilledWhen(changesFamilies)
-    .immutableWhen('when the first is set to another value', moved('cluster_ips'))
-    .incidental(),
+    .immutable(movedAddress('when the first is set to another value'))
+    .omitFromGeneratedConfig(),
   ipFamilies: list('The families of those addresses.', choice('IPv4', 'IPv6'))
-    .allocated()
+    .serverDefault()
+    .keepLiveWhenUnset()
     .refilledWhen(changesFamilies)
-    .immutableWhen('when the first is set to another value', moved('ip_families')),
+    .immutable(movedAddress('when the first is set to another value')),
   ipFamilyPolicy: oneOf('How many families it uses.', 'SingleStack', 'PreferDualStack', 'RequireDualStack')
     .serverDefault()
     .refilledWhen(gainsOrLosesAddress),
@@ -123,20 +145,20 @@ const spec = shape<V1ServiceSpec>({
   internalTrafficPolicy: oneOf('Whether inside traffic may be passed to another node.', 'Cluster', 'Local')
     .serverDefault()
     .refilledWhen(gainsOrLosesAddress),
-  trafficDistribution: string('Prefers endpoints near the client, such as `PreferClose`.').newer(),
+  trafficDistribution: string('Prefers endpoints near the client, such as `PreferClose`.').bowlineOnly(),
   healthCheckNodePort: int('Where a load balancer asks whether a node has pods.', rules.portNumber)
-    .allocated()
+    .serverDefault()
+    .keepLiveWhenUnset()
     .refilledWhen(anyOf(crosses('LoadBalancer'), changes('external_traffic_policy')))
-    .immutableWhen(MOVED, moved('health_check_node_port'))
-    .incidental(),
+    .immutable(moved('when it is set to another value'))
+    .omitFromGeneratedConfig(),
   allocateLoadBalancerNodePorts: bool('Gives a `LoadBalancer` Service node ports.')
     .default(true)
     .onlyWhen('type', 'LoadBalancer'),
-  loadBalancerClass: string('The implementation that provides the load balancer.').immutableWhen(
-    'unless the type changes too',
-    ({prior, config}) =>
-      typeOf(prior) === 'LoadBalancer' && (typeOf(config) === 'LoadBalancer' || typeOf(config) === UNKNOWN),
-  ),
+  loadBalancerClass: string('The implementation that provides the load balancer.').immutable({
+    when: 'unless the type changes too',
+    test: ({object}) => isLoadBalancer(object.live) && isLoadBalancer(object.after),
+  }),
   loadBalancerIP: string('The address to ask the load balancer for.'),
   loadBalancerSourceRanges: set('The only client networks that the load balancer admits.'),
   publishNotReadyAddresses: bool('Lists pods as endpoints before they are ready.').default(false),
@@ -170,9 +192,5 @@ export default resource<V1Service>({
     waitForLoadBalancer: bool('Waits until a new `LoadBalancer` Service has an address.').default(true).local(),
   },
   timeouts: {create: 10},
-  wait: {
-    on: ['create'],
-    option: 'wait_for_load_balancer',
-    until: (object) => (dig(object, 'spec', 'type') === 'LoadBalancer' ? hasAddress(object) : READY),
-  },
+  wait: {on: ['create'], option: 'wait_for_load_balancer'},
 });

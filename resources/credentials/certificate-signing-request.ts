@@ -1,17 +1,42 @@
 import type {V1CertificateSigningRequestSpec} from '@kubernetes/client-node';
 import {fetchExisting} from '../../provider/engine/common/live.ts';
-import {describeRef, parseImport, refTo} from '../../provider/objects/reference.ts';
 import type {ClusterResource} from '../../provider/engine/common/session.ts';
-import {timeLimit} from '../../provider/engine/common/time-limit.ts';
 import {configFor} from '../../provider/engine/typed/generate-config.ts';
-import {amend, block, bool, clusterWide, expand, flatten, idField, int, kindOf} from '../../provider/schema/index.ts';
-import {list, looseShape, objectOf, rules, scalar, scalars, set, shape, single} from '../../provider/schema/index.ts';
-import {string, timeoutsField, unsupported, valueAt, within} from '../../provider/schema/index.ts';
-import type {Behaviour, JsonObject, Shape} from '../../provider/schema/index.ts';
+import {reader} from '../../provider/engine/typed/reader.ts';
+import {importedRef} from '../../provider/engine/typed/resource.ts';
+import {describeRef, refTo} from '../../provider/objects/reference.ts';
+import {
+  amend,
+  block,
+  bool,
+  clusterWide,
+  expand,
+  flatten,
+  idField,
+  int,
+  kindOf,
+  list,
+  looseShape,
+  objectOf,
+  rules,
+  scalar,
+  scalars,
+  set,
+  shape,
+  single,
+  string,
+  timeLimit,
+  timeoutsField,
+  unsupported,
+  valueAt,
+  within,
+  type JsonObject,
+  type KindOptions,
+  type Shape,
+} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
 import {issuedOnce, transient} from './issued.ts';
-import {reader} from '../../provider/engine/typed/reader.ts';
 import {certificateOf, sign, signingRequests} from './signing.ts';
 
 const CURRENT = 'kubernetes_certificate_signing_request_v1';
@@ -53,7 +78,7 @@ const certificate = string('The certificate that was issued, as PEM.');
 
 function signingRequest(
   specShape: Shape,
-  behaviour: Omit<Behaviour, 'api'>,
+  behaviour: Omit<KindOptions, 'api'>,
   assumed: JsonObject = {},
 ): ClusterResource {
   const whole = looseShape({
@@ -78,7 +103,7 @@ function signingRequest(
     move: async (type, version, json) => ([OLD, CURRENT].includes(type) ? issued.upgrade(version, json) : undefined),
 
     async import(from, session) {
-      const ref = parseImport(signingRequests, from);
+      const ref = importedRef(signingRequests, from);
       const live = await fetchExisting('import', ref, session);
       if (!certificateOf(live))
         throw new Problem(`Cannot import ${describeRef(ref)}`, 'No certificate has been issued for it yet.');

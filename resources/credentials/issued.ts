@@ -1,9 +1,9 @@
 // The lifecycle of a credential that the cluster issues once, and that lives in state alone from then on.
-import {recall, remember} from '../../provider/engine/typed/private-state.ts';
-import {plan} from '../../provider/engine/typed/plan/plan.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
+import {decodePrivateState, encodePrivateState} from '../../provider/engine/typed/private-state.ts';
 import {declared} from '../../provider/schema/declared.ts';
-import {expand, flatten, within, type JsonObject, type Kind, type State} from '../../provider/schema/index.ts';
+import {within, type JsonObject, type Kind, type State} from '../../provider/schema/index.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 
 /** No object stays behind that could be finalized or owned. */
@@ -22,16 +22,20 @@ export function issuedOnce(kind: Kind, issue: Issue): ClusterResource {
     delete: async () => undefined,
 
     async plan({prior, config, private: bytes}, session) {
-      const {state, replace, memory} = plan(kind, config, prior, recall(bytes) ?? {}, session.diagnostics);
-      return {state, replace, private: remember(memory)};
+      const input = {config, prior, privateState: decodePrivateState(bytes) ?? {}, report: session.diagnostics};
+      const plan = planState(kind, input);
+      return {
+        state: plan.state,
+        replace: declaredReplacements(kind.shape, plan),
+        private: encodePrivateState(plan.privateState),
+      };
     },
 
     async apply({prior, planned, private: bytes}, session) {
-      const memory = remember({configured: recall(bytes)?.configuring ?? []});
-      if (prior) return {state: planned, private: memory};
-      const json = expand(kind.shape, planned);
-      const {id, model} = await issue(json, planned, session);
-      return {state: {...flatten(kind.shape, model, {state: planned, json, planned: true}), id}, private: memory};
+      const privateState = encodePrivateState({configured: decodePrivateState(bytes)?.configuring ?? []});
+      if (prior) return {state: planned, private: privateState};
+      const {id, model} = await issue(kind.expand(planned), planned, session);
+      return {state: {...kind.flatten(model, {state: planned, planned: true}), id}, private: privateState};
     },
   };
 }

@@ -15,7 +15,7 @@ test('a request is done only with its certificate, and a refusal ends the wait',
   });
   t.deepEqual(issuance(request([approved, {type: 'Failed', reason: 'BadUsage'}])), {
     ready: false,
-    hopeless: true,
+    failed: true,
     reason: 'The signer refused it (BadUsage)',
   });
 });

@@ -1,12 +1,14 @@
 // Takes a signing request through the cluster: submit, approve, wait for the certificate, and clear the request away.
-import {attempting, hasReason} from '../../provider/engine/common/failures.ts';
-import {describeRef, refTo} from '../../provider/objects/reference.ts';
+import {retryingConflicts} from '../../provider/engine/common/conflicts.ts';
+import {hasReason, withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {waitUntilReady} from '../../provider/engine/common/wait.ts';
-import {retryingConflicts} from '../../provider/engine/common/conflicts.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
-import {arrayOf, clusterWide, dig, objectOf, type JsonObject, type Readiness} from '../../provider/schema/index.ts';
+import type {FieldPath} from '../../provider/objects/path.ts';
+import type {Readiness} from '../../provider/objects/readiness.ts';
+import {describeRef, refTo} from '../../provider/objects/reference.ts';
+import {arrayOf, clusterWide, dig, objectOf, type JsonObject} from '../../provider/schema/index.ts';
 import {locate} from '../../provider/schema/locate.ts';
 import type {Shape} from '../../provider/schema/shape.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
@@ -32,14 +34,14 @@ export function issuance(request: JsonObject): Readiness {
   if (refusal) {
     const why = [refusal.reason, refusal.message].filter(Boolean).join(': ').replace(/\.$/, '');
     const what = refusal.type === 'Denied' ? 'It was denied' : 'The signer refused it';
-    return {ready: false, hopeless: true, reason: why ? `${what} (${why})` : what};
+    return {ready: false, failed: true, reason: why ? `${what} (${why})` : what};
   }
   if (!firstCondition(request, 'Approved')) return {ready: false, reason: 'nobody has approved it'};
   if (certificateOf(request)) return {ready: true};
   return {ready: false, reason: `it is approved, but ${dig(request, 'spec', 'signerName')} has not signed it`};
 }
 
-export interface Order {
+export interface SigningRequest {
   metadata: JsonObject;
   spec: JsonObject;
   /** Where the order came from, for errors that point at an argument. */
@@ -48,14 +50,14 @@ export interface Order {
 }
 
 /** Returns the request as it was once signed. It is gone from the cluster by then, whatever the outcome. */
-export function sign({metadata, spec, source, milliseconds}: Order, session: Session): Promise<KubeObject> {
+export function sign({metadata, spec, source, milliseconds}: SigningRequest, session: Session): Promise<KubeObject> {
   return withTimeLimit(milliseconds, session, async (timed) => {
     const wanted = refTo(signingRequests, String(metadata.name ?? ''));
     const attempt = {
       action: `create ${describeRef(wanted)}`,
-      locate: (apiPath: string) => locate(source.shape, source.state, apiPath),
+      locate: (apiPath: FieldPath) => locate(source.shape, source.state, apiPath),
     };
-    const created = await attempting(attempt, () =>
+    const created = await withErrorContext(attempt, () =>
       timed.client.create(signingRequests, {metadata, spec}, timed).catch((error: unknown) => {
         if (!hasReason(error, 'AlreadyExists')) throw error;
         const detail = 'It was left untouched. Delete it, or choose another name.';
@@ -65,7 +67,7 @@ export function sign({metadata, spec, source, milliseconds}: Order, session: Ses
     const ref = refTo(signingRequests, created.metadata.name ?? '');
     try {
       if (source.state.auto_approve !== false)
-        await attempting({action: `approve ${describeRef(ref)}`}, () => approve(ref, created, timed));
+        await withErrorContext({action: `approve ${describeRef(ref)}`}, () => approve(ref, created, timed));
       const note = 'The request is withdrawn, and the next run makes a new one.';
       const {object, problem} = await waitUntilReady(ref, created, {until: issuance, note}, timed);
       if (problem) throw problem;
@@ -91,7 +93,7 @@ function approve(ref: ObjectRef, created: KubeObject, session: Session): Promise
 /** Has a signal of its own, so that a timeout or an interrupt does not leave the name taken. */
 async function withdraw(ref: ObjectRef, {metadata}: KubeObject, {client, diagnostics}: Session): Promise<void> {
   try {
-    await client.remove(ref, {uid: metadata.uid, signal: AbortSignal.timeout(CLEAN_UP_MS), patience: 'brief'});
+    await client.remove(ref, {uid: metadata.uid, signal: AbortSignal.timeout(CLEAN_UP_MS), retry: 'short'});
   } catch (error) {
     diagnostics.warn(`${describeRef(ref)} is left in the cluster`, error instanceof Error ? error.message : '');
   }

@@ -1,14 +1,34 @@
 import type {V1BoundObjectReference, V1TokenRequestSpec} from '@kubernetes/client-node';
-import {attempting} from '../../provider/engine/common/failures.ts';
-import {describeRef, idOf, refOf} from '../../provider/objects/reference.ts';
+import {untilCreated} from '../../provider/engine/common/background-creates.ts';
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
-import {amend, block, dig, expand, idField, int, kindOf, list, looseShape} from '../../provider/schema/index.ts';
-import {namespaced, objectOf, rules, shape, single, string, textAt, valueAt} from '../../provider/schema/index.ts';
-import type {Json, State} from '../../provider/schema/index.ts';
+import {reader} from '../../provider/engine/typed/reader.ts';
+import {describeRef, shortId} from '../../provider/objects/reference.ts';
+import {
+  amend,
+  block,
+  dig,
+  expand,
+  idField,
+  int,
+  kindOf,
+  list,
+  looseShape,
+  namespaced,
+  objectOf,
+  refOf,
+  rules,
+  shape,
+  single,
+  string,
+  textAt,
+  valueAt,
+  type Json,
+  type State,
+} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {issuedOnce, transient} from './issued.ts';
-import {reader} from '../../provider/engine/typed/reader.ts';
 
 const accounts = namespaced('v1', 'ServiceAccount', 'serviceaccounts');
 const SHORTEST_LIFE_SECONDS = 600;
@@ -32,11 +52,12 @@ const spec = shape<V1TokenRequestSpec>({
 async function requestToken(state: State, wanted: Json | undefined, session: Session) {
   const ref = refOf(accounts, state);
   if (!ref.name) throw new Problem('A name is needed', 'Set metadata.name to that of a ServiceAccount.', ['metadata']);
+  await untilCreated(ref, session);
   const body = {apiVersion: 'authentication.k8s.io/v1', kind: 'TokenRequest', spec: objectOf(wanted)};
-  const answer = await attempting({action: `get a token for ${describeRef(ref)}`}, () =>
+  const answer = await withErrorContext({action: `get a token for ${describeRef(ref)}`}, () =>
     session.client.post(ref, 'token', body, session),
   );
-  return {id: idOf(ref), granted: objectOf(answer.spec), status: objectOf(answer.status)};
+  return {id: shortId(ref), granted: objectOf(answer.spec), status: objectOf(answer.status)};
 }
 
 /** A token names the account that it was issued for. */

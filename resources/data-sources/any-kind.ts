@@ -1,9 +1,12 @@
 // kubernetes_resource and kubernetes_resources.
-import {attempting} from '../../provider/engine/common/failures.ts';
+import {untilCreated} from '../../provider/engine/common/background-creates.ts';
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {servedKind} from '../../provider/engine/common/live.ts';
-import {describeRef, refTo} from '../../provider/objects/reference.ts';
+import {schemaOf} from '../../provider/engine/common/schemas.ts';
 import type {ClusterReader} from '../../provider/engine/common/session.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
+import type {KindSchema} from '../../provider/objects/kind-schema.ts';
+import {describeRef, refTo} from '../../provider/objects/reference.ts';
 import {block, int, string} from '../../provider/schema/combinators.ts';
 import {nonNegative, pathSegment} from '../../provider/schema/rules.ts';
 import {looseShape, type Shape} from '../../provider/schema/shape.ts';
@@ -11,11 +14,9 @@ import {textAt} from '../../provider/schema/state.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {validate} from '../../provider/schema/validate.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
-import type {Dynamic} from '../../provider/terraform/value.ts';
 import {toDynamic, tupleOf} from '../../provider/terraform/dynamic.ts';
+import type {Dynamic} from '../../provider/terraform/value.ts';
 import {kindArguments, kindNamedIn, requiredText} from '../shared/kind-arguments.ts';
-import type {KindSchema} from '../../provider/objects/kind-schema.ts';
-import {schemaOf} from '../../provider/engine/apply/schemas.ts';
 
 const PAGE_SIZE = 500;
 
@@ -47,7 +48,8 @@ export const oneObject: ClusterReader = {
   ),
   read(config, session) {
     const [named, name] = [kindNamedIn(config), requiredText(config, 'metadata', 'name')];
-    return attempting({action: `read ${named.kind} "${name}"`}, async () => {
+    return withErrorContext({action: `read ${named.kind} "${name}"`}, async () => {
+      await untilCreated({api: named, name, namespace: textAt(config, 'metadata', 'namespace')}, session);
       const ref = refTo(await servedKind(named, session), name, textAt(config, 'metadata', 'namespace'));
       const [live, schema] = await Promise.all([session.client.get(ref, session), schemaOf(ref.api, session)]);
       if (!live) throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.', ['metadata']);
@@ -72,7 +74,8 @@ export const manyObjects: ClusterReader = {
   read(config, session) {
     const named = kindNamedIn(config);
     const limit = Number(config.limit) || Infinity;
-    return attempting({action: `list ${named.kind} objects`}, async () => {
+    return withErrorContext({action: `list ${named.kind} objects`}, async () => {
+      await untilCreated({api: named, name: '', namespace: textAt(config, 'namespace')}, session);
       const api = await servedKind(named, session);
       const options = {
         namespace: refTo(api, '', textAt(config, 'namespace')).namespace,

@@ -1,10 +1,19 @@
 // Data sources about a cluster as a whole.
 import {createHash} from 'node:crypto';
-import {attempting} from '../../provider/engine/common/failures.ts';
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {reader} from '../../provider/engine/typed/reader.ts';
 import type {ApiKind, KubeObject, ListOptions} from '../../provider/kube/index.ts';
-import {block, blocks, bool, clusterWide, flatten, idField, int, labels, list} from '../../provider/schema/index.ts';
 import {
+  block,
+  blocks,
+  bool,
+  clusterWide,
+  flatten,
+  idField,
+  int,
+  labels,
+  list,
   looseShape,
   map,
   objectOf,
@@ -16,14 +25,13 @@ import {
   valueAt,
   type Json,
 } from '../../provider/schema/index.ts';
-import {reader} from '../../provider/engine/typed/reader.ts';
 
 const digestId = idField.with({doc: 'A digest of the names that were found.'});
 const digestOf = (names: string[]) => createHash('sha256').update(names.join('')).digest('hex');
 const namesOf = (objects: KubeObject[]) => objects.map(({metadata}) => metadata.name ?? '');
 
 const listAll = (api: ApiKind, options: Omit<ListOptions, 'signal'>, session: Session) =>
-  attempting({action: `list ${api.plural}`}, async () => {
+  withErrorContext({action: `list ${api.plural}`}, async () => {
     const found: KubeObject[] = [];
     for await (const object of session.client.list(api, {...session, ...options})) found.push(object);
     return found;
@@ -135,7 +143,7 @@ const versionShape = looseShape({
 
 export const serverVersion = reader('Reads the version of the API server.', versionShape, async (_config, session) => {
   const action = 'read the version of the cluster';
-  const reported = objectOf(await attempting({action}, () => session.client.getJson('/version', session)));
+  const reported = objectOf(await withErrorContext({action}, () => session.client.getJson('/version', session)));
   const version = String(reported.gitVersion ?? '').replace(/^v/, '');
   return {...flatten(versionShape, {...reported, version}), id: version};
 });

@@ -9,7 +9,7 @@ const spec = shape<V1DeviceClassSpec>({
     'Settings for every device that is claimed through the class.',
     shape<V1DeviceClassConfiguration>({opaque}),
   ),
-  extendedResourceName: string('A resource name under which containers can request these devices.').newer(),
+  extendedResourceName: string('A resource name under which containers can request these devices.').bowlineOnly(),
 });
 
 export default resource<V1DeviceClass>({

@@ -39,7 +39,7 @@ export const opaque = block(
 
 const toleration = shape<k8s.V1DeviceToleration>({
   key: string("The taint's key; unset for all."),
-  operator: oneOf('Whether its value must match too.', 'Equal', 'Exists').implicitly('Equal'),
+  operator: oneOf('Whether its value must match too.', 'Equal', 'Exists').default('Equal').equalsUnset('Equal'),
   value: string("The taint's value."),
   effect: oneOf('What the taint does.', 'NoSchedule', 'NoExecute'),
   tolerationSeconds: intAsString('For how long a `NoExecute` taint is borne; unset for ever.'),
@@ -58,10 +58,10 @@ const wish = {
     'All',
   ).serverDefault(),
   count: int('That number.', rules.positive).serverDefault(),
-  capacity: block('A share of a device that several claims can use.', capacity).newer(),
+  capacity: block('A share of a device that several claims can use.', capacity).bowlineOnly(),
   tolerations: blocks('Taints of a device that do not rule it out.', toleration, 'key', 'effect')
     .named('toleration')
-    .newer(),
+    .bowlineOnly(),
 };
 
 const name = (what: string): Field<'string'> => string(`What the ${what} is called.`, rules.dnsLabel).required();
@@ -73,14 +73,14 @@ const request = shape<k8s.V1DeviceRequest>(
       'The devices that are wanted.',
       shape<k8s.V1ExactDeviceRequest>({
         ...wish,
-        adminAccess: bool('Reaches devices that are in use, for monitoring.').newer(),
+        adminAccess: bool('Reaches devices that are in use, for monitoring.').bowlineOnly(),
       }),
     ),
     firstAvailable: blocks(
       'Alternatives, of which the first that can be met is.',
       shape<k8s.V1DeviceSubRequest>({name: name('alternative'), ...wish}),
       'name',
-    ).newer(),
+    ).bowlineOnly(),
   },
   {union: ['exactly', 'firstAvailable']},
 );
@@ -90,7 +90,7 @@ const requests = list('The requests that it applies to; unset for all.');
 const constraint = shape<k8s.V1DeviceConstraint>({
   requests,
   matchAttribute: string('An attribute in which the devices must agree.'),
-  distinctAttribute: string('An attribute in which they must all differ.').newer(),
+  distinctAttribute: string('An attribute in which they must all differ.').bowlineOnly(),
 });
 
 const devices = shape<k8s.V1DeviceClaim>({

@@ -1,9 +1,19 @@
-import {attempting, ConnectionProblem} from '../../provider/engine/common/failures.ts';
 import type {Fleet} from '../../provider/config/fleet.ts';
-import {using} from '../../provider/config/in-cluster.ts';
-import {describeRef, refOf} from '../../provider/objects/reference.ts';
+import {inCluster} from '../../provider/config/in-cluster.ts';
+import {ConnectionProblem, withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
-import {block, bool, looseShape, namespaced, oneOf, rules, string, type State} from '../../provider/schema/index.ts';
+import {describeRef} from '../../provider/objects/reference.ts';
+import {
+  block,
+  bool,
+  looseShape,
+  namespaced,
+  oneOf,
+  refOf,
+  rules,
+  string,
+  type State,
+} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Call} from '../../provider/terraform/provider.ts';
 import {addressesOf, hasReadyEndpoint, sortedUnique} from './addresses.ts';
@@ -13,7 +23,7 @@ import {selectClusters, selectionFields, Undecided} from './selection.ts';
 const services = namespaced('v1', 'Service', 'services');
 const ingresses = namespaced('networking.k8s.io/v1', 'Ingress', 'ingresses');
 
-interface Answer {
+interface ClusterAddresses {
   cluster: string;
   exists?: boolean;
   /** The object, if its addresses count. */
@@ -21,11 +31,17 @@ interface Answer {
   outage?: ConnectionProblem;
 }
 
-async function ask(fleet: Fleet, cluster: string, ref: ObjectRef, onlyReady: boolean, call: Call): Promise<Answer> {
+async function ask(
+  fleet: Fleet,
+  cluster: string,
+  ref: ObjectRef,
+  onlyReady: boolean,
+  call: Call,
+): Promise<ClusterAddresses> {
   try {
-    return await using(fleet, cluster, call, (session) =>
-      attempting({action: `read ${describeRef(ref)}`}, async () => {
-        const brief = {...session, patience: 'brief' as const};
+    return await inCluster(fleet, cluster, call, (session) =>
+      withErrorContext({action: `read ${describeRef(ref)}`}, async () => {
+        const brief = {...session, retry: 'short' as const};
         const object = await brief.client.get(ref, brief);
         const counts = object && (!onlyReady || (await hasReadyEndpoint(object, brief)));
         return {cluster, exists: object !== undefined, serving: counts ? object : undefined};
@@ -38,7 +54,7 @@ async function ask(fleet: Fleet, cluster: string, ref: ObjectRef, onlyReady: boo
 }
 
 /** A data source has no earlier result to fall back on, and a shorter list would take addresses out of DNS. */
-function judgeOutages(fleet: Fleet, answers: readonly Answer[], config: State, call: Call): void {
+function judgeOutages(fleet: Fleet, answers: readonly ClusterAddresses[], config: State, call: Call): void {
   const outages = answers.flatMap(({cluster, outage}) => (outage ? [{cluster, outage}] : []));
   if (!outages.length) return;
   if (config.skip_unreachable === true && outages.length < answers.length) {

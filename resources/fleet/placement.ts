@@ -2,13 +2,13 @@ import type {Fleet} from '../../provider/config/fleet.ts';
 import {blocks, int, itemsOf, looseShape, rules, string, type Report, type State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {refuseRepeats} from '../shared/repeats.ts';
-import {apportion, capacityOf, sum, type Claim} from './apportion.ts';
+import {apportion, capacityOf, sum, type WeightedShare} from './apportion.ts';
 import {fleetReader, result} from './fleet-reader.ts';
 import {selectClusters, selectionFields} from './selection.ts';
 
 const EVERY_OTHER = '*';
 const LISTED = 10;
-const count = (doc: string) => int(doc, rules.between(0, 2 ** 31 - 1)).keepsZero();
+const count = (doc: string) => int(doc, rules.between(0, 2 ** 31 - 1)).sendsZero();
 
 function checkBounds({min_replicas: min, max_replicas: max}: State, report: Report): void {
   if (typeof min !== 'number' || typeof max !== 'number' || min <= max) return;
@@ -25,7 +25,7 @@ const preference = looseShape(
   {check: checkBounds},
 );
 
-function claimsOf(fleet: Fleet, names: readonly string[], preferences: readonly State[]): Claim[] {
+function sharesOf(fleet: Fleet, names: readonly string[], preferences: readonly State[]): WeightedShare[] {
   const unknown = preferences.flatMap(({cluster}, i) => {
     if (cluster === EVERY_OTHER || !fleet.lacks(String(cluster))) return [];
     const detail = `No cluster is named "${cluster}". ${fleet.listedNames}`;
@@ -39,8 +39,8 @@ function claimsOf(fleet: Fleet, names: readonly string[], preferences: readonly 
   });
 }
 
-function refuseImpossible(total: number, claims: readonly Claim[]): void {
-  const itemised = (amount: (claim: Claim) => number, among: readonly Claim[]) => {
+function refuseImpossible(total: number, claims: readonly WeightedShare[]): void {
+  const itemised = (amount: (claim: WeightedShare) => number, among: readonly WeightedShare[]) => {
     const items = among.slice(0, LISTED).map((claim) => `${claim.name} ${amount(claim)}`);
     return `${sum(among.map(amount))} (${items.join(', ')}${among.length > LISTED ? ' and more' : ''})`;
   };
@@ -77,7 +77,7 @@ export default fleetReader({
   },
   read(fleet, config) {
     const [total, clusters] = [Number(config.replicas), selectClusters(fleet, config)];
-    const claims = claimsOf(fleet, clusters, itemsOf(config.preference));
+    const claims = sharesOf(fleet, clusters, itemsOf(config.preference));
     if (claims.length) refuseImpossible(total, claims);
     return {clusters, replicas_by_cluster: Object.fromEntries(apportion(total, claims))};
   },

@@ -1,8 +1,27 @@
 // Which of the provider's clusters a data source is about.
 import type {Fleet} from '../../provider/config/fleet.ts';
-import {block, blocks, bool, hasUnknown, isState, itemsOf, labels, looseShape} from '../../provider/schema/index.ts';
-import {oneOf, own, rules, set, string, textAt, textMapOf, textsOf} from '../../provider/schema/index.ts';
-import {UNKNOWN, valueAt, type Report, type State} from '../../provider/schema/index.ts';
+import {
+  block,
+  blocks,
+  bool,
+  hasUnknown,
+  isState,
+  itemsOf,
+  labels,
+  looseShape,
+  oneOf,
+  own,
+  rules,
+  set,
+  string,
+  textAt,
+  textMapOf,
+  textsOf,
+  UNKNOWN,
+  valueAt,
+  type Report,
+  type State,
+} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {unmetBy} from '../shared/selectors.ts';
 

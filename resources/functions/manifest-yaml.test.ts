@@ -2,10 +2,10 @@ import test from 'ava';
 import fc from 'fast-check';
 import {sameJson} from '../../provider/support/json.ts';
 import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
-import {decode, decodeMany, encode} from './manifest-yaml.ts';
+import {decodeFunction as decode, decodeMultiFunction, encodeFunction as encode} from './manifest-yaml.ts';
 
 const HEAD = 'apiVersion: v1\nkind: Thing\nmetadata: {name: a}\n';
-const many = (text) => toJson(decodeMany.call([text]));
+const many = (text) => toJson(decodeMultiFunction().call([text]));
 const value = (text) => toJson(decode.call([`${HEAD}value: ${text}`])).value;
 
 test('scalars are read as kubectl reads them', (t) => {

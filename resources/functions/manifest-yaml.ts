@@ -6,12 +6,12 @@ import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import {decodeYaml} from '../../provider/objects/yaml/decode.ts';
 import {encodeYaml} from '../../provider/objects/yaml/encode.ts';
 
-const itemsOf = ({kind, items}: JsonObject) =>
+const listItemsOf = ({kind, items}: JsonObject) =>
   String(kind).endsWith('List') && (Array.isArray(items) || items === null) ? (items ?? []) : undefined;
 
 function asManifest(value: Json | undefined, place: () => string): JsonObject {
   if (!isObject(value)) throw new Error(`Invalid manifest in ${place()}: it is not an object`);
-  const missing = ['apiVersion', 'kind', ...(itemsOf(value) ? [] : ['metadata'])].filter(
+  const missing = ['apiVersion', 'kind', ...(listItemsOf(value) ? [] : ['metadata'])].filter(
     (key) => value[key] === undefined,
   );
   if (missing.length) throw new Error(`Invalid manifest in ${place()}: it has no ${missing.join(' and no ')}`);
@@ -23,7 +23,7 @@ function unpacked(value: Json | undefined, place: () => string): JsonObject[] {
   const manifest = asManifest(value, place);
   const kind = String(manifest.kind).replace(/List$/, '');
   const implied = kind ? {apiVersion: manifest.apiVersion, kind} : {};
-  const items = itemsOf(manifest)?.flatMap((item, i) =>
+  const items = listItemsOf(manifest)?.flatMap((item, i) =>
     unpacked(isObject(item) ? {...implied, ...item} : item, () => `${place()}, item ${i + 1}`),
   );
   return items ?? [manifest];
@@ -32,7 +32,7 @@ function unpacked(value: Json | undefined, place: () => string): JsonObject[] {
 const documentsIn = (text: unknown) =>
   decodeYaml(String(text)).filter(({value}) => value !== null && !(isObject(value) && !Object.keys(value).length));
 
-export const decode: ProviderFunction = {
+export const decodeFunction: ProviderFunction = {
   summary: 'Reads one manifest from YAML',
   description:
     'Turns YAML or JSON text that holds one Kubernetes object into a value, reading scalars as kubectl does.',
@@ -46,23 +46,24 @@ export const decode: ProviderFunction = {
   },
 };
 
-/** Terraform evaluates a `for_each` again for each of its instances. */
-let latest: {text: Value | undefined; result: Value} | undefined;
+export function decodeMultiFunction(): ProviderFunction {
+  // Terraform evaluates a `for_each` again for each of its instances.
+  let latest: {text: Value | undefined; result: Value} | undefined;
+  return {
+    summary: 'Reads all manifests from YAML',
+    description:
+      'Turns YAML text into a list of its Kubernetes objects. Empty documents are skipped, and a List gives its items.',
+    parameters: [{name: 'manifest', type: 'string', description: 'The text, with any number of documents.'}],
+    returns: 'dynamic',
+    call([text]) {
+      if (!latest || latest.text !== text)
+        latest = {text, result: toDynamic(documentsIn(text).flatMap(({value, place}) => unpacked(value, place)))};
+      return latest.result;
+    },
+  };
+}
 
-export const decodeMany: ProviderFunction = {
-  summary: 'Reads all manifests from YAML',
-  description:
-    'Turns YAML text into a list of its Kubernetes objects. Empty documents are skipped, and a List gives its items.',
-  parameters: [{name: 'manifest', type: 'string', description: 'The text, with any number of documents.'}],
-  returns: 'dynamic',
-  call([text]) {
-    if (!latest || latest.text !== text)
-      latest = {text, result: toDynamic(documentsIn(text).flatMap(({value, place}) => unpacked(value, place)))};
-    return latest.result;
-  },
-};
-
-export const encode: ProviderFunction = {
+export const encodeFunction: ProviderFunction = {
   summary: 'Writes manifests as YAML',
   description: 'Turns a Kubernetes object into YAML text with sorted keys, or a list of them into a document each.',
   parameters: [{name: 'manifest', type: 'dynamic', description: 'An object, or a list of objects.'}],

@@ -1,17 +1,14 @@
 // The arguments of kubernetes_manifest: their schema, and reading them.
-import {goRegExp} from '../../provider/support/go-regexp.ts';
-import {DEFAULT_MANAGER} from '../../provider/objects/ownership.ts';
+import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
+import {parsePath} from '../../provider/objects/path.ts';
 import {block, blocks, bool, list, map, string, textOf} from '../../provider/schema/combinators.ts';
 import {durationText, textThat} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
-import {textAt, textsOf} from '../../provider/schema/state.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
+import {goRegExp} from '../../provider/support/go-regexp.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
-import type {State} from '../../provider/terraform/value.ts';
-import {parsePath, parsePaths, type FieldPath} from '../../provider/objects/path.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
-export const API_VERSION = /^([a-z0-9]([-a-z0-9.]*[a-z0-9])?\/)?[a-z0-9][-a-z0-9]*$/;
 
 export const pathRule = textThat(
   (text) => parsePath(text) !== undefined,
@@ -93,7 +90,3 @@ export const manifestBlock: Block = {
     },
   },
 };
-
-export const managerOf = (state: State): string => textAt(state, 'field_manager', 'name') ?? DEFAULT_MANAGER;
-
-export const computedPaths = (state: State): FieldPath[] => parsePaths(textsOf(state.computed_fields));

@@ -1,10 +1,10 @@
 import test from 'ava';
-import {differences} from '../../provider/engine/apply/differences.ts';
-import {refreshed} from './drift.ts';
-import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
+import {manifestDifferences, pathHash} from '../../provider/engine/apply/differences.ts';
+import {CHANGED_OUTSIDE} from '../../provider/engine/apply/drift.ts';
 import {handedOver} from '../../provider/engine/apply/handover.ts';
-import {importedState} from './import.ts';
-import {formatTracking, markOf} from './tracking.ts';
+import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
+import {importedState, refreshedState} from './refresh.ts';
+import {formatTracking} from './tracking.ts';
 
 const thing = (spec, metadata = {}) => ({
   apiVersion: 'example.com/v1',
@@ -22,9 +22,9 @@ const item = (name, fields = {}) => ({[`k:{"name":"${name}"}`]: {'.': {}, 'f:nam
 
 /** The spec that state holds after a refresh, given what the server answered to our write. */
 function seen(spec, now, answer = thing(spec), more = {}) {
-  const overruled = differences(thing(spec), answer, (manager) => manager === 'Terraform').map(markOf);
-  const state = {manifest: toDynamic(thing(spec)), tracking: formatTracking({overruled, authors: []}), ...more};
-  return toJson(refreshed(state, now).manifest).spec;
+  const mutated = manifestDifferences(thing(spec), answer, (manager) => manager === 'Terraform').map(pathHash);
+  const state = {manifest: toDynamic(thing(spec)), tracking: formatTracking({mutated, authors: []}), ...more};
+  return toJson(refreshedState(state, now).manifest).spec;
 }
 
 test('what admission changed is silent until someone else changes it', (t) => {
@@ -56,7 +56,7 @@ test('an addition shows in a value that is owned whole, and not elsewhere', (t) 
 test("by default a controller may change a label, and kubectl's change shows", (t) => {
   const labelAfter = (manager) => {
     const managedFields = [entry(manager, {'f:labels': {'f:a': {}}}, 'f:metadata')];
-    const {manifest} = refreshed(
+    const {manifest} = refreshedState(
       {manifest: toDynamic(thing({}, {labels: {a: '1'}}))},
       thing({}, {labels: {a: '2'}, managedFields}),
     );
@@ -70,10 +70,28 @@ test('a hidden value reaches no part of state, wherever its item has moved', (t)
   const now = live({list}, entry('kubectl-edit', {'f:list': item('a', {'f:token': {}})}));
   now.metadata.annotations = {'kubectl.kubernetes.io/last-applied-configuration': 'hunter2'};
   const manifest = toDynamic(thing({list: [{name: 'a', token: 'ours'}]}));
-  const state = refreshed({manifest, sensitive_fields: ['spec.list[0].token']}, now);
+  const state = refreshedState({manifest, sensitive_fields: ['spec.list[0].token']}, now);
   t.notRegex(JSON.stringify(state), /hunter2/);
-  t.deepEqual(toJson(state.manifest).spec, {list: [{name: 'a'}]});
+  t.deepEqual(toJson(state.manifest).spec, {list: [{name: 'a', token: CHANGED_OUTSIDE}]});
 });
+
+for (const [title, args] of [
+  ['another argument is put before it', ['-v', '--password', 'hunter2']],
+  ['the one before it is removed', ['hunter2']],
+  ['it swaps places with another', ['hunter2', '--password']],
+]) {
+  test(`a hidden item of a plain list stays hidden when ${title}`, (t) => {
+    const manifest = toDynamic(thing({args: ['--password', 'ours']}));
+    for (const manager of ['kubectl-edit', 'Terraform']) {
+      const state = refreshedState(
+        {manifest, sensitive_fields: ['spec.args[1]']},
+        live({args}, entry(manager, {'f:args': {}})),
+      );
+      t.notRegex(JSON.stringify(state), /hunter2/);
+      t.notDeepEqual(state.manifest, manifest);
+    }
+  });
+}
 
 test("an import takes the author's fields and leaves a controller's", (t) => {
   const now = live({a: 1, b: 2, c: 3}, entry('helm', {'f:a': {}, 'f:b': {}}), entry('operator', {'f:c': {}}));

@@ -1,24 +1,35 @@
 // The `object` attribute: as it is read, as it is planned, and as apply completes the plan.
-import {dig, isObject, objectOf, own, sameJson, type Json, type JsonObject} from '../../provider/support/json.ts';
-import {hasUnknown, UNKNOWN, type Dynamic, type State} from '../../provider/terraform/value.ts';
-import {sectionsOf} from '../../provider/objects/built-in.ts';
+import {builtInKind, isClusterWide, sectionsOf} from '../../provider/objects/built-in.ts';
+import {contentOf} from '../../provider/objects/content.ts';
+import type {KindSchema} from '../../provider/objects/kind-schema.ts';
+import {overlap, type FieldPath} from '../../provider/objects/path.ts';
+import {DEFAULT_NAMESPACE, refIn, type NamedRef} from '../../provider/objects/reference.ts';
+import {withoutSensitive} from '../../provider/objects/sensitive.ts';
+import {
+  dig,
+  isEmptyObject,
+  isObject,
+  objectOf,
+  own,
+  sameJson,
+  UNKNOWN,
+  type Json,
+  type JsonObject,
+} from '../../provider/support/json.ts';
 import {
   asDynamic,
-  isHollow,
+  isAllNull,
   itemsIn,
-  LATER,
   membersOf,
-  NULL,
+  NULL_DYNAMIC,
   objectFrom,
-  PENDING,
   toDynamic,
   toJson,
   tupleOf,
+  UNKNOWN_DYNAMIC,
 } from '../../provider/terraform/dynamic.ts';
-import {overlap, type FieldPath} from '../../provider/objects/path.ts';
-import type {KindSchema} from '../../provider/objects/kind-schema.ts';
-import {sensitivePaths, withoutSensitive} from '../../provider/objects/sensitive.ts';
-import {contentOf} from '../../provider/objects/content.ts';
+import {hasUnknown, type Dynamic, type State} from '../../provider/terraform/value.ts';
+import {hiddenPathsOf} from './state.ts';
 
 const OPEN_METADATA = ['annotations', 'finalizers', 'generateName', 'labels', 'ownerReferences'];
 /** The incumbent has these too, and always null. */
@@ -29,16 +40,16 @@ const MOST_WITHIN_UNSET = 100;
 
 const each = (keys: readonly string[], value: Json): JsonObject => Object.fromEntries(keys.map((key) => [key, value]));
 
-const isHidden = (key: string, hidden: readonly FieldPath[]) =>
+const hidesSection = (key: string, hidden: readonly FieldPath[]) =>
   hidden.some((path) => path.length === 1 && path[0] === key);
 
 /** The top-level fields that `object` always has. A plan must name them before the server has been asked. */
 const sections = (manifest: JsonObject, hidden: readonly FieldPath[]) =>
-  [...sectionsOf(manifest), ...Object.keys(manifest)].filter((key) => key !== 'status' && !isHidden(key, hidden));
+  [...sectionsOf(manifest), ...Object.keys(manifest)].filter((key) => key !== 'status' && !hidesSection(key, hidden));
 
 /** What `object` shows of a live object. With a schema it has the unset fields too, which later reads keep. */
 export function shownOf(live: JsonObject, state: State, manifest: JsonObject, schema?: KindSchema): JsonObject {
-  const hidden = sensitivePaths(state, live);
+  const hidden = hiddenPathsOf(state, live);
   const content = withoutSensitive(
     contentOf(schema ? schema.without('status').fill(live, MOST_WITHIN_UNSET) : live),
     hidden,
@@ -54,25 +65,67 @@ export function readObject(live: JsonObject, state: State, manifest: JsonObject,
   if (!earlier) return toDynamic(shown);
   // A field that the incumbent's `object` lacks must not appear in an output that holds all of it.
   const kept = Object.entries(shown).filter(([key, value]) => value !== null || earlier.has(key));
-  const hidden = sensitivePaths(state, live);
+  const hidden = hiddenPathsOf(state, live);
   return toDynamic(
     Object.fromEntries(kept),
-    objectFrom([...earlier].filter(([key]) => !isHidden(key, hidden))),
-    isHollow,
+    objectFrom([...earlier].filter(([key]) => !hidesSection(key, hidden))),
+    isAllNull,
   );
 }
 
+/** The object as state has it, without the nulls that stand for unset fields. */
+export function lastSeenObject(state: State): JsonObject {
+  // Outside lists, an object of nothing but nulls is an unset one too.
+  const withoutNulls = (json: Json, inList: boolean): Json => {
+    if (Array.isArray(json)) return json.map((item) => withoutNulls(item, true));
+    if (!isObject(json)) return json;
+    const isSet = (item: Json | undefined) =>
+      item != null && (inList || !isObject(item) || isEmptyObject(item) || !isAllNull(item));
+    return Object.fromEntries(
+      Object.entries(json).flatMap(([key, item = null]) => (isSet(item) ? [[key, withoutNulls(item, inList)]] : [])),
+    );
+  };
+  return objectOf(withoutNulls(toJson(state.object ?? state.manifest), false));
+}
+
 /** Only the identity is known before a create: the server may respell or change anything else. */
-export function plannedAnew(manifest: JsonObject, hidden: readonly FieldPath[], name: Json, namespace: Json): Dynamic {
+export function plannedAnew(manifest: JsonObject, hidden: readonly FieldPath[]): Dynamic {
+  const {name, namespace} = refIn(manifest);
+  const isImplied = builtInKind(manifest) && dig(manifest, 'metadata', 'namespace') !== UNKNOWN;
+  const implied = isClusterWide(manifest) ? null : DEFAULT_NAMESPACE;
   return toDynamic({
-    ...each(sections(manifest, hidden), PENDING),
+    ...each(sections(manifest, hidden), UNKNOWN),
     apiVersion: manifest.apiVersion,
     kind: manifest.kind,
-    metadata: {...each(OPEN_METADATA, PENDING), ...each(BLANK_METADATA, null), name, namespace},
+    metadata: {
+      ...each(OPEN_METADATA, UNKNOWN),
+      ...each(BLANK_METADATA, null),
+      name: name || UNKNOWN,
+      namespace: namespace ?? (isImplied ? implied : UNKNOWN),
+    },
   });
 }
 
-export interface Revision {
+/** For an update of which only the identity is sure. The keys are those that a plan with more known would have. */
+export function plannedIdentity(
+  object: Dynamic,
+  {api, name, namespace}: NamedRef,
+  {manifest, hidden}: ManifestRevision,
+): Dynamic {
+  const top = membersOf(object) ?? new Map<string, Dynamic>();
+  const metadataKeys = [...(membersOf(top.get('metadata'))?.keys() ?? []), ...OPEN_METADATA];
+  return toDynamic({
+    ...each(
+      [...top.keys(), ...sections({...manifest, ...api}, hidden)].filter((key) => !hidesSection(key, hidden)),
+      UNKNOWN,
+    ),
+    apiVersion: manifest.apiVersion ?? UNKNOWN,
+    kind: api.kind,
+    metadata: {...each(metadataKeys, UNKNOWN), name, namespace: namespace ?? null},
+  });
+}
+
+export interface ManifestRevision {
   manifest: JsonObject;
   before: JsonObject;
   after: JsonObject;
@@ -81,10 +134,13 @@ export interface Revision {
 }
 
 /** What an update changes is unknown and the rest stays, so that what refers to the rest is left alone. */
-export function plannedRevision(object: Dynamic, {manifest, before, after, hidden, computed}: Revision): Dynamic {
+export function plannedRevision(
+  object: Dynamic,
+  {manifest, before, after, hidden, computed}: ManifestRevision,
+): Dynamic {
   function revise(prior: Dynamic | undefined, was: Json | undefined, is: Json | undefined, path: FieldPath): Dynamic {
-    if (sameJson(was, is)) return prior ?? NULL;
-    if (computed.some((other) => other.length <= path.length && overlap(other, path))) return LATER;
+    if (sameJson(was, is)) return prior ?? NULL_DYNAMIC;
+    if (computed.some((other) => other.length <= path.length && overlap(other, path))) return UNKNOWN_DYNAMIC;
     const [members, items] = [membersOf(prior), itemsIn(prior)];
     // The server fills other fields for another `type`.
     if (members && isObject(was) && isObject(is) && sameJson(was.type, is.type)) {
@@ -94,18 +150,19 @@ export function plannedRevision(object: Dynamic, {manifest, before, after, hidde
         members.set(key, revise(members.get(key), own(was, key), own(is, key), [...path, key]));
       return objectFrom(members);
     }
-    if (!items || !Array.isArray(was) || !Array.isArray(is)) return LATER;
+    if (!items || !Array.isArray(was) || !Array.isArray(is)) return UNKNOWN_DYNAMIC;
     const names = (list: Json[]) => list.map((item) => dig(item, 'name') ?? null);
     const live = items.map((item) => toJson(membersOf(item)?.get('name')));
     const aligned = sameJson(live, names(is)) && sameJson(names(was), names(is));
-    return aligned ? tupleOf(items.map((item, i) => revise(item, was[i], is[i], [...path, i]))) : LATER;
+    return aligned ? tupleOf(items.map((item, i) => revise(item, was[i], is[i], [...path, i]))) : UNKNOWN_DYNAMIC;
   }
 
   const top = membersOf(object) ?? new Map<string, Dynamic>();
   const metadata = membersOf(top.get('metadata')) ?? new Map<string, Dynamic>();
   const edited = changedKeys(objectOf(before.metadata), objectOf(after.metadata));
   // Controllers answer any change with annotations of their own.
-  for (const key of OPEN_METADATA) if (key === 'annotations' || edited.includes(key)) metadata.set(key, LATER);
+  for (const key of OPEN_METADATA)
+    if (key === 'annotations' || edited.includes(key)) metadata.set(key, UNKNOWN_DYNAMIC);
   for (const key of new Set([...sections(manifest, hidden), ...top.keys()]))
     if (key !== 'metadata') top.set(key, revise(top.get(key), own(before, key), own(after, key), [key]));
   return objectFrom(top.set('metadata', objectFrom(metadata)).set('apiVersion', toDynamic(after.apiVersion)));
@@ -118,9 +175,9 @@ const changedKeys = (was: JsonObject, is: JsonObject) =>
 function reshaped(members: Map<string, Dynamic>, changed: string[], is: JsonObject): Dynamic {
   const hasSchema = [...members.values()].some(({type, value}) => value === null && type !== 'dynamic');
   const isOpen = (key: string) =>
-    members.has(key) ? own(is, key) === undefined && !hasSchema : [undefined, PENDING].includes(own(is, key) as string);
-  if (changed.some(isOpen)) return LATER;
-  for (const key of changed) members.set(key, LATER);
+    members.has(key) ? own(is, key) === undefined && !hasSchema : (own(is, key) ?? UNKNOWN) === UNKNOWN;
+  if (changed.some(isOpen)) return UNKNOWN_DYNAMIC;
+  for (const key of changed) members.set(key, UNKNOWN_DYNAMIC);
   return objectFrom(members);
 }
 

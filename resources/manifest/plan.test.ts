@@ -1,10 +1,12 @@
 import test from 'ava';
-import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
-import {PENDING, toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
-import {completed, readObject} from './object.ts';
-import {planManifest} from './plan.ts';
-import {validateArguments} from './validation.ts';
+import {standaloneSession} from '../../provider/engine/common/session.ts';
 import {wantedBy} from '../../provider/objects/content.ts';
+import {UNKNOWN} from '../../provider/support/json.ts';
+import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
+import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
+import {completed, readObject} from './object.ts';
+import {manifestResource} from './resource.ts';
+import {validateArguments} from './validation.ts';
 
 const thing = (kind, rest = {}, apiVersion = 'v1') => ({
   apiVersion,
@@ -15,8 +17,10 @@ const thing = (kind, rest = {}, apiVersion = 'v1') => ({
 const config = (manifest, more = {}) => ({manifest: toDynamic(manifest), ...more});
 const stored = (manifest, live = wantedBy(manifest), tracking = 'v=1') =>
   config(manifest, {object: readObject(live, {}, manifest), tracking});
-const replaced = (prior, manifest) =>
-  (planManifest(prior, config(manifest)).replace ?? []).map((path) => path.join('.'));
+const offline = () => standaloneSession(undefined, {offline: true});
+const planManifest = (prior, wanted) => manifestResource.plan({prior, config: wanted}, offline());
+const replaced = async (prior, manifest) =>
+  ((await planManifest(prior, config(manifest))).replace ?? []).map((path) => path.join('.'));
 
 function complaints(manifest, more) {
   const diagnostics = new Diagnostics();
@@ -34,51 +38,53 @@ test('validation names what is wrong', (t) => {
   t.regex(complaints(thing('Pod'), {sensitive_fields: ['metadata']}), /cannot hide metadata/);
   t.regex(complaints(thing('Pod'), {wait: [{rollout: true}]}), /wait\.rollout is for/);
   t.regex(complaints(thing('Pod'), {wait: [{fields: {a: '('}}]}), /regular expression/);
-  for (const fine of [PENDING, thing('Node', {status: {}}, 'longhorn.io/v1'), thing(PENDING, {metadata: PENDING})])
+  for (const fine of [UNKNOWN, thing('Node', {status: {}}, 'longhorn.io/v1'), thing(UNKNOWN, {metadata: UNKNOWN})])
     t.is(complaints(fine), '');
 });
 
-test("a new object's identity is known, and what the server may fill is not", (t) => {
-  const planned = (manifest) => toJson(planManifest(null, config(manifest)).state.object);
-  t.like(planned(thing('Service')), {metadata: {name: 'a', namespace: 'n', labels: PENDING}, spec: PENDING});
-  t.like(planned(thing('Secret', {data: {a: 'YQ=='}})), {data: undefined, type: PENDING});
+test("a new object's identity is known, and what the server may fill is not", async (t) => {
+  const planned = async (manifest) => toJson((await planManifest(null, config(manifest))).state.object);
+  t.like(await planned(thing('Service')), {metadata: {name: 'a', namespace: 'n', labels: UNKNOWN}, spec: UNKNOWN});
+  t.like(await planned(thing('Secret', {data: {a: 'YQ=='}})), {data: undefined, type: UNKNOWN});
 });
 
-test('an update leaves the untouched parts of object known', (t) => {
+test('an update leaves the untouched parts of object known', async (t) => {
   const service = (port, more) => thing('Service', {spec: {ports: [{port}], ...more}});
   const prior = stored(service(80), service(80, {clusterIP: '10.0.0.1'}));
-  const {object} = planManifest(prior, config(service(81))).state;
-  t.deepEqual(toJson(object).spec, {clusterIP: '10.0.0.1', ports: [{port: PENDING}]});
+  const {object} = (await planManifest(prior, config(service(81)))).state;
+  t.deepEqual(toJson(object).spec, {clusterIP: '10.0.0.1', ports: [{port: UNKNOWN}]});
   t.deepEqual(toJson(completed(object, service(82))).spec, {clusterIP: '10.0.0.1', ports: [{port: 82}]});
-  t.is(toJson(planManifest(prior, config(service(80, {type: 'NodePort'}))).state.object).spec, PENDING);
+  t.is(toJson((await planManifest(prior, config(service(80, {type: 'NodePort'})))).state.object).spec, UNKNOWN);
 });
 
-test('only another identity replaces a custom object', (t) => {
+test('only another identity replaces a custom object', async (t) => {
   const queue = (rest, apiVersion = 'example.com/v1') => thing('Job', {spec: {template: 1}, ...rest}, apiVersion);
   const prior = stored(queue());
-  for (const same of [queue({spec: {template: 2}}), queue({}, 'example.com/v2'), PENDING])
-    t.deepEqual(replaced(prior, same), []);
-  t.deepEqual(replaced(prior, queue({}, 'other.com/v1')), ['manifest.apiVersion']);
-  t.deepEqual(replaced(prior, queue({metadata: {name: 'b', namespace: 'n'}})), ['manifest.metadata.name']);
-  t.deepEqual(replaced(prior, queue({metadata: {name: 'a'}})), ['manifest.metadata.namespace']);
-  t.throws(() => replaced(stored(queue({metadata: {name: 'a'}})), queue()), {message: /not in any namespace/});
+  for (const same of [queue({spec: {template: 2}}), queue({}, 'example.com/v2'), UNKNOWN])
+    t.deepEqual(await replaced(prior, same), []);
+  t.deepEqual(await replaced(prior, queue({}, 'other.com/v1')), ['manifest.apiVersion']);
+  t.deepEqual(await replaced(prior, queue({metadata: {name: 'b', namespace: 'n'}})), ['manifest.metadata.name']);
+  t.deepEqual(await replaced(prior, queue({metadata: {name: 'a'}})), ['manifest.metadata.namespace']);
+  await t.throwsAsync(() => replaced(stored(queue({metadata: {name: 'a'}})), queue()), {
+    message: /not in any namespace/,
+  });
 });
 
-test('an immutable field replaces when it changes, and not when it is respelled or left to the server', (t) => {
+test('an immutable field replaces when it changes, and not when it is respelled or left to the server', async (t) => {
   const pod = (container) => thing('Pod', {spec: {containers: [{name: 'a', image: 'a', ...container}]}});
   const cpu = (amount) => ({resources: {limits: {cpu: amount}}});
-  t.deepEqual(replaced(stored(pod(cpu(0.5))), pod({image: 'b', args: [], ...cpu('500m')})), []);
-  t.deepEqual(replaced(stored(pod({})), pod({args: ['x']})), ['manifest.spec.containers']);
-  t.deepEqual(replaced(stored(pod({args: ['x']})), pod({})), ['manifest.spec.containers']);
+  t.deepEqual(await replaced(stored(pod(cpu(0.5))), pod({image: 'b', args: [], ...cpu('500m')})), []);
+  t.deepEqual(await replaced(stored(pod({})), pod({args: ['x']})), ['manifest.spec.containers.0.args']);
+  t.deepEqual(await replaced(stored(pod({args: ['x']})), pod({})), ['manifest.spec.containers.0.args']);
 
   const service = (clusterIP) => thing('Service', {spec: {clusterIP}});
-  t.deepEqual(replaced(stored(service('10.0.0.1')), service(null)), []);
-  t.deepEqual(replaced(stored(service(null), service('10.0.0.1')), service('10.0.0.1')), []);
-  t.deepEqual(replaced(stored(service(null), service('10.0.0.1')), service('None')), ['manifest.spec.clusterIP']);
+  t.deepEqual(await replaced(stored(service('10.0.0.1')), service(null)), []);
+  t.deepEqual(await replaced(stored(service(null), service('10.0.0.1')), service('10.0.0.1')), []);
+  t.deepEqual(await replaced(stored(service(null), service('10.0.0.1')), service('None')), ['manifest.spec.clusterIP']);
 
   const secret = (rest) => thing('Secret', {immutable: true, ...rest});
   const held = stored(secret({stringData: {a: '1'}}));
-  t.deepEqual(replaced(held, secret({data: {a: btoa('1')}})), []);
-  t.deepEqual(replaced(held, secret({stringData: {a: '2'}})), ['manifest']);
-  t.deepEqual(replaced(stored(secret(), secret(), 'v=1&imported=1'), secret({stringData: {a: '1'}})), []);
+  t.deepEqual(await replaced(held, secret({data: {a: btoa('1')}})), []);
+  t.deepEqual(await replaced(held, secret({stringData: {a: '2'}})), ['manifest']);
+  t.deepEqual(await replaced(stored(secret(), secret(), 'v=1&imported=1'), secret({stringData: {a: '1'}})), []);
 });

@@ -1,98 +1,134 @@
-// Plans a manifest from its state and, for an update of a custom object, its kind's schema.
-import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
-import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/support/json.ts';
+// The plan of a manifest.
+import {tryCreate, tryUpdate} from '../../provider/engine/apply/apply.ts';
+import {EMPTY_RECORD, type ObjectUpdate} from '../../provider/engine/apply/options.ts';
+import {proposeUpdate, successorOfManifest} from '../../provider/engine/apply/replacement.ts';
+import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
+import {checkIfReplacing, checkReplacement} from '../../provider/engine/common/replacement-checks.ts';
+import {forcedReplacements} from '../../provider/engine/common/replacement.ts';
+import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import type {Successor} from '../../provider/engine/common/successor.ts';
+import {builtInKind} from '../../provider/objects/built-in.ts';
+import {wantedBy} from '../../provider/objects/content.ts';
+import type {KubeObject} from '../../provider/objects/object.ts';
+import {follow, type FieldPath} from '../../provider/objects/path.ts';
+import {refIn} from '../../provider/objects/reference.ts';
+import {sameContent} from '../../provider/objects/spelling.ts';
+import {isObject, sameJson, UNKNOWN, type Json, type JsonObject} from '../../provider/support/json.ts';
+import {asDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import type {Plan} from '../../provider/terraform/provider.ts';
-import {hasUnknown, sameValue, UNKNOWN, type Path, type State, type Value} from '../../provider/terraform/value.ts';
-import {computedPaths, managerOf} from './arguments.ts';
-import {builtInKind, groupOf, isClusterWide} from '../../provider/objects/built-in.ts';
-import {equivalent} from '../../provider/engine/apply/differences.ts';
-import {asDynamic, PENDING, toJson} from '../../provider/terraform/dynamic.ts';
-import {fixedByRule} from '../../provider/objects/transition-rules.ts';
-import {immutableChanges} from './immutable.ts';
-import type {KindSchema} from '../../provider/objects/kind-schema.ts';
-import {storedTarget, targetOf, type Target} from './locate.ts';
-import {plannedAnew, plannedRevision} from './object.ts';
-import {sensitivePaths} from '../../provider/objects/sensitive.ts';
+import {hasUnknown, sameValue, type Path, type State, type Value} from '../../provider/terraform/value.ts';
+import {lastSeenObject, plannedAnew, plannedIdentity, plannedRevision} from './object.ts';
+import {errorContextOf, hiddenPathsOf, manifestOf, optionsOf, updateOf} from './state.ts';
 import {trackingOf} from './tracking.ts';
-import {namespaceRefused} from './validation.ts';
-import {manifestOf, textIn, wantedBy} from '../../provider/objects/content.ts';
 
 const OPTIONS = ['computed_fields', 'sensitive_fields', 'field_manager', 'wait', 'wait_for', 'timeouts'];
 
 /** Whether enough is known to tell what kind of object this is, and what `object` shows of it. */
-const isOutlined = (manifest: JsonObject, config: State) =>
-  [manifest.apiVersion, manifest.kind, manifest.metadata].every((part) => part && part !== PENDING) &&
+const identityIsKnown = (manifest: JsonObject, config: State) =>
+  [manifest.apiVersion, manifest.kind, manifest.metadata].every((part) => part && part !== UNKNOWN) &&
   !hasUnknown(config.sensitive_fields);
 
-export function planManifest(prior: State | null, config: State, schema?: KindSchema): Plan {
-  const tracking = prior ? trackingOf(prior) : undefined;
-  const sameOptions = prior && !tracking?.unfinished && OPTIONS.every((name) => sameValue(prior[name], config[name]));
-  if (prior && sameOptions && sameValue(prior.manifest, config.manifest)) return {state: prior};
+/** `object` is in the configuration only when ignore_changes put it there. */
+const plannedWith = (config: State, object: Value): State => ({
+  ...config,
+  object: config.object ?? object,
+  tracking: UNKNOWN,
+});
+
+function successorFor(config: State, after: JsonObject, before: JsonObject): Successor {
+  const {unknownPaths, ...successor} = successorOfManifest(after, before);
+  return {
+    ...successor,
+    unknownPaths: unknownPaths.map((path) => ['manifest', ...path]),
+    context: errorContextOf(null, config, after),
+  };
+}
+
+/** Tries a write as the provider's `dry_run` asks. Sensitive values are never sent for that. */
+async function tryOnServer(
+  prior: State | null,
+  config: State,
+  wanted: KubeObject,
+  session: Session,
+  send: (session: Session) => Promise<unknown>,
+) {
+  if (session.settings.dryRun === 'off' || hasUnknown(config) || session.diagnostics.failed) return;
+  const context = errorContextOf(prior, config, wanted);
+  if (!context.secrets?.length)
+    await checkOnServer({verb: prior ? 'update' : 'create', ref: refIn(wanted), context}, session, send);
+}
+
+export async function planManifestCreate(config: State, session: Session): Promise<Plan> {
+  const manifest = manifestOf(config);
+  const wanted = wantedBy(manifest);
+  await checkIfReplacing(refIn(wanted), () => successorFor(config, wanted, {}), session);
+  await tryOnServer(null, config, wanted, session, (short) => tryCreate(wanted, short));
+  return {
+    state: plannedWith(
+      config,
+      identityIsKnown(manifest, config) ? plannedAnew(manifest, hiddenPathsOf(config, manifest)) : UNKNOWN,
+    ),
+  };
+}
+
+export async function planManifestUpdate(prior: State, config: State, session: Session): Promise<Plan> {
+  const tracking = trackingOf(prior);
+  const sameOptions = !tracking?.unfinished && OPTIONS.every((name) => sameValue(prior[name], config[name]));
+  if (sameOptions && sameValue(prior.manifest, config.manifest)) return {state: prior};
 
   const manifest = manifestOf(config);
-  const hidden = sensitivePaths(config, manifest);
-  // `object` is in the configuration only when ignore_changes put it there.
-  const planned = (object: Value): State => ({...config, object: config.object ?? object, tracking: UNKNOWN});
-  const outlined = isOutlined(manifest, config);
-  if (!prior) {
-    const {name, namespace = impliedNamespace(manifest)} = targetOf(manifest);
-    return {state: planned(outlined ? plannedAnew(manifest, hidden, name || PENDING, namespace) : UNKNOWN)};
-  }
-
-  const [earlier, stored] = [manifestOf(prior), storedTarget(prior)];
-  const [before, after] = [wantedBy(earlier), wantedBy(manifest)];
-  const imported = Boolean(tracking?.imported || !earlier.kind);
-  const inPlace = {...after, metadata: {namespace: stored.namespace, ...after.metadata}};
-  const matchesImport = imported && equivalent(before, inPlace);
+  const [update, options] = [await updateOf(prior, manifest), optionsOf(config, manifest)];
+  const {ref, before, after} = update;
+  // The incumbent's import leaves no manifest.
+  const record = {...(tracking ?? EMPTY_RECORD), imported: tracking?.imported || !before.kind};
+  const matchesImport =
+    record.imported && sameContent(before, {...after, metadata: {namespace: ref.namespace, ...after.metadata}});
   if (matchesImport && sameOptions) return {state: prior};
 
-  const moved = identityChanges(stored, earlier, manifest);
-  const live = objectOf(toJson(prior.object));
-  const changed = moved.length
-    ? moved
-    : [
-        ...immutableChanges({before, after, live, hidden, imported}),
-        ...fixedByRule({was: before, is: after, live}, schema?.root),
-      ];
-  const replace = changed.map((path) => attributePath(path, earlier, manifest));
-  const object = asDynamic(prior.object);
-  if (!outlined || !object || replace.length) return {state: planned(UNKNOWN), replace};
-  // Another version may have other fields, and what was hidden is not in state.
-  if (after.apiVersion !== stored.apiVersion || !sameJson(hidden as Json, sensitivePaths(prior, live) as Json))
-    return {state: planned(plannedAnew(manifest, hidden, stored.name, stored.namespace ?? null))};
   if (matchesImport || sameJson(before, after)) {
-    const state = {...planned(object), manifest: matchesImport ? prior.manifest : config.manifest};
-    const writes = !imported && (hasUnknown(config.field_manager) || managerOf(prior) !== managerOf(config));
-    return {state: tracking && !tracking.unfinished && !writes ? {...state, tracking: prior.tracking} : state};
+    const writes = !record.imported && (hasUnknown(config.field_manager) || update.previousManager !== options.manager);
+    const keepsTracking = tracking && !tracking.unfinished && !writes;
+    const state = plannedWith(config, plannedInPlace(prior, config, {...update, before: after}));
+    return {
+      state: {
+        ...state,
+        ...(matchesImport && {manifest: prior.manifest}),
+        ...(keepsTracking && {tracking: prior.tracking}),
+      },
+    };
   }
-  return {state: planned(plannedRevision(object, {manifest, before, after, hidden, computed: computedPaths(config)}))};
-}
 
-function impliedNamespace(manifest: JsonObject): Json {
-  if (!builtInKind(manifest)) return PENDING;
-  return isClusterWide(manifest) ? null : DEFAULT_NAMESPACE;
-}
-
-/** Another version of the same group is the same object. A manifest that is unknown as a whole is taken to be too. */
-function identityChanges(stored: Target, earlier: JsonObject, manifest: JsonObject): string[][] {
-  const next = targetOf(manifest);
-  if (!next.kind) return [];
-  if (next.kind !== stored.kind) return [['kind']];
-  if (next.apiVersion !== PENDING && groupOf(next) !== groupOf(stored)) return [['apiVersion']];
-  if (manifest.metadata === PENDING) return [];
-  if (next.namespace && !stored.namespace) {
-    if (next.namespace !== PENDING) throw namespaceRefused(next.kind);
-  } else if (stored.namespace && (next.namespace ?? DEFAULT_NAMESPACE) !== stored.namespace) {
-    return [['metadata', 'namespace']];
+  const isWhollyUnknown = !isObject(toJson(config.manifest));
+  const stored = lastSeenObject(prior);
+  const schema = builtInKind(ref.api) || session.offline ? undefined : await schemaIfAny(ref.api, session);
+  // Terraform ignores a path whose value is the same on both sides.
+  const locate = (path: FieldPath): Path =>
+    sameJson(follow(manifestOf(prior), path), follow(manifest, path)) ? ['manifest'] : ['manifest', ...path];
+  const proposed = {...proposeUpdate(update, {object: stored, schema}, options, record), locate};
+  const forced = isWhollyUnknown ? [] : await forcedReplacements(proposed, session);
+  if (forced.length) {
+    await checkReplacement(
+      {stored, isOurs: !record.foundUid, successor: () => successorFor(config, after, before)},
+      session,
+    );
+    return {state: plannedWith(config, UNKNOWN), replace: forced.map(({path}) => locate(path))};
   }
-  if (next.name) return next.name === stored.name ? [] : [['metadata', 'name']];
-  const prefix = textIn(manifest, 'metadata', 'generateName') ?? '';
-  const earlierPrefix = textIn(earlier, 'metadata', 'generateName');
-  return (earlierPrefix ? prefix === earlierPrefix : stored.name.startsWith(prefix))
-    ? []
-    : [['metadata', 'generateName']];
+  await tryOnServer(prior, config, after, session, (short) => tryUpdate(update, options, record, short));
+  return {state: plannedWith(config, plannedInPlace(prior, config, update))};
 }
 
-/** Terraform ignores a path whose value is the same on both sides. */
-const attributePath = (path: string[], earlier: JsonObject, manifest: JsonObject): Path =>
-  sameJson(dig(earlier, ...path), dig(manifest, ...path)) ? ['manifest'] : ['manifest', ...path];
+function plannedInPlace(prior: State, config: State, {ref, before, after}: ObjectUpdate): Value {
+  const [object, manifest] = [asDynamic(prior.object), manifestOf(config)];
+  if (!object || hasUnknown(config.sensitive_fields)) return UNKNOWN;
+  const [hidden, wasHidden] = [hiddenPathsOf(config, ref.api), hiddenPathsOf(prior, ref.api)];
+  const revision = {manifest, before, after, hidden, computed: optionsOf(config, manifest).computedPaths ?? []};
+  // Another version may have other fields, and what was hidden is not in state.
+  if (
+    !identityIsKnown(manifest, config) ||
+    after.apiVersion !== ref.api.apiVersion ||
+    !sameJson(hidden as Json, wasHidden as Json)
+  )
+    return plannedIdentity(object, ref, revision);
+  return sameJson(before, after) ? object : plannedRevision(object, revision);
+}

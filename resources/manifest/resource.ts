@@ -1,24 +1,46 @@
 // kubernetes_manifest.
-import {attempting} from '../../provider/engine/common/failures.ts';
-import {fetchExisting, servedKind, warnIfRecreated} from '../../provider/engine/common/live.ts';
-import {refTo} from '../../provider/objects/reference.ts';
-import type {ClusterResource} from '../../provider/engine/common/session.ts';
-import {timeLimit, withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {deletesData, warnOfDataLoss} from '../../provider/engine/common/data-loss.ts';
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {findObjects, listFilters} from '../../provider/engine/common/listing.ts';
+import {
+  fetchExisting,
+  inServedVersion,
+  resolveRef,
+  servedKind,
+  warnOfAnotherObject,
+} from '../../provider/engine/common/live.ts';
+import {noteRefreshed} from '../../provider/engine/common/replacement-checks.ts';
+import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
+import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {deleteAndWait} from '../../provider/engine/common/wait.ts';
+import {
+  API_VERSION,
+  describeRef,
+  parseLongId,
+  refIn,
+  shortId,
+  type NamedRef,
+} from '../../provider/objects/reference.ts';
+import {declared} from '../../provider/schema/declared.ts';
+import {timeLimit} from '../../provider/schema/resource.ts';
+import {textMapOf} from '../../provider/schema/state.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
-import {applyManifest} from './apply.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {declarationOf} from '../kinds.ts';
+import {kindArguments, kindNamedIn} from '../shared/kind-arguments.ts';
+import {applyManifest, createdBySomeoneElse} from './apply.ts';
 import {manifestBlock, TIMEOUT_MINUTES} from './arguments.ts';
-import {builtInKind} from '../../provider/objects/built-in.ts';
-import {refreshed} from './drift.ts';
-import {tryOnServer} from './dry-run.ts';
-import {isStranger} from './early-answer.ts';
-import {importedState, parseImport} from './import.ts';
-import {listing} from './listing.ts';
-import {describe, onStored, readStored, storedTarget} from './locate.ts';
-import {schemaIfAny} from '../../provider/engine/apply/schemas.ts';
-import {planManifest} from './plan.ts';
+import {lastSeenObject} from './object.ts';
+import {planManifestCreate, planManifestUpdate} from './plan.ts';
+import {importedState, refreshedState} from './refresh.ts';
+import {storedRef} from './state.ts';
 import {trackingOf} from './tracking.ts';
 import {validateArguments} from './validation.ts';
+
+const readStored = (state: State, session: Session) =>
+  inServedVersion(storedRef(state), session, (ref) => session.client.get(ref, session));
 
 export const manifestResource: ClusterResource = {
   schema: {version: 1, block: manifestBlock},
@@ -26,63 +48,91 @@ export const manifestResource: ClusterResource = {
     version: 1,
     attributes: {api_version: 'required', kind: 'required', name: 'required', namespace: 'optional'},
     of(state) {
-      const {apiVersion, kind, name, namespace} = storedTarget(state);
-      return name ? {api_version: apiVersion, kind, name, namespace} : undefined;
+      const {api, name, namespace} = storedRef(state);
+      return name ? {api_version: api.apiVersion, kind: api.kind, name, namespace} : undefined;
     },
   },
   validate: validateArguments,
   upgrade: (_version, json) => blockFromJson(json, manifestBlock),
 
   async read({state}, session) {
-    const target = storedTarget(state);
-    const live = await attempting({action: `read ${describe(target)}`}, () => readStored(target, session));
-    if (!live || isStranger(state, live)) return null;
-    if (live.apiVersion !== target.apiVersion) {
+    const ref = storedRef(state);
+    const live = await withErrorContext({action: `read ${describeRef(ref)}`}, () => readStored(state, session));
+    if (!live || createdBySomeoneElse(state, live)) return null;
+    if (live.apiVersion !== ref.api.apiVersion) {
       session.diagnostics.warn(
-        `${describe(target)} was not refreshed`,
-        `The cluster no longer serves ${target.apiVersion}. Change the manifest to ${live.apiVersion}, which keeps the object.`,
+        `${describeRef(ref)} was not refreshed`,
+        `The cluster no longer serves ${ref.api.apiVersion}. Change the manifest to ${live.apiVersion}, which keeps the object.`,
       );
       return {state};
     }
-    warnIfRecreated(describe(target), trackingOf(state)?.uid, live, session);
-    const schema = trackingOf(state)?.unseen ? await schemaIfAny(target, session) : undefined;
-    return {state: refreshed(state, live, schema)};
+    const fresh = refreshedState(
+      state,
+      live,
+      trackingOf(state)?.createUnconfirmed ? await schemaIfAny(ref.api, session) : undefined,
+    );
+    if (trackingOf(fresh)?.foundUid) warnOfAnotherObject(ref, session);
+    else noteRefreshed(ref, () => lastSeenObject(fresh), session);
+    return {state: fresh};
   },
 
-  async plan({prior, config}, session) {
-    let plan = planManifest(prior, config);
-    const isCustomUpdate = prior && plan.state !== prior && !plan.replace?.length && !builtInKind(storedTarget(prior));
-    if (isCustomUpdate && !session.offline)
-      plan = planManifest(prior, config, await schemaIfAny(storedTarget(prior), session));
-    if (plan.state !== prior && !plan.replace?.length) await tryOnServer(prior, config, session);
-    return plan;
+  plan: ({prior, config}, session) =>
+    prior ? planManifestUpdate(prior, config, session) : planManifestCreate(config, session),
+
+  async planDelete({state}, session) {
+    const ref = storedRef(state);
+    if (trackingOf(state)?.foundUid) warnOfAnotherObject(ref, session);
+    else if (deletesData(ref.api)) await warnOfDataLoss(lastSeenObject(state), session);
   },
 
   apply: async ({prior, planned}, session) => ({state: await applyManifest(prior, planned, session)}),
 
   async delete({state}, session) {
-    const target = storedTarget(state);
-    // Left to the server's default, a Job or a ReplicationController would leave its pods behind.
-    const options = {uid: trackingOf(state)?.uid, propagation: 'Background' as const};
-    await attempting({action: `delete ${describe(target)}`}, () =>
+    const [named, tracking] = [storedRef(state), trackingOf(state)];
+    await withErrorContext({action: `delete ${describeRef(named)}`}, () =>
       withTimeLimit(timeLimit(state, 'delete', TIMEOUT_MINUTES), session, (limited) =>
-        onStored(target, limited, async (ref) => {
-          const live = trackingOf(state)?.unseen && (await limited.client.get(ref, limited));
-          if (!live || !isStranger(state, live)) await deleteAndWait(ref, options, limited);
+        inServedVersion(named, limited, async (ref) => {
+          const live = tracking?.createUnconfirmed ? await limited.client.get(ref, limited) : undefined;
+          if (tracking?.createUnconfirmed && (!live || createdBySomeoneElse(state, live))) return;
+          // Left to the server's default, a Job or a ReplicationController would leave its pods behind.
+          await deleteAndWait(ref, {uid: tracking?.uid ?? live?.metadata.uid, propagation: 'Background'}, limited);
         }),
       ),
     );
   },
 
   async import(from, session) {
-    const target = parseImport(from);
-    const api = await attempting({action: `import ${describe(target)}`}, () => servedKind(target, session));
-    const live = await fetchExisting('import', refTo(api, target.name, target.namespace), session);
-    return {state: importedState(live, await schemaIfAny(api, session))};
+    const named = importedManifestRef(from);
+    const ref = await withErrorContext({action: `import ${describeRef(named)}`}, () => resolveRef(named, session));
+    return {state: importedState(await fetchExisting('import', ref, session), await schemaIfAny(ref.api, session))};
   },
 
   generateConfig: (state) => ({...state, object: null, tracking: null}),
-  list: listing,
+
+  list: {
+    ...declared('Finds objects of any kind to import as manifests.', listFilters(kindArguments)),
+    async *find(config, session) {
+      const named = kindNamedIn(config);
+      const api = await withErrorContext({action: `list ${named.kind} objects`}, () => servedKind(named, session));
+      for await (const live of findObjects(api, config, (await declarationOf(api))?.builtIn, session))
+        yield {displayName: shortId(refIn(live)), state: importedState(live)};
+    },
+  },
+
   storedUid: (state) => trackingOf(state)?.uid,
-  liveUid: async (state, session) => (await readStored(storedTarget(state), session))?.metadata.uid,
+  liveUid: async (state, session) => (await readStored(state, session))?.metadata.uid,
 };
+
+function importedManifestRef(from: {id: string} | {identity: State}): NamedRef {
+  if ('identity' in from) {
+    const {api_version: apiVersion = '', kind, name, namespace} = textMapOf(from.identity);
+    if (API_VERSION.test(apiVersion) && kind && name) return {api: {apiVersion, kind}, name, namespace};
+    throw new Problem('Invalid import identity', 'It needs an api_version such as "apps/v1", a kind and a name.');
+  }
+  const parsed = parseLongId(from.id);
+  if (parsed) return parsed.ref;
+  throw new Problem(
+    'Invalid import id',
+    `The id is such as "apiVersion=v1,kind=ConfigMap,namespace=default,name=settings", with no namespace for a cluster-wide kind. "${from.id}" is not.`,
+  );
+}

@@ -1,56 +1,48 @@
 // What the resource remembers beside the manifest. It is an attribute because the incumbent refuses foreign private state.
-import {createHash} from 'node:crypto';
+import type {ApplyRecord} from '../../provider/engine/apply/options.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {refuseNewer} from '../../provider/terraform/versions.ts';
-import type {Difference} from '../../provider/engine/apply/differences.ts';
 
-export interface Tracking {
-  uid?: string;
-  /** Marks of the places where the server stored other than it was sent. They derive from paths, never from values. */
-  overruled: readonly string[];
-  /** The managers whose fields an import took as the manifest. The first write takes their place. */
-  authors: readonly string[];
-  /** The manifest in state was read from the cluster, and may hold defaults. */
-  imported?: boolean;
+export interface Tracking extends ApplyRecord {
   /** The last update gave up waiting. */
   unfinished?: boolean;
   /** The create was answered early, and the object has not been read since. */
-  unseen?: boolean;
+  createUnconfirmed?: boolean;
+  /** That create's nonce. */
+  nonce?: string;
 }
 
-const VERSION = 1;
-const MARK_LENGTH = 8;
-
-export const markOf = ({path, live}: Difference): string =>
-  createHash('sha256')
-    .update(JSON.stringify([path, live === undefined]))
-    .digest('base64url')
-    .slice(0, MARK_LENGTH);
+const TRACKING_VERSION = 1;
 
 /** Undefined for state that the incumbent wrote. */
 export function trackingOf(state: State): Tracking | undefined {
   const text = textAt(state, 'tracking');
   if (!text) return undefined;
   const fields = new URLSearchParams(text);
-  refuseNewer('tracking attribute', Number(fields.get('v')), VERSION);
+  refuseNewer('tracking attribute', Number(fields.get('v')), TRACKING_VERSION);
   return {
     uid: fields.get('uid') ?? undefined,
-    overruled: fields.get('overruled')?.split('.') ?? [],
+    foundUid: fields.get('found') ?? undefined,
+    mutated: fields.get('overruled')?.split('.') ?? [],
     authors: fields.getAll('author'),
     imported: fields.has('imported'),
     unfinished: fields.has('unfinished'),
-    unseen: fields.has('unseen'),
+    createUnconfirmed: fields.has('unseen'),
+    nonce: fields.get('nonce') ?? undefined,
   };
 }
 
-export function formatTracking({uid, overruled, authors, imported, unfinished, unseen}: Tracking): string {
-  const fields = new URLSearchParams({v: String(VERSION)});
+export function formatTracking(tracking: Tracking): string {
+  const {uid, foundUid, mutated, authors, imported, unfinished, createUnconfirmed, nonce} = tracking;
+  const fields = new URLSearchParams({v: String(TRACKING_VERSION)});
   if (uid) fields.set('uid', uid);
-  if (overruled.length) fields.set('overruled', overruled.join('.'));
+  if (foundUid) fields.set('found', foundUid);
+  if (mutated.length) fields.set('overruled', mutated.join('.'));
   for (const author of authors) fields.append('author', author);
   if (imported) fields.set('imported', '1');
   if (unfinished) fields.set('unfinished', '1');
-  if (unseen) fields.set('unseen', '1');
+  if (createUnconfirmed) fields.set('unseen', '1');
+  if (nonce) fields.set('nonce', nonce);
   return fields.toString();
 }

@@ -1,25 +1,20 @@
 // What is wrong with a kubernetes_manifest that can be told without a cluster.
-import {dig, isObject, type Json, type JsonObject} from '../../provider/support/json.ts';
+import {namespaceRefused} from '../../provider/engine/apply/apply.ts';
+import {builtInKind, isClusterWide} from '../../provider/objects/built-in.ts';
+import {overlap, parsePaths} from '../../provider/objects/path.ts';
+import {ROLLOUT_KINDS} from '../../provider/objects/readiness.ts';
+import {API_VERSION} from '../../provider/objects/reference.ts';
 import {pathSegment, unmet} from '../../provider/schema/rules.ts';
 import {blockAt, itemsOf, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {validate} from '../../provider/schema/validate.ts';
-import {Problem, type Diagnostics} from '../../provider/terraform/diagnostics.ts';
+import {dig, isObject, isScalar, textIn, UNKNOWN, type Json, type JsonObject} from '../../provider/support/json.ts';
+import {MAX_BYTES} from '../../provider/support/limits.ts';
+import type {Diagnostics} from '../../provider/terraform/diagnostics.ts';
+import {toJson} from '../../provider/terraform/dynamic.ts';
 import type {Path, State} from '../../provider/terraform/value.ts';
-import {API_VERSION, argumentShape, pathRule, patternRule} from './arguments.ts';
-import {builtInKind, isClusterWide} from '../../provider/objects/built-in.ts';
-import {MAX_BYTES, PENDING, toJson} from '../../provider/terraform/dynamic.ts';
-import {overlap, parsePaths} from '../../provider/objects/path.ts';
-import {rollouts} from '../../provider/objects/readiness.ts';
-import {textIn} from '../../provider/objects/content.ts';
+import {argumentShape, pathRule, patternRule} from './arguments.ts';
 
 const IDENTITY_PATHS = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
-
-export const namespaceRefused = (kind: Json | undefined): Problem =>
-  new Problem(
-    'Namespace on a cluster-wide kind',
-    `manifest.metadata.namespace is set, but a ${kind} is not in any namespace. Remove it.`,
-    ['manifest', 'metadata', 'namespace'],
-  );
 
 export function validateArguments(config: State, diagnostics: Diagnostics): void {
   validate(argumentShape, config, diagnostics);
@@ -32,7 +27,7 @@ export function validateArguments(config: State, diagnostics: Diagnostics): void
   });
   const manifest = toJson(config.manifest);
   validateWait(config, isObject(manifest) ? manifest : {}, diagnostics);
-  if (manifest !== PENDING) validateManifest(manifest, diagnostics);
+  if (manifest !== UNKNOWN) validateManifest(manifest, diagnostics);
 }
 
 function validateManifest(manifest: Json, diagnostics: Diagnostics): void {
@@ -41,9 +36,10 @@ function validateManifest(manifest: Json, diagnostics: Diagnostics): void {
   if (!isObject(manifest))
     return refuse('manifest must be one object. Read YAML text with provider::kubernetes::manifest_decode().');
   for (const key of ['apiVersion', 'kind'])
-    if (typeof manifest[key] !== 'string' || !manifest[key]) refuse(`manifest.${key} is missing, or is not text.`, key);
+    if (manifest[key] !== UNKNOWN && (typeof manifest[key] !== 'string' || !manifest[key]))
+      refuse(`manifest.${key} is missing, or is not text.`, key);
   const apiVersion = textIn(manifest, 'apiVersion');
-  if (apiVersion && apiVersion !== PENDING && !API_VERSION.test(apiVersion))
+  if (apiVersion && !API_VERSION.test(apiVersion))
     refuse('manifest.apiVersion must be a version such as "v1" or "apps/v1".', 'apiVersion');
   if (String(manifest.kind).endsWith('List') && Array.isArray(manifest.items)) {
     return refuse(
@@ -51,22 +47,23 @@ function validateManifest(manifest: Json, diagnostics: Diagnostics): void {
     );
   }
   if (bytesIn(manifest) > MAX_BYTES) refuse('manifest is larger than 64 MB.');
-  if (manifest.metadata === PENDING) return;
-  if (!textIn(manifest, 'metadata', 'name') && !textIn(manifest, 'metadata', 'generateName'))
+  if (manifest.metadata === UNKNOWN) return;
+  if (!dig(manifest, 'metadata', 'name') && !dig(manifest, 'metadata', 'generateName'))
     refuse('manifest.metadata.name is missing. Set it, or generateName.', 'metadata');
   for (const key of ['name', 'namespace']) {
     const value = dig(manifest, 'metadata', key) ?? '';
-    const expectation = typeof value === 'object' ? 'text' : value && unmet(pathSegment, String(value));
+    const expectation = isScalar(value) ? value && unmet(pathSegment, String(value)) : value !== UNKNOWN && 'text';
     if (expectation) refuse(`manifest.metadata.${key} must be ${expectation}.`, 'metadata', key);
   }
-  const namespace = textIn(manifest, 'metadata', 'namespace');
-  if (namespace && namespace !== PENDING && isClusterWide(manifest))
-    diagnostics.caught(namespaceRefused(manifest.kind));
+  if (textIn(manifest, 'metadata', 'namespace') && isClusterWide(manifest)) {
+    const {summary, detail} = namespaceRefused(String(manifest.kind));
+    diagnostics.error(summary, `manifest.${detail}`, ['manifest', 'metadata', 'namespace']);
+  }
 }
 
 function bytesIn(json: Json | undefined): number {
   if (typeof json === 'string') return Buffer.byteLength(json);
-  if (!json || typeof json !== 'object') return 0;
+  if (!Array.isArray(json) && !isObject(json)) return 0;
   return Object.entries(json).reduce((sum, [key, value]) => sum + key.length + bytesIn(value), 0);
 }
 
@@ -84,9 +81,9 @@ function validateWait(config: State, manifest: JsonObject, diagnostics: Diagnost
   const ways = [wait.rollout === true, Object.keys(textMapOf(wait.fields)).length, conditions.length];
   if (ways.filter(Boolean).length > 1) refuse('wait takes only one of rollout, fields and condition.', ['wait']);
   if (conditions.some(({type}) => !type)) refuse('wait.condition needs a type.', ['wait']);
-  const isKnown = [manifest.apiVersion, manifest.kind].every((text) => text && text !== PENDING);
-  if (wait.rollout === true && isKnown && !Object.hasOwn(rollouts, builtInKind(manifest))) {
-    const kinds = Object.keys(rollouts).join(', ');
+  const isKnown = [manifest.apiVersion, manifest.kind].every((text) => text && text !== UNKNOWN);
+  if (wait.rollout === true && isKnown && !ROLLOUT_KINDS.includes(builtInKind(manifest))) {
+    const kinds = ROLLOUT_KINDS.join(', ');
     refuse(`wait.rollout is for these kinds: ${kinds}. For a ${manifest.kind}, wait for a condition or fields.`, [
       'wait',
     ]);

@@ -19,9 +19,9 @@ import {protocol} from '../shared/pod/container.ts';
 import {objectReference} from '../shared/references.ts';
 
 const conditions = shape<k8s.V1EndpointConditions>({
-  ready: bool('Whether it takes traffic. Unset counts as true.').keepsZero(),
-  serving: bool('The same, but true even while it terminates.').keepsZero(),
-  terminating: bool('Whether it is going away.').keepsZero(),
+  ready: bool('Whether it takes traffic. Unset counts as true.').sendsZero(),
+  serving: bool('The same, but true even while it terminates.').sendsZero(),
+  terminating: bool('Whether it is going away.').sendsZero(),
 });
 
 const place = shape<k8s.V1ForZone>({name: string('Its name.').required()});
@@ -38,7 +38,7 @@ const endpoint = shape<k8s.V1Endpoint>({
   nodeName: string('The node that it is on.'),
   zone: string('The zone that it is in.'),
   targetRef: block('The object behind it.', amend(objectReference, {namespace: (field) => field.default('default')})),
-  hints: block('For routing by topology.', hints).newer(),
+  hints: block('For routing by topology.', hints).bowlineOnly(),
   deprecatedTopology: unsupported('The server ignores writes to it.'),
 });
 

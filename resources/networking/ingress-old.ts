@@ -4,7 +4,7 @@ import {
   block,
   blockAt,
   intOrString,
-  isUndecided,
+  hasUnknownLength,
   itemsOf,
   looseShape,
   rules,
@@ -12,7 +12,7 @@ import {
   UNKNOWN,
   valueAt,
   within,
-  type Form,
+  type LegacyLayout,
   type Kind,
   type State,
   type Value,
@@ -34,10 +34,15 @@ const shape = amend(ingress.shape, {
 });
 
 const each = (blocks: Value | undefined, change: (block: State) => State): Value =>
-  isUndecided(blocks) ? UNKNOWN : itemsOf(blocks).map(change);
+  hasUnknownLength(blocks) ? UNKNOWN : itemsOf(blocks).map(change);
 
 /** Converts every backend, and renames the default one. */
-function convert(state: State, [from, to]: [string, string], backend: (block: State) => State, path: State): State {
+function renameBackends(
+  state: State,
+  [from, to]: [string, string],
+  backend: (block: State) => State,
+  path: State,
+): State {
   const route = (block: State) => ({...block, ...path, backend: each(block.backend, backend)});
   const rule = (block: State) => ({...block, http: each(block.http, (http) => ({path: each(http.path, route)}))});
   const spec = ({[from]: fallback, ...block}: State) => ({
@@ -63,12 +68,13 @@ function toBeta(backend: State): State {
   return {service_name: valueAt(backend, 'service', 'name'), service_port: number === UNKNOWN ? UNKNOWN : port};
 }
 
-const form: Form = {
+const legacyLayout: LegacyLayout = {
   shape,
   // A route that the beta API made has this path type. The merge sends only changes, so any other type stays.
-  enter: (state) => convert(state, ['backend', 'default_backend'], toV1, {path_type: 'ImplementationSpecific'}),
-  leave: (state) => convert(state, ['default_backend', 'backend'], toBeta, {}),
-  sameForm: () => true,
+  toCanonical: (state) =>
+    renameBackends(state, ['backend', 'default_backend'], toV1, {path_type: 'ImplementationSpecific'}),
+  fromCanonical: (state) => renameBackends(state, ['default_backend', 'backend'], toBeta, {}),
+  sameLayout: () => true,
   path(path) {
     const renamed = path.map((step) => (step === 'default_backend' ? 'backend' : step));
     const end = renamed.findIndex((step) => step === 'service' || step === 'path_type');
@@ -76,4 +82,4 @@ const form: Form = {
   },
 };
 
-export default {...ingress, version: 1, form} satisfies Kind;
+export default {...ingress, version: 1, legacyLayout} satisfies Kind;

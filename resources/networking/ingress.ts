@@ -14,7 +14,6 @@ import {
 } from '../../provider/schema/index.ts';
 import {ingressStatus} from '../shared/load-balancer.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
-import {hasAddress} from '../../provider/objects/readiness.ts';
 import {typedReference} from '../shared/references.ts';
 
 const port = shape<k8s.V1ServiceBackendPort>(
@@ -72,5 +71,5 @@ export default resource<k8s.V1Ingress>({
     status: ingressStatus,
     waitForLoadBalancer: bool('Waits until a new Ingress has an address.').default(false).local(),
   },
-  wait: {on: ['create'], option: 'wait_for_load_balancer', until: hasAddress},
+  wait: {on: ['create'], option: 'wait_for_load_balancer'},
 });

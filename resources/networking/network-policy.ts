@@ -51,5 +51,8 @@ const spec = shape<k8s.V1NetworkPolicySpec>({
 export default resource<k8s.V1NetworkPolicy>({
   doc: 'A NetworkPolicy: the traffic that a set of pods may receive and send.',
   api: namespaced('networking.k8s.io/v1', 'NetworkPolicy', 'networkpolicies'),
-  fields: {metadata: namespacedMetadata(), spec: block('The pods and their rules.', spec).required().exclusive()},
+  fields: {
+    metadata: namespacedMetadata(),
+    spec: block('The pods and their rules.', spec).required().foreignAdditions('show'),
+  },
 });

@@ -1,7 +1,6 @@
 import {map, rules, scalars} from '../../provider/schema/index.ts';
-import {partialResource} from './partial-resource.ts';
-import {mapSlot, podTemplatePath, slotted} from './keyed-entries.ts';
-import {anyTarget, longId, namedKind} from './target.ts';
+import {mapEntries, partialResource} from './partial-resource.ts';
+import {anyTarget, anyTargetId, namedKind, podTemplatePath} from './target.ts';
 
 const annotations = (doc: string) => map(doc, scalars.plainText, rules.annotationKey);
 
@@ -17,9 +16,9 @@ export default partialResource({
     report.error('Nothing to annotate', 'Set annotations, template_annotations or both.', ['annotations']);
   },
   kind: namedKind,
-  id: longId,
-  ...slotted((model) => [
-    mapSlot(model, 'annotations', 'metadata', 'annotations'),
-    mapSlot(model, 'templateAnnotations', ...podTemplatePath(String(model.kind)), 'metadata', 'annotations'),
-  ]),
+  id: anyTargetId,
+  entries: (model) => [
+    mapEntries(model, 'annotations', 'metadata', 'annotations'),
+    mapEntries(model, 'templateAnnotations', ...podTemplatePath(String(model.kind)), 'metadata', 'annotations'),
+  ],
 });

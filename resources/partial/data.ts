@@ -1,11 +1,14 @@
+import {shortId} from '../../provider/objects/reference.ts';
 import {map, namespaced, rules, scalars, textMapOf} from '../../provider/schema/index.ts';
-import {partialResource} from './partial-resource.ts';
-import {mapSlot, slotted} from './keyed-entries.ts';
-import {namespacedTarget, shortId} from './target.ts';
+import {mapEntries, partialResource, type PartialSpec} from './partial-resource.ts';
+import {namedKind, namespacedTarget, targetRef} from './target.ts';
 
 const DOC = 'The text to set, by key. All other keys are left alone.';
 const SECRET_DOC = `${DOC} A plan shows the values unless they are sensitive, so wrap literals in \`sensitive()\`.`;
-const inData = {id: shortId, ...slotted((model) => [mapSlot(model, 'data', 'data')])};
+const inData: Pick<PartialSpec, 'id' | 'entries'> = {
+  id: (state) => shortId(targetRef(namedKind(state), state)),
+  entries: (model) => [mapEntries(model, 'data', 'data')],
+};
 
 export const configMapData = partialResource({
   doc: 'Some keys of a ConfigMap that something else manages.',

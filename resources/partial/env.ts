@@ -1,16 +1,28 @@
-import {attempting} from '../../provider/engine/common/failures.ts';
-import {DEFAULT_MANAGER} from '../../provider/objects/ownership.ts';
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
-import {arrayOf, blocks, flatten, isObject, rules, string, textAt, UNKNOWN} from '../../provider/schema/index.ts';
-import type {JsonObject, State} from '../../provider/schema/index.ts';
+import {findObject} from '../../provider/engine/patch/patch.ts';
+import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
+import {appliedBy} from '../../provider/objects/ownership.ts';
+import {follow, type FieldPath} from '../../provider/objects/path.ts';
+import {describeRef, parseLongId} from '../../provider/objects/reference.ts';
+import {
+  arrayOf,
+  blocks,
+  dig,
+  flatten,
+  isObject,
+  rules,
+  string,
+  textAt,
+  UNKNOWN,
+  type JsonObject,
+  type State,
+} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {envVar} from '../shared/pod/env.ts';
-import {appliedBy} from '../../provider/engine/patch/applied.ts';
-import {partialResource, shapeOf, type Part} from './partial-resource.ts';
 import {refuseRepeats} from '../shared/repeats.ts';
-import {follow, keysOf} from '../../provider/engine/patch/entries.ts';
-import {podTemplatePath, slotted} from './keyed-entries.ts';
-import {anyTarget, describeTarget, findTarget, longId, namedKind} from './target.ts';
+import {partialResource, shapeOf, withLiveEntries, type ArgumentEntries, type PartialSpec} from './partial-resource.ts';
+import {anyTarget, anyTargetId, namedKind, podTemplatePath} from './target.ts';
 
 const KINDS = ['CronJob', 'DaemonSet', 'Deployment', 'Pod', 'ReplicaSet', 'ReplicationController', 'StatefulSet'];
 const LISTS = {container: 'containers', initContainer: 'initContainers'} as const;
@@ -28,30 +40,33 @@ function containerOf(model: JsonObject) {
   return {role, name: String(model[role]), list: listPath(String(model.kind), role)};
 }
 
-const variables = slotted((model) => {
+const containerNames = (live: JsonObject, list: FieldPath) =>
+  arrayOf(follow(live, list)).map((item) => String(dig(item, 'name')));
+
+function variablesOf(model: JsonObject): ArgumentEntries[] {
   const {list, name} = containerOf(model);
   // The empty value is sent, so that `force` also clears a value that someone else has set.
   const entries = arrayOf(model.env)
     .filter(isObject)
     .map((item) => ({value: '', ...item}));
-  return [{field: 'env', path: [...list, {name}, 'env'], entries}];
-});
+  return [{field: 'env', path: [...list, {key: name}, 'env'], entries}];
+}
 
 /** Server-side apply would take an unknown name for a new container. */
 function requireContainer(model: JsonObject, live: JsonObject): void {
   const {role, name, list} = containerOf(model);
-  const names = keysOf(follow(live, list));
-  if (names.includes(name)) return;
+  const names = containerNames(live, list);
+  if (names.includes(name) || !arrayOf(model.env).length) return;
   const [noun, argument] = role === 'container' ? ['container', 'container'] : ['init container', 'init_container'];
   const choices = names.length ? `It has ${names.map((known) => `"${known}"`).join(', ')}.` : 'It has none.';
   throw new Problem(`No such ${noun}`, `The ${model.kind} has no ${noun} named "${name}". ${choices}`, [argument]);
 }
 
-const part: Part = {
+const part: PartialSpec = {
   doc: 'Some environment variables of one container, in a workload that something else manages.',
   fields: {
     ...anyTarget,
-    apiVersion: anyTarget.apiVersion.updatable(),
+    apiVersion: anyTarget.apiVersion.immutable(false),
     kind: string(
       `The kind of the workload: ${KINDS.join(', ')}.`,
       rules.textThat((kind) => KINDS.includes(spelled(kind)), `one of ${KINDS.join(', ')}`),
@@ -69,52 +84,48 @@ const part: Part = {
     report.error('One container is needed', 'Set exactly one of container and init_container.', ['container']);
   },
   kind: (state) => ({...namedKind(state), kind: spelled(textAt(state, 'kind') ?? '')}),
-  id: longId,
-  ...variables,
-  revise(applied, revision) {
-    if (arrayOf(revision.after?.env).length) requireContainer(revision.after ?? {}, revision.live);
-    return variables.revise(applied, revision);
-  },
+  id: anyTargetId,
+  entries: variablesOf,
+  checkLive: requireContainer,
 };
 
-const ID_KEYS = ['apiVersion', 'kind', 'name', 'namespace', 'container', 'initContainer', 'fieldManager'];
 const ID_FORM =
   'The id is "apiVersion=apps/v1,kind=Deployment,name=NAME,namespace=NAMESPACE". It may go on with ",container=NAME" ' +
   'or ",initContainer=NAME", and with ",fieldManager=NAME".';
 
-function parseId(id: string): Record<string, string | undefined> {
-  const pairs = id.split(',').map((pair) => pair.split('='));
-  const parsed: Record<string, string | undefined> = Object.fromEntries(pairs);
-  const wellFormed = pairs.every(([key = '', value, more]) => ID_KEYS.includes(key) && value && more === undefined);
-  if (wellFormed && parsed.apiVersion && parsed.name && KINDS.includes(spelled(parsed.kind ?? ''))) return parsed;
-  throw new Problem('Invalid import id', `${ID_FORM} "${id}" is not.`);
-}
-
 /** Takes the variables that the manager owns. Those of others would be removed by the first apply, or conflict. */
 async function importVariables(id: string, session: Session): Promise<State> {
-  const {apiVersion, kind = '', name, namespace, fieldManager = DEFAULT_MANAGER, ...named} = parseId(id);
+  const parsed = parseLongId(id, ['container', 'initContainer', 'fieldManager']);
+  if (!parsed || !KINDS.includes(spelled(parsed.ref.api.kind)))
+    throw new Problem('Invalid import id', `${ID_FORM} "${id}" is not.`);
+  const {
+    api: {apiVersion, kind},
+    name,
+    namespace,
+  } = parsed.ref;
+  const {fieldManager = DEFAULT_MANAGER, ...named} = parsed.extra;
   const shape = shapeOf(part);
   const model = {apiVersion, kind, metadata: {name, namespace}};
-  const bare = flatten(shape, model);
-  const action = `import the variables of ${describeTarget(part.kind(bare), bare)}`;
-  const target = await attempting({action}, () => findTarget(part.kind(bare), bare, session));
+  const ref = {...parsed.ref, api: {apiVersion, kind: spelled(kind)}};
+  const action = `import the variables of ${describeRef(ref)}`;
+  const target = await withErrorContext({action}, () => findObject(ref, session));
   if (!target) throw new Problem(`Cannot ${action}`, 'The cluster has no such object.');
 
   const applied = appliedBy(target.live, fieldManager);
   const containers = (['container', 'initContainer'] as const).flatMap((role) =>
-    keysOf(follow(target.live, listPath(kind, role)))
+    containerNames(target.live, listPath(kind, role))
       .filter((container) => !Object.keys(named).length || named[role] === container)
       .map((container) => ({
         [role]: container,
-        env: arrayOf(follow(applied, [...listPath(kind, role), {name: container}, 'env'])),
+        env: arrayOf(follow(applied, [...listPath(kind, role), {key: container}, 'env'])),
       })),
   );
   const owned = containers.filter(({env}) => env.length);
   const [chosen, rival] = owned.length ? owned : containers;
   if (!chosen) throw new Problem(`Cannot ${action}`, `It has no such container. ${ID_FORM}`);
   if (rival) throw new Problem(`Cannot ${action}`, `It has several containers, so the id must name one. ${ID_FORM}`);
-  const state = flatten(shape, part.observe({...model, ...chosen}, target.live));
-  return {...state, id: longId(state), field_manager: fieldManager};
+  const state = flatten(shape, withLiveEntries(part, {...model, ...chosen}, target.live));
+  return {...state, id: anyTargetId(state), field_manager: fieldManager};
 }
 
 export default {

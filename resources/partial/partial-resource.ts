@@ -1,49 +1,71 @@
 // The one lifecycle of resources that own a few entries in an object which someone else made.
-import {attempting, type Attempt} from '../../provider/engine/common/failures.ts';
-import type {KindName} from '../../provider/engine/common/live.ts';
-import {DEFAULT_MANAGER} from '../../provider/objects/ownership.ts';
-import {plan} from '../../provider/engine/typed/plan/plan.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
-import {timeLimit, withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
+import {withErrorContext, type ErrorContext} from '../../provider/engine/common/failures.ts';
+import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import type {PatchRecord} from '../../provider/engine/patch/displaced.ts';
+import {asFoundIn, type Entries} from '../../provider/engine/patch/entries.ts';
+import {findObject, patchEntries} from '../../provider/engine/patch/patch.ts';
+import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
+import {decodePrivateState, encodePrivateState} from '../../provider/engine/typed/private-state.ts';
 import {KindNotServedError, type KubeObject} from '../../provider/kube/index.ts';
-import {bool, expand, flatten, hasUnknown, idField, kindOf, looseShape, rules} from '../../provider/schema/index.ts';
-import {string, textAt, UNKNOWN} from '../../provider/schema/index.ts';
-import type {Field, JsonObject, ShapeRules, State} from '../../provider/schema/index.ts';
+import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
+import {describeRef, type KindName} from '../../provider/objects/reference.ts';
+import {
+  bool,
+  expand,
+  flatten,
+  hasUnknown,
+  idField,
+  looseShape,
+  objectOf,
+  rules,
+  string,
+  textAt,
+  timeLimit,
+  UNKNOWN,
+  type Field,
+  type JsonObject,
+  type ShapeRules,
+  type State,
+} from '../../provider/schema/index.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {validate} from '../../provider/schema/validate.ts';
-import {Problem, type Diagnostics} from '../../provider/terraform/diagnostics.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
-import {applyTo, describeTarget, findTarget} from './target.ts';
+import {targetRef} from './target.ts';
 
-/** One write. The models are expanded states, and an absent one has no entries. */
-export interface Revision {
-  before?: JsonObject;
-  after?: JsonObject;
-  live: KubeObject;
-  manager: string;
-  force: boolean;
-  diagnostics: Diagnostics;
-}
+/** Entries with the argument that holds them, by its name in the model. */
+export type ArgumentEntries = Entries & {field: string};
 
-export interface Part extends Pick<ShapeRules, 'check'> {
+export interface PartialSpec extends Pick<ShapeRules, 'check'> {
   doc: string;
   fields: Record<string, Field>;
   kind(state: State): KindName;
   id(state: State): string;
-  /** The model with the entries that an object has in place of its own. */
-  observe(model: JsonObject, object: JsonObject): JsonObject;
-  /** What the manager is to apply, given what it applies now. */
-  revise(applied: JsonObject, revision: Revision): JsonObject;
-  /** The entries sit in one atomic value, so `revise` has to judge conflicts in place of the server. */
-  atomic?: boolean;
-  /** Entries that were given up and are still in the object. */
-  lingering?(revision: Pick<Revision, 'before' | 'after' | 'live'>): string[];
+  entries(model: JsonObject): ArgumentEntries[];
+  /** Throws if the entries do not fit the object. */
+  checkLive?(model: JsonObject, live: JsonObject): void;
   secretValues?(state: State): string[];
   upgrade?(state: State): State;
 }
 
+export const mapEntries = (model: JsonObject, field: string, ...path: string[]): ArgumentEntries => ({
+  field,
+  path,
+  entries: objectOf(model[field]),
+});
+
+/** The model with the entries that an object has in place of its own. */
+export const withLiveEntries = (part: PartialSpec, model: JsonObject, live: JsonObject): JsonObject => ({
+  ...model,
+  ...Object.fromEntries(part.entries(model).map((place) => [place.field, asFoundIn(live, place).entries])),
+});
+
 const managerOf = (state: State) => textAt(state, 'field_manager') ?? DEFAULT_MANAGER;
+
+const displacedIn = (bytes: Uint8Array | undefined) => decodePrivateState(bytes)?.displaced ?? {};
 
 const common = {
   id: idField.with({doc: 'Names the object that is changed.'}),
@@ -53,17 +75,18 @@ const common = {
     rules.matching(/^(?=.*\S).{1,128}$/, 'at most 128 characters, and not blank'),
   )
     .default(DEFAULT_MANAGER)
-    .triggers(),
+    .local({triggersWrite: true}),
 };
 
-export const shapeOf = (part: Part) => looseShape({...part.fields, ...common}, {check: part.check});
+export const shapeOf = (part: PartialSpec) => looseShape({...part.fields, ...common}, {check: part.check});
 
-export function partialResource(part: Part): ClusterResource {
+export function partialResource(part: PartialSpec): ClusterResource {
   const shape = shapeOf(part);
   const block = terraformBlock(shape, part.doc);
-  const planner = kindOf({doc: part.doc, api: {apiVersion: '', kind: '', plural: '', namespaced: false}}, shape);
-  const described = (state: State) => describeTarget(part.kind(state), state);
-  const attempt = (verb: string, state: State): Attempt => ({
+  const refOfState = (state: State) => targetRef(part.kind(state), state);
+  const described = (state: State) => describeRef(refOfState(state));
+  const entriesOf = (state: State | null) => (state ? part.entries(expand(shape, state)) : []);
+  const contextOf = (verb: string, state: State): ErrorContext => ({
     action: `${verb} ${described(state)}`,
     secrets: part.secretValues?.(state),
   });
@@ -72,39 +95,54 @@ export function partialResource(part: Part): ClusterResource {
   const unlessKindIsGone = <T>(work: Promise<T>) =>
     work.catch((error: unknown) => (error instanceof KindNotServedError ? undefined : Promise.reject(error)));
 
-  function write(state: State, models: Pick<Revision, 'before' | 'after'>, session: Session, dryRun?: boolean) {
-    const [manager, force] = [managerOf(state), state.force === true];
-    const change = (applied: JsonObject, live: KubeObject) =>
-      part.revise(applied, {...models, live, manager, force, diagnostics: session.diagnostics});
-    return applyTo({kind: part.kind(state), state, manager, force: force || !!part.atomic, dryRun, change}, session);
-  }
-
-  /** Shares the entries with the new manager before the old one lets go, so that they never leave the object. */
-  async function handOver(prior: State, planned: State, session: Session): Promise<void> {
-    const target = await findTarget(part.kind(planned), planned, session);
-    if (!target || part.atomic) return;
-    const before = expand(shape, prior);
-    await write(planned, {after: part.observe(before, target.live)}, session);
-    await write({...planned, field_manager: prior.field_manager}, {before}, session);
-  }
-
-  async function converge(prior: State | null, planned: State, session: Session): Promise<void> {
-    const models = {before: prior ? expand(shape, prior) : undefined, after: expand(shape, planned)};
-    const live = await write(planned, models, session);
-    if (!live) {
-      const detail = 'It does not exist. This resource changes an object that something else has made.';
-      throw new Problem(`Cannot change ${described(planned)}`, detail, ['metadata', 0, 'name']);
-    }
-    const lingering = part.lingering?.({...models, live}) ?? [];
-    if (!lingering.length) return;
-    session.diagnostics.warn(
-      `Entries stay in ${described(planned)}`,
-      `This resource no longer manages ${lingering.join(', ')}, but another field manager still does.`,
+  function write(prior: State | null, planned: State, record: PatchRecord, session: Session, dryRun?: boolean) {
+    const check = (live: KubeObject) => part.checkLive?.(expand(shape, planned), live);
+    const options = {manager: managerOf(planned), force: planned.force === true, dryRun, check};
+    return patchEntries(
+      refOfState(planned),
+      {before: entriesOf(prior), after: entriesOf(planned)},
+      options,
+      record,
+      session,
     );
   }
 
+  /** Shares the entries with the new manager before the old one lets go, so that they never leave the object. */
+  async function changeManager(prior: State, planned: State, session: Session): Promise<void> {
+    const [ref, before] = [refOfState(planned), entriesOf(prior)];
+    const found = await findObject(ref, session);
+    if (!found || before.some(({atomic}) => atomic)) return;
+    const after = before.map((place) => asFoundIn(found.live, place));
+    await patchEntries(
+      ref,
+      {before: [], after},
+      {manager: managerOf(planned), force: planned.force === true},
+      {},
+      session,
+    );
+    await patchEntries(ref, {before, after: []}, {manager: managerOf(prior)}, {}, session);
+  }
+
+  async function converge(prior: State | null, planned: State, record: PatchRecord, session: Session): Promise<Stored> {
+    const patched = await write(prior, planned, record, session);
+    if (!patched) {
+      const detail = 'It does not exist. This resource changes an object that something else has made.';
+      throw new Problem(`Cannot change ${described(planned)}`, detail, ['metadata', 0, 'name']);
+    }
+    if (patched.stillPresent.length) {
+      session.diagnostics.warn(
+        `Entries stay in ${described(planned)}`,
+        `This resource no longer manages "${patched.stillPresent.join('", "')}", but another field manager still does.`,
+      );
+    }
+    const bytes = Object.keys(patched.record).length
+      ? encodePrivateState({configured: [], displaced: patched.record})
+      : undefined;
+    return {state: {...planned, id: part.id(planned)}, private: bytes};
+  }
+
   const limited = <T>(verb: string, state: State, session: Session, work: (session: Session) => Promise<T>) =>
-    attempting(attempt(verb, state), () => withTimeLimit(timeLimit(state, 'update'), session, work));
+    withErrorContext(contextOf(verb, state), () => withTimeLimit(timeLimit(state, 'update'), session, work));
 
   return {
     schema: {version: 0, block},
@@ -118,8 +156,8 @@ export function partialResource(part: Part): ClusterResource {
 
     async read(stored, session) {
       const {state} = stored;
-      const target = await attempting(attempt('read', state), () =>
-        unlessKindIsGone(findTarget(part.kind(state), state, session)),
+      const target = await withErrorContext(contextOf('read', state), () =>
+        unlessKindIsGone(findObject(refOfState(state), session)),
       );
       if (!target) {
         const advice = 'Its entries are planned again once it is back. If it is gone for good, remove this resource.';
@@ -127,46 +165,50 @@ export function partialResource(part: Part): ClusterResource {
         return stored;
       }
       const json = expand(shape, state);
-      return {...stored, state: flatten(shape, part.observe(json, target.live), {state, json})};
+      return {...stored, state: flatten(shape, withLiveEntries(part, json, target.live), {state, json})};
     },
 
     async plan({prior, config, private: bytes}, session) {
-      const {state, replace} = plan(planner, config, prior, {}, session.diagnostics);
+      const plan = planState({shape}, {config, prior, privateState: {}, report: session.diagnostics});
+      const [{state}, replace] = [plan, declaredReplacements(shape, plan)];
       if (state === prior) return {state, private: bytes};
       const known = !hasUnknown(config);
       if (known && !replace.length && !part.secretValues) {
-        const models = {before: prior ? expand(shape, prior) : undefined, after: expand(shape, state)};
-        await checkOnServer(described(state), attempt('change', state), session, (brief) =>
-          write(state, models, brief, true),
-        );
+        const tried = {verb: 'update', ref: refOfState(state), context: contextOf('change', state)} as const;
+        await checkOnServer(tried, session, (short) => write(prior, state, {}, short, true));
       }
       const id = part.id(state);
-      return {state: {...state, id: prior && (known || id === prior.id) ? id : UNKNOWN}, replace};
+      return {state: {...state, id: prior && (known || id === prior.id) ? id : UNKNOWN}, replace, private: bytes};
     },
 
-    async apply({prior, planned}, session) {
-      const done = {state: {...planned, id: part.id(planned)}};
-      if (!prior || managerOf(prior) === managerOf(planned)) {
-        await limited('change', planned, session, (timed) => converge(prior, planned, timed));
-        return done;
-      }
-      await limited('change', planned, session, (timed) => handOver(prior, planned, timed));
-      try {
-        await limited('change', planned, session, (timed) => converge(prior, planned, timed));
-        return done;
-      } catch (error) {
+    async apply({prior, planned, private: bytes}, session) {
+      // The successor in a replacement is handed its predecessor's private state.
+      const record = prior ? displacedIn(bytes) : {};
+      const finish = () => limited('change', planned, session, (timed) => converge(prior, planned, record, timed));
+      if (!prior || managerOf(prior) === managerOf(planned)) return finish();
+      await limited('change', planned, session, (timed) => changeManager(prior, planned, timed));
+      return finish().catch((error: unknown) => {
         session.diagnostics.caught(error);
-        return {state: {...prior, field_manager: planned.field_manager}};
-      }
+        return {state: {...prior, field_manager: planned.field_manager}, private: bytes};
+      });
     },
 
-    async delete({state}, session) {
+    async delete({state, private: bytes}, session) {
+      const change = {before: entriesOf(state), after: []};
       await limited('change', state, session, (timed) =>
-        unlessKindIsGone(write(state, {before: expand(shape, state)}, timed)),
+        unlessKindIsGone(
+          patchEntries(
+            refOfState(state),
+            change,
+            {manager: managerOf(state), force: state.force === true},
+            displacedIn(bytes),
+            timed,
+          ),
+        ),
       );
     },
 
     liveUid: async (state, session) =>
-      (await unlessKindIsGone(findTarget(part.kind(state), state, session)))?.live.metadata.uid,
+      (await unlessKindIsGone(findObject(refOfState(state), session)))?.live.metadata.uid,
   };
 }

@@ -13,7 +13,7 @@ const spec = shape<V1PodDisruptionBudgetSpec>(
       'When a pod that is not ready may be evicted.',
       'IfHealthyBudget',
       'AlwaysAllow',
-    ).newer(),
+    ).bowlineOnly(),
   },
   {union: ['minAvailable', 'maxUnavailable']},
 );

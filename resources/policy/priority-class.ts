@@ -7,7 +7,7 @@ export default resource<V1PriorityClass>({
   api: clusterWide('scheduling.k8s.io/v1', 'PriorityClass', 'priorityclasses'),
   fields: {
     metadata: clusterMetadata(),
-    value: int('The rank. Higher goes first.').required().keepsZero().immutable(),
+    value: int('The rank. Higher goes first.').required().sendsZero().immutable(),
     description: string('Tells people when to use it.').default(''),
     globalDefault: bool('Applies it to pods that name no class.').default(false),
     preemptionPolicy: oneOf('Whether its pods push lower ones out.', 'PreemptLowerPriority', 'Never')

@@ -3,8 +3,8 @@ import {block, clusterWide, int, oneOf, resource, rules, shape} from '../../prov
 import {clusterMetadata} from '../shared/metadata.ts';
 
 const shares = {
-  nominalConcurrencyShares: int("Its share of the server's capacity.", rules.nonNegative).keepsZero().serverDefault(),
-  lendablePercent: int('How much of that other levels may borrow.', rules.between(0, 100)).keepsZero().serverDefault(),
+  nominalConcurrencyShares: int("Its share of the server's capacity.", rules.nonNegative).sendsZero().serverDefault(),
+  lendablePercent: int('How much of that other levels may borrow.', rules.between(0, 100)).sendsZero().serverDefault(),
 };
 
 const queuing = shape<k8s.V1QueuingConfiguration>({
@@ -23,7 +23,7 @@ const limited = shape<k8s.V1LimitedPriorityLevelConfiguration>({
   borrowingLimitPercent: int(
     'How much it may borrow, as a percentage of its share; unset for no limit.',
     rules.nonNegative,
-  ).keepsZero(),
+  ).sendsZero(),
   limitResponse: block('What happens to a request beyond the limit.', limitResponse).required(),
 });
 

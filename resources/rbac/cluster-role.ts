@@ -15,10 +15,10 @@ export default resource<V1ClusterRole>({
     metadata: clusterMetadata(rules.pathSegment),
     rules: blocks('What it allows. With `aggregation_rule`, a controller fills these in.', policyRule(list))
       .named('rule')
-      .exclusive()
-      .lingers()
+      .foreignAdditions('show')
+      .legacyComputed()
       .filledWhen((object) => object.aggregationRule != null),
-    aggregationRule: block('Gathers the rules of other ClusterRoles.', aggregation).exclusive(),
+    aggregationRule: block('Gathers the rules of other ClusterRoles.', aggregation).foreignAdditions('show'),
   },
   // Gathered rules must not outlive the rule that gathered them as permissions that nobody wrote.
   adjustPlan: (planned, {prior, config}) =>

@@ -14,7 +14,7 @@ export default resource<V1Role>({
   api: namespaced(RBAC, 'Role', 'roles'),
   fields: {
     metadata: namespacedMetadata(rules.pathSegment),
-    rules: blocks('What it allows.', rule).named('rule').exclusive(),
+    rules: blocks('What it allows.', rule).named('rule').foreignAdditions('show'),
   },
   builtIn: isBootstrapped,
 });

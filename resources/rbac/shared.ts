@@ -21,14 +21,16 @@ const subject = shape<RbacV1Subject>({
 });
 
 const roleRef = shape<V1RoleRef>({
-  apiGroup: oneOf('The API group of roles.', 'rbac.authorization.k8s.io').required(),
+  apiGroup: oneOf('The API group of roles.', 'rbac.authorization.k8s.io')
+    .required()
+    .serverFills('rbac.authorization.k8s.io'),
   kind: oneOf('The kind of role.', 'Role', 'ClusterRole').required(),
   name: string("The role's name.").required(),
 });
 
 export const bindingFields = {
   roleRef: block('The role that is granted.', roleRef).required().immutable(),
-  subjects: blocks('Who gets it.', subject, 'kind', 'name').named('subject').exclusive(),
+  subjects: blocks('Who gets it.', subject, 'kind', 'name').named('subject').foreignAdditions('show'),
 };
 
 export const isBootstrapped = (object: JsonObject) =>

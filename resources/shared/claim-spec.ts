@@ -3,9 +3,12 @@ import type {
   V1TypedObjectReference,
   V1VolumeResourceRequirements,
 } from '@kubernetes/client-node';
+import type {ImmutableWhen} from '../../provider/schema/field.ts';
 import {block, choice, oneOf, quantities, set, shape, string} from '../../provider/schema/index.ts';
 import {typedReference} from './references.ts';
 import {labelSelector} from './selectors.ts';
+
+export const ONCE_SET: ImmutableWhen = {when: 'once it is set', test: ({live}) => live !== undefined};
 
 export const accessModes = set(
   'How the volume may be mounted.',
@@ -31,14 +34,18 @@ export const claimSpec = shape<V1PersistentVolumeClaimSpec>({
   resources: block('The size of the volume.', volumeResources).required(),
   selector: labelSelector('Limits the existing volumes that may be bound.'),
   storageClassName: string('The class to provision from. `""` asks for a volume without one.')
-    .allocated()
-    .onceDroppedZero(),
-  volumeMode: volumeMode.allocated(),
+    .serverDefault()
+    .keepLiveWhenUnset()
+    .sendsZero('on create'),
+  volumeMode: volumeMode.serverDefault().keepLiveWhenUnset(),
   volumeName: string('The volume to bind.')
-    .allocated()
-    .incidental((name) => String(name).startsWith('pvc-')),
+    .serverDefault()
+    .keepLiveWhenUnset()
+    .omitFromGeneratedConfig((name) => String(name).startsWith('pvc-')),
   // The server copies each of these two to the other.
-  dataSource: block('A snapshot or claim to copy the data from.', typedReference).serverDefault().newer(),
-  dataSourceRef: block('Any object from which a populator fills the volume.', anyReference).serverDefault().newer(),
-  volumeAttributesClassName: string('The class of tunable attributes for the volume.').newer(),
+  dataSource: block('A snapshot or claim to copy the data from.', typedReference).serverDefault().bowlineOnly(),
+  dataSourceRef: block('Any object from which a populator fills the volume.', anyReference)
+    .serverDefault()
+    .bowlineOnly(),
+  volumeAttributesClassName: string('The class of tunable attributes for the volume.').bowlineOnly(),
 });

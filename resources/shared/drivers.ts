@@ -23,16 +23,16 @@ export const glusterfs = shape<k8s.V1GlusterfsVolumeSource>({
 const azureDisk = shape<k8s.V1AzureDiskVolumeSource>({
   diskName: string("The disk's name.").required(),
   diskURI: string("The disk's address.").named('data_disk_uri').required(),
-  cachingMode: string('How the host caches it: `None`, `ReadOnly` or `ReadWrite`.').required(),
-  kind: string('`Shared`, `Dedicated` or `Managed`.').serverDefault(),
-  fsType: fsType.with({absentMeans: 'ext4'}),
-  readOnly: readOnly.implicitly(false),
+  cachingMode: string('How the host caches it: `None`, `ReadOnly` or `ReadWrite`.').required().serverFills('ReadWrite'),
+  kind: string('`Shared`, `Dedicated` or `Managed`.').serverDefault('Shared'),
+  fsType: fsType.equalsUnset('ext4'),
+  readOnly: readOnly.default(false).equalsUnset(false),
 });
 
 const fc = shape<k8s.V1FCVolumeSource>({
   targetWWNs: set('The world wide names of the targets.').named('target_ww_ns'),
-  lun: int('The logical unit on them.').keepsZero(),
-  wwids: list('World wide identifiers of the volume, instead of targets and a unit.').newer(),
+  lun: int('The logical unit on them.').sendsZero(),
+  wwids: list('World wide identifiers of the volume, instead of targets and a unit.').bowlineOnly(),
   fsType,
   readOnly,
 });
@@ -54,7 +54,7 @@ const hostPath = shape<k8s.V1HostPathVolumeSource>({
 const quobyte = shape<k8s.V1QuobyteVolumeSource>({
   registry: string('Registry addresses, separated by commas.').required(),
   volume: string("The volume's name.").required(),
-  tenant: string('The tenant that owns it.').newer(),
+  tenant: string('The tenant that owns it.').bowlineOnly(),
   user: string('The user to act as.'),
   group: string('The group to act as.'),
   readOnly,
@@ -62,8 +62,8 @@ const quobyte = shape<k8s.V1QuobyteVolumeSource>({
 
 const vsphere = shape<k8s.V1VsphereVirtualDiskVolumeSource>({
   volumePath: string('The path of the virtual disk.').required(),
-  storagePolicyID: string("The storage policy's id.").newer(),
-  storagePolicyName: string("The storage policy's name.").newer(),
+  storagePolicyID: string("The storage policy's id.").bowlineOnly(),
+  storagePolicyName: string("The storage policy's name.").bowlineOnly(),
   fsType,
 });
 
@@ -100,7 +100,10 @@ const withoutSecrets = {
     'A Photon Controller disk.',
     shape<k8s.V1PhotonPersistentDiskVolumeSource>({pdID: volumeID, fsType}),
   ),
-  portworxVolume: block('A Portworx volume.', shape<k8s.V1PortworxVolumeSource>({volumeID, fsType, readOnly})).newer(),
+  portworxVolume: block(
+    'A Portworx volume.',
+    shape<k8s.V1PortworxVolumeSource>({volumeID, fsType, readOnly}),
+  ).bowlineOnly(),
   quobyte: block('A Quobyte volume.', quobyte),
   vsphereVolume: block('A vSphere disk.', vsphere),
 };
@@ -124,14 +127,14 @@ export function drivers(secretRef: Field<'object'>) {
   });
   const iscsi = shape<k8s.V1ISCSIVolumeSource>({
     targetPortal: string("The target's address.").required(),
-    portals: list('Further addresses of it.').newer(),
+    portals: list('Further addresses of it.').bowlineOnly(),
     iqn: string("The target's qualified name.").required(),
     lun: int('The logical unit.'),
     iscsiInterface: string('The interface to connect through.').default('default'),
-    initiatorName: string('The name to connect under.').newer(),
-    chapAuthDiscovery: bool('Authenticates discovery with CHAP.').newer(),
-    chapAuthSession: bool('Authenticates sessions with CHAP.').newer(),
-    secretRef: secretRef.newer(),
+    initiatorName: string('The name to connect under.').bowlineOnly(),
+    chapAuthDiscovery: bool('Authenticates discovery with CHAP.').bowlineOnly(),
+    chapAuthSession: bool('Authenticates sessions with CHAP.').bowlineOnly(),
+    secretRef: secretRef.bowlineOnly(),
     fsType,
     readOnly,
   });
@@ -140,7 +143,7 @@ export function drivers(secretRef: Field<'object'>) {
     image: string("The image's name.").named('rbd_image').required(),
     pool: string('Its pool.').named('rbd_pool').default('rbd'),
     user: string('The Ceph user.').named('rados_user').default('admin'),
-    keyring: string("The user's key ring on the node.").serverDefault(),
+    keyring: string("The user's key ring on the node.").serverDefault('/etc/ceph/keyring'),
     secretRef,
     fsType,
     readOnly: readOnly.default(false),
@@ -150,11 +153,11 @@ export function drivers(secretRef: Field<'object'>) {
     system: string('The storage system.').required(),
     protectionDomain: string('The protection domain.'),
     storagePool: string('The pool in that domain.'),
-    storageMode: string('`ThinProvisioned` or `ThickProvisioned`.').serverDefault(),
+    storageMode: string('`ThinProvisioned` or `ThickProvisioned`.').serverDefault('ThinProvisioned'),
     volumeName: string("The volume's name."),
     sslEnabled: bool('Uses TLS to the gateway.'),
     secretRef: secretRef.required(),
-    fsType: fsType.serverDefault(),
+    fsType: fsType.serverDefault('xfs'),
     readOnly,
   });
   const storageOS = shape<k8s.V1StorageOSVolumeSource>({
@@ -169,12 +172,12 @@ export function drivers(secretRef: Field<'object'>) {
     cephfs: block('A CephFS file system.', cephfs).named('ceph_fs'),
     cinder: block(
       'An OpenStack Cinder volume.',
-      shape<k8s.V1CinderVolumeSource>({volumeID, secretRef: secretRef.newer(), fsType, readOnly}),
+      shape<k8s.V1CinderVolumeSource>({volumeID, secretRef: secretRef.bowlineOnly(), fsType, readOnly}),
     ),
     flexVolume: block('A volume of a FlexVolume driver.', flex),
     iscsi: block('An iSCSI disk.', iscsi),
     rbd: block('A Ceph block device.', rbd),
-    scaleIO: block('A ScaleIO volume.', scaleIO).newer(),
-    storageos: block('A StorageOS volume.', storageOS).newer(),
+    scaleIO: block('A ScaleIO volume.', scaleIO).bowlineOnly(),
+    storageos: block('A StorageOS volume.', storageOS).bowlineOnly(),
   };
 }

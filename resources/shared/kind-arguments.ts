@@ -1,9 +1,9 @@
+import {API_VERSION} from '../../provider/objects/reference.ts';
 import {string} from '../../provider/schema/combinators.ts';
 import {matching} from '../../provider/schema/rules.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {API_VERSION} from '../manifest/arguments.ts';
 
 /** How the data sources and the list resource name a kind. */
 export const kindArguments = {

@@ -1,4 +1,5 @@
 import type {V1ObjectMeta, V1OwnerReference} from '@kubernetes/client-node';
+import {RESTARTED_AT} from '../../provider/objects/managers.ts';
 import {
   amend,
   block,
@@ -34,24 +35,24 @@ export function isClusterKey(key: Json): boolean {
   return prefix.endsWith('kubernetes.io') && prefix !== 'app.kubernetes.io' && prefix !== 'service.beta.kubernetes.io';
 }
 
-const isRestartStamp = (key: Json) => key === 'kubectl.kubernetes.io/restartedAt';
+const isRestartStamp = (key: Json) => key === RESTARTED_AT;
 
 const objectMeta = shape<V1ObjectMeta>({
-  name: string('The name of the object.').allocated(),
-  generateName: string('A prefix from which a unique name is made, when `name` is not set.').with({sticky: true}),
+  name: string('The name of the object.').serverDefault().keepLiveWhenUnset(),
+  generateName: string('A prefix from which a unique name is made, when `name` is not set.').keepLiveWhenUnset(),
   namespace: string('The namespace of the object.', rules.dnsLabel),
   labels: labels('Keys and values by which selectors find the object.'),
   annotations: map('Keys and values for tools and people to read.', scalars.plainText, rules.annotationKey),
   finalizers: set('Names that must be removed before a deletion completes. Those of others are left alone.')
-    .guarded()
-    .newer(),
+    .foreignAdditions('keep')
+    .bowlineOnly(),
   ownerReferences: blocks(
     'Objects whose deletion deletes this one. Those set by others are left alone.',
     ownerReference,
     'uid',
   )
-    .guarded()
-    .newer(),
+    .foreignAdditions('keep')
+    .bowlineOnly(),
   generation: int('Counts changes of the desired state.').readOnly(),
   resourceVersion: string('Changes with every write.').readOnly(),
   uid: string('Tells this object from earlier ones of the same name.').readOnly(),
@@ -69,17 +70,17 @@ const isClusterFinalizer = (name: Json) =>
 function ownMeta(nameRule: rules.Rule) {
   const isPrefix = (prefix: string) => !rules.unmet(nameRule, `${prefix.slice(0, 58)}x`);
   return amend(objectMeta, {
-    name: string('The name of the object.', nameRule).allocated().immutable(),
+    name: string('The name of the object.', nameRule).serverDefault().keepLiveWhenUnset().immutable('identity'),
     generateName: string(
       'A prefix from which a unique name is made, when `name` is not set.',
       rules.textThat(isPrefix, 'the start of a valid name'),
     )
-      .with({sticky: true})
-      .immutable(),
-    namespace: (field) => field.default('default').immutable(),
-    labels: (field) => field.hiding(isClusterKey),
-    annotations: (field) => field.hiding(isClusterKey),
-    finalizers: (field) => field.hiding(isClusterFinalizer),
+      .keepLiveWhenUnset()
+      .immutable('identity'),
+    namespace: (field) => field.default('default').immutable('identity'),
+    labels: (field) => field.ignoreEntries(isClusterKey),
+    annotations: (field) => field.ignoreEntries(isClusterKey),
+    finalizers: (field) => field.ignoreEntries(isClusterFinalizer),
   });
 }
 
@@ -93,7 +94,7 @@ export const clusterMetadata = (nameRule = rules.dnsSubdomain) =>
 /** For the objects that a controller makes from a template, which it names and owns itself. */
 export const templateMetadata = block(
   'The labels and annotations of the objects made from this template.',
-  amend(objectMeta, {annotations: (field) => field.hiding(isRestartStamp), ownerReferences: undefined}),
+  amend(objectMeta, {annotations: (field) => field.ignoreEntries(isRestartStamp), ownerReferences: undefined}),
 )
   .emptyIsAbsent()
   .required();

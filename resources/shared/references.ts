@@ -24,8 +24,8 @@ export const typedReference = shape<V1TypedLocalObjectReference>({
 });
 
 export const objectReference = shape<V1ObjectReference>({
-  apiVersion: string('Its API version.').newer(),
-  kind: string('Its kind.').newer(),
+  apiVersion: string('Its API version.').bowlineOnly(),
+  kind: string('Its kind.').bowlineOnly(),
   name: string('Its name.').required(),
   namespace: string('Its namespace.'),
   uid: string('Its uid.'),

@@ -2,7 +2,9 @@
 import {bool, int, intAsString, intOrString, rules, type Wait} from '../../provider/schema/index.ts';
 import {labelSelector} from './selectors.ts';
 
-export const replicas = intAsString('How many pods to keep. Leave it unset for an autoscaler to decide.').allocated();
+export const replicas = intAsString('How many pods to keep. Leave it unset for an autoscaler to decide.')
+  .serverDefault()
+  .keepLiveWhenUnset();
 export const minReadySeconds = int(
   'For how long a pod must be ready to count as available.',
   rules.nonNegative,
@@ -23,8 +25,8 @@ export const maxUnavailable = intOrString(
   rules.countOrPercent,
 );
 
-export const awaitsRollout = (until: Wait['until']) => ({
+export const awaitsRollout = {
   extra: {waitForRollout: bool('Waits until the pods are up to date and available.').default(true).local()},
   timeouts: {create: 10, update: 10, delete: 10},
-  wait: {on: ['create', 'update'], option: 'wait_for_rollout', until} satisfies Wait,
-});
+  wait: {on: ['create', 'update'], option: 'wait_for_rollout'} satisfies Wait,
+};

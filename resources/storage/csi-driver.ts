@@ -23,11 +23,12 @@ const tokenRequest = shape<StorageV1TokenRequest>({
 const spec = shape<V1CSIDriverSpec>({
   attachRequired: bool('Whether a volume must be attached to the node before it is mounted.')
     .required()
-    .keepsZero()
+    .sendsZero()
+    .serverFills(true)
     .immutable(),
-  podInfoOnMount: bool('Tells the driver which pod a mount is for.').implicitly(false),
+  podInfoOnMount: bool('Tells the driver which pod a mount is for.').default(false).equalsUnset(false),
   volumeLifecycleModes: list('The kinds of volume that it supports.', choice('Persistent', 'Ephemeral'))
-    .serverDefault()
+    .serverDefault(['Persistent'])
     .immutable(),
   fsGroupPolicy: oneOf(
     "When a pod's fs_group changes the ownership of a volume.",
@@ -36,15 +37,15 @@ const spec = shape<V1CSIDriverSpec>({
     'None',
   )
     .serverDefault()
-    .newer(),
-  requiresRepublish: bool('Has mounts renewed from time to time.').newer(),
-  seLinuxMount: bool('Whether it can mount with an SELinux context.').newer(),
-  storageCapacity: bool('Has the scheduler consider the capacity that it reports.').newer(),
-  tokenRequests: blocks("Tokens of the pod's account to pass to the driver.", tokenRequest, 'audience').newer(),
+    .bowlineOnly(),
+  requiresRepublish: bool('Has mounts renewed from time to time.').bowlineOnly(),
+  seLinuxMount: bool('Whether it can mount with an SELinux context.').bowlineOnly(),
+  storageCapacity: bool('Has the scheduler consider the capacity that it reports.').bowlineOnly(),
+  tokenRequests: blocks("Tokens of the pod's account to pass to the driver.", tokenRequest, 'audience').bowlineOnly(),
   nodeAllocatableUpdatePeriodSeconds: int(
     "Seconds between updates of a node's volume limit.",
     rules.between(10),
-  ).newer(),
+  ).bowlineOnly(),
 });
 
 export default resource<V1CSIDriver>({

@@ -1,14 +1,14 @@
-import {refTo} from '../../provider/objects/reference.ts';
-import {sleep} from '../../provider/support/async.ts';
-import {type Session} from '../../provider/engine/common/session.ts';
-import type {Steps} from '../../provider/engine/typed/write.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
-import {clusterWide, dig, namespaced, objectOf, type Kind} from '../../provider/schema/index.ts';
+import {EVENTS} from '../../provider/objects/built-in.ts';
+import {refTo} from '../../provider/objects/reference.ts';
+import {clusterWide, dig, objectOf} from '../../provider/schema/index.ts';
+import {sleep} from '../../provider/support/async.ts';
 import {log} from '../../provider/terraform/log.ts';
-import claim from './persistent-volume-claim.ts';
 
 const CLASSES = clusterWide('storage.k8s.io/v1', 'StorageClass', 'storageclasses');
-const EVENTS = namespaced('v1', 'Event', 'events');
+
 const EVENT_DELAY_MS = 1000;
 
 /** Such a claim stays Pending until a pod uses it, and that pod usually waits for this resource. */
@@ -30,11 +30,10 @@ async function waitsForConsumer({spec, metadata}: KubeObject, session: Session):
   }
 }
 
-export default {
-  ...claim,
+export const claimHooks: LifecycleHooks = {
   async created(object, state, session) {
     if (state.wait_until_bound === false || !(await waitsForConsumer(object, session))) return true;
     log('info', `Claim ${object.metadata.name} is bound only when a pod uses it, so it is not waited for`);
     return false;
   },
-} satisfies Kind & Steps;
+};

@@ -1,40 +1,64 @@
 import type {V1PersistentVolumeClaim} from '@kubernetes/client-node';
+import type {FieldEdit, Immutability} from '../../provider/objects/immutability.ts';
+import {sameContent} from '../../provider/objects/spelling.ts';
+import {isGrownByOthers, sizeOf} from '../../provider/objects/storage.ts';
 import {
   amend,
   block,
   bool,
+  containsUnknown,
   dig,
+  Field,
   mapFields,
   namespaced,
   objectOf,
+  omit,
   parseQuantity,
   resource,
-  sameJson,
   within,
-  type Edit,
+  type ApiType,
   type Json,
 } from '../../provider/schema/index.ts';
-import {claimSpec} from '../shared/claim-spec.ts';
+import {claimSpec, ONCE_SET} from '../shared/claim-spec.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
-import {inPhase} from '../../provider/objects/readiness.ts';
+import {claimHooks} from './persistent-volume-claim.hooks.ts';
 
-function shrinks({before, after}: Edit): boolean {
-  const size = (requests: Json | undefined) => parseQuantity(String(dig(requests, 'storage')));
-  const others = (requests: Json | undefined) => ({...objectOf(requests), storage: undefined});
-  const [from, to] = [size(before), size(after)];
-  // An unknown size is taken to grow. If it shrinks after all, Terraform stops rather than delete the claim unannounced.
-  return to !== undefined && ((from !== undefined && to < from) || !sameJson(others(before), others(after)));
+/** A bound claim can grow. It can be lowered again only to a size above what its volume has reached. */
+function resize({after, live: requests, object: {live}}: FieldEdit): Immutability {
+  const size = dig(after, 'storage');
+
+  if (containsUnknown(after) || isGrownByOthers(live, size)) return false;
+  const others = (json: Json | undefined) => omit(objectOf(json), ['storage']);
+  if (!sameContent(others(requests), others(after), ['requests'])) return true;
+  const wanted = parseQuantity(String(size)) ?? 0n;
+  const isBound = dig(live, 'status', 'phase')
+    ? dig(live, 'status', 'phase') === 'Bound'
+    : dig(live, 'spec', 'volumeName');
+  if (wanted >= sizeOf(live)) return false;
+  const capacity = parseQuantity(String(dig(live, 'status', 'capacity', 'storage')));
+  return isBound && (capacity === undefined || wanted > capacity) ? 'unsure' : true;
 }
+
+/** It matters only while the volume is being made. */
+const onlyAtCreation = <T extends ApiType>(field: Field<T>) => field.keepLiveWhenUnset();
 
 const spec = amend(
   mapFields(claimSpec, (field) => field.immutable()),
   {
-    resources: within({requests: (field) => field.immutableWhen('when the size shrinks', shrinks)}),
-    volumeAttributesClassName: (field) => field.updatable(),
+    resources: within({
+      requests: (field) =>
+        field.immutable({when: 'when the size shrinks to what the volume has, or less', test: resize}),
+    }),
+    storageClassName: (field) => field.immutable(ONCE_SET),
+    volumeName: (field) => field.immutable(ONCE_SET),
+
+    dataSource: onlyAtCreation,
+    dataSourceRef: onlyAtCreation,
+    volumeAttributesClassName: (field) => field.immutable(false),
   },
 );
 
-export default resource<V1PersistentVolumeClaim>({
+const claim = resource<V1PersistentVolumeClaim>({
   doc: 'A PersistentVolumeClaim: a request for storage that outlives pods.',
   api: namespaced('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims'),
   fields: {metadata: namespacedMetadata(), spec: block('What the claim asks for.', spec).required()},
@@ -44,5 +68,7 @@ export default resource<V1PersistentVolumeClaim>({
       .local(),
   },
   timeouts: {create: 5},
-  wait: {on: ['create'], option: 'wait_until_bound', until: (object) => inPhase(object, 'Bound')},
+  wait: {on: ['create'], option: 'wait_until_bound'},
 });
+
+export default {...claim, ...claimHooks};

@@ -16,10 +16,9 @@ import {
   wrapper,
   type Declared,
 } from '../../provider/schema/index.ts';
-import {accessModes, volumeMode} from '../shared/claim-spec.ts';
+import {accessModes, ONCE_SET, volumeMode} from '../shared/claim-spec.ts';
 import {azureFile, drivers, fsType, glusterfs, readOnly} from '../shared/drivers.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
-import {inPhase} from '../../provider/objects/readiness.ts';
 import {secretReference} from '../shared/references.ts';
 import {nodeSelector} from '../shared/selectors.ts';
 
@@ -32,18 +31,15 @@ const csi = shape<k8s.V1CSIPersistentVolumeSource>({
   fsType,
   readOnly,
   controllerPublishSecretRef: secretFor('attaches the volume'),
-  controllerExpandSecretRef: secretFor('grows the volume').immutableWhen(
-    'once it is set',
-    ({before}) => before !== undefined,
-  ),
+  controllerExpandSecretRef: secretFor('grows the volume').immutable(ONCE_SET),
   nodeStageSecretRef: secretFor('prepares the volume on a node'),
   nodePublishSecretRef: secretFor('mounts the volume'),
-  nodeExpandSecretRef: secretFor('grows the file system').newer(),
+  nodeExpandSecretRef: secretFor('grows the file system').bowlineOnly(),
 });
 
 const local = shape<k8s.V1LocalVolumeSource>({
   path: string('The directory or device on the node.'),
-  fsType: fsType.newer(),
+  fsType: fsType.bowlineOnly(),
 });
 
 const sources = {
@@ -52,7 +48,7 @@ const sources = {
   csi: block('A volume of a CSI driver.', csi),
   glusterfs: block(
     'A GlusterFS volume.',
-    amend(glusterfs, {endpointsNamespace: string('The namespace of the Endpoints object.').newer()}),
+    amend(glusterfs, {endpointsNamespace: string('The namespace of the Endpoints object.').bowlineOnly()}),
   ),
   local: block('Storage on one node, which `node_affinity` must name.', local),
 } satisfies Partial<Declared<k8s.V1PersistentVolumeSpec>>;
@@ -77,7 +73,7 @@ const spec = shape<Omit<k8s.V1PersistentVolumeSpec, keyof typeof sources>>(
     accessModes,
     volumeMode: volumeMode.default('Filesystem').immutable(),
     storageClassName: string('The class that a claim must name to get it.'),
-    volumeAttributesClassName: string('The class of its tunable attributes.').newer(),
+    volumeAttributesClassName: string('The class of its tunable attributes.').bowlineOnly(),
     persistentVolumeReclaimPolicy: oneOf(
       'What happens to it when its claim is deleted.',
       'Retain',
@@ -85,11 +81,12 @@ const spec = shape<Omit<k8s.V1PersistentVolumeSpec, keyof typeof sources>>(
       'Recycle',
     ).default('Retain'),
     mountOptions: set('Options for mounting it.'),
-    nodeAffinity: block('Where it can be reached.', nodeAffinity)
-      .lingers()
-      .immutableWhen('once it is set', ({before}) => before !== undefined),
+    nodeAffinity: block('Where it can be reached.', nodeAffinity).legacyComputed().immutable(ONCE_SET),
     // Written whole, since a uid left over from another claim would keep the new one from binding.
-    claimRef: block('The claim that it is bound to, or kept for.', claimRef).allocated().atomic(),
+    claimRef: block('The claim that it is bound to, or kept for.', claimRef)
+      .serverDefault()
+      .keepLiveWhenUnset()
+      .atomic(),
   },
   {extra: {persistentVolumeSource: wrapper('Where the storage is.', looseShape(sources)).required().immutable()}},
 );
@@ -102,6 +99,6 @@ export default resource<k8s.V1PersistentVolume>({
     spec: block('The storage and how it may be used.', spec).unbounded().required(),
   },
   timeouts: {create: 5},
-  wait: {on: ['create'], until: (object) => inPhase(object, 'Available', 'Bound')},
+  wait: {on: ['create']},
   builtIn: (object) => dig(object, 'metadata', 'annotations', 'pv.kubernetes.io/provisioned-by') !== undefined,
 });

@@ -1,7 +1,7 @@
 // A schema as a tree of described entries.
-import {isNested} from '../../provider/schema/shape.ts';
 import type {Traits} from '../../provider/schema/field.ts';
-import {declarations, terraformBlock} from '../../provider/schema/terraform-block.ts';
+import {isNested} from '../../provider/schema/shape.ts';
+import {terraformBlock, traitsOf} from '../../provider/schema/terraform-block.ts';
 import type {Attribute, Block, NestedBlock} from '../../provider/terraform/schema.ts';
 import type {Type} from '../../provider/terraform/value.ts';
 
@@ -25,7 +25,8 @@ export function typeName(type: Type): string {
 }
 
 function replacement({immutable}: Traits): string | undefined {
-  if (typeof immutable === 'object') return `**Forces replacement** ${immutable.when}.`;
+  if (typeof immutable === 'object') return immutable.when && `**Forces replacement** ${immutable.when}.`;
+  if (immutable === 'unsure') return '**Forces replacement** where the cluster refuses the change.';
   if (immutable === undefined) return undefined;
   return immutable ? '**Forces replacement.**' : 'Changes in place.';
 }
@@ -39,7 +40,7 @@ function rulesOf(traits: Traits | undefined, use: Use): (string | false | undefi
   if (traits.readOnly || use === 'reported') return [deprecation];
   const choices = !isNested(traits) && traits.scalar.choices;
   const isFilled =
-    traits.computed && traits.default === undefined && !traits.local && !traits.lingers && !traits.required;
+    traits.computed && traits.default === undefined && !traits.local && !traits.legacyComputed && !traits.required;
   return [
     choices && `One of ${choices.map(code).join(', ')}.`,
     traits.default !== undefined && `Defaults to ${code(traits.default)}.`,
@@ -54,7 +55,7 @@ const describe = (labels: (string | false | 0 | undefined)[], description: strin
 
 function attributeEntry(name: string, attribute: Attribute, use: Use): Entry {
   const {type, description, required, optional, sensitive, writeOnly, deprecated} = attribute;
-  const traits = declarations.get(attribute);
+  const traits = traitsOf(attribute);
   const labels = [typeName(type), sensitive && 'Sensitive', writeOnly && 'Write-only', deprecated && 'Deprecated'];
   const inner = traits && isNested(traits) ? terraformBlock(traits.shape, '') : attribute.nested?.block;
   const isReported = use === 'reported' || traits?.readOnly || !(required || optional);
@@ -69,7 +70,7 @@ function attributeEntry(name: string, attribute: Attribute, use: Use): Entry {
 function blockEntry(name: string, nested: NestedBlock, use: Use): Entry {
   const {nesting, block, min, max} = nested;
   const type = nesting === 'single' ? 'Block' : `Block ${capitalised(nesting)}`;
-  const text = describe([type, max && `Max: ${max}`], block.description, rulesOf(declarations.get(nested), use));
+  const text = describe([type, max && `Max: ${max}`], block.description, rulesOf(traitsOf(nested), use));
   return {
     name,
     group: use === 'reported' ? 'Read-Only' : min ? 'Required' : 'Optional',

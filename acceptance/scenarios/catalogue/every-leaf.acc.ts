@@ -1,10 +1,11 @@
 // No silent no-op: every leaf of every example is changed in turn, planned, and tried on the real server.
-import {plan} from '../../../provider/engine/typed/plan/plan.ts';
-import {differences} from '../../../provider/engine/typed/drift/admission.ts';
-import {TypedWrite} from '../../../provider/engine/typed/write.ts';
-import {imported} from '../../../provider/engine/typed/refresh.ts';
-import {configFor} from '../../../provider/engine/typed/generate-config.ts';
 import {settingsOf} from '../../../provider/config/provider-block.ts';
+import {standaloneSession} from '../../../provider/engine/common/session.ts';
+import {unexpectedDifferences} from '../../../provider/engine/typed/drift/admission.ts';
+import {configFor} from '../../../provider/engine/typed/generate-config.ts';
+import {declaredReplacements, planState} from '../../../provider/engine/typed/plan/plan.ts';
+import {importTyped} from '../../../provider/engine/typed/refresh.ts';
+import {TypedWrite} from '../../../provider/engine/typed/write.ts';
 import {validate} from '../../../provider/schema/validate.ts';
 import {Diagnostics} from '../../../provider/terraform/diagnostics.ts';
 import {formatPath} from '../../../provider/terraform/value.ts';
@@ -25,20 +26,22 @@ scenario('an edit of any leaf reaches the API object, plans a replacement, or is
   for (const {type, attributes} of s.tf.instances()) {
     const kind = (await kinds[type.replace('kubernetes_', '')].load()).default;
     const live = await s.kube.get(`${kind.api.apiVersion}/${kind.api.kind}`, attributes.id.split('/').at(-1));
-    const {state: prior, memory} = imported(kind, live, settingsOf({}));
+    const {state: prior, privateState} = importTyped(kind, live, settingsOf({}));
     const written = {...configFor(kind.shape, prior), data: prior.data};
 
     for (const {path, config} of leafEdits(kind.shape, written, prior)) {
       const diagnostics = new Diagnostics();
       validate(kind.shape, config, diagnostics);
-      const planned = diagnostics.failed ? undefined : plan(kind, config, prior, memory, diagnostics);
+      const planned = diagnostics.failed
+        ? undefined
+        : planState(kind, {config, prior, privateState, report: diagnostics});
       if (diagnostics.failed || diagnostics.all.some(({summary}) => summary.endsWith('has no effect'))) continue;
       const where = `${type}.${formatPath(path)}`;
-      if (planned.replace.length) tally.replaced++;
+      if (declaredReplacements(kind.shape, planned).length) tally.replaced++;
       else if (planned.state === prior) faults.push(`${where} plans nothing`);
-      else if (!kind.update || !path.includes('volume_claim_template')) {
+      else if (!path.includes('volume_claim_template')) {
         const write = new TypedWrite(kind, {prior, planned: planned.state, config});
-        const session = {client: s.kube.client, ...s.kube.options, diagnostics};
+        const session = standaloneSession(s.kube.client, {...s.kube.options, diagnostics});
         const result = await write.send(session, true).catch((error) => error);
         if (result instanceof Error) {
           if (REFUSED_IN_PLACE.test(result.message) && !result.message.includes('Required value'))
@@ -46,10 +49,10 @@ scenario('an edit of any leaf reaches the API object, plans a replacement, or is
           continue;
         }
         // A newer field that the server drops is refused before the write, by this same comparison.
-        const lost = differences(kind.shape, write.wanted, write.toModel(result.stored)).filter(
-          ({known, newer, member}) => known !== undefined && !newer && member.name === path.at(-1),
+        const lost = unexpectedDifferences(kind.shape, write.wanted, kind.modelOf(result.stored, planned.state)).filter(
+          ({known, bowlineOnly, member}) => known !== undefined && !bowlineOnly && member.name === path.at(-1),
         );
-        if (lost.length) faults.push(`${where} is not stored: ${lost.map(({trail}) => trail)}`);
+        if (lost.length) faults.push(`${where} is not stored: ${lost.map(({apiPath}) => apiPath)}`);
         else tally.stored++;
       }
     }

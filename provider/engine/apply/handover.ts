@@ -1,9 +1,18 @@
 // Server-side apply removes a field only if our manager alone owned it. This arranges `managedFields` so that it does.
-import {isKubectl} from '../../objects/ownership.ts';
-import {dig, objectOf, sameJson, type JsonObject} from '../../support/json.ts';
-import type {KubeObject, ManagedFieldsEntry} from '../../kube/index.ts';
+import type {KubeObject} from '../../kube/index.ts';
 import {builtInKind, isSecret} from '../../objects/built-in.ts';
-import {droppedBetween, fieldAt, isLeaf, namedBy, subtract, union, type FieldSet} from '../../objects/field-set.ts';
+import {droppedBetween, fieldAt, namedBy, subtract, union, type FieldSet} from '../../objects/field-set.ts';
+import {
+  appliedEntry,
+  isKubectl,
+  isNonceEntry,
+  isProvisional,
+  nonceEntry,
+  storableManagedFields,
+  UNRECORDED_MANAGER,
+} from '../../objects/managers.ts';
+import type {ManagedFieldsEntry} from '../../objects/object.ts';
+import {dig, objectOf, sameJson, type JsonObject} from '../../support/json.ts';
 
 export interface Handover {
   manager: string;
@@ -11,13 +20,10 @@ export interface Handover {
   predecessors: readonly string[];
   before: JsonObject;
   after: JsonObject;
+  /** A create's nonce, which is to stay on record. */
+  nonce?: string;
 }
 
-/** The name that an object is created under, or that a typed resource writes under. */
-export const isProvisional = (manager: string): boolean => /^bowline(-\w{12})?$/.test(manager);
-
-/** The server's name for whoever wrote an object that had no managed fields. */
-const UNRECORDED = 'before-first-apply';
 const POD_SPECS = ['spec.template.spec', 'spec.jobTemplate.spec.template.spec'].map((path) => path.split('.'));
 
 /** Fields that the server derived from one that changes, and would keep or stumble over. */
@@ -40,17 +46,17 @@ export function derivedFields({before, after}: Pick<Handover, 'before' | 'after'
 
 /** The managed fields that the object should have before the next apply; undefined if it has them. */
 export function handedOver(live: KubeObject, handover: Handover): ManagedFieldsEntry[] | undefined {
-  const {manager, predecessors, before, after} = handover;
+  const {manager, predecessors, before, after, nonce} = handover;
   const entries = live.metadata.managedFields ?? [];
-  const current = entries.find(
-    (entry) => entry.manager === manager && entry.operation === 'Apply' && !entry.subresource,
-  );
-  const others: ManagedFieldsEntry[] = [];
+  const current = appliedEntry(live, manager);
+  const others: ManagedFieldsEntry[] = nonce ? [nonceEntry(nonce, live.apiVersion)] : [];
   let ours: FieldSet = derivedFields(handover, live).map(fieldAt).reduce(union, {});
   for (const entry of entries) {
     const {manager: name = '', fieldsV1: fields = {}} = entry;
-    const isReplaced = name === manager || name === UNRECORDED || isProvisional(name) || predecessors.includes(name);
-    if (isReplaced && !entry.subresource) {
+    const isReplaced =
+      name === manager || name === UNRECORDED_MANAGER || isProvisional(name) || predecessors.includes(name);
+    if (isNonceEntry(entry)) others.push(entry);
+    else if (isReplaced && !entry.subresource) {
       // What no manifest named is let go of, and so stays in the object.
       ours = union(ours, union(namedBy(fields, before), namedBy(fields, after)));
     } else if (entry.operation === 'Update' && !entry.subresource) {
@@ -75,8 +81,5 @@ export function handedOver(live: KubeObject, handover: Handover): ManagedFieldsE
       others,
       entries.filter((entry) => entry !== current),
     );
-  if (unchanged) return undefined;
-  const kept = arranged.filter(({fieldsV1 = {}}) => !isLeaf(fieldsV1));
-  // The server reads an empty list as "leave them", and one empty entry as "clear them".
-  return kept.length ? kept : [{}];
+  return unchanged ? undefined : storableManagedFields(arranged);
 }

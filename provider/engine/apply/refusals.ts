@@ -1,41 +1,31 @@
 // Says why the server refused a manifest.
-import {explainFailure, hasReason, unknownField, type Attempt} from '../common/failures.ts';
-import {ownershipConflicts} from '../common/conflicts.ts';
 import {ApiError} from '../../kube/index.ts';
 import {redact} from '../../support/redact.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import type {Path} from '../../terraform/value.ts';
-import {parsePath} from '../../objects/path.ts';
+import {formatPath} from '../../terraform/value.ts';
+import {describeConflicts, ownershipConflicts} from '../common/conflicts.ts';
+import {explainFailure, hasReason, unknownField, type ErrorContext} from '../common/failures.ts';
 
 const REPLACE_HINT = "\n\nTo delete the object and create it anew, apply with -replace and this resource's address.";
 
-/** The server writes a map's key in brackets without quotes. */
-export const inManifest = (apiPath: string): Path => [
-  'manifest',
-  ...(parsePath(apiPath.replace(/\[(?!\d+\])([^\]"]*)\]/g, '["$1"]')) ?? []),
-];
-
-export function explainRefusal(error: unknown, attempt: Attempt): unknown {
-  const summary = `Cannot ${attempt.action}`;
+export function explainRefusal(error: unknown, context: ErrorContext): unknown {
+  const [summary, whole] = [`Cannot ${context.action}`, context.locate?.([])];
   const contested = ownershipConflicts(error);
   if (contested.length) {
-    const lines = contested.map(({field = '', message}) => {
-      const manager = /"(?:[^"\\]|\\.)*"/.exec(message)?.[0] ?? 'another manager';
-      return `  ${field.replace(/^\./, '')} is owned by ${manager}`;
-    });
     const detail =
-      `Other field managers have set fields of the manifest to other values:\n\n${lines.join('\n')}\n\n` +
+      `Other field managers have set fields of the manifest to other values:\n\n${describeConflicts(contested)}\n\n` +
       'To overwrite them, set force_conflicts = true in the field_manager block. To leave them, remove them from the ' +
       'manifest or list them in computed_fields.';
-    return new Problem(summary, redact(detail, attempt.secrets), ['manifest']);
+    return new Problem(summary, redact(detail, context.secrets), whole);
   }
   // Server-side apply words an unknown field in its own way.
   const message = error instanceof ApiError ? error.message : '';
   const unknown = [...message.matchAll(/\s\.(\S+): field not declared in schema/g)].map(
-    ([, field = '']) => new Problem(summary, redact(`manifest: ${unknownField(field)}`, attempt.secrets), ['manifest']),
+    ([, field = '']) =>
+      new Problem(summary, redact(`${formatPath(whole ?? [])}: ${unknownField(field)}`, context.secrets), whole),
   );
   if (unknown.length) return new AggregateError(unknown);
-  const explained = explainFailure(error, attempt);
+  const explained = explainFailure(error, context);
   if (!(explained instanceof Problem) || !hasReason(error, 'Invalid') || !/immutable/i.test(message)) return explained;
   return new Problem(explained.summary, explained.detail + REPLACE_HINT, explained.path);
 }

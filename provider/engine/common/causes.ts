@@ -1,15 +1,15 @@
 // Asks the cluster why a wait failed. Best effort: what cannot be read is left out.
-import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
-import {namespaced} from '../../schema/resource.ts';
-import type {Session} from './session.ts';
-import {conditionOf} from '../../objects/condition.ts';
-import {withTimeLimit} from './time-limit.ts';
+import {CLAIMS, EVENTS} from '../../objects/built-in.ts';
+import {conditionOf} from '../../objects/readiness.ts';
+import {namespaced} from '../../objects/reference.ts';
+import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import {causeOfPod, isSettled} from './pod-causes.ts';
+import type {Session} from './session.ts';
+import {withTimeLimit} from './time-limit.ts';
 
 const PODS = namespaced('v1', 'Pod', 'pods');
-const EVENTS = namespaced('v1', 'Event', 'events');
-const CLAIMS = namespaced('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
+
 const POD_OWNERS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet', 'DaemonSet', 'Job'];
 
 const TIME_LIMIT_MS = 5000;
@@ -20,7 +20,7 @@ const SUSPICIOUS_CREATIONS = 3;
 
 /** The wait's own limit has run out by now, so the enquiry gets a short one of its own. */
 function enquire(session: Session, ask: (session: Session) => Promise<string[]>): Promise<string> {
-  const fresh = {...session, signal: new AbortController().signal, patience: 'brief' as const, onWarning: undefined};
+  const fresh = {...session, signal: new AbortController().signal, retry: 'short' as const, onWarning: undefined};
   return withTimeLimit(TIME_LIMIT_MS, fresh, async (limited) =>
     (await ask(limited)).map((line) => `  - ${line}`).join('\n'),
   );

@@ -7,11 +7,20 @@ const CONFLICT_ATTEMPTS = 12;
 const LONGEST_PAUSE_MS = 1000;
 
 /** A refusal that may be owed to what was read, since the object has changed after that. */
-class Overtaken extends Error {}
+class StaleReadError extends Error {}
 
 /** The fields of a refused server-side apply to which another manager gave other values. */
 export const ownershipConflicts = (error: unknown): StatusCause[] =>
   hasReason(error, 'Conflict') ? error.causes.filter(({reason}) => reason === 'FieldManagerConflict') : [];
+
+/** One indented line for each. */
+export const describeConflicts = (conflicts: readonly Pick<StatusCause, 'field' | 'message'>[]): string =>
+  conflicts
+    .map(
+      ({field = '', message}) =>
+        `  ${field.replace(/^\./, '')} is owned by ${/"(?:[^"\\]|\\.)*"/.exec(message)?.[0] ?? 'another manager'}`,
+    )
+    .join('\n');
 
 /** Repeats a read-then-write while another writer gets in between. */
 export async function retryingConflicts<T>(session: Session, readThenWrite: () => Promise<T>): Promise<T> {
@@ -19,8 +28,9 @@ export async function retryingConflicts<T>(session: Session, readThenWrite: () =
     try {
       return await readThenWrite();
     } catch (error) {
-      const stale = error instanceof Overtaken || (hasReason(error, 'Conflict') && !ownershipConflicts(error).length);
-      if (!stale || attempt === CONFLICT_ATTEMPTS) throw error instanceof Overtaken ? error.cause : error;
+      const stale =
+        error instanceof StaleReadError || (hasReason(error, 'Conflict') && !ownershipConflicts(error).length);
+      if (!stale || attempt === CONFLICT_ATTEMPTS) throw error instanceof StaleReadError ? error.cause : error;
       await sleep(Math.random() * Math.min(10 * 2 ** attempt, LONGEST_PAUSE_MS), session.signal);
     }
   }
@@ -30,12 +40,14 @@ export async function retryingConflicts<T>(session: Session, readThenWrite: () =
  * For a server-side apply that repeats values read from `live`, within `retryingConflicts`. The server judges ownership
  * before the resourceVersion, so a value that has just changed is refused as if it were contested.
  */
-export async function unlessOvertaken<T>(ref: ObjectRef, live: KubeObject, session: Session, apply: Promise<T>) {
+export async function retryIfStale<T>(ref: ObjectRef, live: KubeObject, session: Session, apply: Promise<T>) {
   try {
     return await apply;
   } catch (error) {
     if (!ownershipConflicts(error).length) throw error;
     const now = await session.client.get(ref, session);
-    throw now?.metadata.resourceVersion === live.metadata.resourceVersion ? error : new Overtaken('', {cause: error});
+    throw now?.metadata.resourceVersion === live.metadata.resourceVersion
+      ? error
+      : new StaleReadError('', {cause: error});
   }
 }

@@ -1,35 +1,59 @@
-import {ApiError, isMissingPermission} from '../../kube/index.ts';
-import {Diagnostics} from '../../terraform/diagnostics.ts';
-import {explainFailure, type Attempt} from './failures.ts';
+// Asking the server what it would say to a write.
+import {ApiError, hasStatus, isMissingPermission} from '../../kube/index.ts';
+import type {NamedRef} from '../../objects/reference.ts';
+import {Diagnostics, type Diagnostic} from '../../terraform/diagnostics.ts';
+import {explainFailure, type ErrorContext} from './failures.ts';
 import type {Session} from './session.ts';
 
 /** Refusals that a valid plan can meet, because what they miss is made or freed earlier in the same apply. */
 const PREMATURE =
-  /serviceaccount "[^"]*" not found|already allocated|no \w+ with name|RuntimeClass "[^"]*" not found|exceeded quota|status unknown for quota|does not support dry run|is being terminated|attempting to grant RBAC|not declared in schema/;
+  /serviceaccount "[^"]*" not found|already allocated|already marked as default|no \w+ with name|RuntimeClass "[^"]*" not found|exceeded quota|status unknown for quota|does not support dry run|is being terminated|attempting to grant RBAC|not declared in schema/;
 
-const refusedByRbac = new Set<string>();
+export type DryRunResult =
+  {outcome: 'accepted'} | {outcome: 'refused'; error: ApiError} | {outcome: 'unanswered'; error?: unknown};
 
-/** Tries a planned write on the server, as the provider's `dry_run` asks. Only a verdict on the object is reported. */
-export async function checkOnServer(
-  scope: string,
-  attempt: Attempt,
+const forbiddenScopes = () => new Set<string>();
+
+/** Only a verdict on the object counts as a refusal. Once credentials may not write to a scope, it is not asked again. */
+export async function dryRun(
+  verb: 'create' | 'update',
+  {api, namespace}: NamedRef,
   session: Session,
-  dryRun: (session: Session) => Promise<unknown>,
-): Promise<void> {
-  const {settings, offline, cluster = ''} = session;
-  if (settings.dryRun === 'off' || offline || refusedByRbac.has(`${cluster} ${scope}`)) return;
+  send: (session: Session) => Promise<unknown>,
+): Promise<DryRunResult> {
+  const [forbidden, scope] = [
+    session.clusterState.get(forbiddenScopes),
+    `${verb} ${api.apiVersion} ${api.kind} ${namespace}`,
+  ];
+  if (session.offline || forbidden.has(scope)) return {outcome: 'unanswered'};
   try {
-    await dryRun({...session, patience: 'brief'});
+    await send({...session, retry: 'short'});
+    return {outcome: 'accepted'};
   } catch (error) {
-    if (isMissingPermission(error)) return void refusedByRbac.add(`${cluster} ${scope}`);
-    const isVerdict =
-      error instanceof ApiError && [400, 403, 422].includes(error.status) && error.reason !== 'NotFound';
-    if (!isVerdict || PREMATURE.test(error.message)) return;
-    const found = new Diagnostics();
-    found.caught(explainFailure(error, attempt));
-    for (const {detail, path} of found.all) {
-      const severity = settings.dryRun === 'error' ? 'error' : 'warning';
-      session.diagnostics.add({severity, summary: `The cluster would refuse to ${attempt.action}`, detail, path});
-    }
+    session.signal.throwIfAborted();
+    if (isMissingPermission(error)) forbidden.add(scope);
+    else if (hasStatus(error, 400, 403, 422) && !PREMATURE.test(error.message)) return {outcome: 'refused', error};
+    return {outcome: 'unanswered', error};
   }
+}
+
+/** Each part of a refusal, with the attribute that it is about. */
+export function refusalsIn(error: unknown, context: ErrorContext): Diagnostic[] {
+  const found = new Diagnostics();
+  found.caught(explainFailure(error, context));
+  return found.all;
+}
+
+/** Tries a planned write on the server, if the provider's `dry_run` asks for that. */
+export async function checkOnServer(
+  write: {verb: 'create' | 'update'; ref: NamedRef; context: ErrorContext},
+  session: Session,
+  send: (session: Session) => Promise<unknown>,
+): Promise<void> {
+  if (session.settings.dryRun === 'off') return;
+  const result = await dryRun(write.verb, write.ref, session, send);
+  if (result.outcome !== 'refused') return;
+  const severity = session.settings.dryRun === 'error' ? 'error' : 'warning';
+  for (const {detail, path} of refusalsIn(result.error, write.context))
+    session.diagnostics.add({severity, summary: `The cluster would refuse to ${write.context.action}`, detail, path});
 }

@@ -1,15 +1,17 @@
 // Turns what the client throws into errors that name the object, the attribute and the cause.
 import {ApiError, ConfigError, KindNotServedError, UncertainCreateError, UnreachableError} from '../../kube/index.ts';
+import {parseApiPath, type FieldPath} from '../../objects/path.ts';
+import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {redact} from '../../support/redact.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {formatPath, type Path} from '../../terraform/value.ts';
 import {Timeout} from './time-limit.ts';
 
-export interface Attempt {
+export interface ErrorContext {
   /** Completes "Cannot …", such as `create Pod "default/web"`. */
   action: string;
   /** The HCL path for a field as the API names it. */
-  locate?(apiPath: string): Path;
+  locate?(apiPath: FieldPath): Path;
   secrets?: readonly string[];
 }
 
@@ -18,8 +20,8 @@ export class ConnectionProblem extends Problem {}
 
 const GATEWAY_FAILURES = [502, 503, 504];
 
-export function explainFailure(error: unknown, attempt: Attempt): unknown {
-  const summary = `Cannot ${attempt.action}`;
+export function explainFailure(error: unknown, context: ErrorContext): unknown {
+  const summary = `Cannot ${context.action}`;
   if (error instanceof Timeout) return new Problem(summary, error.detail);
   if (error instanceof UnreachableError || error instanceof ConfigError)
     return new ConnectionProblem(summary, error.message);
@@ -27,22 +29,22 @@ export function explainFailure(error: unknown, attempt: Attempt): unknown {
     return new Problem(summary, error.message);
   if (!(error instanceof ApiError)) return error;
   if (GATEWAY_FAILURES.includes(error.status))
-    return new ConnectionProblem(summary, redact(error.message, attempt.secrets));
+    return new ConnectionProblem(summary, redact(error.message, context.secrets));
 
   const problems = findings(error).map(({field, text}) => {
-    const path = field ? attempt.locate?.(field) : undefined;
+    const path = field ? context.locate?.(parseApiPath(field)) : undefined;
     const subject = path?.length ? formatPath(path) : field;
-    return new Problem(summary, redact(subject ? `${subject}: ${text}` : text, attempt.secrets), path);
+    return new Problem(summary, redact(subject ? `${subject}: ${text}` : text, context.secrets), path);
   });
   return problems.length === 1 ? problems[0] : new AggregateError(problems);
 }
 
 /** Runs work, and explains its failure. */
-export async function attempting<T>(attempt: Attempt, work: () => Promise<T>): Promise<T> {
+export async function withErrorContext<T>(context: ErrorContext, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    throw explainFailure(error, attempt);
+    throw explainFailure(error, context);
   }
 }
 
@@ -55,6 +57,15 @@ function findings(error: ApiError): {field?: string; text: string}[] {
   if (!causes.length) return [{text: error.message}];
   return causes.map(({field, message}) =>
     field === 'patch' ? {text: message.replace(/^Invalid value: ".*": /s, '')} : {field, text: message},
+  );
+}
+
+export function alreadyExists(ref: NamedRef, type: string, id: string, cluster?: string): Problem {
+  const fullId = JSON.stringify(cluster ? `cluster=${cluster},${id}` : id);
+  return new Problem(
+    `${describeRef(ref)} already exists`,
+    'It was left untouched. To manage it with this resource, import it:\n\n' +
+      `  import {\n    to = ${type}.NAME\n    id = ${fullId}\n  }`,
   );
 }
 

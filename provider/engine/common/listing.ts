@@ -1,17 +1,16 @@
-import {arrayOf, dig, type JsonObject} from '../../support/json.ts';
 import type {ApiKind, KubeObject} from '../../kube/index.ts';
+import {isManagedByCluster} from '../../objects/managers.ts';
 import {bool, string} from '../../schema/combinators.ts';
 import type {Field} from '../../schema/field.ts';
 import {dnsLabel} from '../../schema/rules.ts';
 import {looseShape} from '../../schema/shape.ts';
 import {textAt} from '../../schema/state.ts';
+import type {JsonObject} from '../../support/json.ts';
 import type {State} from '../../terraform/value.ts';
 import {explainFailure} from './failures.ts';
 import type {Session} from './session.ts';
 
 const PAGE_SIZE = 200;
-const CONTROL_PLANE =
-  /^(kube-(apiserver|controller-manager|scheduler)|kubelet|api-priority-and-fairness-config-producer)/;
 
 export const listFilters = (extra: Record<string, Field> = {}) =>
   looseShape({
@@ -21,15 +20,6 @@ export const listFilters = (extra: Record<string, Field> = {}) =>
     fieldSelector: string('Lists the objects whose fields match, such as "metadata.name=web".'),
     includeManaged: bool('Also lists objects that a controller owns or that the cluster makes by itself.'),
   });
-
-/** Owned by a controller, or written by nobody but the control plane. */
-export function isManagedByCluster(object: JsonObject): boolean {
-  if (arrayOf(dig(object, 'metadata', 'ownerReferences')).some((owner) => dig(owner, 'controller'))) return true;
-  const writers = arrayOf(dig(object, 'metadata', 'managedFields'))
-    .filter((entry) => dig(entry, 'subresource') !== 'status')
-    .map((entry) => String(dig(entry, 'manager')));
-  return writers.length > 0 && writers.every((name) => CONTROL_PLANE.test(name));
-}
 
 /** The objects that a `list` block asks for, a page at a time. */
 export async function* findObjects(

@@ -1,11 +1,12 @@
 // Finding the kind and the object that a resource stands for.
-import {KindNotServedError, type ApiKind, type KubeObject, type ObjectRef} from '../../kube/index.ts';
+import {hasStatus, KindNotServedError, type ApiKind, type KubeObject, type ObjectRef} from '../../kube/index.ts';
+import {groupOf} from '../../objects/built-in.ts';
+import {isSameObject} from '../../objects/managers.ts';
+import {describeRef, refTo, type KindName, type NamedRef} from '../../objects/reference.ts';
+import {arrayOf, dig} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {attempting} from './failures.ts';
-import {describeRef} from '../../objects/reference.ts';
+import {withErrorContext} from './failures.ts';
 import type {Session} from './session.ts';
-
-export type KindName = Pick<ApiKind, 'apiVersion' | 'kind'>;
 
 /** Asks again before it gives up, since a definition may have come since discovery was read. */
 export const kindIfServed = async ({apiVersion, kind}: KindName, session: Session): Promise<ApiKind | undefined> =>
@@ -18,10 +19,45 @@ export async function servedKind({apiVersion, kind}: KindName, session: Session)
   return api;
 }
 
+export const resolveRef = async ({api, name, namespace}: NamedRef, session: Session): Promise<ObjectRef> =>
+  refTo('plural' in api ? (api as ApiKind) : await servedKind(api, session), name, namespace);
+
+/** The same kind in another version of its group: an object outlives the version that it was written in. */
+async function otherVersion(api: KindName, session: Session): Promise<ApiKind | undefined> {
+  const group = groupOf(api);
+  const noneIfAbsent = (error: unknown) => (hasStatus(error, 404) ? undefined : Promise.reject(error));
+  const found = group && (await session.client.getJson(`/apis/${group}`, session).catch(noneIfAbsent));
+  for (const version of arrayOf(dig(found, 'versions'))) {
+    const other = await session.client.discover(String(dig(version, 'groupVersion')), api.kind, {
+      ...session,
+      fresh: true,
+    });
+    if (other) return other;
+  }
+  return undefined;
+}
+
+/** Runs work on an object in whichever version is served. Undefined when its kind is gone, and the object with it. */
+export async function inServedVersion<T>(
+  named: NamedRef,
+  session: Session,
+  work: (ref: ObjectRef) => Promise<T>,
+): Promise<T | undefined> {
+  for (const find of [servedKind, otherVersion]) {
+    try {
+      const api = await find(named.api, session);
+      if (api) return await work(refTo(api, named.name, named.namespace));
+    } catch (error) {
+      if (!(error instanceof KindNotServedError)) throw error;
+    }
+  }
+  return undefined;
+}
+
 /** Reads an object that has to exist. `verb` completes "Cannot …". */
 export async function fetchExisting(verb: string, ref: ObjectRef, session: Session): Promise<KubeObject> {
   const action = `${verb} ${describeRef(ref)}`;
-  const live = await attempting({action}, () => session.client.get(ref, session));
+  const live = await withErrorContext({action}, () => session.client.get(ref, session));
   if (!live) throw new Problem(`Cannot ${action}`, 'The cluster has no such object.');
   return live;
 }
@@ -29,17 +65,18 @@ export async function fetchExisting(verb: string, ref: ObjectRef, session: Sessi
 /** Reads the object that is about to be updated, and makes sure that it is the one that was planned for. */
 export async function fetchSame(ref: ObjectRef, uid: string | undefined, session: Session): Promise<KubeObject> {
   const live = await session.client.get(ref, session);
-  if (live && (!uid || live.metadata.uid === uid)) return live;
+  if (live && isSameObject(live, uid)) return live;
   throw new Problem(
     `${describeRef(ref)} was ${live ? 'replaced' : 'deleted'} since the plan`,
     'Nothing was written. Plan again to see what is to be done now.',
   );
 }
 
-export function warnIfRecreated(described: string, uid: string | undefined, live: KubeObject, session: Session): void {
-  if (!uid || live.metadata.uid === uid) return;
-  session.diagnostics.warn(
-    `${described} was re-created outside Terraform`,
-    'It has another uid than the one in state. The resource now stands for the new object, and the plan shows how that differs.',
+/** For every plan while another object than the one that was made or imported stands under its name. */
+export function warnOfAnotherObject(ref: NamedRef, {diagnostics}: Session): void {
+  diagnostics.warn(
+    `${describeRef(ref)} was re-created outside Terraform`,
+    'It has another uid than the one in state, so it is another object, or this is another cluster. A destroy or a ' +
+      'replacement leaves it alone. Applying an update takes it over, and so does importing it anew.',
   );
 }

@@ -1,7 +1,7 @@
 // Why one pod is not running and ready, from its status and its events.
-import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
-import {conditionOf} from '../../objects/condition.ts';
 import {parseQuantity} from '../../objects/quantity.ts';
+import {conditionOf} from '../../objects/readiness.ts';
+import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 
 const STARTING = ['ContainerCreating', 'PodInitializing'];
 

@@ -1,10 +1,27 @@
 import type {CallOptions, KubeClient} from '../../kube/index.ts';
+import {Diagnostics} from '../../terraform/diagnostics.ts';
 import type {Call, Reader, Resource} from '../../terraform/provider.ts';
 import type {State} from '../../terraform/value.ts';
-import type {ReadSettings} from '../typed/drift/ignored.ts';
+
+/** The provider arguments that decide what a read shows. */
+export interface ReadSettings {
+  ignoreAnnotations: readonly RegExp[];
+  ignoreLabels: readonly RegExp[];
+  showForeignChanges: boolean;
+}
 
 export interface Settings extends ReadSettings {
   dryRun: 'off' | 'warn' | 'error';
+}
+
+/** What calls share for the length of a run. Each value is made when first asked for, and found again by its maker. */
+export class SharedState {
+  private readonly values = new Map<() => unknown, unknown>();
+
+  get<T>(make: () => T): T {
+    if (!this.values.has(make)) this.values.set(make, make());
+    return this.values.get(make) as T;
+  }
 }
 
 /** One call from Terraform, bound to the cluster that it concerns. Pass it to the client as the call's options. */
@@ -15,7 +32,24 @@ export interface Session extends Call, Omit<CallOptions, 'signal'> {
   readonly offline: boolean;
   /** The name of a fleet's cluster; undefined for the provider's own connection. */
   readonly cluster?: string;
+  /** Shared by the calls that concern this cluster. */
+  readonly clusterState: SharedState;
+  /** Shared by all calls, for what concerns Terraform's run and not one cluster. */
+  readonly runState: SharedState;
 }
+
+/** A session for work that Terraform did not ask for, as in the `bowline` command. */
+export const standaloneSession = (client: KubeClient, rest: Partial<Session> = {}): Session => ({
+  client,
+  settings: {ignoreAnnotations: [], ignoreLabels: [], showForeignChanges: false, dryRun: 'off'},
+  diagnostics: new Diagnostics(),
+  signal: new AbortController().signal,
+  defer: () => false,
+  offline: false,
+  clusterState: new SharedState(),
+  runState: new SharedState(),
+  ...rest,
+});
 
 /** A resource that lives in one cluster and leaves the choice of cluster to the layer above. */
 export interface ClusterResource extends Resource<Session> {

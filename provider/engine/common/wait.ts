@@ -1,12 +1,12 @@
 import type {KubeObject, ObjectRef} from '../../kube/index.ts';
-import type {Readiness} from '../../schema/resource.ts';
+import type {Readiness} from '../../objects/readiness.ts';
+import {describeRef} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
+import {causesOfStall, causesOfStuckDelete} from './causes.ts';
 import {explainFailure} from './failures.ts';
-import {describeRef} from '../../objects/reference.ts';
 import type {Session} from './session.ts';
 import {Timeout} from './time-limit.ts';
-import {causesOfStall, causesOfStuckDelete} from './causes.ts';
 
 export const TAINT_NOTE =
   'The object exists and is in state. Terraform marks it tainted, so the next apply would replace it. To keep it ' +
@@ -40,7 +40,7 @@ export async function waitUntilReady(
       }
       const readiness = until((object = seen));
       if (readiness.ready) break;
-      if (readiness.hopeless) return failed('failed', `${readiness.reason}.`, await causesOfStall(object, session));
+      if (readiness.failed) return failed('failed', `${readiness.reason}.`, await causesOfStall(object, session));
       if (readiness.reason !== reason) log('info', `Waiting for ${describeRef(ref)}: ${(reason = readiness.reason)}`);
     }
     return {object};

@@ -1,10 +1,18 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {exchange, follow} from './entries.ts';
+import {Ownership} from '../../objects/ownership.ts';
+import {follow} from '../../objects/path.ts';
+import {replaceEntries} from './entries.ts';
 
-const path = ['containers', {name: 'app'}, 'env'];
+const path = ['containers', {key: 'app'}, 'env'];
 const named = (names) => [...names].map((name) => ({name}));
 const env = (names) => [{field: 'env', path, entries: named(names)}];
+const exchange = (object, before, after, others) =>
+  replaceEntries(
+    object,
+    {before, after},
+    Ownership.of({metadata: {managedFields: others.map((fieldsV1) => ({fieldsV1}))}}),
+  );
 const applied = (names) => ({containers: [{name: 'app', env: named(names)}]});
 
 test("our items take their configured order, and a neighbour's all stay in theirs", (t) => {

@@ -1,17 +1,18 @@
 import type {KubeObject} from '../../kube/index.ts';
+import {describeRef, shortId} from '../../objects/reference.ts';
 import type {Field} from '../../schema/field.ts';
 import {flatten} from '../../schema/flatten.ts';
-import {idField, type Kind} from '../../schema/resource.ts';
-import {looseShape, mapFields, isNested, type Shape} from '../../schema/shape.ts';
+import {idField, refOf, type Kind} from '../../schema/resource.ts';
+import {isNested, looseShape, mapFields, type Shape} from '../../schema/shape.ts';
 import {blockAt, isBlank} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
 import {validate} from '../../schema/validate.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
-import {attempting} from '../common/failures.ts';
-import {describeRef, idOf, refOf} from '../../objects/reference.ts';
+import {untilCreated} from '../common/background-creates.ts';
+import {withErrorContext} from '../common/failures.ts';
 import type {ClusterReader} from '../common/session.ts';
-import {spellingOf} from './legacy-layout.ts';
+import {layoutAdapterOf} from './legacy-layout.ts';
 
 /** How a data source departs from "the metadata goes in, everything else comes out". */
 export interface Lookup {
@@ -53,8 +54,8 @@ export function typedDataSource(
   lookup: Lookup,
   name: {type: string; supersededBy?: string},
 ): ClusterReader {
-  const spelling = spellingOf(kind);
-  const shape = lookupShape(spelling.shape, lookup);
+  const layout = layoutAdapterOf(kind);
+  const shape = lookupShape(layout.shape, lookup);
   const block = terraformBlock(shape, `Reads a ${kind.api.kind} that already exists.`);
   return {
     schema: {version: 0, block: {...block, deprecated: name.supersededBy ? true : undefined}},
@@ -68,18 +69,21 @@ export function typedDataSource(
       const ref = refOf(kind.api, config);
       if (!ref.name)
         throw new Problem('A name is needed', `Say which ${kind.api.kind} to read.`, ['metadata', 0, 'name']);
-      const object = await attempting({action: `read ${describeRef(ref)}`}, () => session.client.get(ref, session));
+      await untilCreated(ref, session);
+      const object = await withErrorContext({action: `read ${describeRef(ref)}`}, () =>
+        session.client.get(ref, session),
+      );
       if (!object) {
         if (lookup.mustExist) throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.');
         const metadata = {...blockAt(config, 'metadata'), ...(ref.namespace && {namespace: ref.namespace})};
-        return {...config, id: idOf(ref), metadata: [metadata]};
+        return {...config, id: shortId(ref), metadata: [metadata]};
       }
-      const model = kind.convert?.fromApi(object, undefined) ?? object;
+
       const extras = flatten(looseShape(lookup.extra ?? {}), object, undefined, true);
       const state: State = {
-        ...spelling.leave(flatten(kind.shape, model, undefined, true), undefined),
+        ...layout.fromCanonical(kind.flatten(object, {zeroes: true}), undefined),
         ...extras,
-        id: idOf(ref),
+        id: shortId(ref),
       };
       for (const name of lookup.arguments ?? [])
         if (isBlank(state[name]) && config[name] != null) state[name] = config[name];

@@ -1,12 +1,12 @@
 // Faults that a real server will not produce on demand, met by a whole resource rather than by the client alone.
 import test from 'ava';
 import nock from 'nock';
-import configMap from '../../../resources/core/config-map.ts';
 import deployment from '../../../resources/apps/deployment.ts';
+import configMap from '../../../resources/core/config-map.ts';
 import secret from '../../../resources/core/secret.ts';
 import {connect} from '../../kube/index.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
-import {settingsOf} from '../../config/provider-block.ts';
+import {standaloneSession} from '../common/session.ts';
 import {typedResource} from './resource.ts';
 
 const HOST = 'http://127.0.0.1:1';
@@ -30,7 +30,7 @@ async function apply(kind, fields, prior = null, settings = {token: 'made-up-tok
   const resource = typedResource(kind, {type: 'kubernetes_it', identityVersion: 0, twin: () => undefined});
   const diagnostics = new Diagnostics();
   const client = connect({host: HOST, ...settings}, {ambient: false});
-  const session = {client, diagnostics, signal: AbortSignal.timeout(20_000), settings: settingsOf({})};
+  const session = standaloneSession(client, {diagnostics, signal: AbortSignal.timeout(20_000)});
   const config = {metadata: [{name: 'web'}], ...fields};
   const planned = await resource.plan({prior: prior?.state ?? null, config, private: prior?.private}, session);
   const change = {prior: prior?.state ?? null, config, planned: planned.state, private: planned.private};

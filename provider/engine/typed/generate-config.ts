@@ -1,7 +1,7 @@
 import {equivalent} from '../../schema/equivalence.ts';
 import {expandField} from '../../schema/expand.ts';
 import {isNested, type Member, type Shape} from '../../schema/shape.ts';
-import {holding, isBlank, itemsOf} from '../../schema/state.ts';
+import {toBlockValue, isBlank, itemsOf} from '../../schema/state.ts';
 import type {State, Value} from '../../terraform/value.ts';
 
 /** The configuration that a person would write for a state: no defaults, nothing that the cluster picked, no secrets. */
@@ -12,7 +12,7 @@ export function configFor(shape: Shape, state: State): State {
 function written(member: Member, value: Value): Value {
   if (member.readOnly || member.sensitive || member.local) return null;
   const json = expandField(member, value);
-  const incidental = json !== undefined && member.incidental?.(json);
+  const incidental = json !== undefined && member.omitFromGeneratedConfig?.(json);
   if (isNested(member)) {
     const items = incidental ? [] : itemsOf(value).map((item) => configFor(member.shape, item));
     const says = (item: State) =>
@@ -21,8 +21,8 @@ function written(member: Member, value: Value): Value {
     return needless || !items.length
       ? member.required && member.attribute
         ? []
-        : holding(member, [])
-      : holding(member, items);
+        : toBlockValue(member, [])
+      : toBlockValue(member, items);
   }
   if (member.required)
     return (

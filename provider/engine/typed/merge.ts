@@ -19,7 +19,7 @@ export function merge(shape: Shape, base: JsonObject, next: JsonObject, live: Js
     const value = mergeField(member, base[api], next[api], live[api] ?? undefined);
     if (value === undefined) delete merged[api];
     else merged[api] = value;
-    if (member.alias) delete merged[member.alias];
+    if (member.aliasedAs) delete merged[member.aliasedAs];
   }
   if (shape.union?.some((arm) => changed.includes(arm) && next[arm] !== undefined)) {
     for (const arm of shape.union) if (next[arm] === undefined) delete merged[arm];
@@ -35,7 +35,7 @@ function mergeField(member: Member, base: Maybe, next: Maybe, live: Maybe): Mayb
   if (member.atomic || live === undefined) return next;
   if (!isNested(member)) {
     if (member.kind === 'map') return mergeMap(member, objectOf(base), objectOf(next), objectOf(live));
-    if (member.additions !== 'guarded') return next;
+    if (member.foreignAdditions !== 'keep') return next;
     const staying = arrayOf(live).filter((item) => !arrayOf(base).includes(item) || arrayOf(next).includes(item));
     return orNothing([...new Set([...staying, ...arrayOf(next)])]);
   }

@@ -1,11 +1,12 @@
 import {isObject, type JsonObject} from '../../support/json.ts';
 import {refuseNewer} from '../../terraform/versions.ts';
+import type {PatchRecord} from '../patch/displaced.ts';
 
 /**
  * What a typed resource remembers beside its state, in Terraform's private state. It holds paths and digests, and
- * never a value from the object.
+ * no value from the object apart from `displaced`.
  */
-export interface Memory {
+export interface PrivateState {
   /** Paths that the configuration set at the last apply, where state alone cannot tell. Absent until then. */
   configured?: string[];
   /** The same for the apply that is being planned. */
@@ -20,14 +21,18 @@ export interface Memory {
   unfinished?: boolean;
   /** Imported, and not applied since. */
   imported?: boolean;
+  /** The uid of another object that the last refresh found under the name. An update takes that one over. */
+  foundUid?: string;
+  /** A partial resource's own, and the one place that holds values: those that it took over, to put them back. */
+  displaced?: PatchRecord;
   /** Keys that were written from write-only arguments. */
   writeOnlyKeys?: Record<string, string[]>;
 }
 
-/** Without what is empty, since Terraform writes the whole state again for each object that it applies. */
-type Written = Memory & {unapplied?: true};
+/** Empty fields are left out, since Terraform writes the whole state file again for each object that it applies. */
+type EncodedState = PrivateState & {unapplied?: true};
 
-const VERSION = 1;
+const PRIVATE_STATE_VERSION = 1;
 const KEY = /^bowline\/v(\d+)$/;
 
 function parse(bytes: Uint8Array | undefined): JsonObject {
@@ -36,21 +41,23 @@ function parse(bytes: Uint8Array | undefined): JsonObject {
 }
 
 /** Undefined for state that another provider wrote. */
-export function recall(bytes: Uint8Array | undefined): Memory | undefined {
+export function decodePrivateState(bytes: Uint8Array | undefined): PrivateState | undefined {
   for (const [key, value] of Object.entries(parse(bytes))) {
     const version = Number(KEY.exec(key)?.[1]);
-    refuseNewer('private data', version, VERSION);
+    refuseNewer('private data', version, PRIVATE_STATE_VERSION);
     if (!version) continue;
-    const {unapplied, ...memory} = JSON.parse(Buffer.from(String(value), 'base64').toString()) as Written;
-    return unapplied ? memory : {configured: [], ...memory};
+    const {unapplied, ...privateState} = JSON.parse(Buffer.from(String(value), 'base64').toString()) as EncodedState;
+    return unapplied ? privateState : {configured: [], ...privateState};
   }
   return undefined;
 }
 
 /** The value is base64 because the incumbent's newer resources refuse any other, and the way back must stay open. */
-export function remember(memory: Memory): Uint8Array {
+export function encodePrivateState(privateState: PrivateState): Uint8Array {
   const isEmpty = (value: unknown) => typeof value === 'object' && value !== null && !Object.keys(value).length;
-  const written: Written = Object.fromEntries(Object.entries(memory).filter(([, value]) => !isEmpty(value)));
-  if (!memory.configured) written.unapplied = true;
-  return Buffer.from(`{"bowline/v${VERSION}":"${Buffer.from(JSON.stringify(written)).toString('base64')}"}`);
+  const written: EncodedState = Object.fromEntries(Object.entries(privateState).filter(([, value]) => !isEmpty(value)));
+  if (!privateState.configured) written.unapplied = true;
+  return Buffer.from(
+    `{"bowline/v${PRIVATE_STATE_VERSION}":"${Buffer.from(JSON.stringify(written)).toString('base64')}"}`,
+  );
 }

@@ -1,33 +1,48 @@
 // From a live object to state: on a refresh, and on import.
-import type {KubeObject} from '../../kube/index.ts';
-import {expand} from '../../schema/expand.ts';
-import {flatten} from '../../schema/flatten.ts';
-import type {Kind} from '../../schema/resource.ts';
+import {isSameObject} from '../../objects/managers.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {describeRef, refIn, shortId} from '../../objects/reference.ts';
+import {refOf, type Kind} from '../../schema/resource.ts';
+import {textAt} from '../../schema/state.ts';
 import type {State} from '../../terraform/value.ts';
-import type {Memory} from './private-state.ts';
-import {idOf, refTo} from '../../objects/reference.ts';
+import type {ReadSettings} from '../common/session.ts';
+import {waitOfState} from './apply.ts';
 import {foreignPaths, readForImport} from './drift/adoption.ts';
-import type {ReadSettings} from './drift/ignored.ts';
-import {observe} from './drift/drift.ts';
-import {wantedWait} from './apply.ts';
+import {detectDrift} from './drift/drift.ts';
+import type {PrivateState} from './private-state.ts';
 
-export function refreshed(
-  kind: Kind,
-  prior: State,
-  earlier: Memory | undefined,
-  live: KubeObject,
-  settings: ReadSettings,
-) {
-  const known = expand(kind.shape, prior);
-  const current = kind.convert?.fromApi(live, {model: known, state: prior}) ?? live;
-  const {model, memory} = observe(kind.shape, known, current, earlier, settings);
-  if (memory.unfinished && wantedWait(kind, prior)?.until(live, prior).ready !== false) delete memory.unfinished;
-  return {state: flatten(kind.shape, model, {state: prior, json: known}), memory};
+export interface TypedState {
+  state: State;
+  privateState: PrivateState;
 }
 
-export function imported(kind: Kind, live: KubeObject, settings: ReadSettings): {state: State; memory: Memory} {
-  const current = kind.convert?.fromApi(live, undefined) ?? live;
-  const state = flatten(kind.shape, readForImport(kind.shape, current, settings));
-  state.id = idOf(refTo(kind.api, live.metadata.name ?? '', live.metadata.namespace));
-  return {state, memory: {imported: true, foreign: foreignPaths(kind.shape, current, true)}};
+/** `earlier` is undefined for state that another provider wrote. */
+export function refreshTyped(
+  kind: Kind,
+  prior: State,
+  earlier: PrivateState | undefined,
+  live: KubeObject,
+  settings: ReadSettings,
+): TypedState {
+  const uid = textAt(prior, 'metadata', 'uid');
+  const foundUid = isSameObject(live, uid) ? undefined : live.metadata.uid;
+  const subject = describeRef(refOf(kind.api, prior));
+  let privateState: PrivateState = {};
+  // State keeps the uid of the object that was made or imported, so that no later step takes another one for it.
+  const state = kind.flatten(foundUid ? {...live, metadata: {...live.metadata, uid}} : live, {
+    state: prior,
+    select(current, known) {
+      const drift = detectDrift(kind.shape, known, current, {earlier, settings, subject});
+      privateState = {...drift.privateState, foundUid};
+      return drift.model;
+    },
+  });
+  if (privateState.unfinished && waitOfState(kind, prior)?.(live).ready !== false) delete privateState.unfinished;
+  return {state, privateState};
+}
+
+export function importTyped(kind: Kind, live: KubeObject, settings: ReadSettings): TypedState {
+  const state = kind.flatten(live, {select: (current) => readForImport(kind.shape, current, settings)});
+  state.id = shortId(refIn(live));
+  return {state, privateState: {imported: true, foreign: foreignPaths(kind.shape, kind.modelOf(live), true)}};
 }

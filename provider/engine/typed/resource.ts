@@ -1,28 +1,31 @@
 // The one lifecycle that runs every declared kind.
-import {objectOf, type Json} from '../../support/json.ts';
+import {describeRef, parseShortId, refTo, shortId, type ApiKind, type ObjectRef} from '../../objects/reference.ts';
 import {declared} from '../../schema/declared.ts';
-import type {Kind} from '../../schema/resource.ts';
-import {textAt} from '../../schema/state.ts';
+import {refOf, timeLimit, type Kind} from '../../schema/resource.ts';
+import {textAt, textMapOf} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
 import {validate} from '../../schema/validate.ts';
+import {objectOf, type Json} from '../../support/json.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
 import type {Identity, Stored} from '../../terraform/provider.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
-import {hasUnknown, type State} from '../../terraform/value.ts';
-import {attempting} from '../common/failures.ts';
-import {fetchExisting, warnIfRecreated} from '../common/live.ts';
-import {recall, remember, type Memory} from './private-state.ts';
-import {describeRef, idOf, parseImport, refOf} from '../../objects/reference.ts';
-import {plan} from './plan/plan.ts';
-import type {ClusterResource} from '../common/session.ts';
-import {timeLimit, withTimeLimit} from '../common/time-limit.ts';
-import {deleteAndWait} from '../common/wait.ts';
-import {checkOnServer} from '../common/dry-run.ts';
-import {TypedWrite, type Steps} from './write.ts';
-import {applyWrite, attemptOf} from './apply.ts';
-import {configFor} from './generate-config.ts';
+import type {Path, State} from '../../terraform/value.ts';
+import {refuseNewer} from '../../terraform/versions.ts';
+import {deletesData, warnOfDataLoss} from '../common/data-loss.ts';
+import {withErrorContext} from '../common/failures.ts';
 import {findObjects, listFilters} from '../common/listing.ts';
-import {imported, refreshed} from './refresh.ts';
-import {spellingOf} from './legacy-layout.ts';
+import {fetchExisting, warnOfAnotherObject} from '../common/live.ts';
+import {noteRefreshed} from '../common/replacement-checks.ts';
+import type {ClusterResource} from '../common/session.ts';
+import {withTimeLimit} from '../common/time-limit.ts';
+import {deleteAndWait} from '../common/wait.ts';
+import {applyWrite} from './apply.ts';
+import {configFor} from './generate-config.ts';
+import {layoutAdapterOf} from './legacy-layout.ts';
+import {planChange} from './plan-change.ts';
+import {decodePrivateState, encodePrivateState, type PrivateState} from './private-state.ts';
+import {importTyped, refreshTyped} from './refresh.ts';
+import {TypedWrite, type LifecycleHooks} from './write.ts';
 
 export interface TypeName {
   type: string;
@@ -34,14 +37,14 @@ export interface TypeName {
   twin(type: string): Promise<Kind> | undefined;
 }
 
-export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResource {
+export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): ClusterResource {
   const {api, shape} = kind;
   const {type, supersededBy} = name;
-  const spelling = spellingOf(kind);
-  const block = {...terraformBlock(spelling.shape, kind.doc), deprecated: supersededBy ? true : undefined};
-  const stored = ({state, memory}: {state: State; memory: Memory}, like?: State): Stored => ({
-    state: spelling.leave(state, like),
-    private: remember(memory),
+  const layout = layoutAdapterOf(kind);
+  const block = {...terraformBlock(layout.shape, kind.doc), deprecated: supersededBy ? true : undefined};
+  const stored = ({state, privateState}: {state: State; privateState: PrivateState}, like?: State): Stored => ({
+    state: layout.fromCanonical(state, like),
+    private: encodePrivateState(privateState),
   });
 
   return {
@@ -56,7 +59,7 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
           `Use ${supersededBy}. A moved block renames it without touching the object.`,
         );
       }
-      validate(spelling.shape, config, diagnostics);
+      validate(layout.shape, config, diagnostics);
     },
 
     upgrade: (version, json) => upgraded(kind, version, json),
@@ -64,60 +67,56 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
     async move(sourceType, version, json) {
       const source = await name.twin(sourceType);
       if (!source) return undefined;
+      refuseNewer('schema', version, source.version ?? 0);
       const state = upgraded(source, version, json);
-      const converted = source.form === kind.form ? state : spellingOf(source).enter(state);
+      const converted = source.legacyLayout === kind.legacyLayout ? state : layoutAdapterOf(source).toCanonical(state);
       return blockFromJson(converted as Json, block);
     },
 
     async read({state, private: bytes}, session) {
-      const [ref, earlier, uid] = [refOf(api, state), recall(bytes), textAt(state, 'metadata', 'uid')];
-      const live = await attempting({action: `read ${describeRef(ref)}`}, () =>
+      const [ref, earlier] = [refOf(api, state), decodePrivateState(bytes)];
+      const live = await withErrorContext({action: `read ${describeRef(ref)}`}, () =>
         textAt(state, 'timeouts', 'read')
           ? withTimeLimit(timeLimit(state, 'read'), session, (limited) => limited.client.get(ref, limited))
           : session.client.get(ref, session),
       );
       if (!live) return null;
-      warnIfRecreated(describeRef(ref), uid, live, session);
-      const prior = spelling.enter(state);
-      const next = refreshed(kind, prior, earlier, live, session.settings);
-      return next.state === prior ? {state, private: remember(next.memory)} : stored(next, state);
+
+      const prior = layout.toCanonical(state);
+      const next = refreshTyped(kind, prior, earlier, live, session.settings);
+      if (next.privateState.foundUid) warnOfAnotherObject(ref, session);
+      else noteRefreshed(ref, () => kind.expand(next.state), session);
+      return next.state === prior ? {state, private: encodePrivateState(next.privateState)} : stored(next, state);
     },
 
     async plan(change, session) {
-      const [config, prior] = [spelling.enter(change.config), change.prior && spelling.enter(change.prior)];
-      const diagnostics = spelling.diagnostics(session.diagnostics, change.config);
-      const {state, replace, memory} = plan(kind, config, prior, recall(change.private) ?? {}, diagnostics);
-      const replaced = replace.filter((path) => !kind.form?.staysInPlace?.(path, change.config));
-      if (
-        session.settings.dryRun !== 'off' &&
-        state !== prior &&
-        !replaced.length &&
-        !hasUnknown(config) &&
-        !kind.secretValues
-      ) {
-        const write = new TypedWrite(kind, {prior, planned: state, config});
-        const scope = `${write.ref.namespace} ${api.plural} ${prior ? 'update' : 'create'}`;
-        if (prior || !kind.existing) {
-          await checkOnServer(scope, attemptOf(write), {...session, diagnostics}, (brief) => write.send(brief, true));
-        }
-      }
+      const [config, prior] = [layout.toCanonical(change.config), change.prior && layout.toCanonical(change.prior)];
+      const diagnostics = layout.diagnostics(session.diagnostics, change.config);
+      const input = {config, prior, privateState: decodePrivateState(change.private) ?? {}};
+      const keepsInPlace = (path: Path) => kind.legacyLayout?.staysInPlace?.(path, change.config) === true;
+      const {state, replace, privateState} = await planChange(kind, input, keepsInPlace, {...session, diagnostics});
       return {
-        state: spelling.planned(state, {prior: change.prior, config: change.config}, state === prior),
-        replace: replaced.map((path) => spelling.path(path, change.config)),
-        private: remember(memory),
+        state: layout.planned(state, {prior: change.prior, config: change.config}, state === prior),
+        replace: replace.map((path) => layout.path(path, change.config)),
+        private: encodePrivateState(privateState),
       };
     },
 
+    async planDelete({state, private: bytes}, session) {
+      if (decodePrivateState(bytes)?.foundUid) warnOfAnotherObject(refOf(api, state), session);
+      else if (deletesData(api)) await warnOfDataLoss(kind.expand(layout.toCanonical(state)), session);
+    },
+
     async apply(change, session) {
-      const [config, planned] = [spelling.enter(change.config), spelling.enter(change.planned)];
-      const prior = change.prior && spelling.enter(change.prior);
-      const earlier = recall(change.private) ?? {};
-      const write = new TypedWrite(kind, {prior, planned, config}, earlier.writeOnlyKeys);
-      const diagnostics = spelling.diagnostics(session.diagnostics, change.config);
+      const [config, planned] = [layout.toCanonical(change.config), layout.toCanonical(change.planned)];
+      const prior = change.prior && layout.toCanonical(change.prior);
+      const earlier = decodePrivateState(change.private) ?? {};
+      const write = new TypedWrite(kind, {prior, planned, config}, earlier);
+      const diagnostics = layout.diagnostics(session.diagnostics, change.config);
       const limit = timeLimit(planned, prior ? 'update' : 'create', kind.timeouts);
       const result = await withTimeLimit(limit, {...session, diagnostics}, (limited) =>
         applyWrite(type, write, earlier, limited),
-      ).catch((error: unknown) => Promise.reject(spelling.relocate(error, change.config)));
+      ).catch((error: unknown) => Promise.reject(layout.relocate(error, change.config)));
       return stored(result, change.planned);
     },
 
@@ -127,7 +126,7 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
         uid: textAt(state, 'metadata', 'uid'),
         propagation: kind.deletesInForeground ? ('Foreground' as const) : undefined,
       };
-      await attempting({action: `delete ${describeRef(ref)}`}, () =>
+      await withErrorContext({action: `delete ${describeRef(ref)}`}, () =>
         withTimeLimit(timeLimit(state, 'delete', kind.timeouts), session, (limited) =>
           deleteAndWait(ref, options, limited),
         ),
@@ -135,19 +134,19 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
     },
 
     async import(from, session) {
-      const live = await fetchExisting('import', parseImport(api, from), session);
-      return stored(imported(kind, live, session.settings));
+      const live = await fetchExisting('import', importedRef(api, from), session);
+      return stored(importTyped(kind, live, session.settings));
     },
 
-    generateConfig: (state) => spelling.leave(configFor(shape, spelling.enter(state)), state),
+    generateConfig: (state) => layout.fromCanonical(configFor(shape, layout.toCanonical(state)), state),
 
     list: {
       ...declared(`Finds ${api.kind} objects to import.`, listFilters()),
       async *find(config, session) {
         for await (const live of findObjects(api, config, kind.builtIn, session)) {
-          const {state} = imported(kind, live, session.settings);
+          const {state} = importTyped(kind, live, session.settings);
           for (const member of shape.members) if (member.sensitive) state[member.name] = null;
-          yield {displayName: idOf(refOf(api, state)), state: spelling.leave(state, undefined)};
+          yield {displayName: shortId(refOf(api, state)), state: layout.fromCanonical(state, undefined)};
         }
       },
     },
@@ -159,7 +158,22 @@ export function typedResource(kind: Kind & Steps, name: TypeName): ClusterResour
 
 function upgraded(kind: Kind, version: number, json: Json): State {
   const current = kind.upgrade?.(objectOf(json), version) ?? json;
-  return blockFromJson(current, terraformBlock(spellingOf(kind).shape, kind.doc));
+  return blockFromJson(current, terraformBlock(layoutAdapterOf(kind).shape, kind.doc));
+}
+
+export function importedRef(api: ApiKind, from: {id: string} | {identity: State}): ObjectRef {
+  if ('identity' in from) {
+    const {kind, name, namespace} = textMapOf(from.identity);
+    if (name && kind?.toLowerCase() === api.kind.toLowerCase()) return refTo(api, name, namespace);
+    throw new Problem(
+      'Invalid import identity',
+      `This resource needs api_version = "${api.apiVersion}", kind = "${api.kind}" and a name.`,
+    );
+  }
+  const ref = parseShortId(api, from.id);
+  if (ref) return ref;
+  const form = api.namespaced ? '"NAMESPACE/NAME", such as "default/web"' : '"NAME", with no namespace';
+  throw new Problem('Invalid import id', `The id of a ${api.kind} is ${form}. "${from.id}" is not.`);
 }
 
 function identityOf({api}: Kind, version: number): Identity {

@@ -1,102 +1,136 @@
-import type {JsonObject} from '../../support/json.ts';
-import type {KubeObject, ObjectRef} from '../../kube/index.ts';
+import {isMissingPermission} from '../../kube/index.ts';
+import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {formatApiPath, type FieldPath} from '../../objects/path.ts';
+import {describeRef, type ObjectRef} from '../../objects/reference.ts';
+import {keepingGrownSize} from '../../objects/storage.ts';
 import {expand} from '../../schema/expand.ts';
 import {locate} from '../../schema/locate.ts';
-import type {Kind} from '../../schema/resource.ts';
+import {refOf, type Kind} from '../../schema/resource.ts';
 import {textAt} from '../../schema/state.ts';
+import {isEmptyObject, objectOf, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import type {Path, State} from '../../terraform/value.ts';
-import {fetchSame} from '../common/live.ts';
-import {differences} from './drift/admission.ts';
-import {reconcile} from './drift/walk.ts';
-import {describeRef, refOf} from '../../objects/reference.ts';
-import type {Session} from '../common/session.ts';
+import {growClaimTemplates, resumingResize, withLiveClaimTemplates} from '../common/claim-templates.ts';
 import {retryingConflicts} from '../common/conflicts.ts';
+import type {ErrorContext} from '../common/failures.ts';
+import {fetchSame} from '../common/live.ts';
+import type {Session} from '../common/session.ts';
+import {unexpectedDifferences} from './drift/admission.ts';
+import {walkDifferences} from './drift/walk.ts';
 import {merge} from './merge.ts';
-import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
-import {patchObject, postObject} from './requests.ts';
+import type {PrivateState} from './private-state.ts';
 
 /** Steps of the common lifecycle that one kind does its own way, because they take further calls to the cluster. */
-export interface Steps {
+export interface LifecycleHooks {
   /** Create takes over an object that the cluster makes, which this step waits for. */
   existing?(ref: ObjectRef, session: Session): Promise<KubeObject>;
-  /** Carries out an update that a patch cannot, or returns undefined to leave it to one. */
-  update?(write: TypedWrite, session: Session): Promise<Written | undefined>;
   /** Runs before the wait after a create. Returns false when there is no point in waiting. */
   created?(object: KubeObject, state: State, session: Session): Promise<boolean>;
 }
 
-export interface Written {
+export interface WriteResult {
   /** The model that was sent, merged into the live one. */
   sent: JsonObject;
   stored: KubeObject;
 }
 
-/** One create or update of a typed resource, from states to requests. */
+/** One create or update of a typed resource, from states to requests: POST to create, a merge patch to update. */
 export class TypedWrite {
   readonly ref: ObjectRef;
+  /** The models of the prior state and of the plan. */
   readonly base: JsonObject;
   readonly wanted: JsonObject;
-  writeOnlyKeys: Record<string, string[]>;
+  writeOnlyKeys: PrivateState['writeOnlyKeys'];
 
   constructor(
-    readonly kind: Kind & Steps,
+    readonly kind: Kind & LifecycleHooks,
     readonly change: {prior: State | null; planned: State; config: State},
-    private readonly earlierKeys: Record<string, string[]> = {},
+    private readonly earlier: PrivateState = {},
   ) {
     this.ref = refOf(kind.api, change.prior ?? change.planned);
     this.base = change.prior ? expand(kind.shape, change.prior) : {};
     this.wanted = expand(kind.shape, change.planned);
-    this.writeOnlyKeys = earlierKeys;
+    this.writeOnlyKeys = earlier.writeOnlyKeys;
   }
 
-  async send(session: Session, dryRun = false): Promise<Written> {
+  get errorContext(): ErrorContext {
+    const {kind, change} = this;
+    return {
+      action: `${change.prior ? 'update' : 'create'} ${describeRef(this.ref)}`,
+      locate: (apiPath) => this.locate(apiPath),
+      secrets: kind.secretValues?.(change.config),
+    };
+  }
+
+  /** The uid of the object that the plan was made for. */
+  get uid(): string | undefined {
+    return this.earlier.foundUid ?? textAt(this.change.prior, 'metadata', 'uid');
+  }
+
+  async send(session: Session, dryRun = false): Promise<WriteResult> {
     const {kind, ref, change} = this;
-    if (!dryRun && this.setsNewerFields()) await this.refuseDroppedFields(session);
-    if (!change.prior && !kind.existing) {
-      return {sent: this.wanted, stored: await postObject(ref, this.toObject(this.wanted), session, dryRun)};
-    }
-    const written = change.prior && !dryRun && (await kind.update?.(this, session));
-    if (written) return written;
+    if (!dryRun && this.setsBowlineOnlyFields()) await this.refuseDroppedFields(session);
+    if (!change.prior && !kind.existing) return this.create(session, dryRun);
     return retryingConflicts(session, async () => {
-      const live = await (change.prior || !kind.existing
-        ? fetchSame(ref, textAt(change.prior, 'metadata', 'uid'), session)
+      const found = await (change.prior || !kind.existing
+        ? fetchSame(ref, this.uid, session)
         : kind.existing(ref, session));
-      const {sent, patch, merged} = this.mergeInto(live);
-      if (!Object.keys(patch).length) return {sent, stored: live};
-      return {sent, stored: await patchObject(ref, {live, patch, merged}, session, dryRun)};
+      return this.update(dryRun ? found : await growClaimTemplates(ref, found, this.wanted, session), session, dryRun);
     });
   }
 
+  /** The object that a create sends. */
+  newObject(): JsonObject {
+    return this.withWriteOnly(this.kind.expand(this.change.planned));
+  }
+
+  /** The three-way merge of an update, as the model that results and the patch that gets there. */
   mergeInto(live: KubeObject) {
-    const {convert, shape} = this.kind;
-    const known = {model: this.base, state: this.change.prior ?? this.change.planned};
-    const model = convert?.fromApi(live, known) ?? live;
-    const sent = merge(shape, this.base, this.wanted, model);
-    const patch = mergePatch(convert?.toApi(model) ?? model, this.toObject(sent));
-    return {sent, patch, merged: applyMergePatch(live, patch)};
+    const {kind, ref, change} = this;
+    const current = kind.modelOf(live, change.prior ?? change.planned);
+    let sent = current;
+    const object = kind.expand(change.planned, (wanted) => {
+      const merged = merge(kind.shape, this.base, wanted, current);
+      return (sent = withLiveClaimTemplates(ref, keepingGrownSize(merged, live), live));
+    });
+    // A conversion may not map every field of the live object back, and the patch must leave those out.
+    const unchanged = kind.expand(change.planned, () => current);
+    return {sent, patch: mergePatch(unchanged, this.withWriteOnly(object, live))};
   }
 
-  toObject(model: JsonObject): JsonObject {
-    const {api, convert, addWriteOnly} = this.kind;
-    const object = {apiVersion: api.apiVersion, kind: api.kind, ...(convert?.toApi(model) ?? model)};
-    this.writeOnlyKeys = {...this.earlierKeys};
-    return addWriteOnly?.(object, this.change, this.writeOnlyKeys) ?? object;
+  async update(live: KubeObject, session: Session, dryRun: boolean): Promise<WriteResult> {
+    const {sent, patch} = this.mergeInto(live);
+    return {sent, stored: isEmptyObject(patch) ? live : await patchObject(this.ref, live, patch, {...session, dryRun})};
   }
 
-  toModel(object: JsonObject): JsonObject {
-    return this.kind.convert?.fromApi(object, {model: this.wanted, state: this.change.planned}) ?? object;
-  }
-
-  locate(apiPath: string): Path {
+  locate(apiPath: FieldPath): Path {
     return locate(this.kind.shape, this.change.planned, apiPath);
   }
 
-  private setsNewerFields(): boolean {
+  private create(session: Session, dryRun: boolean): Promise<WriteResult> {
+    const [{ref, kind, change}, planned] = [this, this.newObject()];
+    const post = async (object: JsonObject) => ({
+      sent: object === planned ? this.wanted : kind.modelOf(object, change.planned),
+      stored: await session.client.create(ref.api, object as KubeObject, {
+        ...session,
+        dryRun,
+        fieldValidation: 'Strict',
+      }),
+    });
+    return dryRun ? post(planned) : resumingResize(ref, planned, session, post);
+  }
+
+  private withWriteOnly(object: JsonObject, live?: KubeObject): JsonObject {
+    const keys = (this.writeOnlyKeys = {...this.earlier.writeOnlyKeys});
+    return this.kind.addWriteOnly?.(object, {...this.change, live}, keys) ?? object;
+  }
+
+  private setsBowlineOnlyFields(): boolean {
     let found = false;
-    reconcile(this.kind.shape, this.base, this.wanted, {
-      accepts({newer, live, additions}) {
-        found ||= newer === true && live !== undefined && additions !== 'guarded';
+    walkDifferences(this.kind.shape, this.base, this.wanted, {
+      takeLive({bowlineOnly, live, additions}) {
+        found ||= bowlineOnly === true && live !== undefined && additions !== 'keep';
         return !found;
       },
     });
@@ -105,18 +139,41 @@ export class TypedWrite {
 
   /** A server drops a field whose feature gate is off without a word. A dry run shows that before anything is written. */
   private async refuseDroppedFields(session: Session): Promise<void> {
+    const {kind, change} = this;
     const trial = await this.send({...session, onWarning: undefined}, true).catch(() => undefined);
-    const found = trial ? differences(this.kind.shape, this.wanted, this.toModel(trial.stored)) : [];
-    const dropped = found.filter(({newer, live}) => newer && live === undefined).map(({trail}) => String(trail));
+    const found = trial
+      ? unexpectedDifferences(kind.shape, trial.sent, kind.modelOf(trial.stored, change.planned))
+      : [];
+    const dropped = found.filter(({bowlineOnly, live}) => bowlineOnly && live === undefined);
     if (!dropped.length) return;
     const problems = dropped.map(
-      (field) =>
+      ({apiPath}) =>
         new Problem(
           `The cluster would drop a field of ${describeRef(this.ref)}`,
-          `It does not store ${field}: it is too old for the field, or the field's feature gate is off. Nothing was written.`,
-          this.locate(field),
+          `It does not store ${formatApiPath(apiPath)}: it is too old for the field, or the field's feature gate is off. Nothing was written.`,
+          this.locate(apiPath),
         ),
     );
     throw new AggregateError(problems);
+  }
+}
+
+/** Sends a patch that holds only if the object is still as `live` has it. */
+async function patchObject(
+  ref: ObjectRef,
+  live: KubeObject,
+  patch: JsonObject,
+  session: Session & {dryRun: boolean},
+): Promise<KubeObject> {
+  const options = {...session, fieldValidation: 'Strict' as const};
+  const guarded = {...patch, metadata: {...objectOf(patch.metadata), resourceVersion: live.metadata.resourceVersion}};
+  try {
+    return await session.client.mergePatch(ref, guarded, options);
+  } catch (error) {
+    if (!isMissingPermission(error)) throw error;
+    // Roles written for the incumbent grant "update" without "patch" on the kinds that it replaces whole.
+    return session.client.replace(ref, applyMergePatch(live, patch), options).catch((second: unknown) => {
+      throw isMissingPermission(second) ? error : second;
+    });
   }
 }

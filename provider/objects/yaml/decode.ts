@@ -12,9 +12,8 @@ import {
   type YAMLError,
   type YAMLMap,
 } from 'yaml';
-import {scalarText} from '../../support/exact-json.ts';
-import {isObject, put, type Json, type JsonObject} from '../../support/json.ts';
-import {MAX_BYTES, MAX_DEPTH} from '../../terraform/dynamic.ts';
+import {isObject, isScalar as isJsonScalar, put, type Json, type JsonObject} from '../../support/json.ts';
+import {MAX_BYTES, MAX_DEPTH} from '../../support/limits.ts';
 import {plainScalar} from './scalars.ts';
 
 /** What aliases may add to a stream, in values and in characters. */
@@ -44,7 +43,7 @@ export function decodeYaml(source: string): YamlDocument[] {
   const place = (number: number, offset: number) =>
     `document ${number}, line ${text.slice(0, offset).split('\n').length}`;
   const documents: YamlDocument[] = [];
-  const reader = new Reader();
+  const reader = new NodeReader();
   const progress = {documents: 0};
   try {
     const composer = new Composer({schema: 'failsafe', uniqueKeys: false, resolveKnownTags: false});
@@ -88,7 +87,7 @@ function* tokens(text: string, progress: {documents: number}): Generator<CST.Tok
   yield* parser.end();
 }
 
-class Reader {
+class NodeReader {
   private readonly anchors = new Map<string, {value: Json; values: number; characters: number; height: number}>();
   private values = 0;
   private characters = 0;
@@ -154,9 +153,9 @@ class Reader {
     for (const pair of node.items) {
       const [key, value] = [this.read(pair.key, depth), this.read(pair.value, depth)];
       const offset = pair.key?.range[0] ?? node.range[0];
-      if (typeof key === 'object') throw new Refusal('a key must be text, a number or a boolean', offset);
+      if (!isJsonScalar(key)) throw new Refusal('a key must be text, a number or a boolean', offset);
       if (key !== '<<' || !isScalar(pair.key) || pair.key.type !== 'PLAIN') {
-        put(object, scalarText(key), value);
+        put(object, String(key), value);
         continue;
       }
       // As in kubectl, a merge overwrites the keys before it, and the first of several merged maps wins.

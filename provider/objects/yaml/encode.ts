@@ -1,7 +1,6 @@
 // Writes YAML in the layout that kubectl prints, so that the text of existing configurations stays the same.
 import {Document, Scalar, visit} from 'yaml';
-import {exactDigits} from '../../support/exact-json.ts';
-import type {JsonObject} from '../../support/json.ts';
+import {ExactNumber, type JsonObject} from '../../support/json.ts';
 import {plainScalar} from './scalars.ts';
 
 /** Text that some YAML 1.1 reader takes for a date, a sexagesimal number or a merge. */
@@ -25,17 +24,19 @@ function compareKeys(a: string, b: string): number {
 }
 
 export function encodeYaml(object: JsonObject): string {
-  const document = new Document(object, {
-    aliasDuplicateObjects: false,
-    sortMapEntries: (a, b) => compareKeys(String(a.key), String(b.key)),
-  });
+  const document = new Document(
+    object,
+    (_key, value: unknown) => (value instanceof ExactNumber ? BigInt(value.text) : value),
+    {
+      aliasDuplicateObjects: false,
+      sortMapEntries: (a, b) => compareKeys(String(a.key), String(b.key)),
+    },
+  );
   visit(document, {
     Scalar(_key, node) {
       const {value} = node;
       if (typeof value !== 'string') return;
-      const digits = exactDigits(value);
-      if (digits) node.value = BigInt(digits);
-      else if (plainScalar(value) !== value || AMBIGUOUS.test(value) || UNPRINTABLE.test(value) || /^\s*$/.test(value))
+      if (plainScalar(value) !== value || AMBIGUOUS.test(value) || UNPRINTABLE.test(value) || /^\s*$/.test(value))
         node.type = Scalar.QUOTE_DOUBLE;
     },
   });

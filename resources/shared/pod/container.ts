@@ -21,6 +21,8 @@ import {
   scalars,
   shape,
   string,
+  UNKNOWN,
+  type Json,
 } from '../../../provider/schema/index.ts';
 import {envFrom, envVar} from './env.ts';
 import {lifecycle, probe} from './probe.ts';
@@ -42,9 +44,9 @@ const claim = shape<CoreV1ResourceClaim>({
 });
 
 export const resourceRequirements = shape<V1ResourceRequirements>({
-  requests: quantities('What is reserved, such as `cpu = "250m"`.').lingers(),
-  limits: quantities('The most that may be used.').lingers(),
-  claims: blocks('Devices to use.', claim, 'name', 'request').newer(),
+  requests: quantities('What is reserved, such as `cpu = "250m"`.').legacyComputed(),
+  limits: quantities('The most that may be used.').legacyComputed(),
+  claims: blocks('Devices to use.', claim, 'name', 'request').bowlineOnly(),
 });
 
 const volumeMount = shape<V1VolumeMount>({
@@ -53,13 +55,20 @@ const volumeMount = shape<V1VolumeMount>({
   subPath: string('A path in the volume to mount instead of its root.'),
   subPathExpr: string('The same, with `$(NAME)` standing for a variable.'),
   readOnly: bool('Forbids writing.').default(false),
-  recursiveReadOnly: oneOf('Whether that holds for mounts below it too.', 'Disabled', 'IfPossible', 'Enabled').newer(),
+  recursiveReadOnly: oneOf(
+    'Whether that holds for mounts below it too.',
+    'Disabled',
+    'IfPossible',
+    'Enabled',
+  ).bowlineOnly(),
   mountPropagation: oneOf(
     'Which way later mounts are shared with the node.',
     'None',
     'HostToContainer',
     'Bidirectional',
-  ).implicitly('None'),
+  )
+    .default('None')
+    .equalsUnset('None'),
 });
 
 const volumeDevice = shape<V1VolumeDevice>({
@@ -82,10 +91,19 @@ const restartRule = shape<V1ContainerRestartRule>({
   exitCodes: block('The exits to which it applies.', exitCodes),
 });
 
+/** The server's default: an image that may move, with the tag `latest` or with none, is always pulled. */
+export function pullPolicyFor(image: Json | undefined): Json {
+  if (typeof image !== 'string') return image === UNKNOWN ? image : 'IfNotPresent';
+  const [, tag, digest] = /^[^@]*?(?::([\w.-]+))?(@.*)?$/.exec(image) ?? [];
+  return tag === 'latest' || (!tag && !digest) ? 'Always' : 'IfNotPresent';
+}
+
 export const container = shape<V1Container>({
   name: string('Unique among all containers of the pod.', rules.dnsLabel).required(),
   image: string('The image to run.'),
-  imagePullPolicy: oneOf('When the node pulls the image.', 'Always', 'IfNotPresent', 'Never').serverDefault(),
+  imagePullPolicy: oneOf('When the node pulls the image.', 'Always', 'IfNotPresent', 'Never').serverDefault(({image}) =>
+    pullPolicyFor(image),
+  ),
   command: list("Replaces the image's entry point."),
   args: list("Replaces the image's arguments."),
   workingDir: string('The directory to start in.'),
@@ -93,25 +111,29 @@ export const container = shape<V1Container>({
   envFrom: blocks('Objects whose every key becomes a variable.', envFrom),
   ports: blocks('Ports on which the container listens.', port, 'containerPort', 'protocol').named('port'),
   resources: block('CPU, memory and other resources.', resourceRequirements).serverDefault().emptyIsAbsent(),
-  resizePolicy: blocks('What a resize in place does.', resizePolicy, 'resourceName').newer(),
-  volumeMounts: blocks('Volumes to mount.', volumeMount, 'mountPath').named('volume_mount').security(),
+  resizePolicy: blocks('What a resize in place does.', resizePolicy, 'resourceName').bowlineOnly(),
+  volumeMounts: blocks('Volumes to mount.', volumeMount, 'mountPath')
+    .named('volume_mount')
+    .foreignAdditions('show-unless-admission'),
   volumeDevices: blocks('Volumes to attach as raw devices.', volumeDevice, 'devicePath')
     .named('volume_device')
-    .security(),
+    .foreignAdditions('show-unless-admission'),
   livenessProbe: block('Restarts the container when it fails.', probe),
   readinessProbe: block('Takes the pod out of Services while it fails.', probe),
   startupProbe: block('Holds the other probes back until it succeeds.', probe),
   lifecycle: block('Hooks around the start and the stop.', lifecycle).emptyIsAbsent(),
-  securityContext: block("Privileges, overriding the pod's.", containerSecurity).security(),
+  securityContext: block("Privileges, overriding the pod's.", containerSecurity).foreignAdditions(
+    'show-unless-admission',
+  ),
   restartPolicy: oneOf(
     "Overrides the pod's policy. `Always` makes an init container a sidecar.",
     'Always',
     'OnFailure',
     'Never',
   )
-    .lingers()
-    .newer(),
-  restartPolicyRules: blocks('Exceptions to that policy, of which the first match counts.', restartRule).newer(),
+    .legacyComputed()
+    .bowlineOnly(),
+  restartPolicyRules: blocks('Exceptions to that policy, of which the first match counts.', restartRule).bowlineOnly(),
   stdin: bool('Keeps a standard input open.').default(false),
   stdinOnce: bool('Closes it when the first client detaches.').default(false),
   tty: bool('Allocates a terminal.').default(false),
@@ -122,5 +144,5 @@ export const container = shape<V1Container>({
     'Whether the log stands in when that file is empty.',
     'File',
     'FallbackToLogsOnError',
-  ).serverDefault(),
+  ).serverDefault('File'),
 });

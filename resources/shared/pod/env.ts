@@ -10,7 +10,7 @@ import type {
 } from '@kubernetes/client-node';
 import {block, bool, scalar, scalars, shape, string} from '../../../provider/schema/index.ts';
 
-export const mayBeMissing = bool('Lets the pod start without it.').implicitly(false);
+export const mayBeMissing = bool('Lets the pod start without it.').default(false).equalsUnset(false);
 
 const keySelector = shape<V1ConfigMapKeySelector>({
   name: string('The name of the object.'),
@@ -34,7 +34,7 @@ const divisor = {
 export const resourceSelector = shape<V1ResourceFieldSelector>({
   containerName: string('The container whose resources are meant.'),
   resource: string('A request or limit, such as `limits.cpu`.').required(),
-  divisor: scalar('The unit in which to give it.', divisor).implicitly('1'),
+  divisor: scalar('The unit in which to give it.', divisor).default('1').equalsUnset('1'),
 });
 
 const fileKeySelector = shape<V1FileKeySelector>({
@@ -50,7 +50,7 @@ const envSource = shape<V1EnvVarSource>(
     secretKeyRef: block('A key of a Secret.', keySelector),
     fieldRef: block('A field of the pod.', fieldSelector),
     resourceFieldRef: block("A container's request or limit.", resourceSelector),
-    fileKeyRef: block('A variable in a file that an init container wrote.', fileKeySelector).newer(),
+    fileKeyRef: block('A variable in a file that an init container wrote.', fileKeySelector).bowlineOnly(),
   },
   {union: ['configMapKeyRef', 'secretKeyRef', 'fieldRef', 'resourceFieldRef', 'fileKeyRef']},
 );

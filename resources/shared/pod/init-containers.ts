@@ -6,7 +6,7 @@ import {
   isNested,
   isObject,
   isState,
-  isUndecided,
+  hasUnknownLength,
   itemsOf,
   objectOf,
   own,
@@ -117,7 +117,7 @@ export function checkInitAnnotation(pod: State, report: Report): void {
 /** Plans the annotation's containers in place of the blocks. */
 export function applyInitAnnotation(pod: State): State {
   const [text, spec] = [annotationOf(pod), blockAt(pod, 'spec')];
-  if (isBlank(text) || !spec || isUndecided(pod.spec)) return pod;
+  if (isBlank(text) || !spec || hasUnknownLength(pod.spec)) return pod;
   const parsed = typeof text === 'string' ? parseAnnotation(text) : UNKNOWN;
   return typeof parsed === 'string' ? pod : {...pod, spec: [{...spec, init_container: parsed}]};
 }

@@ -26,7 +26,7 @@ const httpGet = block(
   shape<V1HTTPGetAction>({
     host,
     port,
-    path: string('The path to ask for.').with({absentMeans: '/'}),
+    path: string('The path to ask for.').equalsUnset('/'),
     scheme: oneOf('Whether to use TLS.', 'HTTP', 'HTTPS').default('HTTP'),
     httpHeaders: blocks('Headers to send.', header, 'name').named('http_header'),
   }),
@@ -34,7 +34,7 @@ const httpGet = block(
 
 const tcpSocket = block(
   'Opens a TCP connection.',
-  shape<V1TCPSocketAction>({host: host.newer(), port: port.required()}),
+  shape<V1TCPSocketAction>({host: host.bowlineOnly(), port: port.required()}),
 ).unbounded();
 
 const grpc = shape<V1GRPCAction>({
@@ -56,20 +56,20 @@ export const probe = shape<V1Probe>(
     terminationGracePeriodSeconds: int(
       "Replaces the pod's grace period when this probe kills the container.",
       rules.positive,
-    ).newer(),
+    ).bowlineOnly(),
   },
   {union: ['exec', 'httpGet', 'tcpSocket', 'grpc']},
 );
 
-const sleep = shape<V1SleepAction>({seconds: int('For how long.', rules.nonNegative).required().keepsZero()});
+const sleep = shape<V1SleepAction>({seconds: int('For how long.', rules.nonNegative).required().sendsZero()});
 
 const handler = shape<V1LifecycleHandler>(
-  {exec, httpGet, tcpSocket, sleep: block('Only waits.', sleep).newer()},
+  {exec, httpGet, tcpSocket, sleep: block('Only waits.', sleep).bowlineOnly()},
   {union: ['exec', 'httpGet', 'tcpSocket', 'sleep']},
 );
 
 export const lifecycle = shape<V1Lifecycle>({
   postStart: block('Runs right after the container is created.', handler).unbounded(),
   preStop: block('Runs before the container is told to stop.', handler).unbounded(),
-  stopSignal: string('The signal that stops the container, such as `SIGINT`.').newer(),
+  stopSignal: string('The signal that stops the container, such as `SIGINT`.').bowlineOnly(),
 });

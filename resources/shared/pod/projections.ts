@@ -7,7 +7,7 @@ import {
   fileMode,
   int,
   isNested,
-  isUndecided,
+  hasUnknownLength,
   itemsOf,
   rules,
   shape,
@@ -76,14 +76,15 @@ const source = shape<k8s.V1VolumeProjection>({
   configMap: block('Keys of a ConfigMap.', objectProjection).unbounded(),
   downwardAPI: block('Facts about the pod.', shape<k8s.V1DownwardAPIProjection>({items: podFiles})),
   serviceAccountToken: block("A token of the pod's service account.", token),
-  clusterTrustBundle: block('Trusted authorities.', trustBundle).newer(),
-  podCertificate: block('A key and a certificate issued to the pod.', podCertificate).newer(),
+  clusterTrustBundle: block('Trusted authorities.', trustBundle).bowlineOnly(),
+  podCertificate: block('A key and a certificate issued to the pod.', podCertificate).bowlineOnly(),
 });
 
 /** The API takes one projection in each source. A `sources` block may hold several, and stands for one source each. */
 function oneProjectionEach(projected: State): State {
   const written = itemsOf(projected.sources);
-  const open = isUndecided(projected.sources) || written.some((item) => Object.values(item).some(isUndecided));
+  const open =
+    hasUnknownLength(projected.sources) || written.some((item) => Object.values(item).some(hasUnknownLength));
   const sources = written.flatMap((item) =>
     source.members
       .filter(isNested)

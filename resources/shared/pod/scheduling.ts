@@ -39,8 +39,8 @@ const podTerm = shape<V1PodAffinityTerm>({
   labelSelector: labelSelector('The other pods.').unbounded(),
   namespaces: set("Namespaces to look in. Without these and a selector, the pod's own."),
   namespaceSelector: labelSelector('Further namespaces to look in.').unbounded(),
-  matchLabelKeys: list('Labels in which the other pods must agree with this one.').newer(),
-  mismatchLabelKeys: list('Labels in which they must differ from it.').newer(),
+  matchLabelKeys: list('Labels in which the other pods must agree with this one.').bowlineOnly(),
+  mismatchLabelKeys: list('Labels in which they must differ from it.').bowlineOnly(),
 });
 
 const weightedPodTerm = shape<V1WeightedPodAffinityTerm>({
@@ -63,7 +63,7 @@ export const taintEffect = oneOf('What the taint does to pods.', 'NoSchedule', '
 
 export const toleration = shape<V1Toleration>({
   key: string("The taint's key; unset for all."),
-  operator: oneOf('Whether its value must match too.', 'Equal', 'Exists').implicitly('Equal'),
+  operator: oneOf('Whether its value must match too.', 'Equal', 'Exists').default('Equal').equalsUnset('Equal'),
   value: string("The taint's value."),
   effect: taintEffect,
   tolerationSeconds: intAsString('For how long a `NoExecute` taint is borne; unset for ever.'),

@@ -34,7 +34,7 @@ const seLinux = shape<V1SELinuxOptions>({
 const windows = shape<V1WindowsSecurityContextOptions>({
   gmsaCredentialSpec: string('The content of a group managed service account credential.'),
   gmsaCredentialSpecName: string('The name of such a credential.'),
-  hostProcess: bool('Runs as a process of the host.').default(false).keepsZero(),
+  hostProcess: bool('Runs as a process of the host.').default(false).sendsZero().serverFills(null),
   runAsUserName: string('The Windows user to run as.').named('run_as_username'),
 });
 
@@ -42,7 +42,7 @@ const windows = shape<V1WindowsSecurityContextOptions>({
 const common = {
   runAsUser: intAsString('The user id to run as.'),
   runAsGroup: intAsString('The group id to run as.'),
-  runAsNonRoot: bool('Refuses to start as root.').keepsZero(),
+  runAsNonRoot: bool('Refuses to start as root.').sendsZero(),
   seLinuxOptions: block('The SELinux label to run with.', seLinux),
   seccompProfile: block(
     'Limits system calls.',
@@ -51,7 +51,7 @@ const common = {
   appArmorProfile: block(
     'Confines with AppArmor.',
     shape<V1AppArmorProfile>({type: profileType.required(), localhostProfile}),
-  ).newer(),
+  ).bowlineOnly(),
   windowsOptions: block('Settings for Windows nodes.', windows),
 };
 
@@ -62,12 +62,14 @@ const capabilities = shape<V1Capabilities>({
 
 export const containerSecurity = shape<V1SecurityContext>({
   ...common,
-  windowsOptions: common.windowsOptions.newer(),
-  allowPrivilegeEscalation: bool('Lets a process gain more privileges than its parent.').implicitly(true),
-  privileged: bool('Gives the container the powers of root on the node.').implicitly(false),
-  readOnlyRootFilesystem: bool("Makes the container's own files read-only.").implicitly(false),
+  windowsOptions: common.windowsOptions.bowlineOnly(),
+  allowPrivilegeEscalation: bool('Lets a process gain more privileges than its parent.')
+    .default(true)
+    .equalsUnset(true),
+  privileged: bool('Gives the container the powers of root on the node.').default(false).equalsUnset(false),
+  readOnlyRootFilesystem: bool("Makes the container's own files read-only.").default(false).equalsUnset(false),
   capabilities: block('Changes the default set of Linux capabilities.', capabilities).emptyIsAbsent(),
-  procMount: oneOf('Whether parts of /proc are masked.', 'Default', 'Unmasked').with({absentMeans: 'Default'}).newer(),
+  procMount: oneOf('Whether parts of /proc are masked.', 'Default', 'Unmasked').equalsUnset('Default').bowlineOnly(),
 });
 
 const sysctl = shape<V1Sysctl>({
@@ -80,7 +82,11 @@ export const podSecurity = shape<V1PodSecurityContext>({
   fsGroup: intAsString('The group that is given ownership of volumes.'),
   fsGroupChangePolicy: oneOf('When ownership of a volume is changed.', 'Always', 'OnRootMismatch'),
   supplementalGroups: set('Further group ids of the first process.', scalars.integer),
-  supplementalGroupsPolicy: oneOf("Whether the image's own groups are added to those.", 'Merge', 'Strict').newer(),
-  seLinuxChangePolicy: oneOf('How volumes get their SELinux label.', 'Recursive', 'MountOption').newer(),
+  supplementalGroupsPolicy: oneOf(
+    "Whether the image's own groups are added to those.",
+    'Merge',
+    'Strict',
+  ).bowlineOnly(),
+  seLinuxChangePolicy: oneOf('How volumes get their SELinux label.', 'Recursive', 'MountOption').bowlineOnly(),
   sysctls: blocks('Kernel parameters of the pod.', sysctl, 'name').named('sysctl'),
 });

@@ -20,7 +20,7 @@ import {volume} from './volume.ts';
 
 const dnsOption = shape<k8s.V1PodDNSConfigOption>({
   name: string("The option's name.").required(),
-  value: string('Its value.').implicitly('').keepsZero(),
+  value: string('Its value.').default('').equalsUnset('').sendsZero(),
 });
 
 const dnsConfig = shape<k8s.V1PodDNSConfig>({
@@ -51,14 +51,22 @@ const FROM_CLASS = unsupported('Admission copies it from the class that the pod 
 
 export const podSpec = shape<k8s.V1PodSpec>(
   {
-    containers: blocks('The containers of the pod.', container, 'name').named('container').security(),
+    containers: blocks('The containers of the pod.', container, 'name')
+      .named('container')
+      .foreignAdditions('show-unless-admission'),
     initContainers: blocks('Containers that run one after another before the others start.', container, 'name')
       .named('init_container')
-      .security(),
-    volumes: blocks('Storage that the containers can mount.', volume, 'name').named('volume').security(),
-    resources: block('CPU and memory of the pod as a whole.', resourceRequirements).emptyIsAbsent().newer(),
-    resourceClaims: blocks('Devices that the containers can use.', resourceClaim, 'name').newer(),
-    imagePullSecrets: blocks('Secrets with registry credentials.', named("The Secret's name."), 'name').lingers(),
+      .foreignAdditions('show-unless-admission'),
+    volumes: blocks('Storage that the containers can mount.', volume, 'name')
+      .named('volume')
+      .foreignAdditions('show-unless-admission'),
+    resources: block('CPU and memory of the pod as a whole.', resourceRequirements).emptyIsAbsent().bowlineOnly(),
+    resourceClaims: blocks('Devices that the containers can use.', resourceClaim, 'name').bowlineOnly(),
+    imagePullSecrets: blocks(
+      'Secrets with registry credentials.',
+      named("The Secret's name."),
+      'name',
+    ).legacyComputed(),
 
     restartPolicy: oneOf('When a container that ended is started again.', 'Always', 'OnFailure', 'Never').default(
       'Always',
@@ -69,32 +77,45 @@ export const podSpec = shape<k8s.V1PodSpec>(
     ),
     readinessGates: blocks('Further conditions for the pod to be ready.', readinessGate, 'conditionType')
       .named('readiness_gate')
-      .lingers(),
+      .legacyComputed(),
 
     serviceAccountName: string('The account that the pod acts as.', rules.dnsSubdomain)
-      .lingers()
+      .legacyComputed()
       .aliasedAs('serviceAccount')
-      .security(),
-    automountServiceAccountToken: bool("Mounts that account's token.").default(true).security(),
-    securityContext: block('Privileges of all containers.', podSecurity).emptyIsAbsent().security(),
-    hostIPC: bool("Shares the node's IPC namespace.").default(false).security(),
-    hostNetwork: bool("Uses the node's network.").default(false).security(),
-    hostPID: bool("Sees the node's processes.").default(false).security(),
-    hostUsers: bool("Uses the node's user ids. `false` gives the pod a user namespace.").keepsZero().security().newer(),
-    shareProcessNamespace: bool("Lets the containers see each other's processes.").implicitly(false).security(),
+      .foreignAdditions('show-unless-admission'),
+    automountServiceAccountToken: bool("Mounts that account's token.")
+      .default(true)
+      .serverFills(null)
+      .foreignAdditions('show-unless-admission'),
+    securityContext: block('Privileges of all containers.', podSecurity)
+      .emptyIsAbsent()
+      .foreignAdditions('show-unless-admission'),
+    hostIPC: bool("Shares the node's IPC namespace.").default(false).foreignAdditions('show-unless-admission'),
+    hostNetwork: bool("Uses the node's network.").default(false).foreignAdditions('show-unless-admission'),
+    hostPID: bool("Sees the node's processes.").default(false).foreignAdditions('show-unless-admission'),
+    hostUsers: bool("Uses the node's user ids. `false` gives the pod a user namespace.")
+      .sendsZero()
+      .foreignAdditions('show-unless-admission')
+      .bowlineOnly(),
+    shareProcessNamespace: bool("Lets the containers see each other's processes.")
+      .default(false)
+      .equalsUnset(false)
+      .foreignAdditions('show-unless-admission'),
 
-    hostname: string("The pod's host name.", rules.dnsLabel).lingers(),
-    hostnameOverride: string('The host name that the pod itself sees, whatever DNS says.').newer(),
+    hostname: string("The pod's host name.", rules.dnsLabel).legacyComputed(),
+    hostnameOverride: string('The host name that the pod itself sees, whatever DNS says.').bowlineOnly(),
     subdomain: string('The headless Service under which the pod has a DNS name.', rules.dnsLabel),
-    setHostnameAsFQDN: bool('Uses that full name as the host name.').newer(),
+    setHostnameAsFQDN: bool('Uses that full name as the host name.').bowlineOnly(),
     hostAliases: blocks('Entries for /etc/hosts.', hostAlias, 'ip'),
     dnsPolicy: oneOf('Where names are resolved.', 'ClusterFirst', 'ClusterFirstWithHostNet', 'Default', 'None').default(
       'ClusterFirst',
     ),
     dnsConfig: block('Additions to the resolver settings.', dnsConfig).emptyIsAbsent(),
-    enableServiceLinks: bool("Gives containers a variable for each of the namespace's Services.").implicitly(true),
+    enableServiceLinks: bool("Gives containers a variable for each of the namespace's Services.")
+      .default(true)
+      .equalsUnset(true),
 
-    nodeName: string('The node to run on, bypassing the scheduler.').lingers(),
+    nodeName: string('The node to run on, bypassing the scheduler.').legacyComputed(),
     nodeSelector: labels('Labels that the node must have.'),
     affinity: block('Finer rules for where the pod runs.', affinity).emptyIsAbsent(),
     tolerations: blocks('Taints that do not keep the pod away.', toleration, 'key', 'effect').named('toleration'),
@@ -104,8 +125,12 @@ export const podSpec = shape<k8s.V1PodSpec>(
       'topologyKey',
       'whenUnsatisfiable',
     ).named('topology_spread_constraint'),
-    schedulerName: string('The scheduler that places the pod.').serverDefault(),
-    schedulingGates: blocks('Holds the pod back until each is removed.', named("The gate's name."), 'name').newer(),
+    schedulerName: string('The scheduler that places the pod.').serverDefault('default-scheduler'),
+    schedulingGates: blocks(
+      'Holds the pod back until each is removed.',
+      named("The gate's name."),
+      'name',
+    ).bowlineOnly(),
     priorityClassName: string("The pod's PriorityClass."),
     runtimeClassName: string("The pod's RuntimeClass."),
     os: block(

@@ -7,7 +7,7 @@ import {podSpec} from './spec.ts';
 /** What holds for any block with a pod's `metadata` and `spec`. */
 export const podRules = {check: checkInitAnnotation, rewrite: applyInitAnnotation};
 
-export const podMetadata = within({annotations: (field) => field.withholding(INIT_ANNOTATION)});
+export const podMetadata = within({annotations: (field) => field.stateOnlyKey(INIT_ANNOTATION)});
 
 export const podTemplateShape = shape<V1PodTemplateSpec>(
   {metadata: podMetadata(templateMetadata), spec: block('What each pod runs, and where.', podSpec)},

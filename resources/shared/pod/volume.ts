@@ -4,6 +4,7 @@ import {claimSpec} from '../claim-spec.ts';
 import {azureFile, drivers, fsType, glusterfs, readOnly} from '../drivers.ts';
 import {labelsAndAnnotations} from '../metadata.ts';
 import {localReference} from '../references.ts';
+import {pullPolicyFor} from './container.ts';
 import {configMapVolume, downwardVolume, projectedVolume, secretVolume} from './projections.ts';
 
 const NO_EFFECT = "It has no effect in a pod's volume, only in a PersistentVolume.";
@@ -18,8 +19,8 @@ const csi = shape<k8s.V1CSIVolumeSource>({
   driver: string("The driver's name.").required(),
   volumeAttributes: map('Passed to the driver.'),
   nodePublishSecretRef: block('A Secret to pass to the driver.', localReference),
-  fsType: fsType.implicitly('').keepsZero(),
-  readOnly: readOnly.implicitly(false),
+  fsType: fsType.default('').equalsUnset('').sendsZero(),
+  readOnly: readOnly.default(false).equalsUnset(false),
 });
 
 const emptyDir = shape<k8s.V1EmptyDirVolumeSource>({
@@ -27,7 +28,7 @@ const emptyDir = shape<k8s.V1EmptyDirVolumeSource>({
     "`Memory` or `HugePages`; unset for the node's disk.",
     rules.matching(/^(Memory|HugePages(-\w+)?)$/, '"Memory", "HugePages" or "HugePages-SIZE"'),
   ),
-  sizeLimit: quantity('The most that it may hold.').with({absentMeans: '0'}),
+  sizeLimit: quantity('The most that it may hold.').equalsUnset('0'),
 });
 
 const claimTemplate = shape<k8s.V1PersistentVolumeClaimTemplate>({
@@ -43,7 +44,9 @@ const gitRepo = shape<k8s.V1GitRepoVolumeSource>({
 
 const image = shape<k8s.V1ImageVolumeSource>({
   reference: string('The image or artifact.'),
-  pullPolicy: oneOf('When the node pulls it.', 'Always', 'IfNotPresent', 'Never').serverDefault(),
+  pullPolicy: oneOf('When the node pulls it.', 'Always', 'IfNotPresent', 'Never').serverDefault(({reference}) =>
+    pullPolicyFor(reference),
+  ),
 });
 
 const claim = shape<k8s.V1PersistentVolumeClaimVolumeSource>({
@@ -64,7 +67,7 @@ const sources = {
   ),
   gitRepo: block('A clone of a Git repository.', gitRepo),
   glusterfs: block('A GlusterFS volume.', glusterfs),
-  image: block('The files of an image, read-only.', image).newer(),
+  image: block('The files of an image, read-only.', image).bowlineOnly(),
   persistentVolumeClaim: block('The volume bound to a claim.', claim),
   projected: block('Files from several objects in one directory.', projectedVolume).unbounded(),
   secret: block('The keys of a Secret, as files.', secretVolume),

@@ -1,39 +1,49 @@
 // The first look at an object that was imported, or whose state another provider wrote.
-import {dig, type JsonObject} from '../../../support/json.ts';
+import {
+  authorsOf,
+  isControlPlane,
+  isKubectl,
+  isStamp,
+  managedFieldsOf,
+  RESTARTED_AT,
+} from '../../../objects/managers.ts';
+import {Ownership} from '../../../objects/ownership.ts';
+import {formatApiPath} from '../../../objects/path.ts';
 import type {Shape} from '../../../schema/shape.ts';
-import {isFilled, isHidden, isIgnored, type ReadSettings} from './ignored.ts';
-import {isKubectl, isTerraform, Ownership} from '../../../objects/ownership.ts';
-import {reconcile, type Difference} from './walk.ts';
+import type {Json, JsonObject} from '../../../support/json.ts';
+import type {ReadSettings} from '../../common/session.ts';
+import {isClusterEntry, isControllerFilled, matchesIgnorePattern} from './ignored.ts';
+import {walkDifferences, type FieldDifference} from './walk.ts';
 
 /** Managed fields never list these. */
 const UNTRACKED = /^metadata\.(name|namespace)$/;
-/** Stamps that a person's tool or the server leaves, which look like the person's own keys. */
-const STAMP =
-  /^kubectl\.kubernetes\.io\/(last-applied|restartedAt)|^kubernetes\.io\/metadata\.name$|(^|\/)(controller-uid|job-name)$|^deprecated\./;
 
-export const tracksOwners = (object: JsonObject) => dig(object, 'metadata', 'managedFields', 0) !== undefined;
+const tracksOwners = (object: JsonObject) => managedFieldsOf(object).length > 0;
 
 /** Whether a person's tool wrote a place, as against a controller or admission. */
-function authorship(live: JsonObject): (difference: Difference) => boolean {
-  const root = Ownership.of(live);
-  const creator = root.managers.some(isTerraform) ? undefined : root.mainManager;
-  return ({ownership}) =>
-    !tracksOwners(live) || ownership.managers.some((name) => isTerraform(name) || isKubectl(name) || name === creator);
+function authorship(live: JsonObject): (difference: FieldDifference) => boolean {
+  const authors = authorsOf(live).map(({manager}) => manager);
+  return ({ownership}) => !tracksOwners(live) || ownership.writers.some((name) => authors.includes(name));
 }
 
 /** Everything that a configuration could say about the object, without the cluster's own bookkeeping. */
 export function readForImport(shape: Shape, live: JsonObject, settings: ReadSettings): JsonObject {
   const isAuthored = authorship(live);
-  return reconcile(shape, {}, live, {
+  return walkDifferences(shape, {}, live, {
     whole: true,
-    accepts(difference) {
+    takeLive(difference) {
       const {entry, additions, ownership} = difference;
-      if (isIgnored(difference, settings)) return false;
-      if (additions === 'guarded') return tracksOwners(live) && isAuthored(difference) && !isHidden(difference, live);
-      if (!isHidden(difference, live)) return true;
+      if (matchesIgnorePattern(difference, settings)) return false;
+      if (additions === 'keep')
+        return tracksOwners(live) && isAuthored(difference) && !isClusterEntry(difference, live);
+      if (!isClusterEntry(difference, live)) return true;
       // Many keys under kubernetes.io are written by people, such as an ingress controller's settings.
-      const byController = ownership.managers.some((name) => name.startsWith('kube-'));
-      return ownership.isExplicit && !STAMP.test(String(entry)) && !byController && isAuthored(difference);
+      return (
+        ownership.isExplicit &&
+        !isStamp(String(entry), live) &&
+        !ownership.writers.some(isControlPlane) &&
+        isAuthored(difference)
+      );
     },
   });
 }
@@ -45,19 +55,22 @@ export function readForImport(shape: Shape, live: JsonObject, settings: ReadSett
 export function foreignPaths(shape: Shape, live: JsonObject, imported: boolean): string[] {
   const isAuthored = authorship(live);
   const foreign: string[] = [];
-  const isForeign = (difference: Difference) => {
-    const {additions, ownership, trail, entry} = difference;
-    if (additions === 'guarded' || isFilled(difference, live)) return true;
-    if (isHidden(difference, live)) return imported || !isAuthored(difference) || isRestart(entry, ownership);
-    if (additions === 'shown' || UNTRACKED.test(String(trail)) || isAuthored(difference)) return false;
-    return additions !== 'security' || ownership.managers.length === 0;
+  const isForeign = (difference: FieldDifference) => {
+    const {additions, ownership, apiPath, entry} = difference;
+    if (additions === 'keep' || isControllerFilled(difference, live)) return true;
+    if (isClusterEntry(difference, live)) return imported || !isAuthored(difference) || isRestart(entry, ownership);
+    if (additions === 'show' || UNTRACKED.test(formatApiPath(apiPath)) || isAuthored(difference)) return false;
+    return additions !== 'show-unless-admission' || ownership.writers.length === 0;
   };
-  reconcile(shape, {}, live, {
-    accepts: (difference) => !(isForeign(difference) && foreign.push(String(difference.trail))),
-    passedOver: (trail) => foreign.push(String(trail)),
+  walkDifferences(shape, {}, live, {
+    takeLive(difference) {
+      if (!isForeign(difference)) return true;
+      foreign.push(formatApiPath(difference.apiPath));
+      return false;
+    },
+    passedOver: (apiPath) => foreign.push(formatApiPath(apiPath)),
   });
   return foreign;
 }
 
-const isRestart = (entry: unknown, {managers}: Ownership) =>
-  typeof entry === 'string' && entry.endsWith('/restartedAt') && managers.some(isKubectl);
+const isRestart = (entry: Json | undefined, {writers}: Ownership) => entry === RESTARTED_AT && writers.some(isKubectl);

@@ -1,82 +1,157 @@
-// What a refresh shows. The rules are the table in docs/drift.md, in its order.
-import {isObject, type JsonObject} from '../../../support/json.ts';
-import {digest} from '../../../schema/align.ts';
+// What a refresh shows. docs/drift.md explains the rules.
+import {isKubectl, isTerraform, managedFieldsOf} from '../../../objects/managers.ts';
+import {formatApiPath, overlap} from '../../../objects/path.ts';
+import {CLAIM_SIZE, isGrownByOthers} from '../../../objects/storage.ts';
 import {normalize} from '../../../schema/equivalence.ts';
 import type {Shape} from '../../../schema/shape.ts';
-import type {Memory} from '../private-state.ts';
+import {decide, type Decision, type DecisionRule} from '../../../support/decision.ts';
+import {digest} from '../../../support/digest.ts';
+import {isObject, type Json, type JsonObject} from '../../../support/json.ts';
+import {log} from '../../../terraform/log.ts';
+import type {ReadSettings} from '../../common/session.ts';
+import type {PrivateState} from '../private-state.ts';
 import {fingerprint} from './admission.ts';
-import {foreignPaths, tracksOwners} from './adoption.ts';
-import {isFilled, isHidden, isIgnored, type ReadSettings} from './ignored.ts';
-import {isKubectl, isTerraform} from '../../../objects/ownership.ts';
-import {reconcile, type Difference} from './walk.ts';
+import {foreignPaths} from './adoption.ts';
+import {isClusterEntry, isControllerFilled, matchesIgnorePattern} from './ignored.ts';
+import {walkDifferences, type FieldDifference} from './walk.ts';
 
 /** In the record of admission's work, marks what was already there when the object was adopted. */
 const ADOPTED = '=';
 
-/** A person has since set a value that the cluster had added. */
-const wasTakenOver = ({entry, ownership}: Difference) =>
-  !isObject(entry) && ownership.isExplicit && ownership.managers.some(isKubectl);
-
-export interface Observation {
-  model: JsonObject;
-  memory: Memory;
+interface DriftCase extends FieldDifference {
+  /** The field is in the cluster and not in state. */
+  isAddition: boolean;
+  /** As the private state names it. */
+  path: string;
+  object: JsonObject;
+  /** Undefined for state that another provider wrote. */
+  earlier: PrivateState | undefined;
+  settings: ReadSettings;
 }
 
-/** `earlier` is undefined for state that another provider wrote. */
-export function observe(
+type DriftVerdict =
+  | 'ignore'
+  /** Ignores it, and records that it came with the object. */
+  | 'ignore from now on'
+  /** State takes the value, and the plan leaves it alone. */
+  | 'store'
+  | 'store as foreign'
+  /** State takes the value, and the plan undoes it. */
+  | 'show';
+
+const otherWriters = ({ownership}: DriftCase) => ownership.writers.filter((manager) => !isTerraform(manager));
+
+/** Why an addition, or a value in a field that the server fills, is for people to see. */
+const reasonsToShow: DecisionRule<DriftCase, 'show'>[] = [
+  {name: 'every addition to this field matters', when: ({additions}) => additions === 'show', verdict: 'show'},
+  {name: 'kubectl wrote it', when: (it) => otherWriters(it).some(isKubectl), verdict: 'show'},
+  {
+    name: 'another manager added something that bears on security',
+    when: (it) => it.additions === 'show-unless-admission' && otherWriters(it).length > 0,
+    verdict: 'show',
+  },
+  {
+    name: 'show_foreign_changes is set',
+    when: (it) => it.settings.showForeignChanges && otherWriters(it).length > 0,
+    verdict: 'show',
+  },
+];
+
+const hasReasonToShow = (it: DriftCase) => it.additions !== 'keep' && reasonsToShow.some(({when}) => when(it));
+const isServerFilled = ({filling, member, isAddition}: DriftCase) => filling || (member.computed && !isAddition);
+
+function isAdmitted(it: DriftCase): boolean {
+  const {isAddition, entry, ownership} = it;
+  const recorded = it.earlier?.admitted?.[it.path];
+  if (recorded === undefined || recorded !== fingerprint(it)) return false;
+  // A person may since have set a value that admission had added.
+  return !(isAddition && !isObject(entry) && ownership.isExplicit && ownership.writers.some(isKubectl));
+}
+
+export const driftDecision: Decision<DriftCase, DriftVerdict> = {
+  rules: [
+    {
+      name: "the entry is the cluster's own",
+      when: (it) => it.isAddition && isClusterEntry(it, it.object),
+      verdict: 'ignore',
+    },
+    {
+      name: 'it matches ignore_labels or ignore_annotations',
+      when: (it) => it.isAddition && matchesIgnorePattern(it, it.settings),
+      verdict: 'ignore',
+    },
+    {
+      name: 'a controller fills it over what is configured',
+      when: (it) => isControllerFilled(it, it.object) && it.earlier?.configured?.includes(it.path),
+      verdict: 'ignore',
+    },
+    {
+      name: 'a controller is meant to fill it',
+      when: (it) => isControllerFilled(it, it.object),
+      verdict: 'store as foreign',
+    },
+    {name: 'it is part of an addition that shows', when: ({whole}) => whole, verdict: 'store'},
+    {
+      name: 'it was there when the object was adopted',
+      when: (it) => it.isAddition && it.earlier?.admitted?.[it.path] === ADOPTED,
+      verdict: 'ignore',
+    },
+    {name: 'admission answered our write with it', when: isAdmitted, verdict: 'ignore'},
+    {
+      name: 'someone else has grown the claim',
+      when: (it) => it.entry === 'storage' && overlap(it.apiPath, CLAIM_SIZE) && isGrownByOthers(it.object, it.known),
+      verdict: 'ignore',
+    },
+    {name: 'the server filled it', when: (it) => isServerFilled(it) && !hasReasonToShow(it), verdict: 'store'},
+    {name: 'someone set a field that the server fills', when: isServerFilled, verdict: 'show'},
+    {name: 'a value in state changed', when: ({isAddition}) => !isAddition, verdict: 'show'},
+    {name: "others' entries in this field stay", when: ({additions}) => additions === 'keep', verdict: 'ignore'},
+    {name: 'the object has no managed fields', when: ({object}) => !managedFieldsOf(object).length, verdict: 'show'},
+    {
+      name: 'the provider that wrote the state could not see the field',
+      when: (it) => !it.earlier && it.bowlineOnly && hasReasonToShow(it),
+      verdict: 'ignore from now on',
+    },
+    ...reasonsToShow,
+  ],
+  otherwise: {name: 'a controller or the server added it', verdict: 'ignore'},
+};
+
+export interface DriftInput extends Pick<DriftCase, 'earlier' | 'settings'> {
+  /** Names the object in the debug log. */
+  subject: string;
+}
+
+/** The model that state should hold after a refresh, and the private state that goes with it. */
+export function detectDrift(
   shape: Shape,
   known: JsonObject,
   live: JsonObject,
-  earlier: Memory | undefined,
-  settings: ReadSettings,
-): Observation {
+  {earlier, settings, subject}: DriftInput,
+) {
   const foreign = new Set(earlier ? earlier.foreign : foreignPaths(shape, live, false));
   const edited = {...earlier?.edited};
   const admitted = {...earlier?.admitted};
 
-  function showEdit({trail, member, known: was, live: is, entry}: Difference): true {
-    const path = String(trail);
-    const print = (value: typeof was) => digest(entry === undefined ? normalize(member, value) : value);
+  function recordDrift({path, member, known: was, live: is, entry}: DriftCase): void {
+    const print = (value: Json | undefined) => digest(entry === undefined ? normalize(member, value) : value);
     // Another provider's state is loose enough that a missing field proves no edit.
-    if (member.sticky || member.sensitive || foreign.has(path) || (!earlier && is === undefined)) return true;
+    if (member.keepLiveWhenUnset || member.sensitive || foreign.has(path) || (!earlier && is === undefined)) return;
     if (edited[path] === print(is)) delete edited[path];
     else edited[path] ??= print(was);
-    return true;
   }
 
-  function isForPeopleToSee({additions, ownership}: Difference): boolean {
-    if (additions === 'guarded') return false;
-    if (additions === 'shown') return true;
-    const others = ownership.managers.filter((manager) => !isTerraform(manager));
-    return others.some(isKubectl) || (others.length > 0 && (additions === 'security' || settings.showForeignChanges));
-  }
-
-  function accepts(difference: Difference): boolean {
-    const {member, trail} = difference;
-    const isAddition = difference.known === undefined;
-    if (isAddition && (isHidden(difference, live) || isIgnored(difference, settings))) return false;
-    if (isFilled(difference, live)) {
-      if (earlier?.configured?.includes(String(trail))) return false;
-      foreign.add(String(trail));
-      return true;
-    }
-    if (difference.whole) return true;
-    const print = admitted[String(trail)];
-    if (print === ADOPTED && isAddition) return false;
-    if (print !== undefined && print === fingerprint(difference) && !(isAddition && wasTakenOver(difference)))
-      return false;
-    if (difference.filling || (member.computed && !isAddition)) {
-      return !isForPeopleToSee(difference) || showEdit(difference);
-    }
-    if (!isAddition) return showEdit(difference);
-    if (!tracksOwners(live)) return difference.additions !== 'guarded' && showEdit(difference);
-    if (!isForPeopleToSee(difference)) return false;
-    // The other provider could not see this field, so it is part of what was adopted, not a later edit.
-    if (earlier || !difference.newer) return showEdit(difference);
-    admitted[String(trail)] = ADOPTED;
-    return false;
-  }
-
-  const model = reconcile(shape, known, live, {accepts});
-  return {model, memory: {...earlier, admitted, edited, foreign: [...foreign]}};
+  const model = walkDifferences(shape, known, live, {
+    takeLive(difference) {
+      const path = formatApiPath(difference.apiPath);
+      const drift = {...difference, isAddition: difference.known === undefined, path, object: live, earlier, settings};
+      const {name, verdict} = decide(driftDecision, drift);
+      log('debug', `${subject}: ${path} differs: ${verdict}, since ${name}`);
+      if (verdict === 'show') recordDrift(drift);
+      if (verdict === 'store as foreign') foreign.add(path);
+      if (verdict === 'ignore from now on') admitted[path] = ADOPTED;
+      return verdict !== 'ignore' && verdict !== 'ignore from now on';
+    },
+  });
+  return {model, privateState: {...earlier, admitted, edited, foreign: [...foreign]} satisfies PrivateState};
 }

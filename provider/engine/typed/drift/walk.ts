@@ -1,27 +1,27 @@
-// Walks what state knows beside what the cluster has, and asks a judge about each difference.
-import {arrayOf, isObject, objectOf, own, put, type Json, type JsonObject} from '../../../support/json.ts';
+// Walks what state knows beside what the cluster has, and asks a visitor about each difference.
+import {Ownership} from '../../../objects/ownership.ts';
+import {entryPath, type FieldPath} from '../../../objects/path.ts';
 import {align, itemKeys} from '../../../schema/align.ts';
 import {equivalent, normalize, sameElement} from '../../../schema/equivalence.ts';
 import type {Common} from '../../../schema/field.ts';
 import {isNested, type LeafMember, type Member, type NestedMember, type Shape} from '../../../schema/shape.ts';
+import {arrayOf, isObject, objectOf, own, put, type Json, type JsonObject} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
-import {Trail} from '../../trail.ts';
-import {Ownership} from '../../../objects/ownership.ts';
 
-interface Place {
-  trail: Trail;
+interface DiffContext {
+  apiPath: FieldPath;
   ownership: Ownership;
   /** The nearest rule for additions at or above this place. */
-  additions?: Common['additions'];
+  additions?: Common['foreignAdditions'];
   /** Inside a server-filled field of which state has nothing yet. */
   filling?: boolean;
   /** Inside something that is being taken into state whole. */
   whole?: boolean;
   /** At or below a field that the incumbent lacks. */
-  newer?: boolean;
+  bowlineOnly?: boolean;
 }
 
-export interface Difference extends Place {
+export interface FieldDifference extends DiffContext {
   member: Member;
   known: Json | undefined;
   live: Json | undefined;
@@ -29,19 +29,19 @@ export interface Difference extends Place {
   entry?: Json;
 }
 
-export interface Judge {
+export interface DiffVisitor {
   /** Whether state takes the live value. */
-  accepts(difference: Difference): boolean;
+  takeLive(difference: FieldDifference): boolean;
   /** Told of an added block of which nothing was accepted. */
-  passedOver?(trail: Trail): void;
+  passedOver?(apiPath: FieldPath): void;
   /** Take even the additions that mean the same as nothing. */
   whole?: boolean;
 }
 
 /** The object as state should have it. What did not change is returned as the very value that `known` holds. */
-export function reconcile(shape: Shape, known: JsonObject, live: JsonObject, judge: Judge): JsonObject {
-  const root = {trail: Trail.root, ownership: Ownership.of(live), whole: judge.whole};
-  return new Walk(judge, live).object(shape, known, live, root);
+export function walkDifferences(shape: Shape, known: JsonObject, live: JsonObject, visitor: DiffVisitor): JsonObject {
+  const root = {apiPath: [], ownership: Ownership.of(live), whole: visitor.whole};
+  return new Walk(visitor, live).object(shape, known, live, root);
 }
 
 class Walk {
@@ -50,11 +50,11 @@ class Walk {
   private shown = 0;
 
   constructor(
-    private readonly judge: Judge,
+    private readonly visitor: DiffVisitor,
     private readonly root: JsonObject,
   ) {}
 
-  object(shape: Shape, known: JsonObject, live: JsonObject, parent: Place): JsonObject {
+  object(shape: Shape, known: JsonObject, live: JsonObject, parent: DiffContext): JsonObject {
     let result = known;
     for (const member of shape.wire) {
       const before = known[member.api];
@@ -68,46 +68,51 @@ class Walk {
     return result;
   }
 
-  private enter(parent: Place, member: Member, known: Json | undefined): Place {
+  private enter(parent: DiffContext, member: Member, known: Json | undefined): DiffContext {
     return {
-      trail: parent.trail.field(member.api),
+      apiPath: [...parent.apiPath, member.api],
       ownership: parent.ownership.field(member.api),
-      additions: parent.additions === 'shown' ? 'shown' : (member.additions ?? parent.additions),
+      additions: parent.additions === 'show' ? 'show' : (member.foreignAdditions ?? parent.additions),
       filling: parent.filling || (member.computed && known === undefined),
       whole: parent.whole,
-      newer: parent.newer || member.newer,
+      bowlineOnly: parent.bowlineOnly || member.bowlineOnly,
     };
   }
 
-  private field(member: Member, known: Json | undefined, live: Json | undefined, place: Place): Json | undefined {
-    if (!member.filled?.(this.root)) {
+  private field(member: Member, known: Json | undefined, live: Json | undefined, place: DiffContext): Json | undefined {
+    if (!member.filledWhen?.(this.root)) {
       if (isNested(member)) {
         return member.kind === 'block'
           ? this.block(member, known, live, place)
           : this.items(member, known, live, place);
       }
       if (member.kind === 'map') return this.map(member, known, live, place);
-      if (member.additions === 'guarded') return this.members(member, known, live, place);
+      if (member.foreignAdditions === 'keep') return this.members(member, known, live, place);
     }
     if (equivalent(member, known, live)) return known ?? (place.whole || place.filling ? live : undefined);
     return this.ask({...place, member, known, live}) ? live : known;
   }
 
-  private ask(difference: Difference): boolean {
-    const accepted = this.judge.accepts(difference);
+  private ask(difference: FieldDifference): boolean {
+    const accepted = this.visitor.takeLive(difference);
     if (difference.filling) return accepted;
     this.asked++;
     if (accepted) this.shown++;
     return accepted;
   }
 
-  private map(member: LeafMember, known: Json | undefined, live: Json | undefined, place: Place): Json | undefined {
+  private map(
+    member: LeafMember,
+    known: Json | undefined,
+    live: Json | undefined,
+    place: DiffContext,
+  ): Json | undefined {
     const [before, now] = [objectOf(known), objectOf(live)];
     let result = known;
     for (const key of new Set([...Object.keys(before), ...Object.keys(now)])) {
       const [was, is] = [own(before, key), own(now, key) ?? undefined];
       if (sameElement(member, was, is)) continue;
-      const at = {...place, trail: place.trail.entry(key), ownership: place.ownership.field(key)};
+      const at = {...place, apiPath: entryPath(place.apiPath, key), ownership: place.ownership.field(key)};
       if (!this.ask({...at, member, known: was, live: is, entry: key})) continue;
       if (result === known) result = {...before};
       if (is === undefined) delete objectOf(result)[key];
@@ -117,18 +122,28 @@ class Walk {
   }
 
   /** A list of scalars that several writers share, such as finalizers. */
-  private members(member: LeafMember, known: Json | undefined, live: Json | undefined, place: Place): Json | undefined {
+  private members(
+    member: LeafMember,
+    known: Json | undefined,
+    live: Json | undefined,
+    place: DiffContext,
+  ): Json | undefined {
     const [before, now] = [arrayOf(known), arrayOf(live)];
-    const accepts = (entry: Json, side: Partial<Difference>) => {
-      const at = {...place, trail: place.trail.entry(String(entry)), ownership: place.ownership.item(entry)};
+    const takes = (entry: Json, side: Partial<FieldDifference>) => {
+      const at = {...place, apiPath: entryPath(place.apiPath, String(entry)), ownership: place.ownership.item(entry)};
       return this.ask({...at, member, entry, known: undefined, live: undefined, ...side});
     };
-    const stay = before.filter((entry) => now.includes(entry) || !accepts(entry, {known: entry}));
-    const added = now.filter((entry) => !before.includes(entry) && accepts(entry, {live: entry}));
+    const stay = before.filter((entry) => now.includes(entry) || !takes(entry, {known: entry}));
+    const added = now.filter((entry) => !before.includes(entry) && takes(entry, {live: entry}));
     return stay.length === before.length && !added.length ? known : [...stay, ...added];
   }
 
-  private block(member: NestedMember, known: Json | undefined, live: Json | undefined, place: Place): Json | undefined {
+  private block(
+    member: NestedMember,
+    known: Json | undefined,
+    live: Json | undefined,
+    place: DiffContext,
+  ): Json | undefined {
     if (!isObject(live)) {
       if (member.emptyIsAbsent) return known && this.object(member.shape, objectOf(known), {}, place);
       return this.ask({...place, member, known, live}) ? undefined : known;
@@ -137,19 +152,24 @@ class Walk {
     const {asked, shown} = this;
     const added = this.object(member.shape, {}, live, place);
     if (member.computed || member.required || place.filling || this.shown > shown) return added;
-    if (this.asked > asked) return void this.judge.passedOver?.(place.trail);
-    // Nothing in it differs from nothing, so its presence is all that it says.
+    if (this.asked > asked) return void this.visitor.passedOver?.(place.apiPath);
+    // The block was added with no field set in it, such as `emptyDir: {}`, so the block itself is the difference.
     if (member.emptyIsAbsent && normalize(member, added) === undefined) return undefined;
     return this.ask({...place, member, known, live}) ? added : undefined;
   }
 
-  private items(member: NestedMember, known: Json | undefined, live: Json | undefined, place: Place): Json | undefined {
+  private items(
+    member: NestedMember,
+    known: Json | undefined,
+    live: Json | undefined,
+    place: DiffContext,
+  ): Json | undefined {
     const [before, now] = [arrayOf(known).map(objectOf), arrayOf(live).map(objectOf)];
     const positions = align(member, before, now);
     const [knownKeys, liveKeys] = [lazy(() => itemKeys(member, before)), lazy(() => itemKeys(member, now))];
-    const at = (key: () => string | undefined, item: Json): Place => ({
+    const at = (key: () => string | undefined, item: Json): DiffContext => ({
       ...place,
-      trail: place.trail.entry(key),
+      apiPath: entryPath(place.apiPath, key),
       ownership: place.ownership.item(item),
     });
 
@@ -159,7 +179,7 @@ class Walk {
       const counterpart = now[position ?? -1];
       const here = at(() => knownKeys()[i], counterpart ?? item);
       // Adding a container is a matter of security. Adding to one need not be.
-      const inside = member.additions === 'security' ? {...here, additions: undefined} : here;
+      const inside = member.foreignAdditions === 'show-unless-admission' ? {...here, additions: undefined} : here;
       if (counterpart)
         entries.push({item: this.object(member.shape, item, counterpart, inside), position: position ?? 0});
       else if (!this.ask({...here, member, known: item, live: undefined, entry: item})) {
@@ -172,7 +192,13 @@ class Walk {
     const followsLive =
       member.nesting !== 'set' &&
       (inOrder ||
-        this.ask({...place, trail: place.trail.entry('#order'), member, known: knownKeys(), live: liveKeys()}));
+        this.ask({
+          ...place,
+          apiPath: entryPath(place.apiPath, '#order'),
+          member,
+          known: knownKeys(),
+          live: liveKeys(),
+        }));
 
     const matched = new Set(order);
     now.forEach((item, position) => {

@@ -1,34 +1,44 @@
-import type {JsonObject} from '../../../support/json.ts';
+import {entryPath} from '../../../objects/path.ts';
 import {align, itemKeys} from '../../../schema/align.ts';
 import {normalize} from '../../../schema/equivalence.ts';
-import {applies, expand, expandField} from '../../../schema/expand.ts';
+import {applies, expand, expandField, expandPlanned} from '../../../schema/expand.ts';
 import {isNested, type Member, type NestedMember, type Shape} from '../../../schema/shape.ts';
-import {emptyState, holding, isUndecided, itemsOf} from '../../../schema/state.ts';
-import {hasUnknown, isState, sameValue, UNKNOWN, type State, type Value} from '../../../terraform/value.ts';
+import {emptyState, hasUnknownLength, itemsOf, toBlockValue} from '../../../schema/state.ts';
+import type {JsonObject} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
-import {planLeaves} from './attributes.ts';
-import type {Planning, Spot} from './planning.ts';
+import {hasUnknown, isState, sameValue, UNKNOWN, type State, type Value} from '../../../terraform/value.ts';
+import {planAttribute} from './attributes.ts';
+import type {PlanContext, PlanPosition} from './context.ts';
 
 /** Plans one block. `prior` is undefined for a new one. Local arguments are left as configured. */
 export function planBlock(
   shape: Shape,
   written: State,
   prior: State | undefined,
-  spot: Spot,
-  planning: Planning,
+  position: PlanPosition,
+  context: PlanContext,
 ): State {
   const config = shape.rewrite?.(written) ?? written;
   const planned: State = {};
+  const siblings = () => expandPlanned(shape, config);
   for (const member of shape.members) {
     const value = config[member.name] ?? null;
     const before = prior && (prior[member.name] ?? null);
     // Below the top level, a local field is one that the API lacks, so changing it is no change.
-    if (member.local) planned[member.name] = spot.path.length && before !== undefined ? before : value;
+    if (member.local) planned[member.name] = position.path.length && before !== undefined ? before : value;
     else if (isUntouched(member, value, before)) planned[member.name] = before ?? value;
     else if (isNested(member) && !member.readOnly) {
-      planned[member.name] = planNested(member, value, before, enter(spot, member), planning);
-    } else if (isNested(member)) planned[member.name] = planReadOnly(member, before, planning);
-    else planned[member.name] = planLeaves(member, value, before, enter(spot, member), planning);
+      planned[member.name] = planNested(member, value, before, enter(position, member), context);
+    } else if (isNested(member)) planned[member.name] = planReadOnly(member, before, context);
+    else
+      planned[member.name] = planAttribute({
+        member,
+        config: value,
+        prior: before,
+        siblings,
+        position: enter(position, member),
+        context,
+      });
   }
   if (prior) settleDependents(shape, planned, prior);
   return planned;
@@ -40,20 +50,19 @@ function isUntouched(member: Member, config: Value, prior: Value | undefined): b
   return isNothing(config) && isNothing(prior) && !member.computed && member.default === undefined;
 }
 
-function enter({trail, nextTrail, path, immutable}: Spot, member: Member): Spot {
+function enter({apiPath, nextApiPath, path, immutable}: PlanPosition, member: Member): PlanPosition {
   const wraps = isNested(member) && member.wrapper;
   return {
-    trail: wraps ? trail : trail.field(member.api),
-    nextTrail: wraps ? nextTrail : nextTrail.field(member.api),
+    apiPath: wraps ? apiPath : [...apiPath, member.api],
+    nextApiPath: wraps ? nextApiPath : [...nextApiPath, member.api],
     path: [...path, member.name],
-    immutable: member.immutable === undefined ? immutable : member.immutable === true,
+    immutable:
+      member.immutable === undefined ? immutable : member.immutable !== false && typeof member.immutable !== 'object',
   };
 }
 
-function planReadOnly(member: NestedMember, prior: Value | undefined, planning: Planning): Value {
-  return prior === undefined || (planning.prior && member.refilled?.(planning.prior, planning.config))
-    ? UNKNOWN
-    : prior;
+function planReadOnly(member: NestedMember, prior: Value | undefined, context: PlanContext): Value {
+  return prior === undefined || context.isRefilled(member) ? context.filledByServer : prior;
 }
 
 /** A field that its sibling rules out is not sent, so it is no change, except that the server's own filling goes. */
@@ -66,7 +75,7 @@ function settleDependents(shape: Shape, planned: State, prior: State): void {
     if (planned[sibling.name] === UNKNOWN) planned[member.name] = UNKNOWN;
     else if (applying(planned)) continue;
     else if (!applying(prior)) planned[member.name] = prior[member.name];
-    else if (isNested(member)) planned[member.name] = holding(member, []);
+    else if (isNested(member)) planned[member.name] = toBlockValue(member, []);
   }
 }
 
@@ -74,52 +83,63 @@ function planNested(
   member: NestedMember,
   config: Value,
   prior: Value | undefined,
-  spot: Spot,
-  planning: Planning,
+  position: PlanPosition,
+  context: PlanContext,
 ): Value {
-  if (isUndecided(config)) return UNKNOWN;
+  if (hasUnknownLength(config)) return UNKNOWN;
   const [items, priors] = [itemsOf(config), itemsOf(prior)];
   if (!items.length && priors.length && prior !== undefined) {
-    const kept = keptWithoutConfig(member, prior, spot, planning);
+    const kept = keptWithoutConfig(member, prior, position, context);
     if (kept !== undefined) return kept;
   }
-  if (items.length && (member.computed || member.filled)) planning.configures(spot.nextTrail);
-  else if (items.length) planning.takesOver(spot);
+  if (items.length && (member.computed || member.filledWhen)) context.configures(position);
+  else if (items.length) context.takesOver(position);
 
   if (member.kind === 'blocks') {
-    const planned = planItems(member, items, priors, spot, planning);
+    const planned = planItems(member, items, priors, position, context);
     return planned.length ? planned : priors.length ? config : (prior ?? config);
   }
   const [item] = items;
   if (!item) return config;
-  const inner = member.nesting === 'single' ? spot : {...spot, path: [...spot.path, 0]};
-  const planned = planBlock(member.shape, item, priors[0], inner, planning);
-  if (prior === undefined || priors.length || !member.emptyIsAbsent) return holding(member, [planned]);
+  const inner = member.nesting === 'single' ? position : {...position, path: [...position.path, 0]};
+  const planned = planBlock(member.shape, item, priors[0], inner, context);
+  if (prior === undefined || priors.length || !member.emptyIsAbsent) return toBlockValue(member, [planned]);
   // An empty block is no change from none. While it holds unknowns, it may yet turn out empty.
-  if (normalize(member, expand(member.shape, planned)) !== undefined) return holding(member, [planned]);
+  if (normalize(member, expand(member.shape, planned)) !== undefined) return toBlockValue(member, [planned]);
   return hasUnknown(item) ? UNKNOWN : prior;
 }
 
-/** What stays of blocks in state that the configuration lacks, or undefined if they follow the usual course. */
-function keptWithoutConfig(member: NestedMember, prior: Value, spot: Spot, planning: Planning): Value | undefined {
-  if (planning.prior && member.refilled?.(planning.prior, planning.config)) return undefined;
-  if (member.sticky || planning.isForeign(spot.trail)) return prior;
-  if (member.computed ? planning.isUnwanted(spot.trail) : !member.emptyIsAbsent) return undefined;
+/** The blocks in state that stay although the configuration has none. Undefined if they are to be removed. */
+function keptWithoutConfig(
+  member: NestedMember,
+  prior: Value,
+  position: PlanPosition,
+  context: PlanContext,
+): Value | undefined {
+  if (context.isRefilled(member)) return undefined;
+  if (member.keepLiveWhenUnset || context.isForeign(position)) return prior;
+  if (member.computed ? context.isUnwanted(position) : !member.emptyIsAbsent) return undefined;
   if (member.kind === 'blocks') {
-    if (member.lingers) planning.keepsLeftover(spot);
+    if (member.legacyComputed) context.keepsUnconfigured(position);
     return prior;
   }
 
   const [block] = itemsOf(prior);
-  const inner = {...spot, path: [...spot.path, 0]};
-  const silent = planBlock(member.shape, emptyState(member.shape), block, inner, planning);
+  const inner = {...position, path: [...position.path, 0]};
+  const silent = planBlock(member.shape, emptyState(member.shape), block, inner, context);
   if (sameValue(silent, block)) return prior;
-  if (member.lingers) planning.keepsLeftover(spot);
+  if (member.legacyComputed) context.keepsUnconfigured(position);
   if (member.computed) return prior;
-  return normalize(member, expand(member.shape, silent)) === undefined ? undefined : holding(member, [silent]);
+  return normalize(member, expand(member.shape, silent)) === undefined ? undefined : toBlockValue(member, [silent]);
 }
 
-function planItems(member: NestedMember, items: State[], priors: State[], spot: Spot, planning: Planning): State[] {
+function planItems(
+  member: NestedMember,
+  items: State[],
+  priors: State[],
+  position: PlanPosition,
+  context: PlanContext,
+): State[] {
   const {shape} = member;
   const keyMembers = member.key && shape.members.filter(({api}) => member.key?.includes(api));
   const identifying = (item: State): JsonObject =>
@@ -131,35 +151,37 @@ function planItems(member: NestedMember, items: State[], priors: State[], spot: 
   const priorObjects = priors.map(identifying);
   const priorKeys = lazy(() => itemKeys(member, priorObjects));
   const settled = priors.length ? items.filter((item) => !isOpen(item)) : [];
-  const fresh = settled.map((item) => (keyMembers ? item : planBlock(shape, item, undefined, spot, planning.trial())));
+  const fresh = settled.map((item) =>
+    keyMembers ? item : planBlock(shape, item, undefined, position, context.withoutReports()),
+  );
   const matches = align(member, fresh.map(identifying), priorObjects);
   const unclaimed = priors.flatMap((_, index) => (matches.includes(index) ? [] : [index]));
 
-  // The memory's name for an item depends on how all of them turn out, so it is asked for after they are planned.
+  // The private state's name for an item depends on how all of them turn out, so it is asked for after they are planned.
   const planned: State[] = [];
   const nextKeys = lazy(() => itemKeys(member, planned.map(identifying)));
-  const planItem = (item: State, i: number, source: number | undefined, using: Planning) => {
-    const at: Spot = {
-      ...spot,
-      trail: spot.trail.entry(() => priorKeys()[source ?? -1]),
-      nextTrail: spot.nextTrail.entry(() => nextKeys()[i]),
-      path: member.nesting === 'set' ? spot.path : [...spot.path, i],
+  const planItem = (item: State, i: number, source: number | undefined, using: PlanContext) => {
+    const at: PlanPosition = {
+      ...position,
+      apiPath: entryPath(position.apiPath, () => priorKeys()[source ?? -1]),
+      nextApiPath: entryPath(position.nextApiPath, () => nextKeys()[i]),
+      path: member.nesting === 'set' ? position.path : [...position.path, i],
     };
     if (source !== undefined) using.takesOver(at);
     return planBlock(shape, item, priors[source ?? -1], at, using);
   };
   const sources = items.map((item) => matches[settled.indexOf(item)]);
   items.forEach((item, i) => {
-    if (!priors.length || !isOpen(item)) return planned.push(planItem(item, i, sources[i], planning));
+    if (!priors.length || !isOpen(item)) return planned.push(planItem(item, i, sources[i], context));
     // It may turn out to be any unclaimed item or a new one. Only what all of those agree on is known now.
-    const outcomes = [undefined, ...unclaimed].map((source) => planItem(item, i, source, planning.trial()));
+    const outcomes = [undefined, ...unclaimed].map((source) => planItem(item, i, source, context.withoutReports()));
     planned.push(outcomes.reduce((a, b) => agreed(shape, a, b)));
   });
 
   const ordered = planned.map((item, i) => ({item, source: sources[i]}));
   for (const source of unclaimed) {
     const item = priors[source];
-    if (!item || !planning.isForeign(spot.trail.entry(() => priorKeys()[source]))) continue;
+    if (!item || !context.isForeign({apiPath: entryPath(position.apiPath, () => priorKeys()[source])})) continue;
     const follower = ordered.findIndex((other) => other.source !== undefined && other.source > source);
     ordered.splice(follower < 0 ? ordered.length : follower, 0, {item, source});
   }

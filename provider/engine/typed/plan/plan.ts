@@ -1,79 +1,109 @@
-import {sameJson} from '../../../support/json.ts';
-import {expand} from '../../../schema/expand.ts';
+import {immutableFieldsIn, type ImmutableChange, type ObjectEdit} from '../../../objects/immutability.ts';
+import {formatApiPath} from '../../../objects/path.ts';
+import {fieldFactsOf} from '../../../schema/change-rules.ts';
+import {expand, expandPlanned} from '../../../schema/expand.ts';
+import {locate} from '../../../schema/locate.ts';
 import type {Kind} from '../../../schema/resource.ts';
-import type {Report} from '../../../schema/shape.ts';
+import type {Report, Shape} from '../../../schema/shape.ts';
 import {blockAt} from '../../../schema/state.ts';
-import {formatPath, hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../../terraform/value.ts';
-import type {Memory} from '../private-state.ts';
+import {sameJson} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
+import {formatPath, hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../../terraform/value.ts';
+import type {PrivateState} from '../private-state.ts';
 import {planBlock} from './blocks.ts';
-import {Planning, rootSpot} from './planning.ts';
-import {replacements} from './replacement.ts';
+import {PlanContext, ROOT_POSITION, type PlanInput} from './context.ts';
 
-export interface Planned {
+export interface TypedPlan {
+  /** The very `prior` when nothing is to be done. */
   state: State;
-  replace: Path[];
-  memory: Memory;
+  privateState: PrivateState;
+  /** The models before and after, if there is a change to an object that exists. */
+  edit?: ObjectEdit;
 }
 
-/** The plan of one typed resource. Its state is the very `prior` when nothing is to be done. */
-export function plan(kind: Kind, config: State, prior: State | null, memory: Memory, report: Report): Planned {
-  const priorObject = lazy(() => expand(kind.shape, prior ?? {}));
-  const planning = new Planning(config, prior, priorObject, prior ? memory : {}, report);
-  const declared = planBlock(kind.shape, config, prior ?? undefined, rootSpot, planning);
-  const replaces = () => prior !== null && replacements(kind.shape, prior, declared, config).length > 0;
-  let state = kind.adjustPlan?.(declared, {prior, config, replaces}, report) ?? declared;
+/** All that planning needs of a kind. Partial resources and credentials have no more than a shape. */
+type Plannable = Pick<Kind, 'shape' | 'adjustPlan'> & Partial<Pick<Kind, 'expand'>>;
 
-  const unsettled = planLocals(kind, state, prior, memory);
+export function planState(kind: Plannable, input: PlanInput): TypedPlan {
+  const {config, prior, report} = input;
+  const privateState = prior ? input.privateState : {};
+  const context = new PlanContext(
+    {...input, privateState},
+    lazy(() => expand(kind.shape, prior ?? {})),
+  );
+  const planWith = (using: PlanContext) => {
+    const declared = planBlock(kind.shape, config, prior ?? undefined, ROOT_POSITION, using);
+    return kind.adjustPlan?.(declared, {prior, config}, using.input.report) ?? declared;
+  };
+  let state = planWith(context);
+
+  const unsettled = planLocals(kind, state, prior, privateState);
   if (prior && unsettled.length) {
     const asBefore = {...state, ...Object.fromEntries(unsettled.map((name) => [name, prior[name]]))};
-    if (isUnchanged(kind, asBefore, prior, memory)) state = prior;
+    if (isUnchanged(kind, asBefore, prior, privateState)) state = prior;
     // Were the unknowns to turn out unchanged, these would stay as they are.
     else if (hasUnknown(config)) for (const name of unsettled) state[name] = UNKNOWN;
-  } else if (prior && isUnchanged(kind, state, prior, memory)) state = prior;
+  } else if (prior && isUnchanged(kind, state, prior, privateState)) state = prior;
 
-  if (prior && memory.unfinished) state = waitingAgain(state);
-  for (const path of planning.leftovers) warnOfLeftover(path, report);
-  return {
-    state,
-    replace: prior && state !== prior ? replacements(kind.shape, prior, state, config) : [],
-    memory: {...planning.memory, configuring: planning.configuring.map(String)},
-  };
+  let edit: ObjectEdit | undefined;
+  if (prior && state !== prior) {
+    // A value that the server will fill is unset, where one that the configuration has yet to reveal is unknown.
+    const written = hasUnknown(state) ? planWith(context.withoutReports(null)) : state;
+    if (written !== state) planLocals(kind, written, prior, privateState);
+    const before = expandPlanned(kind.shape, prior);
+    edit = {before, after: expandPlanned(kind.shape, written), live: before};
+  }
+
+  // Terraform applies only what differs, so something must, for the apply to wait again.
+  if (prior && privateState.unfinished) state = withUnknownMetadata(state, 'resource_version');
+  if (state !== prior && privateState.foundUid) state = withUnknownMetadata(state, 'uid');
+  for (const path of context.unconfigured) warnOfUnconfigured(path, report);
+  return {state, edit, privateState: {...privateState, configuring: context.configuring.map(formatApiPath)}};
 }
+
+/** The attribute or block that a plan marks as forcing a replacement. */
+export function replacedPath(shape: Shape, planned: State, {path}: Pick<ImmutableChange, 'path'>): Path {
+  const located = locate(shape, planned, path);
+  return typeof located.at(-1) === 'number' ? located.slice(0, -1) : located;
+}
+
+/** For a resource that is no object of its own, so that there is no server to ask. */
+export const declaredReplacements = (shape: Shape, {state, edit}: TypedPlan): Path[] =>
+  edit ? immutableFieldsIn(fieldFactsOf(shape), edit).changes.map((change) => replacedPath(shape, state, change)) : [];
 
 /**
  * Fills in the arguments that only steer the provider. Returns those that differ from an adopted state which could not
  * have known them: they take effect with the next real change, and are no change by themselves.
  */
-function planLocals({shape}: Kind, state: State, prior: State | null, memory: Memory): string[] {
+function planLocals({shape}: Plannable, state: State, prior: State | null, privateState: PrivateState): string[] {
   const unsettled: string[] = [];
-  for (const {name, local, computed, writeOnly, triggers, default: fallback = null} of shape.members) {
+  for (const {name, local, computed, writeOnly, triggersWrite, default: fallback = null} of shape.members) {
     if (!local) continue;
     if (computed) state[name] = prior ? prior[name] : UNKNOWN;
     else state[name] = writeOnly ? null : (state[name] ?? fallback);
     if (!prior || sameValue(state[name], prior[name])) continue;
     const isZero = (value: State[string]) => !value || (Array.isArray(value) && !value.length);
     if (isZero(state[name]) && isZero(prior[name]) && !fallback) state[name] = prior[name];
-    else if (!triggers && !memory.configured && (prior[name] == null || name === 'timeouts')) unsettled.push(name);
+    else if (!triggersWrite && !privateState.configured && (prior[name] == null || name === 'timeouts'))
+      unsettled.push(name);
   }
   return unsettled;
 }
 
-function isUnchanged(kind: Kind, state: State, prior: State, memory: Memory): boolean {
+function isUnchanged(kind: Plannable, state: State, prior: State, privateState: PrivateState): boolean {
   if (sameValue(state, prior)) return true;
   // Import had to guess between spellings of one object, such as a Secret's data and binary_data.
-  if (!memory.imported || !kind.convert || hasUnknown(state)) return false;
+  if (!privateState.imported || !kind.expand || hasUnknown(state)) return false;
   const sameLocals = kind.shape.members.every(({name, local}) => !local || sameValue(state[name], prior[name]));
   return sameLocals && sameJson(kind.expand(state), kind.expand(prior));
 }
 
-/** Terraform applies only what differs, so something must, for the apply to wait again. */
-function waitingAgain(state: State): State {
-  const metadata = {...blockAt(state, 'metadata'), resource_version: UNKNOWN} as State;
+function withUnknownMetadata(state: State, name: string): State {
+  const metadata = {...blockAt(state, 'metadata'), [name]: UNKNOWN};
   return {...state, metadata: Array.isArray(state.metadata) ? [metadata] : metadata};
 }
 
-function warnOfLeftover(path: Path, report: Report): void {
+function warnOfUnconfigured(path: Path, report: Report): void {
   report.warn(
     'A value is in the cluster but not in the configuration',
     `${formatPath(path)} was set before this provider took over, so it is left as it is. To keep it, add it to the ` +

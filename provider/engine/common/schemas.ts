@@ -1,17 +1,18 @@
-// Reads a kind's schema from the cluster, once a process. Only the first refresh after an early answer needs it.
-import {servedKind, type KindName} from '../common/live.ts';
-import type {Session} from '../common/session.ts';
-import {arrayOf, dig, isObject, objectOf, type Json, type JsonObject} from '../../support/json.ts';
-import {abortable} from '../../support/async.ts';
-import {ApiError, type ApiKind, type KubeClient} from '../../kube/index.ts';
+// Reads a kind's schema from the cluster, once a run.
+import {ApiError, type ApiKind} from '../../kube/index.ts';
 import {builtInKind, groupOf} from '../../objects/built-in.ts';
 import {KindSchema} from '../../objects/kind-schema.ts';
+import type {KindName} from '../../objects/reference.ts';
+import {abortable} from '../../support/async.ts';
+import {arrayOf, dig, isObject, objectOf, type Json, type JsonObject} from '../../support/json.ts';
+import {servedKind} from './live.ts';
+import type {Session} from './session.ts';
 
 const TEXTS = {additionalProperties: {type: 'string'}};
 /** A definition leaves these to the server. */
 const METADATA = {properties: {labels: TEXTS, annotations: TEXTS}};
 
-const documents = new WeakMap<KubeClient, Map<string, Promise<Json | undefined>>>();
+const documents = () => new Map<string, Promise<Json | undefined>>();
 
 /** Undefined where the cluster publishes none, or does not let us read it. */
 export const schemaOf = async (api: ApiKind, session: Session): Promise<KindSchema | undefined> =>
@@ -19,7 +20,7 @@ export const schemaOf = async (api: ApiKind, session: Session): Promise<KindSche
 
 /** For work that can do without. */
 export const schemaIfAny = (kind: KindName, session: Session): Promise<KindSchema | undefined> =>
-  servedKind(kind, {...session, patience: 'brief'})
+  servedKind(kind, {...session, retry: 'short'})
     .then((api) => schemaOf(api, session))
     .catch(() => undefined);
 
@@ -28,7 +29,7 @@ async function definedSchemaOf(api: ApiKind, session: Session): Promise<KindSche
   if (builtInKind({...api})) return undefined;
   const [group, version] = api.apiVersion.split('/');
   const path = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${api.plural}.${group}`;
-  const versions = arrayOf(dig(await read(path, session), 'spec', 'versions'));
+  const versions = arrayOf(dig(await readDocument(path, session), 'spec', 'versions'));
   const root = dig(
     versions.find((entry) => dig(entry, 'name') === version),
     'schema',
@@ -40,7 +41,7 @@ async function definedSchemaOf(api: ApiKind, session: Session): Promise<KindSche
 
 async function publishedSchemaOf({apiVersion, kind}: ApiKind, session: Session): Promise<KindSchema | undefined> {
   const path = `/openapi/v3/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
-  const definitions: JsonObject = objectOf(dig(await read(path, session), 'components', 'schemas'));
+  const definitions: JsonObject = objectOf(dig(await readDocument(path, session), 'components', 'schemas'));
   const isOfKind = (entry: Json) => dig(entry, 'kind') === kind && dig(entry, 'group') === groupOf({apiVersion});
   const root = Object.values(definitions).find((schema) =>
     arrayOf(dig(schema, 'x-kubernetes-group-version-kind')).some(isOfKind),
@@ -49,13 +50,12 @@ async function publishedSchemaOf({apiVersion, kind}: ApiKind, session: Session):
 }
 
 /** A refusal is remembered like an answer. After any other failure the next caller asks again. */
-function read(path: string, {client, signal}: Session): Promise<Json | undefined> {
-  const known = documents.get(client) ?? new Map<string, Promise<Json | undefined>>();
-  documents.set(client, known);
+function readDocument(path: string, {client, signal, clusterState}: Session): Promise<Json | undefined> {
+  const known = clusterState.get(documents);
   // Others may be waiting for it, so it does not end with this caller.
   const reading =
     known.get(path) ??
-    client.getJson(path, {signal: new AbortController().signal, patience: 'brief'}).catch((error: unknown) => {
+    client.getJson(path, {signal: new AbortController().signal, retry: 'short'}).catch((error: unknown) => {
       if (!(error instanceof ApiError) || error.status >= 429) known.delete(path);
       return error instanceof ApiError ? undefined : Promise.reject(error);
     });

@@ -1,6 +1,7 @@
 import test from 'ava';
-import {call, configMaps, json, serve, status} from '../../provider/kube/testing/server.ts';
-import {applyTo} from './target.ts';
+import {call, configMaps, json, serve, status} from '../../kube/testing/server.ts';
+import {standaloneSession} from '../common/session.ts';
+import {patchEntries} from './patch.ts';
 
 const owning = (manager, key) => ({manager, operation: 'Apply', fieldsV1: {'f:data': {[`f:${key}`]: {}}}});
 const stored = (resourceVersion, data, ...managedFields) =>
@@ -9,17 +10,13 @@ const contested = status(409, 'Conflict', 'Apply failed', {
   causes: [{reason: 'FieldManagerConflict', field: '.data.moved', message: 'conflict with "team"'}],
 });
 
-const adding = (key, client) =>
-  applyTo(
-    {
-      kind: configMaps,
-      state: {metadata: [{name: 'app'}]},
-      manager: 'Terraform',
-      force: false,
-      change: (applied) => ({data: {...applied.data, [key]: 'x'}}),
-    },
-    {...call, client},
-  );
+const sessions = new Map();
+
+function adding(key, client) {
+  if (!sessions.has(client)) sessions.set(client, standaloneSession(client, call));
+  const change = {before: [], after: [{path: ['data'], entries: {[key]: 'x'}}]};
+  return patchEntries({api: configMaps, name: 'app'}, change, {manager: 'Terraform'}, {}, sessions.get(client));
+}
 
 test('an entry that changes hands between the read and the write is no conflict', async (t) => {
   const moved = stored('2', {moved: 'new'}, owning('team', 'moved'));

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {appliedBy} from './applied.ts';
+import {appliedBy} from './ownership.ts';
 
 const entry = (manager, fieldsV1, operation = 'Apply', subresource = undefined) => ({
   manager,

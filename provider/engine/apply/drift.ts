@@ -1,0 +1,120 @@
+// Tells a hand edit from what the cluster did to our own write, and shows the edit in the manifest.
+import {isSecret} from '../../objects/built-in.ts';
+import {wantedBy} from '../../objects/content.ts';
+import {isKubectl, isSameObject} from '../../objects/managers.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {follow, formatApiPath, overlapsAny, withValue, type FieldPath} from '../../objects/path.ts';
+import {describeRef, refIn} from '../../objects/reference.ts';
+import {followingShifts, sensitivePaths} from '../../objects/sensitive.ts';
+import {includes} from '../../objects/spelling.ts';
+import {CLAIM_SIZE, isGrownByOthers} from '../../objects/storage.ts';
+import {decide, type Decision} from '../../support/decision.ts';
+import {isObject, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
+import {log} from '../../terraform/log.ts';
+import {manifestDifferences, pathHash, type ManifestDifference} from './differences.ts';
+import {EMPTY_RECORD, isOurManager, type ApplyOptions, type ApplyRecord} from './options.ts';
+
+/**
+ * Stands in a refreshed manifest for a sensitive value that someone changed. A plan puts the configured value back without
+ * printing what it found, and Terraform still has a prior value for `ignore_changes` to keep.
+ */
+export const CHANGED_OUTSIDE = '(changed outside Terraform)';
+
+const COMPUTED_BY_DEFAULT = [
+  ['metadata', 'annotations'],
+  ['metadata', 'labels'],
+];
+
+export interface DriftSubject {
+  wanted: JsonObject;
+  object: JsonObject;
+  options: ApplyOptions;
+  record: ApplyRecord;
+}
+
+type ManifestDrift = ManifestDifference & DriftSubject;
+
+/** Admission leaves a field with the manager that sent it, while an edit takes it away. */
+export const isMutation = (it: ManifestDrift): boolean =>
+  (!it.owners.length || it.owners.some(isOurManager(it.options, it.record))) &&
+  it.record.mutated.includes(pathHash(it));
+
+const isByController = ({live, owners, options, record}: ManifestDrift) =>
+  live !== undefined && !owners.every(isOurManager(options, record)) && !owners.some(isKubectl);
+
+export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> = {
+  rules: [
+    {
+      name: 'it is under computed_fields',
+      when: ({path, options}) => overlapsAny(path, options.computedPaths ?? []),
+      verdict: 'ignore',
+    },
+    {
+      name: 'a controller changed a label or annotation',
+      when: (it) => !it.options.computedPaths && overlapsAny(it.path, COMPUTED_BY_DEFAULT) && isByController(it),
+      verdict: 'ignore',
+    },
+    {name: 'admission answered our write with it', when: isMutation, verdict: 'ignore'},
+    {
+      name: 'someone else has grown the claim',
+      when: ({path, object, wanted}) =>
+        sameJson([...path] as Json, [...CLAIM_SIZE]) && isGrownByOthers(object, follow(wanted, path)),
+      verdict: 'ignore',
+    },
+  ],
+  otherwise: {name: 'a value that the manifest sets changed', verdict: 'show'},
+};
+
+/** For an object with no record of its write. `earliest` is the first sight of what the server made of the manifest. */
+export function inferRecord(
+  manifest: JsonObject,
+  live: JsonObject,
+  earliest: Json,
+  options: ApplyOptions,
+): ApplyRecord {
+  const isOurs = isOurManager(options, EMPTY_RECORD);
+  const wasStoredSo = ({path, live: value, owners}: ManifestDifference) => {
+    if (value !== undefined) return includes(follow(earliest, path), value) && (!owners.length || owners.some(isOurs));
+    return owners.some(isOurs) || isZeroValue(follow(manifest, path));
+  };
+  return {
+    ...EMPTY_RECORD,
+    mutated: manifestDifferences(wantedBy(manifest), live, isOurs).filter(wasStoredSo).map(pathHash),
+  };
+}
+
+const isZeroValue = (json: Json | undefined) =>
+  json === false || json === 0 || json === '' || sameJson(json, []) || sameJson(json, {});
+
+/** The manifest with the edits that others made, which is the very same one if there are none, and the renewed record. */
+export function refreshManifest(manifest: JsonObject, live: KubeObject, options: ApplyOptions, record: ApplyRecord) {
+  const subject = {wanted: wantedBy(manifest), object: live, options, record};
+  const edits = manifestDifferences(subject.wanted, live, isOurManager(options, record)).filter((difference) => {
+    const {name, verdict} = decide(manifestDriftDecision, {...difference, ...subject});
+    log('debug', `${describeRef(refIn(live))}: ${formatApiPath(difference.path)} differs: ${verdict}, since ${name}`);
+    return verdict === 'show';
+  });
+  const hidden = edits.length ? followingShifts(sensitivePaths(options.sensitivePaths, live), manifest, live) : [];
+  const {uid} = live.metadata;
+  return {
+    manifest: edits.reduce((json, edit) => withEdit(json, edit, hidden), manifest),
+    record: isSameObject(live, record.uid) ? {...record, uid, foundUid: undefined} : {...record, foundUid: uid},
+  };
+}
+
+function withEdit(manifest: JsonObject, {path, live}: ManifestDifference, hidden: readonly FieldPath[]): JsonObject {
+  const isHidden = live !== undefined && overlapsAny(path, hidden);
+  const [section, key = ''] = path;
+  if (!isSecret(manifest) || section !== 'data' || follow(manifest, ['stringData', key]) == null)
+    return objectOf(withValue(manifest, path, isHidden ? CHANGED_OUTSIDE : live));
+  const text = typeof live === 'string' ? Buffer.from(live, 'base64').toString() : undefined;
+  return objectOf(withValue(manifest, ['stringData', key], isHidden ? CHANGED_OUTSIDE : text));
+}
+
+const STAND_INS: Json[] = [CHANGED_OUTSIDE, Buffer.from(CHANGED_OUTSIDE).toString('base64')];
+
+/** Whether `ignore_changes` has left that stand-in in what is to be written. */
+export const holdsChangedOutside = (json: Json | undefined): boolean =>
+  Array.isArray(json) || isObject(json)
+    ? Object.values(json).some(holdsChangedOutside)
+    : STAND_INS.includes(json ?? null);

@@ -1,0 +1,70 @@
+import {builtInKind, isSecret} from '../../objects/built-in.ts';
+import {overlapsAny, parsePath, valuesAt} from '../../objects/path.ts';
+import {
+  conditionOf,
+  explanationOf,
+  failed,
+  isStale,
+  readinessOf,
+  READY,
+  waiting,
+  type Readiness,
+} from '../../objects/readiness.ts';
+import {goRegExp} from '../../support/go-regexp.ts';
+import {isScalar, type JsonObject} from '../../support/json.ts';
+import type {ApplyOptions} from './options.ts';
+
+/** What must hold before a write counts as done. */
+export interface WaitOptions {
+  rollout?: boolean;
+  conditions?: readonly {type: string; status?: string}[];
+  /** Paths, each with a regular expression or "*". */
+  fields?: Readonly<Record<string, string>>;
+}
+
+type Check = (object: JsonObject) => Readiness;
+
+const LONGEST_QUOTE = 80;
+
+/** All that an object of this kind is waited for, as one check; undefined if there is nothing. */
+export function readinessCheck(
+  kind: JsonObject,
+  {rollout, conditions = [], fields = {}}: WaitOptions,
+  options: ApplyOptions,
+): Check | undefined {
+  const checks = [
+    ...(rollout || builtInKind(kind) === 'CustomResourceDefinition' ? [readinessOf] : []),
+    ...conditions.map(({type, status = 'True'}) => hasCondition(type, status)),
+    ...Object.entries(fields).map(([path, pattern]) => hasField(path, pattern, options)),
+  ];
+  if (!checks.length) return undefined;
+  return (object) => checks.map((check) => check(object)).find(({ready}) => !ready) ?? READY;
+}
+
+function hasCondition(type: string, status: string): Check {
+  return (object) => {
+    const found = conditionOf(object, type);
+
+    if (found.status === undefined) return waiting(`it has no condition ${type}`);
+    if (isStale(found, object)) return waiting(`its condition ${type} is from before the change`);
+    if (String(found.status) === status) return READY;
+    const why = explanationOf(found);
+    return waiting(`its condition ${type} is ${found.status}, not ${status}${why && ` (${why})`}`);
+  };
+}
+
+function hasField(text: string, pattern: string, options: ApplyOptions): Check {
+  const path = parsePath(text) ?? [];
+  const expected = pattern === '*' ? undefined : goRegExp(pattern);
+  return (object) => {
+    const values = valuesAt(object, path);
+    if (!values.length) return waiting(`${text} is not set`);
+    if (!expected) return READY;
+    if (!values.every(isScalar)) return failed(`${text} is a list or an object, which only "*" can match`);
+    const wrong = values.map(String).find((value) => !expected.test(value));
+    if (wrong === undefined) return READY;
+    const isHidden = isSecret(object) || overlapsAny(path, options.sensitivePaths ?? []);
+    if (isHidden || wrong.length > LONGEST_QUOTE) return waiting(`${text} does not match`);
+    return waiting(`${text} is ${JSON.stringify(wrong)}, which does not match ${JSON.stringify(pattern)}`);
+  };
+}

@@ -1,0 +1,40 @@
+// The requests that every engine creates an object with.
+import {hasStatus, type WriteOptions} from '../../kube/index.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import type {ApiKind, ObjectRef} from '../../objects/reference.ts';
+import {objectOf, sameJson, type JsonObject} from '../../support/json.ts';
+import {schemaOf} from './schemas.ts';
+import type {Session} from './session.ts';
+
+export const placedAt = (object: JsonObject, {name, namespace}: ObjectRef): KubeObject => ({
+  ...object,
+  metadata: {...objectOf(object.metadata), name: name || undefined, namespace},
+});
+
+/** Sends an object as it is, and once more with its scalars converted if the server objects and the schema differs. */
+export async function sendingConverted<T>(
+  api: ApiKind,
+  object: KubeObject,
+  session: Session,
+  send: (body: KubeObject) => Promise<T>,
+): Promise<T> {
+  try {
+    return await send(object);
+  } catch (error) {
+    if (!hasStatus(error, 400, 422, 500)) throw error;
+    const converted = (await schemaOf(api, session))?.coerce(object);
+    if (!converted || sameJson(converted, object)) throw error;
+    return send(converted as KubeObject);
+  }
+}
+
+/** By POST, since server-side apply would overwrite an object that exists, and cannot generate a name. */
+export const createStrictly = (
+  ref: ObjectRef,
+  object: JsonObject,
+  session: Session,
+  options: Pick<WriteOptions, 'dryRun' | 'nonce'> = {},
+) =>
+  sendingConverted(ref.api, placedAt(object, ref), session, (body) =>
+    session.client.create(ref.api, body, {...session, ...options, fieldValidation: 'Strict'}),
+  );

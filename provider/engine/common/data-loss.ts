@@ -1,0 +1,75 @@
+// A plan that deletes data says so, since "1 to destroy" does not.
+import {builtInKind, CLAIMS} from '../../objects/built-in.ts';
+import {describeRef, namespaced, refIn, shortId, type ApiKind, type KindName} from '../../objects/reference.ts';
+import {claimTemplatesOf} from '../../objects/storage.ts';
+import {arrayOf, dig, own, textIn, type JsonObject} from '../../support/json.ts';
+import type {Session} from './session.ts';
+
+const MOST_NAMED = 5;
+
+type DataLoss = (object: JsonObject, session: Session) => Promise<string | undefined> | string | undefined;
+
+const DATA_LOSS: Readonly<Record<string, DataLoss>> = {
+  PersistentVolumeClaim: () =>
+    'Its volume and the data on it go with it, unless the reclaim policy of that volume is Retain.',
+
+  PersistentVolume: (volume) =>
+    dig(volume, 'spec', 'persistentVolumeReclaimPolicy') === 'Retain'
+      ? 'The storage behind it is retained, but a claim that is bound to it loses its volume.'
+      : 'The storage behind it and the data on it may go with it, since its reclaim policy is not Retain.',
+
+  StatefulSet: (set) =>
+    claimTemplatesOf(set).length && dig(set, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete'
+      ? 'The claims of its pods and their data go with it, since its retention policy says Delete for that case.'
+      : undefined,
+
+  async CustomResourceDefinition(definition, session) {
+    const [group, kind = '', plural = ''] = [['group'], ['names', 'kind'], ['names', 'plural']].map((path) =>
+      textIn(definition.spec, ...path),
+    );
+    const version = textIn(
+      arrayOf(dig(definition, 'spec', 'versions')).find((entry) => dig(entry, 'served')),
+      'name',
+    );
+    const found = await namesOf(namespaced(`${group}/${version}`, kind, plural), undefined, session);
+    return found === ''
+      ? undefined
+      : `Every ${kind} in the cluster goes with it, whoever made it${found ? `: ${found}` : ''}.`;
+  },
+
+  async Namespace(namespace, session) {
+    const found = await namesOf(CLAIMS, refIn(namespace).name, session);
+    return found ? `Everything in it goes with it, including these claims and their data: ${found}.` : undefined;
+  },
+};
+
+/** The first few names; undefined if the objects cannot be listed. */
+async function namesOf(api: ApiKind, namespace: string | undefined, session: Session): Promise<string | undefined> {
+  if (session.offline) return undefined;
+  const names: string[] = [];
+  const options = {
+    ...session,
+    onWarning: undefined,
+    retry: 'short' as const,
+    namespace,
+    pageSize: MOST_NAMED + 1,
+    metadataOnly: true,
+  };
+  try {
+    for await (const object of session.client.list(api, options)) {
+      if (names.length === MOST_NAMED) return `${names.join(', ')} and more`;
+      names.push(shortId(refIn(object)));
+    }
+    return names.join(', ');
+  } catch {
+    return undefined;
+  }
+}
+
+export const deletesData = (api: KindName): boolean => Object.hasOwn(DATA_LOSS, builtInKind(api));
+
+/** For a plan that deletes this object, given as state has it. */
+export async function warnOfDataLoss(object: JsonObject, session: Session): Promise<void> {
+  const loss = await own(DATA_LOSS, builtInKind(object))?.(object, session);
+  if (loss) session.diagnostics.warn(`Deleting ${describeRef(refIn(object))} deletes data`, loss);
+}

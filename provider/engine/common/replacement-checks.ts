@@ -1,0 +1,42 @@
+// The checks of a plan that replaces an object. Terraform asks about a tainted resource, or one named by `-replace`, as
+// it would about a new one. What gives those away is that the same run has just refreshed an object of that name.
+import {groupOf} from '../../objects/built-in.ts';
+import {DEFAULT_NAMESPACE, refIn, type NamedRef} from '../../objects/reference.ts';
+import type {JsonObject} from '../../support/json.ts';
+import {deletesData, warnOfDataLoss} from './data-loss.ts';
+import type {Session} from './session.ts';
+import {trySuccessor, type Successor} from './successor.ts';
+
+const refreshedObjects = () => new Map<string, (() => JsonObject) | undefined>();
+
+const keyOf = ({api, name, namespace}: NamedRef) =>
+  `${groupOf(api)} ${api.kind} ${namespace ?? DEFAULT_NAMESPACE} ${name}`;
+
+/** `stored` gives the object as state has it, and is kept only where its deletion would need a warning. */
+export function noteRefreshed(ref: NamedRef, stored: () => JsonObject, session: Session): void {
+  session.clusterState.get(refreshedObjects).set(keyOf(ref), deletesData(ref.api) ? stored : undefined);
+}
+
+/** What a plan owes its reader before it replaces an object, given as state has it. One that is not ours is not deleted. */
+export async function checkReplacement(
+  replaced: {stored: JsonObject; isOurs: boolean; successor(): Successor},
+  session: Session,
+): Promise<void> {
+  const ref = refIn(replaced.stored);
+  session.clusterState.get(refreshedObjects).delete(keyOf(ref));
+  await trySuccessor(replaced.successor(), ref, session);
+  if (replaced.isOurs) await warnOfDataLoss(replaced.stored, session);
+}
+
+/** Gives a planned create the checks of a replacement, if it is one. */
+export async function checkIfReplacing(ref: NamedRef, successor: () => Successor, session: Session): Promise<void> {
+  const refreshed = session.clusterState.get(refreshedObjects);
+  if (!refreshed.has(keyOf(ref))) return;
+  const {api, name, namespace} = ref;
+  const stored = refreshed.get(keyOf(ref))?.() ?? {
+    apiVersion: api.apiVersion,
+    kind: api.kind,
+    metadata: {name, namespace},
+  };
+  await checkReplacement({stored, isOurs: true, successor}, session);
+}

@@ -1,0 +1,60 @@
+// Terraform deletes an object before it creates the successor, so a plan finds out first whether that create would work.
+import {hasStatus, KindNotServedError} from '../../kube/index.ts';
+import {builtInKind} from '../../objects/built-in.ts';
+import {follow, overlapsAny, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
+import {describeRef, refIn, type NamedRef} from '../../objects/reference.ts';
+import type {WithStandIns} from '../../objects/unknowns.ts';
+import {objectOf, type Json, type JsonObject} from '../../support/json.ts';
+import {createStrictly} from './create.ts';
+import {dryRun, refusalsIn} from './dry-run.ts';
+import {hasReason, type ErrorContext} from './failures.ts';
+import {resolveRef} from './live.ts';
+import type {Session} from './session.ts';
+
+export interface Successor extends WithStandIns<JsonObject> {
+  context: ErrorContext;
+}
+
+const ALLOCATED = /already allocated/;
+
+/** Fails the plan if the server would refuse the successor. `predecessor` is the object that it is to replace. */
+export async function trySuccessor(successor: Successor, predecessor: NamedRef, session: Session): Promise<void> {
+  const {value: object, unknownPaths, complete, context} = successor;
+  // A refusal might be owed to the gap where an unknown value belongs.
+  if (!complete) return;
+  const result = await dryRun('create', refIn(object), {...session, onWarning: undefined}, (short) =>
+    createAsDryRun(object, predecessor, short),
+  );
+  // A definition that this apply installs can bring a custom kind, but no built-in one.
+  const isMisspelled =
+    result.outcome === 'unanswered' && result.error instanceof KindNotServedError && builtInKind(object);
+  if (result.outcome === 'accepted' || (result.outcome === 'unanswered' && !isMisspelled)) return;
+  for (const {detail, path} of refusalsIn(result.error, context)) {
+    if (overlapsAny(path ?? [], unknownPaths)) continue;
+    session.diagnostics.error(
+      `The cluster would refuse the replacement of ${describeRef(predecessor)}`,
+      `${detail}\n\nThis change takes a new object, and the new one is not valid. The old one is untouched.`,
+      path,
+    );
+  }
+}
+
+/** The server looks at the namespace and allocates before it validates, so those refusals are got out of the way. */
+async function createAsDryRun(object: JsonObject, predecessor: NamedRef, session: Session): Promise<void> {
+  const again = (path: FieldPath, value: Json | undefined) =>
+    createAsDryRun(objectOf(withValue(object, path, value)), predecessor, session);
+  try {
+    await createStrictly(await resolveRef(refIn(object), session), object, session, {dryRun: true});
+  } catch (error) {
+    // Validation comes before the look for an object of the same name.
+    if (hasReason(error, 'AlreadyExists')) return;
+    if (hasReason(error, 'NotFound') && predecessor.namespace && refIn(object).namespace !== predecessor.namespace)
+      return again(['metadata', 'namespace'], predecessor.namespace);
+    const field = hasStatus(error, 422) ? error.causes.find(({message}) => ALLOCATED.test(message))?.field : undefined;
+    const taken = [field, field?.replace(/s$/, '')]
+      .map((text) => parseApiPath(text ?? ''))
+      .find((path) => path.length && follow(object, path) != null);
+    if (!taken) throw error;
+    return again(taken, undefined);
+  }
+}

@@ -1,0 +1,115 @@
+// The values that a patch took over, which go back when it gives the entries up. All of it is pure.
+import {droppedBetween, subtract, union} from '../../objects/field-set.ts';
+import {appliedEntry, managedFieldsOf, storableManagedFields} from '../../objects/managers.ts';
+import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
+import {appliedBy, Ownership} from '../../objects/ownership.ts';
+import {entryPath, formatApiPath} from '../../objects/path.ts';
+import {digest} from '../../support/digest.ts';
+import {cloneJson, objectOf, omit, own, type Json} from '../../support/json.ts';
+import {
+  allIn,
+  asFoundIn,
+  byKey,
+  keysAt,
+  leavingEntries,
+  replaceEntries,
+  withEntries,
+  type Entries,
+  type EntriesChange,
+} from './entries.ts';
+
+export interface Displaced {
+  value: Json;
+  /** Whose it was, if anybody's. */
+  owner?: Pick<ManagedFieldsEntry, 'manager' | 'operation'>;
+  /** A digest of the value that the patch wrote. Any other is someone's newer one, and stays. */
+  wrote: string;
+}
+
+/** By the path of the entry. */
+export type PatchRecord = Readonly<Record<string, Displaced>>;
+
+const locationOf = ({path}: Entries, key: string) => formatApiPath(entryPath(path, key));
+
+/** The entry of the managed fields that holds an entry's value, as against the name of a list item. */
+function ownerOf(
+  live: KubeObject,
+  place: Entries,
+  key: string,
+  value: Json,
+  except?: ManagedFieldsEntry,
+): ManagedFieldsEntry | undefined {
+  const paths = Array.isArray(place.entries)
+    ? Object.keys(omit(objectOf(value), ['name'])).map((field) => [{key}, field])
+    : [[key]];
+  return managedFieldsOf(live).find((entry) => {
+    const ownership = Ownership.of({metadata: {managedFields: [entry]}});
+    return entry !== except && paths.some((path) => ownership.at([...place.path, ...path]).owners.length > 0);
+  });
+}
+
+/** The record after a write that made `stored` of `live`. */
+export function recordDisplaced(
+  {before, after}: EntriesChange,
+  live: KubeObject,
+  stored: KubeObject,
+  manager: string,
+  earlier: PatchRecord,
+): PatchRecord {
+  const record: Record<string, Displaced> = {};
+  const ours = appliedEntry(live, manager);
+  for (const place of after) {
+    const [had, was, is] = [keysAt(before, place), allIn(live, place), allIn(stored, place)];
+    for (const key of byKey(place).keys()) {
+      const [location, value, wrote] = [locationOf(place, key), was.get(key), digest(is.get(key))];
+      if (value === undefined) continue;
+      const known = own(earlier, location);
+      const other = place.atomic ? undefined : ownerOf(live, place, key, value, ours);
+      const owner = place.atomic ? undefined : (other ?? ownerOf(live, place, key, value));
+      // A value that is shared with its owner stays by itself. One that nobody owns would go with the patch.
+      const isTakenOver = digest(value) === wrote ? !had.has(key) && !owner : !had.has(key) || other || known;
+      if (known?.wrote === digest(value)) record[location] = {...known, wrote};
+      else if (isTakenOver)
+        record[location] = {value, wrote, owner: owner && {manager: owner.manager, operation: owner.operation}};
+    }
+  }
+  return record;
+}
+
+export interface Restored extends Entries, Pick<Displaced, 'owner'> {}
+
+/** For each entry that is given up and still holds what the patch wrote, the value to put back. */
+export function entriesToRestore(change: EntriesChange, live: KubeObject, record: PatchRecord): Restored[] {
+  return leavingEntries(change).flatMap((place) =>
+    [...byKey(asFoundIn(live, place))].flatMap(([key, found]) => {
+      const displaced = own(record, locationOf(place, key));
+      // An attempt that was cut short may have put the value back already.
+      if (!displaced || ![displaced.wrote, digest(displaced.value)].includes(digest(found))) return [];
+      return [{...withEntries(place, [[key, displaced.value]]), owner: displaced.owner}];
+    }),
+  );
+}
+
+/** The managed fields in which restored entries have passed from our manager to their earlier owners. */
+export function returnedToOwners(
+  live: KubeObject,
+  restored: readonly Restored[],
+  manager: string,
+): ManagedFieldsEntry[] {
+  const entries = cloneJson(managedFieldsOf(live));
+  const ours = appliedEntry({metadata: {managedFields: entries}}, manager) ?? {};
+  const applied = appliedBy(live, manager);
+  for (const place of restored) {
+    const without = replaceEntries(applied, {before: [place], after: []}, Ownership.of({}));
+    const fields = droppedBetween(ours.fieldsV1 ?? {}, applied, without);
+    ours.fieldsV1 = subtract(ours.fieldsV1 ?? {}, fields);
+    if (!place.owner) continue;
+    const {manager: name, operation} = place.owner;
+    const owner = entries.find(
+      (entry) => entry.manager === name && entry.operation === operation && !entry.subresource,
+    );
+    if (owner) owner.fieldsV1 = union(owner.fieldsV1 ?? {}, fields);
+    else entries.push({...place.owner, apiVersion: live.apiVersion, fieldsType: 'FieldsV1', fieldsV1: fields});
+  }
+  return storableManagedFields(entries);
+}

@@ -1,0 +1,156 @@
+// Which edits an object cannot take in place. The facts come from the declarations, for every way of writing an object.
+import {
+  arrayOf,
+  containsUnknown,
+  dig,
+  isObject,
+  objectOf,
+  sameJson,
+  UNKNOWN,
+  type Json,
+  type JsonObject,
+} from '../support/json.ts';
+import {applyMergePatch, mergePatch} from './merge-patch.ts';
+import type {FieldPath} from './path.ts';
+import {includes} from './spelling.ts';
+
+/**
+ * - `true`: the server refuses the change.
+ * - `'unsure'`: it depends on what only the server knows.
+ * - `'ineffective'`: the server accepts the change, and it never takes effect.
+ * - `'identity'`: the field says which object this is.
+ * - a `Prohibition`: the server refuses it, and a replacement would not help or would cost too much.
+ */
+export type Immutability = boolean | 'unsure' | 'ineffective' | 'identity' | Prohibition;
+
+/** The error that a plan gives. */
+export interface Prohibition {
+  summary: string;
+  detail: string;
+}
+
+/** An object as it was last written, as it is to be written, and as the cluster has it. */
+export interface ObjectEdit<T = JsonObject> {
+  before: T;
+  after: T;
+  live: T;
+}
+
+/** One field of such an edit. Its `after` includes what the server would fill, and may be unknown. */
+export type FieldEdit = ObjectEdit<Json | undefined> & {object: ObjectEdit};
+
+/** What a declaration says about changing one field. */
+export interface FieldFacts {
+  readonly name: string;
+  /** Without it, as for the field that holds this one. */
+  immutable?(edit: FieldEdit): Immutability;
+  /** Of its object, or of the objects in its list. */
+  readonly fields?: readonly FieldFacts[];
+  /** For a list of objects: the index in `to` of each item of `from`. */
+  pair?(from: JsonObject[], to: JsonObject[]): (number | undefined)[];
+  same(a: Json | undefined, b: Json | undefined): boolean;
+  /** What the object holds here once a write leaves the field out. */
+  whenUnset(live: Json | undefined, siblings: JsonObject, object: JsonObject): Json | undefined;
+}
+
+export interface ImmutableChange {
+  path: FieldPath;
+  reason: Exclude<Immutability, false>;
+  /** The new value is not known yet, and may turn out to be the old one. */
+  unknown: boolean;
+}
+
+export const editAt = (
+  {before, after, live}: ObjectEdit<Json | undefined>,
+  key: string,
+): ObjectEdit<Json | undefined> => ({
+  before: dig(before, key),
+  after: dig(after, key),
+  live: dig(live, key),
+});
+
+export interface ImmutableFields {
+  changes: ImmutableChange[];
+  /** Fields that the edit only respells or leaves out. The server compares them to the letter, so a write repeats these values. */
+  unchanged: {path: FieldPath; live: Json | undefined}[];
+}
+
+/** Judges meaning, not spelling, and only where the edit changes something. */
+export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectEdit): ImmutableFields {
+  const found: ImmutableFields = {changes: [], unchanged: []};
+
+  function visitObject(
+    declared: readonly FieldFacts[],
+    edit: ObjectEdit<Json | undefined>,
+    path: FieldPath,
+    inherited: Immutability,
+  ): void {
+    const siblings = objectOf(edit.after);
+    for (const name of Object.keys({...objectOf(edit.before), ...siblings})) {
+      const below = editAt(edit, name);
+      if (sameJson(below.before, below.after)) continue;
+      const field = declared.find((candidate) => candidate.name === name) ?? UNDECLARED;
+      const after = below.after ?? field.whenUnset(below.live, siblings, object.after);
+      const immutable = field.immutable?.({...below, after, object}) ?? inherited;
+      const earlierChanges = found.changes.length;
+      visitField(field, {...below, after}, [...path, name], immutable);
+      const isWhole = !field.fields || below.after === undefined;
+      if (immutable && isWhole && found.changes.length === earlierChanges)
+        found.unchanged.push({path: [...path, name], live: below.live});
+    }
+  }
+
+  function visitField(
+    field: FieldFacts,
+    edit: ObjectEdit<Json | undefined>,
+    path: FieldPath,
+    immutable: Immutability,
+  ): void {
+    const {before, after, live} = edit;
+    const change = () =>
+      void (
+        immutable &&
+        found.changes.push({
+          path,
+          reason: immutable,
+          unknown: containsUnknown(field.fields && after !== UNKNOWN ? null : after),
+        })
+      );
+    if (after === UNKNOWN || (Array.isArray(after) && after.includes(UNKNOWN))) return change();
+    if (after === live) return;
+    const differs = (value: Json | undefined) => containsUnknown(value) || !field.same(value, live);
+    if (!field.fields) return differs(mergedMap(edit)) ? change() : undefined;
+    if (!field.pair) {
+      const comesOrGoes = (after == null) !== (live == null);
+      if (immutable && comesOrGoes) return differs(after) ? change() : undefined;
+      return visitObject(field.fields, edit, path, immutable);
+    }
+    const [was = [], is = [], now = []] = [before, after, live].map((items) => arrayOf(items).map(objectOf));
+    if (was.length !== is.length) return differs(after) ? change() : undefined;
+    // Admission may have put items of its own among ours.
+    const positions = was.length === now.length ? was.map((_, i) => i) : field.pair(was, now);
+    for (const [i, item] of is.entries())
+      visitObject(
+        field.fields,
+        {before: was[i], after: item, live: now[positions[i] ?? -1] ?? was[i]},
+        [...path, i],
+        immutable,
+      );
+  }
+
+  visitObject(fields, object, [], false);
+  return found;
+}
+
+/** A field that is newer than the declarations. Nothing says what the server would fill, so dropping it is taken as no change. */
+const UNDECLARED: FieldFacts = {name: '', same: includesIn, whenUnset: (live) => live};
+
+function includesIn(part: Json | undefined, whole: Json | undefined): boolean {
+  return includes(whole, part);
+}
+
+/** Others' keys stay in a map, such as the labels that the server gives a Job's template. */
+function mergedMap({before, after, live}: ObjectEdit<Json | undefined>): Json | undefined {
+  if (!isObject(live) || (after != null && !isObject(after))) return after;
+  return applyMergePatch(live, mergePatch(objectOf(before), objectOf(after)));
+}

@@ -1,0 +1,108 @@
+// What the name of a field manager says about who wrote, and which of an object's managers are its authors.
+import {arrayOf, dig, isEmptyObject, isObject, omit, sameJson, type Json, type JsonObject} from '../support/json.ts';
+import type {ManagedFieldsEntry} from './object.ts';
+
+/** The incumbent's name for server-side apply, under which adopted fields are already owned. */
+export const DEFAULT_MANAGER = 'Terraform';
+
+/** The server's name for whoever wrote an object that had no managed fields. */
+export const UNRECORDED_MANAGER = 'before-first-apply';
+
+export const isKubectl = (manager: string): boolean => manager.startsWith('kubectl');
+
+/** This provider, or another for Terraform. */
+export const isTerraform = (manager: string): boolean =>
+  /^(bowline|HashiCorp$|Terraform$|terraform-provider-)/.test(manager);
+
+/** The name that this provider creates an object under, or that a typed resource writes under. */
+export const isProvisional = (manager: string): boolean => /^bowline(-\w{12})?$/.test(manager);
+
+/** The manager of one create. No other object can have it, so it tells whether that create took place. */
+export const nonceManager = (nonce: string): string => `bowline-${nonce}`;
+
+const NAME_ONLY = {'f:metadata': {'f:name': {}}};
+
+/** Keeps a create's manager on record once its fields are handed over. Nobody contests the name, since it cannot change. */
+export const nonceEntry = (nonce: string, apiVersion: string | undefined): ManagedFieldsEntry => ({
+  manager: nonceManager(nonce),
+  operation: 'Update',
+  apiVersion,
+  fieldsType: 'FieldsV1',
+  fieldsV1: NAME_ONLY,
+});
+
+export const isNonceEntry = ({manager = '', fieldsV1}: ManagedFieldsEntry): boolean =>
+  isProvisional(manager) && sameJson(fieldsV1, NAME_ONLY);
+
+export const hasNonce = (object: JsonObject, nonce: string): boolean =>
+  managedFieldsOf(object).some(({manager}) => manager === nonceManager(nonce));
+
+/** The nonce under which an object is made anew to take the place of the one with this uid. */
+export const successorNonce = (uid: string): string => uid.replaceAll('-', '').slice(0, 12);
+
+/** Whether this is the object with that uid, or one that this provider re-created from it. */
+export const isSameObject = (live: JsonObject, uid: string | undefined): boolean =>
+  !uid || dig(live, 'metadata', 'uid') === uid || hasNonce(live, successorNonce(uid));
+
+export const isControlPlane = (manager: string): boolean =>
+  /^(kube-(apiserver|controller-manager|scheduler)|kubelet|api-priority-and-fairness-config-producer)/.test(manager);
+
+const createsWithKubectl = (manager: string) => /^kubectl(-create|-client-side-apply|-run|-expose)?$/.test(manager);
+
+export const managedFieldsOf = (object: JsonObject): ManagedFieldsEntry[] =>
+  arrayOf(dig(object, 'metadata', 'managedFields')).filter(isObject);
+
+/** Managed fields to write. The server reads an empty list as "leave them", and one empty entry as "clear them". */
+export function storableManagedFields(entries: ManagedFieldsEntry[]): ManagedFieldsEntry[] {
+  const kept = entries.filter(({fieldsV1 = {}}) => !isEmptyObject(fieldsV1));
+  return kept.length ? kept : [{}];
+}
+
+/** The entry that holds what a manager has applied to the object itself. */
+export const appliedEntry = (object: JsonObject, manager: string): ManagedFieldsEntry | undefined =>
+  managedFieldsOf(object).find(
+    (entry) => entry.manager === manager && entry.operation === 'Apply' && !entry.subresource,
+  );
+
+/** Those who wrote the object, as against controllers that added to it: people's tools, and whoever else evidently made it. */
+export function authorsOf(object: JsonObject): ManagedFieldsEntry[] {
+  const entries = managedFieldsOf(object).filter(({subresource}) => !subresource);
+  const tools = entries.filter(({manager = ''}) => isKubectl(manager) || isTerraform(manager));
+  if (tools.some(({manager = ''}) => isTerraform(manager) || createsWithKubectl(manager))) return tools;
+  const [main] = entries
+    .filter(({manager = ''}) => !isControlPlane(manager))
+    .toSorted((a, b) => sizeOfEntry(b) - sizeOfEntry(a));
+  return main && !tools.includes(main) ? [main, ...tools] : tools;
+}
+
+/** Controllers write much metadata, so that only breaks a tie. */
+function sizeOfEntry({fieldsV1 = {}}: ManagedFieldsEntry): number {
+  const size = (fields: Json | undefined) => JSON.stringify(fields ?? {}).length;
+  return size(omit(fieldsV1, ['f:metadata', 'f:status'])) + size(fieldsV1['f:metadata']) / 1e6;
+}
+
+/** Owned by a controller, or written by nobody but the control plane. */
+export function isManagedByCluster(object: JsonObject): boolean {
+  if (arrayOf(dig(object, 'metadata', 'ownerReferences')).some((owner) => dig(owner, 'controller'))) return true;
+  const writers = managedFieldsOf(object).filter(({subresource}) => subresource !== 'status');
+  return writers.length > 0 && writers.every(({manager = ''}) => isControlPlane(manager));
+}
+
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
+
+const STAMPS = [
+  LAST_APPLIED,
+  RESTARTED_AT,
+  'deployment.kubernetes.io/revision',
+  'deprecated.daemonset.template.generation',
+  'kubernetes.io/metadata.name',
+];
+
+/** The labels by which the server ties pods to their Job. */
+export const isJobLabel = (key: Json): boolean =>
+  /^(batch\.kubernetes\.io\/)?(controller-uid|job-name)$/.test(String(key));
+
+/** A label or annotation that a tool or the server adds to a write, and that then looks like the author's own. */
+export const isStamp = (key: string, {kind}: JsonObject): boolean =>
+  STAMPS.includes(key) || ((kind === 'Job' || kind === 'CronJob') && isJobLabel(key));

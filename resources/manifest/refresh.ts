@@ -1,0 +1,43 @@
+// From a live object to a manifest's state: on a refresh, and on import.
+import {adoptObject} from '../../provider/engine/apply/adopt.ts';
+import {inferRecord, refreshManifest} from '../../provider/engine/apply/drift.ts';
+import {KindSchema} from '../../provider/objects/kind-schema.ts';
+import type {KubeObject} from '../../provider/objects/object.ts';
+import {asDynamic, toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {readObject} from './object.ts';
+import {manifestOf, optionsOf, readinessCheckOf} from './state.ts';
+import {formatTracking, trackingOf} from './tracking.ts';
+
+/** A Secret's values are in neither `manifest` nor `object`. */
+export function importedState(live: KubeObject, schema?: KindSchema): State {
+  const {manifest, record} = adoptObject(live);
+  const object = readObject(live, {}, manifest, schema);
+  return {
+    manifest: toDynamic(manifest),
+    object,
+    tracking: formatTracking(record),
+    field_manager: [],
+    timeouts: [],
+    wait: [],
+  };
+}
+
+export function refreshedState(state: State, live: KubeObject, schema?: KindSchema): State {
+  const written = manifestOf(state);
+  // The incumbent's import leaves no manifest.
+  if (!written.kind) return {...state, ...importedState(live)};
+  const [tracking, options] = [trackingOf(state), optionsOf(state, written)];
+  const known =
+    tracking && !tracking.createUnconfirmed
+      ? tracking
+      : inferRecord(written, live, tracking ? live : toJson(state.object), options);
+  const {manifest, record} = refreshManifest(written, live, options, known);
+  const unfinished = tracking?.unfinished && readinessCheckOf(state, written)?.(live).ready === false;
+  return {
+    ...state,
+    manifest: manifest === written ? state.manifest : toDynamic(manifest, asDynamic(state.manifest)),
+    object: readObject(live, tracking?.createUnconfirmed ? {...state, object: null} : state, written, schema),
+    tracking: formatTracking({...record, unfinished}),
+  };
+}

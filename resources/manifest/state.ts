@@ -1,0 +1,70 @@
+// Reads a manifest's state into what the apply engine takes.
+import type {ApplyOptions, ObjectUpdate} from '../../provider/engine/apply/options.ts';
+import {readinessCheck} from '../../provider/engine/apply/waits.ts';
+import type {ErrorContext} from '../../provider/engine/common/failures.ts';
+import {wantedBy, withDataPaths} from '../../provider/objects/content.ts';
+import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
+import {parsePaths, stepText, type FieldPath} from '../../provider/objects/path.ts';
+import {describeRef, refIn, type NamedRef} from '../../provider/objects/reference.ts';
+import {secretValues, sensitivePaths} from '../../provider/objects/sensitive.ts';
+import {itemsOf, textAt, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
+import {objectOf, type JsonObject} from '../../provider/support/json.ts';
+import {asDynamic, membersOf, toJson} from '../../provider/terraform/dynamic.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {declarationOf} from '../kinds.ts';
+
+export const manifestOf = (state: State): JsonObject => objectOf(toJson(state.manifest));
+
+/** The object that a state stands for. Only `object` has a generated name. */
+export function storedRef(state: State): NamedRef {
+  const top = membersOf(asDynamic(state.object)) ?? membersOf(asDynamic(state.manifest));
+  return refIn(Object.fromEntries(['apiVersion', 'kind', 'metadata'].map((key) => [key, toJson(top?.get(key))])));
+}
+
+export function optionsOf(state: State, manifest: JsonObject): ApplyOptions {
+  const paths = (name: string) => (state[name] == null ? undefined : parsePaths(textsOf(state[name])));
+  const computedPaths = paths('computed_fields');
+  return {
+    manager: textAt(state, 'field_manager', 'name') ?? DEFAULT_MANAGER,
+    force: valueAt(state, 'field_manager', 'force_conflicts') === true,
+    computedPaths: computedPaths && withDataPaths(computedPaths, manifest),
+    sensitivePaths: paths('sensitive_fields'),
+  };
+}
+
+export const hiddenPathsOf = (state: State, object: JsonObject): FieldPath[] =>
+  sensitivePaths(optionsOf(state, {}).sensitivePaths, object);
+
+export function readinessCheckOf(state: State, manifest: JsonObject) {
+  const conditions = itemsOf(valueAt(state, 'wait', 'condition')).map((item) => ({
+    type: textAt(item, 'type') ?? '',
+    status: textAt(item, 'status'),
+  }));
+  const fields = {...textMapOf(valueAt(state, 'wait_for', 'fields')), ...textMapOf(valueAt(state, 'wait', 'fields'))};
+  return readinessCheck(
+    manifest,
+    {rollout: valueAt(state, 'wait', 'rollout') === true, conditions, fields},
+    optionsOf(state, manifest),
+  );
+}
+
+export async function updateOf(prior: State, manifest: JsonObject): Promise<ObjectUpdate> {
+  const [ref, earlier] = [storedRef(prior), manifestOf(prior)];
+  const fieldFacts = (await declarationOf(ref.api))?.fieldFacts;
+  return {
+    ref,
+    before: wantedBy(earlier),
+    after: wantedBy(manifest),
+    previousManager: optionsOf(prior, earlier).manager,
+    fieldFacts,
+  };
+}
+
+export function errorContextOf(prior: State | null, planned: State, wanted: JsonObject): ErrorContext {
+  const secretsOf = (state: State, object: JsonObject) => secretValues(optionsOf(state, {}).sensitivePaths, object);
+  return {
+    action: prior ? `update ${describeRef(storedRef(prior))}` : `create ${describeRef(refIn(wanted))}`,
+    locate: (path) => ['manifest', ...path.map((step) => (typeof step === 'number' ? step : stepText(step)))],
+    secrets: [...secretsOf(planned, wanted), ...(prior ? secretsOf(prior, wantedBy(manifestOf(prior))) : [])],
+  };
+}
