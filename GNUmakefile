@@ -50,10 +50,10 @@ bench: $(PACKAGES)
 	@TF=$(TF) $(RUN) acceptance/bench/main.ts $(BENCHARGS)
 
 cluster-up: $(PACKAGES)
-	@$(RUN) acceptance/cluster/main.ts up
+	@$(RUN) test-cluster/main.ts up
 
 cluster-down: $(PACKAGES)
-	@$(RUN) acceptance/cluster/main.ts down
+	@$(RUN) test-cluster/main.ts down
 
 format: $(PACKAGES)
 	$(BIN)/prettier --write --log-level warn .

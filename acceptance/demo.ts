@@ -7,7 +7,7 @@ import {basename, join} from 'node:path';
 import {dig} from '../provider/support/json.ts';
 import {ROOT} from '../scripts/build/bundle.ts';
 import {buildMirror} from '../scripts/build/package.ts';
-import {startCluster} from './cluster/index.ts';
+import {startCluster} from '../test-cluster/index.ts';
 import {cleanEnvironment, mirrorSettings, resolveCli} from './harness/cli.ts';
 import {Kube} from './harness/kube.ts';
 

@@ -6,7 +6,7 @@ import {tmpdir} from 'node:os';
 import {join, resolve} from 'node:path';
 import {ROOT} from '../scripts/build/bundle.ts';
 import {buildMirror} from '../scripts/build/package.ts';
-import {startCluster} from './cluster/index.ts';
+import {startCluster} from '../test-cluster/index.ts';
 import {resolveCli} from './harness/cli.ts';
 
 const progress = (line: string) => console.error(line);

@@ -41,7 +41,7 @@ program
   .action(async (options: ImportOptions) => (await import('./import/command.ts')).importNamespace(options));
 
 const cluster = program.command('cluster').description('run a GKE-like test cluster on loopback');
-const daemon = () => import('../acceptance/cluster/daemon.ts');
+const daemon = () => import('../test-cluster/daemon.ts');
 
 function clusterCommand(name: string, description: string, act: (directory: string) => Promise<void>): void {
   cluster

@@ -1,5 +1,5 @@
 import {resolve} from 'node:path';
-import {resolveCli} from '../acceptance/harness/cli.ts';
+import {resolveCli} from '../test-cluster/tools/terraform.ts';
 import {buildBindings, FLAVOURS} from './bindings/generate.ts';
 
 const flavour = FLAVOURS.find((name) => name === process.argv[2]);

@@ -4,8 +4,8 @@ import net from 'node:net';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {Pkcs10CertificateRequestGenerator} from '@peculiar/x509';
 import test from 'ava';
-import {Api, readConnection} from './api.ts';
-import {waitFor} from './wait.ts';
+import {Api, readConnection} from '../../test-cluster/api.ts';
+import {waitFor} from '../../test-cluster/wait.ts';
 
 const kubeconfig = process.env.BOWLINE_ACC_CLUSTER_KUBECONFIG;
 if (!kubeconfig) throw new Error('Set BOWLINE_ACC_CLUSTER_KUBECONFIG to the path that `make cluster-up` prints.');

@@ -2,7 +2,7 @@ import {existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node
 import {join} from 'node:path';
 import {arrayOf, dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {ADDRESS} from '../../provider/support/release.ts';
-import {resolveProvider} from '../cluster/tools/index.ts';
+import {resolveProvider} from '../../test-cluster/tools/index.ts';
 import {cleanEnvironment, mirrorSettings, run, type Finished, type RunOptions} from './cli.ts';
 import * as environment from './environment.ts';
 

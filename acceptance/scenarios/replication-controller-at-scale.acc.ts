@@ -1,5 +1,5 @@
 import test from 'ava';
-import {startCluster} from '../cluster/index.ts';
+import {startCluster} from '../../test-cluster/index.ts';
 import {Kube, Workspace} from '../harness/index.ts';
 import {podTemplate} from './workloads.ts';
 

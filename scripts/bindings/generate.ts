@@ -4,9 +4,10 @@ import {createRequire} from 'node:module';
 import {devNull, tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {build} from 'esbuild';
-import {cleanEnvironment, mirrorSettings, run, type RunOptions} from '../../acceptance/harness/cli.ts';
 import {dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
+import {run, type RunOptions} from '../../test-cluster/tools/run.ts';
+import {cleanEnvironment, mirrorSettings} from '../../test-cluster/tools/terraform.ts';
 import {ROOT} from '../build/bundle.ts';
 
 export const FLAVOURS = ['cdktf', 'cdktn'] as const;

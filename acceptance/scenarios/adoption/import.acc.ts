@@ -1,6 +1,6 @@
 import {existsSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {resolveTool} from '../../cluster/tools/index.ts';
+import {resolveTool} from '../../../test-cluster/tools/index.ts';
 import {run} from '../../harness/cli.ts';
 import {eventually, kubeconfig, scenario, type Scenario} from '../../harness/index.ts';
 import {bowline, succeeding} from './support.ts';

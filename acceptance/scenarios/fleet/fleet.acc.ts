@@ -1,6 +1,6 @@
 import {cpSync, readFileSync} from 'node:fs';
 import test from 'ava';
-import {startCluster} from '../../cluster/index.ts';
+import {startCluster} from '../../../test-cluster/index.ts';
 import {eventually, Kube, kubeconfig, scenario, Workspace} from '../../harness/index.ts';
 
 const EXAMPLE = new URL('../../../examples/hcl/fleet/', import.meta.url);

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {startCluster} from '../../cluster/index.ts';
+import {startCluster} from '../../../test-cluster/index.ts';
 import {startFront} from '../../harness/front.ts';
 import {Kube, scenario, Workspace} from '../../harness/index.ts';
 import {configMap, deployment} from '../workloads.ts';

@@ -6,7 +6,7 @@ import {tmpdir} from 'node:os';
 import path from 'node:path';
 import test from 'ava';
 import {zipSync} from 'fflate';
-import {PLATFORM} from '../../../provider/support/release.ts';
+import {PLATFORM} from '../../provider/support/release.ts';
 import {closeServer, listenOnLoopback} from '../network.ts';
 import {catalog, hashicorpRelease} from './catalog.ts';
 import {resolveProvider, resolveTool} from './index.ts';

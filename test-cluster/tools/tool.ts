@@ -1,6 +1,6 @@
 import {copyFile} from 'node:fs/promises';
 import path from 'node:path';
-import {PLATFORM} from '../../../provider/support/release.ts';
+import {PLATFORM} from '../../provider/support/release.ts';
 import {cacheDirectory} from './cache.ts';
 import {catalog, type ToolName} from './catalog.ts';
 import {executablesIn, hasVersion, isExecutable} from './executables.ts';

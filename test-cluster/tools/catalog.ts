@@ -1,4 +1,4 @@
-import {ARCH, OS, PLATFORM} from '../../../provider/support/release.ts';
+import {ARCH, OS, PLATFORM} from '../../provider/support/release.ts';
 
 export const toolNames = [
   'etcd',

@@ -1,6 +1,6 @@
 import {copyFile, link, mkdir, readdir} from 'node:fs/promises';
 import path from 'node:path';
-import {PLATFORM} from '../../../provider/support/release.ts';
+import {PLATFORM} from '../../provider/support/release.ts';
 import {cacheDirectory} from './cache.ts';
 import {hashicorpRelease} from './catalog.ts';
 import {isExecutable} from './executables.ts';
