@@ -1,31 +1,22 @@
-// Node's own HTTP/2 client is the judge of the server's framing, flow control and header compression.
 import {randomBytes} from 'node:crypto';
 import {once} from 'node:events';
-import {connect} from 'node:http2';
-import {connect as dial, createServer} from 'node:net';
+import {connect, createServer} from 'node:http2';
+import {connect as dial} from 'node:net';
 import {buffer} from 'node:stream/consumers';
 import {setTimeout as sleep} from 'node:timers/promises';
 import test from 'ava';
-import fc from 'fast-check';
-import {grpcHandler} from './grpc.ts';
-import {Connection} from './http2/connection.ts';
-import {frameReader, joinFrames} from './http2/frames.ts';
+import {GRPC_SERVER_OPTIONS, serveGrpc} from './grpc.ts';
 
 async function serve(t, find, options = {}) {
-  const server = createServer(
-    (socket) =>
-      new Connection(
-        socket.on('error', () => {}),
-        grpcHandler(find),
-      ),
-  );
+  const server = createServer(GRPC_SERVER_OPTIONS);
+  serveGrpc(server, find);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const {port} = server.address();
-  const client = connect(`http://127.0.0.1:${port}`, options);
+  const client = connect(`http://127.0.0.1:${port}`, {maxSessionMemory: 1000, ...options});
   t.teardown(() => (client.destroy(), server.close()));
-  const open = (path, headers = {}) => client.request({':method': 'POST', ':path': path, ...headers});
-  async function call(path, message = Buffer.alloc(0), headers = {}) {
-    const stream = open(path, headers).end(Buffer.concat([Buffer.alloc(5), message]));
+  const open = (path, options) => client.request({':method': 'POST', ':path': path}, options);
+  async function call(path, message = Buffer.alloc(0)) {
+    const stream = open(path).end(Buffer.concat([Buffer.alloc(5), message]));
     const [body, [trailers]] = await Promise.all([buffer(stream), once(stream, 'trailers')]);
     return {body: body.subarray(5), status: trailers['grpc-status'], message: trailers['grpc-message']};
   }
@@ -34,39 +25,72 @@ async function serve(t, find, options = {}) {
 
 const echo = () => async (request) => request;
 
-test('each call finds its own path, however the table of headers has turned over', async (t) => {
-  const {call} = await serve(t, (path) => async () => Buffer.from(path));
-  const printable = fc.string({unit: fc.integer({min: 0x21, max: 0x7e}).map(String.fromCharCode), maxLength: 12});
-  // Common letters make the client choose the Huffman code.
-  const path = fc.oneof(
-    fc.constantFrom('/a.B/C', '/', '/index.html'),
-    printable.map((text) => `/${'e'.repeat(40)}${text}`),
-  );
-  const request = fc.record({
-    path,
-    name: fc.constantFrom('x-a', 'x-b', 'user-agent'),
-    value: printable,
-    size: fc.nat(300),
-  });
-  const property = fc.asyncProperty(request, async ({path, name, value, size}) => {
-    t.is(String((await call(path, undefined, {[name]: value + 'v'.repeat(size)})).body), path);
-  });
-  await fc.assert(property, {seed: 7, numRuns: 400});
-});
-
-test('large messages pass side by side through small windows, with padding and long headers', async (t) => {
-  const {call} = await serve(t, echo, {settings: {initialWindowSize: 5000}, paddingStrategy: 1});
-  const messages = [0, 1, 16_379, 16_380, 70_000, 1_000_000].map((size) => randomBytes(size));
-  const answers = await Promise.all(messages.map((bytes) => call('/a/b', bytes, {'x-long': '#'.repeat(20_000)})));
+test('messages of any size pass side by side', async (t) => {
+  const {call} = await serve(t, echo);
+  const messages = [0, 1, 16_379, 16_380, 70_000, 64 * 2 ** 20].map((size) => randomBytes(size));
+  const answers = await Promise.all(messages.map((bytes) => call('/a/b', bytes)));
   t.true(answers.every(({body, status}, i) => status === '0' && body.equals(messages[i])));
 });
 
-test('an answer that was held back goes on when the settings widen its window', async (t) => {
-  const {call, client} = await serve(t, echo, {settings: {initialWindowSize: 0}});
-  const answer = call('/a/b', Buffer.from('held'));
-  t.is(await Promise.race([answer, sleep(50, 'waiting')]), 'waiting');
-  client.settings({initialWindowSize: 100});
-  t.is(String((await answer).body), 'held');
+test('a large answer that waits to be read holds up no other call', async (t) => {
+  const {call, open} = await serve(t, (path) => (path === '/large' ? async () => Buffer.alloc(64 * 2 ** 20) : echo()));
+  await once(open('/large').end(Buffer.alloc(5)), 'response');
+  t.is(String((await call('/a/b', Buffer.from('small'))).body), 'small');
+});
+
+test('the client may send a large request without waiting for room', async (t) => {
+  const {call, client} = await serve(t, echo);
+  await call('/a/b');
+  t.true(Math.min(client.remoteSettings.initialWindowSize, client.state.remoteWindowSize) > 2 ** 30);
+});
+
+test('two thousand calls can be open at once', async (t) => {
+  const names = Array.from({length: 2000}, (_, i) => String(i));
+  const held = [];
+  const hold = (request) =>
+    new Promise((resolve) => {
+      if (held.push(() => resolve(request)) === names.length) held.forEach((answer) => answer());
+    });
+  const {call} = await serve(t, () => hold);
+  const answers = await Promise.all(names.map((name) => call('/a/b', Buffer.from(name))));
+  t.deepEqual(
+    answers.map(({body}) => String(body)),
+    names,
+  );
+});
+
+test('a call that is cancelled before its answer harms no other', async (t) => {
+  let started;
+  const running = new Promise((resolve) => (started = resolve));
+  const {call, open} = await serve(t, (path) => (path === '/slow' ? () => new Promise(started) : echo()));
+  const stream = open('/slow').end(Buffer.alloc(5));
+  const answer = await running;
+  await once(stream.destroy(), 'close');
+  await call('/a/b');
+  answer(Buffer.from('late'));
+  t.is(String((await call('/a/b', Buffer.from('fine'))).body), 'fine');
+});
+
+test('a request that is cancelled half-way is never acted on', async (t) => {
+  const seen = [];
+  const {call, open} = await serve(t, (path) => async (request) => (seen.push(path), request));
+  const cancel = new AbortController();
+  const stream = open('/half', {signal: cancel.signal}).on('error', () => {});
+  stream.write(Buffer.from([0, 0, 0, 0, 2, 1]));
+  await call('/before');
+  cancel.abort();
+  await new Promise((resolve) => stream.on('close', resolve));
+  await call('/after');
+  t.deepEqual(seen, ['/before', '/after']);
+});
+
+test('a stream that fails keeps its earlier messages, and ends with a status', async (t) => {
+  async function* failing() {
+    yield Buffer.from('first');
+    throw new Error('second');
+  }
+  const {body, status, message} = await (await serve(t, () => failing)).call('/list');
+  t.deepEqual([String(body), status, decodeURIComponent(message)], ['first', '13', 'Error: second']);
 });
 
 test('a failure is a status, and an unknown method is refused before its request ends', async (t) => {
@@ -103,17 +127,4 @@ test('a client that speaks something else is dropped, and others go on', async (
   stranger.resume().write('GET / HTTP/1.1\r\nHost: localhost\r\n\r\n');
   await once(stranger, 'close');
   t.is(String((await call('/a/b', Buffer.from('fine'))).body), 'fine');
-});
-
-test('frames come out whole wherever the bytes are cut', (t) => {
-  const payload = fc.uint8Array({maxLength: 40}).map((bytes) => Buffer.from(bytes));
-  const frame = fc.record({type: fc.nat(255), flags: fc.nat(255), stream: fc.nat(), payload}, {noNullPrototype: true});
-  const property = fc.property(fc.array(frame), fc.integer({min: 1, max: 60}), (frames, size) => {
-    const bytes = Buffer.concat([Buffer.from('PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n'), joinFrames(frames)]);
-    const found = [];
-    const read = frameReader((whole) => found.push(whole));
-    for (let at = 0; at < bytes.length; at += size) read(bytes.subarray(at, at + size));
-    t.deepEqual(found, frames);
-  });
-  fc.assert(property, {seed: 7});
 });

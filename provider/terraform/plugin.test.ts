@@ -23,16 +23,20 @@ test('only the holder of the certificate that launched the plugin is served, unt
   async function call(method, {key, cert}) {
     const createConnection = () => dial({path, servername: 'localhost', ALPNProtocols: ['h2'], ca, key, cert});
     const client = connect('https://localhost', {createConnection}).on('error', () => {});
-    const answer = buffer(client.request({':method': 'POST', ':path': method}).end(Buffer.alloc(5)));
-    return String((await answer.catch(() => Buffer.alloc(0)).finally(() => client.destroy())).subarray(5));
+    const stream = client.request({':method': 'POST', ':path': method}).end(Buffer.alloc(5));
+    let status;
+    stream.on('trailers', (trailers) => (status = trailers['grpc-status']));
+    const body = await buffer(stream).catch(() => Buffer.alloc(0));
+    t.teardown(() => client.destroy());
+    return [status, String(body.subarray(5))];
   }
 
   const hello = '/tfplugin6.Provider/Hello';
-  t.is(await call(hello, {}), '');
-  t.is(await call(hello, handshakeCertificate()), '');
-  t.is(await call(hello, terraform), 'hello');
+  t.deepEqual(await call(hello, {}), [undefined, '']);
+  t.deepEqual(await call(hello, handshakeCertificate()), [undefined, '']);
+  t.deepEqual(await call(hello, terraform), ['0', 'hello']);
 
   const exited = once(child, 'exit');
-  await call('/plugin.GRPCController/Shutdown', terraform);
+  t.deepEqual(await call('/plugin.GRPCController/Shutdown', terraform), ['0', '']);
   t.deepEqual([await exited, existsSync(path)], [[0, null], false]);
 });

@@ -1,17 +1,17 @@
 import {once} from 'node:events';
 import {mkdtempSync, rmSync} from 'node:fs';
-import {createServer, type AddressInfo, type Server, type Socket} from 'node:net';
+import {createSecureServer, createServer, type Http2Server} from 'node:http2';
+import type {AddressInfo, Server} from 'node:net';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
-import {createServer as createTlsServer} from 'node:tls';
 import {own} from '../support/json.ts';
 import {handshakeCertificate} from './certificate.ts';
-import {grpcHandler, type Method} from './grpc.ts';
-import {Connection} from './http2/connection.ts';
+import {GRPC_SERVER_OPTIONS, serveGrpc, type Method} from './grpc.ts';
 import {log} from './log.ts';
 
 const MAGIC_COOKIE = 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2';
 const SERVICE = '/tfplugin6.Provider/';
+const SHUTDOWN = '/plugin.GRPCController/Shutdown';
 const LONGEST_SOCKET_PATH = 100;
 const ORPHAN_CHECK_MS = 2000;
 
@@ -19,30 +19,29 @@ export const launchedByTerraform = (): boolean => process.env.TF_PLUGIN_MAGIC_CO
 
 /** Listens for the Terraform process that launched this one, and tells it where on stdout. */
 export async function servePlugin(methods: Record<string, Method>): Promise<void> {
-  const shutdown: Method = async () => {
-    // Terraform waits two seconds for a plugin that stays, and then kills it.
-    setImmediate(() => setImmediate(() => process.exit(0)));
-    return new Uint8Array();
-  };
-  const handler = grpcHandler((path) => {
-    if (path === '/plugin.GRPCController/Shutdown') return shutdown;
-    return path.startsWith(SERVICE) ? own(methods, path.slice(SERVICE.length)) : undefined;
-  });
-  const accept = (socket: Socket) => {
-    socket.on('error', (error) => log('debug', `The connection to Terraform ended: ${error.message}`));
-    new Connection(socket, handler);
-  };
-
   const clientCertificate = process.env.PLUGIN_CLIENT_CERT;
   const identity = clientCertificate ? handshakeCertificate() : undefined;
-  const mutual = {ca: clientCertificate, requestCert: true, rejectUnauthorized: true, ALPNProtocols: ['h2']};
+  const mutual = {ca: clientCertificate, requestCert: true, rejectUnauthorized: true};
   const server = identity
-    ? createTlsServer({...identity, ...mutual, noDelay: true}, accept)
-    : createServer({noDelay: true}, accept);
+    ? createSecureServer({...GRPC_SERVER_OPTIONS, ...identity, ...mutual})
+    : createServer(GRPC_SERVER_OPTIONS);
+  serveGrpc(server, (path) => {
+    if (path === SHUTDOWN) return async () => new Uint8Array();
+    return path.startsWith(SERVICE) ? own(methods, path.slice(SERVICE.length)) : undefined;
+  });
+  exitAfterShutdown(server);
   const address = await listen(server);
   // With base64 padding both CLIs refuse the certificate.
   process.stdout.write(`1|6|${address}|grpc|${identity?.der.toString('base64').replace(/=+$/, '') ?? ''}\n`);
   outliveSignalsButNotTerraform();
+}
+
+/** Terraform waits two seconds for a plugin that stays, and then kills it. */
+function exitAfterShutdown(server: Pick<Http2Server, 'on'>): void {
+  server.on('stream', (stream, headers) => {
+    // A stream closes when its last frame is queued, just before that is written.
+    if (headers[':path'] === SHUTDOWN) stream.on('close', () => setImmediate(() => process.exit(0)));
+  });
 }
 
 async function listen(server: Server): Promise<string> {
