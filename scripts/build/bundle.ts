@@ -33,7 +33,9 @@ export async function bundleProvider(prebuilt: string, entry = 'provider/main.ts
 export async function bundleStarter(bundle: string): Promise<string> {
   const digest = createHash('sha256').update(bundle).digest('hex').slice(0, 16);
   const {outputFiles} = await build({
-    entryPoints: [join(import.meta.dirname, 'start.ts')],
+    entryPoints: [join(ROOT, 'provider/launch/start.ts')],
+    bundle: true,
+    platform: 'node',
     format: 'cjs',
     target: 'node20',
     define: {BUNDLE_DIGEST: JSON.stringify(digest)},

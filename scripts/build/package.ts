@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import {provider} from '../../provider/main.ts';
 import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {describe} from '../../provider/terraform/describe.ts';
-import {bundleProvider, bundleStarter} from './bundle.ts';
+import {bundleProvider, bundleStarter, ROOT} from './bundle.ts';
 
 const FROM_FILES = `
   export const prebuilt = (method) => require('node:fs').readFileSync(require('node:path').join(__dirname, method + '.pb'));
@@ -17,7 +17,7 @@ export async function buildPackage(directory: string, entry?: string): Promise<v
   for (const [method, bytes] of Object.entries(description)) writeFileSync(join(directory, `${method}.pb`), bytes);
   writeFileSync(join(directory, 'provider.cjs'), bundle);
   writeFileSync(join(directory, 'start.cjs'), await bundleStarter(bundle));
-  const launcher = readFileSync(join(import.meta.dirname, 'launcher.sh'));
+  const launcher = readFileSync(join(ROOT, 'provider/launch/launcher.sh'));
   writeFileSync(join(directory, `terraform-provider-kubernetes_v${VERSION}`), launcher, {mode: 0o755});
 }
 
