@@ -1,3 +1,4 @@
+import {own} from '../support/json.ts';
 import {
   identityType,
   lookUp,
@@ -44,6 +45,8 @@ export function resourceMethods({resources}: Provider, signal: AbortSignal): Rec
     MoveResourceState: unary([wire.moveRequest, wire.moveResponse], signal, async (request) => {
       const {type, sourceType = '', version = 0} = request;
       const resource = await lookUp(resources, type);
+      const source = await own(resources, sourceType)?.();
+      if (source) refuseNewer('schema', version, source.schema.version);
       const state = await resource.move?.(sourceType, version, storedJson(request.raw));
       if (!state) throw new Problem('Cannot move this resource', `The state of ${sourceType} does not fit ${type}.`);
       return answer(resource, {state, private: request.private});
@@ -110,6 +113,8 @@ export function resourceMethods({resources}: Provider, signal: AbortSignal): Rec
     async *ListResource(bytes) {
       const {type, config, withState, limit} = wire.listRequest.decode(bytes);
       const diagnostics = new Diagnostics();
+      let sent = 0;
+      const unsent = () => diagnostics.toWire().slice(sent);
       try {
         const resource = await lookUp(resources, type);
         if (!resource.list) throw new Problem('Cannot list', `${type} cannot be listed.`);
@@ -120,17 +125,21 @@ export function resourceMethods({resources}: Provider, signal: AbortSignal): Rec
           signal,
           defer: () => false,
         })) {
-          yield wire.listEvent.encode({
+          const event = wire.listEvent.encode({
             displayName,
             identity: wireIdentity(resource, state),
             state: withState ? wireState(state, resource.schema.block) : undefined,
+            // Terraform stops reading at its limit, so a warning cannot wait for the end.
+            diagnostics: unsent(),
           });
+          sent = diagnostics.all.length;
+          yield event;
           if (--left === 0) break;
         }
       } catch (error) {
         diagnostics.caught(error);
       }
-      if (diagnostics.failed) yield wire.listEvent.encode({diagnostics: diagnostics.toWire()});
+      if (unsent().length) yield wire.listEvent.encode({diagnostics: unsent()});
     },
   };
 }
