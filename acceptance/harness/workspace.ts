@@ -74,6 +74,13 @@ export class Workspace {
     this.require([incumbentVersion ? await resolveProvider('kubernetes', incumbentVersion) : environment.mirror]);
   }
 
+  /** Goes on with another build of ours. Builds share an address and a version, so nothing installed may stay. */
+  useMirror(mirror = environment.mirror): void {
+    this.remove('.terraform.lock.hcl');
+    this.remove('.terraform');
+    this.require([mirror]);
+  }
+
   get usesBowline(): boolean {
     return this.source === ADDRESS;
   }
