@@ -1,0 +1,32 @@
+// The released provider, built from this repository's history.
+import {mkdir} from 'node:fs/promises';
+import {join} from 'node:path';
+import {PLATFORM} from '../../../provider/support/release.ts';
+import {ROOT} from '../../../scripts/build/bundle.ts';
+import {cacheDirectory, fillOnce} from '../../cluster/tools/cache.ts';
+import {cleanEnvironment, run} from '../../harness/cli.ts';
+
+/** The commit of version 0.1.0, whose state and schema every later build must accept. */
+export const RELEASE = 'a37bf791c731d7ce4d5c33aecde525fe70a91354';
+
+async function must(cwd: string, command: string, ...args: string[]): Promise<void> {
+  const {code, stdout, stderr} = await run(command, args, {cwd, env: cleanEnvironment()});
+  if (code) throw new Error(`"${command} ${args.join(' ')}" failed while building the release:\n${stderr}${stdout}`);
+}
+
+/** A filesystem mirror that holds a commit's provider, built once with that commit's own packages and scripts. */
+export async function mirrorOf(commit: string): Promise<string> {
+  if ((await run('git', ['cat-file', '-e', `${commit}^{commit}`], {cwd: ROOT})).code) {
+    throw new Error(`This checkout lacks commit ${commit}. In a shallow clone, run "git fetch --unshallow".`);
+  }
+  const mirror = join(cacheDirectory(process.env), 'releases', `${commit}-${PLATFORM}`);
+  await fillOnce(mirror, async (output, scratch) => {
+    const [archive, source] = [join(scratch, 'source.tar'), join(scratch, 'source')];
+    await mkdir(source);
+    await must(ROOT, 'git', 'archive', '--output', archive, commit);
+    await must(source, 'tar', '-xf', archive);
+    await must(source, 'npm', 'ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund');
+    await must(source, process.execPath, '--import=tsx', 'scripts/mirror.ts', output);
+  });
+  return mirror;
+}
