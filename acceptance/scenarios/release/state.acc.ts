@@ -139,6 +139,9 @@ fromRelease('an imported typed resource and an imported manifest', {}, async (s)
   const env = [{name: 'DROPPED', value: 'soon'}];
   await s.kube.create(deploymentObject(s, 'web', {env, resources: {limits: {cpu: '1'}}}), 'helm');
   await s.kube.create(deploymentObject(s, 'api', {env}), 'helm');
+  // Only the release's private state says that this key was imported, and never configured.
+  const annotations = {'example.kubernetes.io/note': 'kept'};
+  await s.kube.patch('Deployment', 'web', {metadata: {annotations}}, 'helm');
   await s.kube.patch('Deployment', 'web', {metadata: {labels: {theirs: 'kept'}}}, 'operator');
   const config = (image, container, more) =>
     deployment(s, {image, container}) + manifest('api', deploymentObject(s, 'api', {image, ...more}));
@@ -153,7 +156,7 @@ fromRelease('an imported typed resource and an imported manifest', {}, async (s)
   await upgrade(s, config('app:2'), {pending: updating(api), updates: [DEPLOYMENT, api]});
   s.t.like(await containerOf(s, 'web'), {image: 'app:2', env: undefined, resources: {limits: {cpu: '1'}}});
   s.t.like(await containerOf(s, 'api'), {image: 'app:2', env: undefined});
-  s.t.deepEqual((await s.kube.get('Deployment', 'web')).metadata.labels, {theirs: 'kept'});
+  s.t.like((await s.kube.get('Deployment', 'web')).metadata, {labels: {theirs: 'kept'}, annotations});
 });
 
 fromRelease('an unfinished wait of a typed resource and of a manifest', {simulated: true}, async (s) => {
@@ -178,24 +181,29 @@ fromRelease('an unfinished wait of a typed resource and of a manifest', {simulat
 
 fromRelease('a manifest whose create was answered early', {}, async (s) => {
   const group = `${s.ns}.example.com`;
-  const schema = {type: 'object', properties: {depth: {type: 'integer', default: 3}, owner: {type: 'string'}}};
+  const properties = {depth: {type: 'integer', default: 3}, owner: {type: 'string'}, unset: {type: 'string'}};
   // More queues than Terraform has parallel slots wait for their definition, which the pause holds back.
-  const names = Array.from({length: 12}, (_, i) => `n${i}`);
+  const names = Array.from({length: 14}, (_, i) => `n${i}`);
   const queue = (name, spec) => ({apiVersion: `${group}/v1`, kind: 'Queue', metadata: {name, namespace: s.ns}, spec});
   const config = (edited) =>
     'resource "terraform_data" "pause" {\nprovisioner "local-exec" { command = "sleep 3" }\n}\n' +
-    manifest('definition', manifests.definition(group, schema), 'depends_on = [terraform_data.pause]') +
+    manifest(
+      'definition',
+      manifests.definition(group, {type: 'object', properties}),
+      'depends_on = [terraform_data.pause]',
+    ) +
     names.map((name) => manifest(name, queue(name, {owner: name === edited ? 'b' : 'a'}))).join('');
   await s.applyOnly(config());
   const answeredEarly = () => names.filter((name) => tracking(s, name).includes('unseen'));
-  const [early] = answeredEarly();
-  s.t.truthy(early, 'the release answered a create early');
+  const [early, ...unedited] = answeredEarly();
+  s.t.notDeepEqual(unedited, [], 'the release answered several creates early');
   const {uid} = (await s.kube.get(`${group}/v1/Queue`, early)).metadata;
 
   await upgrade(s, config(early), {updates: [`kubernetes_manifest.${early}`]});
   s.t.like(await s.kube.get(`${group}/v1/Queue`, early), {metadata: {uid}, spec: {owner: 'b', depth: 3}});
   s.t.deepEqual(answeredEarly(), []);
-  for (const name of names) s.t.is(s.attributes(`kubernetes_manifest.${name}`).object.value.spec.depth, 3);
+  for (const name of names)
+    s.t.like(s.attributes(`kubernetes_manifest.${name}`).object.value.spec, {depth: 3, unset: null});
 });
 
 fromRelease('a fleet', {}, async (s) => {
