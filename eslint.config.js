@@ -1,27 +1,88 @@
+import {dirname, join, relative} from 'node:path';
 import js from '@eslint/js';
 import {defineConfig} from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 const tests = ['**/*.test.ts', '**/*.acc.ts', '**/*.test-support.ts'];
 
-/** Keeps the imports of `files` out of the `forbidden` folders. */
-const layer = (files, forbidden, ignores = []) => ({
-  files,
-  ignores: [...tests, ...ignores],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `(^|/)(${[...forbidden, 'acceptance', 'cli'].join('|')})/`,
-            message: 'Imports point one way: see docs/architecture.md.',
-          },
-        ],
-      },
-    ],
+/** What each folder may import, besides itself. docs/architecture.md explains the order. */
+const SUPPORT = ['provider/support'];
+const OBJECTS = [...SUPPORT, 'provider/objects'];
+const SCHEMA = [...OBJECTS, 'provider/terraform', 'provider/schema'];
+const COMMON = [...SCHEMA, 'provider/kube', 'provider/engine/common'];
+// These two report through diagnostics and the log, and never see a resource's state or schema.
+const STATELESS = [
+  ...OBJECTS,
+  'provider/kube',
+  'provider/engine/common',
+  'provider/terraform/diagnostics.ts',
+  'provider/terraform/log.ts',
+];
+const ENGINES = [...COMMON, 'provider/engine', 'provider/config'];
+const KINDS = [
+  'admission',
+  'apps',
+  'autoscaling',
+  'batch',
+  'cluster',
+  'core',
+  'devices',
+  'networking',
+  'policy',
+  'rbac',
+  'shared',
+  'storage',
+].map((folder) => `resources/${folder}`);
+const ADAPTERS = ['credentials', 'data-sources', 'fleet', 'functions', 'manifest', 'partial'].map(
+  (folder) => `resources/${folder}`,
+);
+
+const LAYERS = {
+  'provider/support': ['package.json'],
+  'provider/terraform': SUPPORT,
+  'provider/launch': [...SUPPORT, 'provider/terraform'],
+  'provider/objects': SUPPORT,
+  'provider/kube': OBJECTS,
+  'provider/schema': SCHEMA,
+  'provider/config': COMMON,
+  'provider/engine/common': COMMON,
+  'provider/engine/apply': STATELESS,
+  'provider/engine/patch': STATELESS,
+  'provider/engine/typed': [...COMMON, 'provider/engine/patch/displaced.ts'],
+  'provider/main.ts': ['provider', 'resources/index.ts'],
+  ...Object.fromEntries(KINDS.map((folder) => [folder, [...SCHEMA, ...KINDS]])),
+  ...Object.fromEntries(ADAPTERS.map((folder) => [folder, [...ENGINES, 'resources/shared', 'resources/kinds.ts']])),
+  'resources/kinds.ts': [...ENGINES, ...KINDS],
+  'resources/index.ts': [...ENGINES, 'resources'],
+  'test-cluster': SUPPORT,
+  cli: ['provider', 'resources', 'test-cluster'],
+  scripts: ['provider', 'resources', 'test-cluster'],
+  acceptance: ['provider', 'resources', 'test-cluster', 'cli', 'scripts'],
+};
+
+const isWithin = (path, folder) => path === folder || path.startsWith(`${folder}/`);
+
+/** A file in no layer is reported too, so that a new folder has to take its place in the order. */
+const layers = {
+  create(context) {
+    const file = relative(import.meta.dirname, context.filename);
+    const layer = Object.keys(LAYERS).find((folder) => isWithin(file, folder));
+    // A kind's hooks are the part of it that calls the cluster.
+    const allowed = layer && [layer, ...LAYERS[layer], ...(file.endsWith('.hooks.ts') ? ENGINES : [])];
+    const check = ({source}) => {
+      if (!source?.value?.startsWith('.')) return;
+      const target = join(dirname(file), source.value);
+      if (!allowed?.some((folder) => isWithin(target, folder)))
+        context.report({node: source, message: `${layer ?? 'A folder outside LAYERS'} may not import ${target}.`});
+    };
+    return {
+      ImportDeclaration: check,
+      ImportExpression: check,
+      ExportAllDeclaration: check,
+      ExportNamedDeclaration: check,
+    };
   },
-});
+};
 
 export default defineConfig(
   {ignores: ['dist/', '.cache/']},
@@ -36,13 +97,10 @@ export default defineConfig(
     },
   },
   {files: tests, rules: {'@typescript-eslint/no-non-null-assertion': 'off'}},
-  layer(['provider/terraform/**'], ['kube', 'schema', 'engine', 'resources']),
-  layer(['provider/kube/**'], ['terraform', 'schema', 'engine', 'resources']),
-  layer(['provider/schema/**'], ['kube', 'engine', 'resources']),
-  layer(['provider/engine/**'], ['resources']),
-  layer(
-    ['resources/**'],
-    ['kube', 'engine', 'terraform'],
-    ['resources/{index,kinds,lookups}.ts', 'resources/{manifest,partial,fleet,custom}/**'],
-  ),
+  {
+    files: ['**/*.{ts,cts}'],
+    ignores: [...tests, 'examples/**'],
+    plugins: {bowline: {rules: {layers}}},
+    rules: {'bowline/layers': 'error'},
+  },
 );

@@ -144,6 +144,8 @@ test.serial('a wait goes on after its watch answers 410', async (t) => {
   const at = (ready) =>
     stored(
       {
+        apiVersion: 'apps/v1',
+        kind: 'Deployment',
         spec: {replicas: 1, revisionHistoryLimit: 10, progressDeadlineSeconds: 600},
         status: {observedGeneration: 1, replicas: 1, updatedReplicas: 1, availableReplicas: ready},
       },

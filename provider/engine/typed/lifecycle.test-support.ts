@@ -1,9 +1,11 @@
 // The one way from the table tests into the provider. It makes the calls that Terraform makes, against a small server.
 import {registry} from '../../../resources/index.ts';
 import {kinds} from '../../../resources/kinds.ts';
+import {readinessCheckOf} from '../../../resources/manifest/state.ts';
 import {createProvider} from '../../config/registry.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
 import {formatPath, isState, sameValue, UNKNOWN} from '../../terraform/value.ts';
+import {waitOfState} from './apply.ts';
 import {ApiServer} from './testing/api-server.test-support.ts';
 
 export {UNKNOWN};
@@ -149,16 +151,15 @@ export async function typesThatWait() {
 /** How a type's wait judges an object. `state` holds the resource's own arguments, such as `target_state`. */
 export async function readiness(type, object, state = {}) {
   const kind = (await kinds[type].load()).default;
-  return verdict(kind.wait.until({apiVersion: kind.api.apiVersion, kind: kind.api.kind, ...object}, state));
+  return verdict(waitOfState(kind, state)({apiVersion: kind.api.apiVersion, kind: kind.api.kind, ...object}));
 }
 
 /** How a manifest's `wait { rollout = true }` judges an object of a type's kind. */
 export async function rolloutReadiness(type, object) {
-  const {waitOf} = await import('../../../resources/manifest/waits.ts');
   const {apiVersion, kind} = (await kinds[type].load()).default.api;
   const whole = {apiVersion, kind, ...object};
-  return verdict(waitOf({wait: [{rollout: true}]}, whole)(whole));
+  return verdict(readinessCheckOf({wait: [{rollout: true}]}, whole)(whole));
 }
 
-const verdict = ({ready, hopeless, reason}) =>
-  ready ? {status: 'ready'} : {status: hopeless ? 'failed' : 'waiting', reason};
+const verdict = ({ready, failed, reason}) =>
+  ready ? {status: 'ready'} : {status: failed ? 'failed' : 'waiting', reason};

@@ -10,7 +10,6 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import type {Identity, Stored} from '../../terraform/provider.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
 import type {Path, State} from '../../terraform/value.ts';
-import {refuseNewer} from '../../terraform/versions.ts';
 import {deletesData, warnOfDataLoss} from '../common/data-loss.ts';
 import {withErrorContext} from '../common/failures.ts';
 import {findObjects, listFilters} from '../common/listing.ts';
@@ -67,7 +66,7 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     async move(sourceType, version, json) {
       const source = await name.twin(sourceType);
       if (!source) return undefined;
-      refuseNewer('schema', version, source.version ?? 0);
+
       const state = upgraded(source, version, json);
       const converted = source.legacyLayout === kind.legacyLayout ? state : layoutAdapterOf(source).toCanonical(state);
       return blockFromJson(converted as Json, block);

@@ -552,7 +552,7 @@ for (const [adoption, adopt] of Object.entries(ADOPTIONS)) {
   }
 
   // The page says that it stays, but whatever a manager added inside a container is planned for removal.
-  test.failing(`after ${adoption}, a controller's variable stays`, async (t) => {
+  test(`after ${adoption}, a controller's variable stays`, async (t) => {
     const it = await Lifecycle.start(t);
     await adopt(it, app, () => it.server.edit(OPERATOR, addVariable));
     await staysSilent(t, it, app);

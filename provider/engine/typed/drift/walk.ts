@@ -173,15 +173,17 @@ class Walk {
       ownership: place.ownership.item(item),
     });
 
+    // Adding a container is a matter of security. Adding to one need not be.
+    const inside = (here: DiffContext) =>
+      member.foreignAdditions === 'show-unless-admission' ? {...here, additions: undefined} : here;
+
     const entries: {item: JsonObject; position: number}[] = [];
     before.forEach((item, i) => {
       const position = positions[i];
       const counterpart = now[position ?? -1];
       const here = at(() => knownKeys()[i], counterpart ?? item);
-      // Adding a container is a matter of security. Adding to one need not be.
-      const inside = member.foreignAdditions === 'show-unless-admission' ? {...here, additions: undefined} : here;
       if (counterpart)
-        entries.push({item: this.object(member.shape, item, counterpart, inside), position: position ?? 0});
+        entries.push({item: this.object(member.shape, item, counterpart, inside(here)), position: position ?? 0});
       else if (!this.ask({...here, member, known: item, live: undefined, entry: item})) {
         entries.push({item, position: entries.at(-1)?.position ?? -1});
       }
@@ -205,7 +207,7 @@ class Walk {
       if (matched.has(position)) return;
       const here = at(() => liveKeys()[position], item);
       if (!this.ask({...here, member, known: undefined, live: item, entry: item})) return;
-      entries.push({item: this.object(member.shape, {}, item, {...here, whole: true}), position});
+      entries.push({item: this.object(member.shape, {}, item, {...inside(here), whole: true}), position});
     });
 
     if (followsLive) entries.sort((a, b) => a.position - b.position);

@@ -26,7 +26,8 @@ export function planBlock(
     const before = prior && (prior[member.name] ?? null);
     // Below the top level, a local field is one that the API lacks, so changing it is no change.
     if (member.local) planned[member.name] = position.path.length && before !== undefined ? before : value;
-    else if (isUntouched(member, value, before)) planned[member.name] = before ?? value;
+    else if (isUntouched(member, value, before))
+      planned[member.name] = before === undefined || (before === null && isNested(member)) ? value : before;
     else if (isNested(member) && !member.readOnly) {
       planned[member.name] = planNested(member, value, before, enter(position, member), context);
     } else if (isNested(member)) planned[member.name] = planReadOnly(member, before, context);

@@ -208,7 +208,7 @@ plans('an unset argument', [
 ]);
 
 // Today this plans an update from null to [], which writes nothing.
-test.failing('an empty list in place of none is no change', async (t) => {
+test('an empty list in place of none is no change', async (t) => {
   const it = await Lifecycle.start(t);
   await it.apply(deployment());
   t.deepEqual((await it.plan(inContainer({args: []}))).changes, []);
