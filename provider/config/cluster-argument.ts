@@ -31,6 +31,12 @@ const withCluster = <T extends Stored>(stored: T, cluster: Value | undefined): T
 });
 const storedName = (json: Json) => textAt(objectOf(json) as State, 'cluster') ?? null;
 
+/** Empty for a resource that is no object of its own. */
+function identifiedBy({identity}: ClusterResource, state: State): NamedRef {
+  const {api_version: apiVersion = '', kind = '', name = '', namespace} = textMapOf(identity?.of(state));
+  return {api: {apiVersion, kind}, name, namespace};
+}
+
 export function resourceInCluster(inner: ClusterResource, fleet: Fleet): Resource {
   const {list, move, generateConfig, import: importer} = inner;
   return {
@@ -66,8 +72,8 @@ export function resourceInCluster(inner: ClusterResource, fleet: Fleet): Resourc
 
     delete: (stored, call) =>
       inKnownCluster(fleet, clusterOf(stored.state), call, async (session) => {
-        const {kind, name} = textMapOf(inner.identity?.of(stored.state));
-        await session.runState.get(backgroundCreates).beforeDelete({kind, name}, session.signal);
+        
+        await session.runState.get(backgroundCreates).beforeDelete(identifiedBy(inner, stored.state),  session.signal);
         await inner.delete(stored, session);
       }),
 
@@ -97,10 +103,13 @@ async function readInCluster(inner: ClusterResource, fleet: Fleet, stored: Store
   if (fleet.outages.has(name ?? '')) return stored;
   try {
     const bare = {...stored, state: withoutCluster(stored.state)};
-    const fresh = await inCluster(fleet, name, call, (session) =>
-      inner.read(bare, name ? {...session, retry: 'short'} : session),
-    );
-    return fresh && withCluster(fresh, stored.state.cluster);
+    return await inCluster(fleet, name, call, async (session) => {
+      const diagnostics = new Diagnostics();
+      const fresh = await inner.read(bare, {...session, diagnostics, retry: name ? 'short' : undefined});
+      if (fleet.clusters.size && (await isInAnotherCluster(inner, fleet, bare.state, fresh, session))) return stored;
+      for (const diagnostic of diagnostics.all) session.diagnostics.add(diagnostic);
+      return fresh && withCluster(fresh, stored.state.cluster);
+    });
   } catch (error) {
     if (!(error instanceof ConnectionProblem) || !fleet.clusters.size) throw error;
     fleet.noteOutage(name, error, call.diagnostics);
@@ -124,9 +133,12 @@ function refuseIfRemoved(fleet: Fleet, name: string | undefined): void {
 async function planDeleteInCluster(inner: ClusterResource, fleet: Fleet, stored: Stored, call: Call): Promise<void> {
   const name = clusterOf(stored.state);
   refuseIfRemoved(fleet, name);
-  await inCluster(fleet, name, call, async (session) =>
-    inner.planDelete?.(stored, {...session, offline: session.offline || fleet.outages.has(name ?? '')}),
-  );
+  refuseIfMisplaced(inner.storedUid?.(stored.state), fleet.session(name, call));
+  await inCluster(fleet, name, call, async (session) => {
+    // Terraform shows no warning of the refresh in a plan to destroy.
+    if (inner.foundUid?.(stored)) return warnOfAnotherObject(identifiedBy(inner, stored.state), session);
+    await inner.planDelete?.(stored, {...session, offline: session.offline || fleet.outages.has(name ?? '')});
+  });
 }
 
 async function planInCluster(
@@ -141,7 +153,10 @@ async function planInCluster(
   const renamed = prior && !sameName && !undecided && (await holdsSameObject(inner, fleet, prior, to, call));
   const leaving = prior !== null && !sameName && !renamed;
   if (leaving) await planDeleteInCluster(inner, fleet, {state: prior, private: bytes}, call);
-  else if (prior && !renamed) refuseIfRemoved(fleet, from);
+  else if (prior && !renamed) {
+    refuseIfRemoved(fleet, from);
+    if (fleet.clusters.size) refuseIfMisplaced(inner.storedUid?.(prior), fleet.session(from, call));
+  }
 
   const change = {prior: prior && withoutCluster(prior), config: withoutCluster(config), private: bytes};
   // What was read from one cluster is not shown to another, even in a dry run.

@@ -129,6 +129,10 @@ export class KubeClient {
     return served && {apiVersion, kind, plural: served.plural, namespaced: served.namespaced};
   }
 
+  versionsOf(group: string, options: CallOptions): Promise<string[]> {
+    return this.#discovery.versionsOf(group, options);
+  }
+
   /** Every served kind at its preferred version, leaving out groups that are unavailable. */
   kinds(options: CallOptions): Promise<ServedKind[]> {
     return this.#discovery.all(options);

@@ -6,6 +6,10 @@ import type {Requester} from './requester.ts';
 import {nonEmptyText} from './status.ts';
 import type {CallOptions, Log, ServedKind} from './types.ts';
 
+/** The list of groups lags a moment behind a definition that comes or goes. These add up to three seconds. */
+const LISTED_RETRIES = 6;
+const FIRST_PAUSE_MS = 50;
+
 /** Which kinds the server serves, read once for each group version. */
 export class Discovery {
   readonly #reads = new Map<string, {task: SharedTask<ServedKind[]>; retry: CallOptions['retry']}>();
@@ -24,6 +28,11 @@ export class Discovery {
       this.#reads.set(apiVersion, read);
     }
     return read.task.wait(signal);
+  }
+
+  /** The API versions of a group, the preferred one first. */
+  async versionsOf(group: string, options: CallOptions): Promise<string[]> {
+    return (await this.#groups(options)).flat().filter((version) => version.startsWith(`${group}/`));
   }
 
   /** Each kind once: at its group's preferred version, or else at the first version that has it. */
@@ -62,20 +71,27 @@ export class Discovery {
   }
 
   async #read(apiVersion: string, options: CallOptions): Promise<ServedKind[]> {
-    let resources: Json[];
-    try {
-      resources = await this.#document(groupVersionPath(apiVersion), 'resources', options);
-    } catch (error) {
-      if (!hasStatus(error, 404)) throw error;
-      // An unknown group gets a plain-text 404, as a wrong address would. Only an API server can list its groups.
-      if (error.reason !== 'NotFound') await this.#groups(options);
-      return [];
-    }
-    return resources.map(objectOf).flatMap(({name, kind, namespaced, verbs}) => {
+    return (await this.#resources(apiVersion, options)).map(objectOf).flatMap(({name, kind, namespaced, verbs}) => {
       if (typeof name !== 'string' || typeof kind !== 'string' || name.includes('/')) return [];
       const allowed = arrayOf(verbs).filter((verb) => typeof verb === 'string');
       return [{apiVersion, kind, plural: name, namespaced: namespaced === true, verbs: allowed}];
     });
+  }
+
+  /** A proxy can answer 404 too, so a version is gone only once the API server no longer lists it. */
+  async #resources(apiVersion: string, options: CallOptions): Promise<Json[]> {
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await this.#document(groupVersionPath(apiVersion), 'resources', options);
+      } catch (error) {
+        if (!hasStatus(error, 404) || apiVersion === 'v1') throw error;
+        if (!(await this.#groups(options)).flat().includes(apiVersion)) return [];
+        if (attempt === LISTED_RETRIES) {
+          throw new ApiError(`The API server lists ${apiVersion}, but a request for it was answered with 404, perhaps by a proxy.`, {status: 404});
+        }
+        await sleep(FIRST_PAUSE_MS * 2 ** attempt, options.signal);
+      }
+    }
   }
 
   async #document(path: string, key: string, options: CallOptions): Promise<Json[]> {

@@ -1,18 +1,8 @@
 // From a manifest as people write it to the object that it asks for.
-import type {KubeObject} from '../kube/index.ts';
-import {
-  arrayOf,
-  isObject,
-  isScalar,
-  objectOf,
-  omit,
-  put,
-  UNKNOWN,
-  type Json,
-  type JsonObject,
-} from '../support/json.ts';
+
+import {arrayOf, isObject, isScalar, objectOf, omit, put, UNKNOWN, type Json, type JsonObject} from '../support/json.ts';
 import {builtInKind, isSecret} from './built-in.ts';
-import type {ObjectMeta} from './object.ts';
+import type {KubeObject, ObjectMeta} from './object.ts';
 import type {FieldPath} from './path.ts';
 
 const SERVER_METADATA = [

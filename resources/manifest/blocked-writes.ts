@@ -57,7 +57,8 @@ export class BlockedWrites implements BackgroundCreates {
     let isRunning = false;
     const setRunning = (now: boolean) => {
       if (now === isRunning) return;
-      this.running += (isRunning = now) ? 1 : -1;
+      isRunning = now;
+      this.running += now ? 1 : -1;
       this.lastProgress = performance.now();
       this.blocked.delete(call);
     };
@@ -101,7 +102,7 @@ export class BlockedWrites implements BackgroundCreates {
     );
 
   /** Deletes could fill the slots as well. Then those go ahead that share neither kind nor name with an unfinished create. */
-  beforeDelete = ({kind, name}: {kind?: string; name?: string}, signal: AbortSignal): Promise<void> =>
+  beforeDelete = ({api: {kind}, name}: NamedRef, signal: AbortSignal): Promise<void> =>
     this.waitFor(
       (ref) => !this.isFull || this.stalledMs < this.graceMs || ref.api.kind === kind || ref.name === name,
       signal,

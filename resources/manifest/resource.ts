@@ -80,9 +80,7 @@ export const manifestResource: ClusterResource = {
     prior ? planManifestUpdate(prior, config, session) : planManifestCreate(config, session),
 
   async planDelete({state}, session) {
-    const ref = storedRef(state);
-    if (trackingOf(state)?.foundUid) warnOfAnotherObject(ref, session);
-    else if (deletesData(ref.api)) await warnOfDataLoss(lastSeenObject(state), session);
+    if (deletesData(storedRef(state).api)) await warnOfDataLoss(lastSeenObject(state), session);
   },
 
   apply: async ({prior, planned}, session) => ({state: await applyManifest(prior, planned, session)}),
@@ -120,6 +118,7 @@ export const manifestResource: ClusterResource = {
   },
 
   storedUid: (state) => trackingOf(state)?.uid,
+  foundUid: ({state}) => trackingOf(state)?.foundUid,
   liveUid: async (state, session) => (await readStored(state, session))?.metadata.uid,
 };
 

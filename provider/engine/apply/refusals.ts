@@ -1,8 +1,8 @@
 // Says why the server refused a manifest.
 import {ApiError} from '../../kube/index.ts';
+import {formatApiPath} from '../../objects/path.ts';
 import {redact} from '../../support/redact.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {formatPath} from '../../terraform/value.ts';
 import {describeConflicts, ownershipConflicts} from '../common/conflicts.ts';
 import {explainFailure, hasReason, unknownField, type ErrorContext} from '../common/failures.ts';
 
@@ -22,7 +22,7 @@ export function explainRefusal(error: unknown, context: ErrorContext): unknown {
   const message = error instanceof ApiError ? error.message : '';
   const unknown = [...message.matchAll(/\s\.(\S+): field not declared in schema/g)].map(
     ([, field = '']) =>
-      new Problem(summary, redact(`${formatPath(whole ?? [])}: ${unknownField(field)}`, context.secrets), whole),
+      new Problem(summary, redact(`${formatApiPath(whole ?? [])}: ${unknownField(field)}`, context.secrets), whole),
   );
   if (unknown.length) return new AggregateError(unknown);
   const explained = explainFailure(error, context);

@@ -56,6 +56,8 @@ export const standaloneSession = (client: KubeClient, rest: Partial<Session> = {
 export interface ClusterResource extends Resource<Session> {
   /** The uid of the object that a state stands for, if the state records it. */
   storedUid?(state: State): string | undefined;
+  /** The uid of another object that the last refresh found under the name. */
+  foundUid?(stored: Stored): string | undefined;
   /** The uid of the object of that name in the session's cluster. */
   liveUid?(state: State, session: Session): Promise<string | undefined>;
 }

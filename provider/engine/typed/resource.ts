@@ -101,9 +101,8 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
       };
     },
 
-    async planDelete({state, private: bytes}, session) {
-      if (decodePrivateState(bytes)?.foundUid) warnOfAnotherObject(refOf(api, state), session);
-      else if (deletesData(api)) await warnOfDataLoss(kind.expand(layout.toCanonical(state)), session);
+    async planDelete({state}, session) {
+      if (deletesData(api)) await warnOfDataLoss(kind.expand(layout.toCanonical(state)), session);
     },
 
     async apply(change, session) {
@@ -151,6 +150,7 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     },
 
     storedUid: (state) => textAt(state, 'metadata', 'uid'),
+    foundUid: (stored) => decodePrivateState(stored.private)?.foundUid,
     liveUid: async (state, session) => (await session.client.get(refOf(api, state), session))?.metadata.uid,
   };
 }

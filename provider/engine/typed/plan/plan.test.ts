@@ -615,6 +615,7 @@ for (const [title, before, after, replace] of [
   test(`${title} ${replace.length ? 'replaces the object' : 'changes in place'}`, async (t) => {
     const it = await Lifecycle.start(t);
     await it.apply(before);
+    it.server.dryRunAnswer = mayOnlyRead;
     const plan = await it.plan(after);
     t.notDeepEqual(plan.changes, []);
     t.deepEqual(plan.replace, replace);
@@ -625,6 +626,7 @@ test('shrinking a claim below its capacity replaces it', async (t) => {
   const it = await Lifecycle.start(t);
   await it.apply(sized('2Gi'));
   it.server.edit('kube-controller-manager', (object) => (object.status = {phase: 'Bound', capacity: {storage: '2Gi'}}));
+  it.server.dryRunAnswer = mayOnlyRead;
   t.deepEqual((await it.plan(sized('1Gi'))).replace, ['spec.resources.requests']);
 });
 

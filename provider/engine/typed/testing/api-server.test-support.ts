@@ -12,6 +12,9 @@ function patched(target, patch) {
   return result;
 }
 
+/** As for credentials that may not write, which leaves every decision to the declarations. */
+export const mayOnlyRead = () => status(403, 'Forbidden', 'it is forbidden: User "reader" cannot patch resource "it" in API group ""');
+
 /** An API server on loopback that holds one object. */
 export class ApiServer {
   object;
@@ -21,6 +24,8 @@ export class ApiServer {
   admission;
   /** The field manager to record for requests, in place of the one that they name. */
   manager;
+  /** Answers dry runs, by method, in place of accepting them. */
+  dryRunAnswer;
   tracksManagers = true;
   owners = new FieldOwners();
   version = 0;
@@ -32,6 +37,7 @@ export class ApiServer {
 
   answer({method, query, body}) {
     if (method === 'GET') return this.object ? json(this.object) : notFound;
+    if (query.dryRun && this.dryRunAnswer) return this.dryRunAnswer(method);
     this.lastBody = body;
     const next = method === 'POST' ? body : patched(this.object, body);
     return json(this.write(this.manager ?? query.fieldManager, next, Boolean(query.dryRun)));
