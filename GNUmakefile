@@ -5,7 +5,7 @@ RUN := node --import=tsx
 BIN := node_modules/.bin
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: mirror dist bindings docs docs-check check lint types test testacc demo bench cluster-up cluster-down format
+.PHONY: mirror dist bindings docs docs-check check lint types test testacc soak demo bench cluster-up cluster-down format
 
 # The provider, as a filesystem mirror in dist/mirror.
 mirror: $(PACKAGES)
@@ -41,6 +41,10 @@ test: $(PACKAGES)
 
 testacc: $(PACKAGES)
 	TF=$(TF) $(RUN) acceptance/run.ts $(TESTARGS)
+
+# The model-based test on new seeds. It takes MINUTES, SEED, KINDS and KEEP_GOING: see CONTRIBUTING.md.
+soak: $(PACKAGES)
+	@$(RUN) acceptance/model/soak.ts
 
 demo: $(PACKAGES)
 	@TF=$(TF) exec $(RUN) acceptance/demo.ts

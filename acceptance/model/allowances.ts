@@ -1,0 +1,180 @@
+// Every way in which the provider may differ from the plain model, each on purpose and with its reason.
+import {parseQuantity} from '../../provider/objects/quantity.ts';
+import {
+  arrayOf,
+  canonicalJson,
+  dig,
+  isObject,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../../provider/support/json.ts';
+import type {Mismatch} from './consistency.ts';
+import {differences, fieldText, leaves, matching, parsePath, pathText, withValue, type JsonPath} from './json-paths.ts';
+import type {Edit} from './steps.ts';
+import type {Field, Subject} from './subject.ts';
+
+export type Decision = 'in place' | 'replace' | 'refused';
+
+/** Those of the patterns' paths that the configuration says nothing of. */
+const unwritten = (patterns: string[] = [], object: JsonObject, written: JsonObject) =>
+  patterns.flatMap((text) => matching(object, parsePath(text))).filter((path) => dig(written, ...path) === undefined);
+
+/** Allocated: the server picks these anew for each object. "None" is never its pick. */
+const ALLOCATED: Record<string, string[]> = {
+  Service: ['spec.clusterIP', 'spec.clusterIPs', 'spec.ports.*.nodePort', 'spec.healthCheckNodePort'],
+};
+
+export const withoutAllocated = (object: JsonObject, written: JsonObject): JsonObject =>
+  unwritten(ALLOCATED[String(object.kind)], object, written)
+    .filter((path) => String(dig(object, ...path)) !== 'None')
+    .reduce((rest, path) => withValue(rest, path, undefined), object);
+
+const SCALED = ['spec.replicas'];
+
+/** Kept: when the configuration is silent, the live value may stay. */
+const KEPT: Record<string, string[]> = {
+  // An autoscaler can take over.
+  Deployment: SCALED,
+  ReplicaSet: SCALED,
+  StatefulSet: SCALED,
+  // Its own labels are copied from the template at creation only, as are a Job's.
+  ReplicationController: [...SCALED, 'metadata.labels'],
+  Job: ['metadata.labels'],
+  // The scheduler and the binder fill these.
+  Pod: ['spec.nodeName'],
+  PersistentVolume: ['spec.claimRef'],
+  // The cluster fills the first three, and a data source matters only at creation.
+  PersistentVolumeClaim: ['volumeName', 'storageClassName', 'volumeMode', 'dataSource', 'dataSourceRef'].map(
+    (name) => `spec.${name}`,
+  ),
+};
+
+/** Derived: the server picks these defaults once, from other fields, and never revises them. */
+const DERIVED = [
+  /imagePullPolicy$/,
+  /spec\.(completions|podReplacementPolicy)$/,
+  /^spec\.limits\.(default|defaultRequest|min)\b/,
+  /^spec\.(ipFamilies|ipFamilyPolicy)$/,
+];
+
+/** What the configuration says now, and what it said before the step. */
+export interface Written {
+  written: JsonObject;
+  earlier: JsonObject;
+}
+
+export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier}: Written): JsonPath[] {
+  const neverWritten = (path: JsonPath) => [written, earlier].every((object) => dig(object, ...path) === undefined);
+  const isDerived = (path: JsonPath) =>
+    DERIVED.some((field) => field.test(fieldText(path))) && dig(live, ...path) !== undefined;
+  // Such a Service has no families to keep.
+  const changed = dig(fresh, 'spec', 'type') === 'ExternalName' ? [] : differences(live, fresh);
+  const derived = changed.filter((path) => isDerived(path) && neverWritten(path));
+  return [...unwritten(KEPT[String(live.kind)], live, written), ...derived];
+}
+
+function allFields({fields}: Subject): Field[] {
+  const found = new Set(fields);
+  for (const field of found) for (const inner of field.fields()) found.add(inner);
+  return [...found];
+}
+
+/** Set order: another order of a set is no change, so this gives `object` the order of `like`. */
+export function inOrderOf(subject: Subject, object: JsonObject, like: JsonObject): JsonObject {
+  const sorted = (list: Json | undefined) => arrayOf(list).map(canonicalJson).sort();
+  return differences(object, like).reduce((result, path) => {
+    const list = path.slice(0, path.findLastIndex((step) => typeof step === 'number') + 1).slice(0, -1);
+    const isReordered = list.length > 0 && sameJson(sorted(dig(object, ...list)), sorted(dig(like, ...list)));
+    const isSet = () => allFields(subject).some(({api, unordered}) => unordered && api === list.at(-1));
+    return isReordered && isSet() ? withValue(result, list, dig(like, ...list)) : result;
+  }, object);
+}
+
+/** Implicit default: a value or an empty block that means the same as no value is never added to an existing object, nor need it be removed. */
+export function isImplicit(subject: Subject, path: JsonPath, a: JsonObject, b: JsonObject): boolean {
+  const [one, other] = [dig(a, ...path), dig(b, ...path)];
+  if (one !== undefined && other !== undefined) return false;
+  const present = one ?? other;
+  // These count from zero with or without their block.
+  if (/^spec\.(ordinals|updateStrategy\.rollingUpdate)$/.test(pathText(path)))
+    return leaves(present).every((leaf) => !dig(present, ...leaf));
+  return allFields(subject).some(
+    ({api, absentMeans, emptyIsAbsent}) =>
+      api === path.at(-1) && (emptyIsAbsent ? !leaves(present).length : absentMeans === present),
+  );
+}
+
+/** Lingering: after an import, what the server or a controller may have filled stays until an apply records what is configured. */
+export function mayLinger({fields}: Subject, values: JsonObject, edits: readonly Edit[]): boolean {
+  const holdsComputed = (field: Field, value: Json | undefined): boolean =>
+    value !== undefined &&
+    (field.computed ||
+      !value ||
+      [value].flat().some((item) => field.fields().some((inner) => holdsComputed(inner, dig(item, inner.name)))));
+  return edits.some(({path}) => {
+    if (path.includes('finalizers') || path.includes('owner_references')) return true;
+    let field: Field | undefined;
+    for (const step of path) field = (field?.fields() ?? fields).find(({name}) => name === step) ?? field;
+    return field !== undefined && holdsComputed(field, dig(values, ...path));
+  });
+}
+
+const SIZE = 'resources.requests.storage';
+
+/** Exceptions: the decisions that stand for a change, whatever the server says of it. */
+export function exceptionFor(live: JsonObject, wanted: JsonObject, refused: boolean): Decision[] | undefined {
+  const changed = differences(live, wanted);
+  const below = (prefix: string) => changed.filter((path) => fieldText(path).startsWith(prefix));
+  const size = (object: JsonObject, path: JsonPath) => parseQuantity(String(dig(object, ...path))) ?? 0n;
+  const grows = (path: JsonPath) => fieldText(path).endsWith(SIZE) && size(wanted, path) > size(live, path);
+  switch (live.kind) {
+    // Their controllers never update a pod, so the server accepts a change that would not take effect.
+    case 'ReplicationController':
+    case 'ReplicaSet':
+      return below('spec.template.spec').length ? ['replace'] : undefined;
+    // A claim template may only grow, for which the set is re-created around its pods.
+    case 'StatefulSet': {
+      const templates = below('spec.volumeClaimTemplates');
+      return templates.length ? [templates.every(grows) ? 'in place' : 'refused'] : undefined;
+    }
+    // A claim is not deleted for a change that it could take once it is bound.
+    case 'PersistentVolumeClaim': {
+      const needsVolume = (path: JsonPath) => grows(path) || path.at(-1) === 'volumeAttributesClassName';
+      return refused && below('spec').every(needsVolume) ? ['in place', 'refused'] : undefined;
+    }
+    // A replacement would delete every object of the kind. Only the server knows which versions are still stored.
+    case 'CustomResourceDefinition':
+      if (!refused) return undefined;
+      return changed.some((path) => /^spec\.(group|scope|names)/.test(pathText(path)))
+        ? ['refused']
+        : ['in place', 'refused'];
+    default:
+      return undefined;
+  }
+}
+
+/** An unknown never replaces these. If it turns out to need that, Terraform stops the apply. */
+export const holdsData = ({api}: Subject): boolean =>
+  ['PersistentVolumeClaim', 'PersistentVolume', 'Namespace', 'CustomResourceDefinition', 'StatefulSet'].includes(
+    api.kind,
+  );
+
+/** Legacy plan: counters and status are planned unchanged, and a block that is not configured cannot be planned. */
+export const isUnplannable = ({path, planned, actual}: Mismatch): boolean =>
+  /^(metadata(\.0)?\.(resource_version|generation)|status)\b/.test(pathText(path)) ||
+  (Array.isArray(planned) && !planned.length && arrayOf(actual as Json).some(isObject));
+
+/** Repeated keys: server-side apply cannot address list items whose key is missing or repeated, so none are drawn. */
+export const repeatsKey = (fields: Field[], values: Json | undefined): boolean =>
+  fields.some((field) => {
+    const items = field.most ? [dig(values, field.name) ?? []].flat() : [];
+    if (!items.length) return false;
+    const parts = field.fields().filter(({api}) => field.key?.includes(api));
+    const keys = items.map((item) => parts.map((part) => dig(item, part.name) ?? part.default ?? '').join(''));
+    if (parts.length && (keys.includes('') || new Set(keys).size < keys.length)) return true;
+    return items.some((item) => repeatsKey(field.fields(), item));
+  });
+
+/** Untracked: an object without managed fields shows every addition, so others add only to one that has them. */
+export const tracksManagers = (live: JsonObject): boolean => arrayOf(dig(live, 'metadata', 'managedFields')).length > 0;

@@ -1,0 +1,20 @@
+// The part of an API object that the model compares.
+import {arrayOf, dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
+import {withoutAllocated} from './allowances.ts';
+import {differences, leaves, withValue, type JsonPath} from './json-paths.ts';
+
+/** Without its status and the server's bookkeeping. */
+export function content({status: _status, ...object}: JsonObject, written: JsonObject): JsonObject {
+  const {uid, resourceVersion, generation, creationTimestamp, managedFields, ...metadata} = objectOf(object.metadata);
+  const {'deprecated.daemonset.template.generation': _, ...annotations} = objectOf(metadata.annotations);
+  const plain = withValue(metadata, ['annotations'], Object.keys(annotations).length ? annotations : undefined);
+  const finalizers = metadata.finalizers && arrayOf(metadata.finalizers).toSorted();
+  return withoutAllocated({...object, metadata: withValue(plain, ['finalizers'], finalizers)}, written);
+}
+
+/** What was sent and is missing from the answer, as when a feature gate is off. */
+export const droppedPaths = (sent: JsonObject, stored: JsonObject): JsonPath[] =>
+  leaves(sent).filter((path) => dig(sent, ...path) && dig(stored, ...path) === undefined);
+
+export const changesIdentity = (a: JsonObject, b: JsonObject): boolean =>
+  differences(a.metadata, b.metadata).some(([key]) => key === 'name' || key === 'namespace');

@@ -1,0 +1,91 @@
+// What the model asks of the API server, through a client that shares nothing with the provider's.
+import {setTimeout as sleep} from 'node:timers/promises';
+import {arrayOf, dig, type JsonObject} from '../../provider/support/json.ts';
+import {ApiError, ignoring, type Api, type Connection} from '../cluster/api.ts';
+import {withValue} from './json-paths.ts';
+import type {ApiKind} from './subject.ts';
+
+export type Answer = {object: JsonObject; refusal?: undefined} | {refusal: string};
+
+const groupPath = ({apiVersion}: ApiKind) => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
+
+function collectionPath(kind: ApiKind, object: JsonObject): string {
+  const namespace = kind.namespaced ? `/namespaces/${dig(object, 'metadata', 'namespace')}` : '';
+  return `${groupPath(kind)}${namespace}/${kind.plural}`;
+}
+
+export const objectPath = (kind: ApiKind, object: JsonObject): string =>
+  `${collectionPath(kind, object)}/${dig(object, 'metadata', 'name')}`;
+
+/** The API server panics on a few updates, such as a second IP family for a headless Service, and hangs up. */
+export const isHangUp = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ECONNRESET';
+
+async function answerTo(request: Promise<JsonObject>): Promise<Answer> {
+  try {
+    return {object: await request};
+  } catch (error) {
+    // Some kinds report an invalid object as an internal error.
+    if (!(error instanceof ApiError) || ![400, 403, 422, 500].includes(error.status)) throw error;
+    const {message} = JSON.parse(error.message.slice(error.message.indexOf('{'))) as {message: string};
+    return {refusal: message.replace(/^.*? is invalid: /, '')};
+  }
+}
+
+export class Server {
+  constructor(
+    readonly api: Api,
+    readonly connection: Connection,
+  ) {}
+
+  async serves(kind: ApiKind): Promise<boolean> {
+    const group = await this.api.find<JsonObject>(groupPath(kind));
+    return arrayOf(group?.resources).some((resource) => dig(resource, 'name') === kind.plural);
+  }
+
+  find(path: string): Promise<JsonObject | undefined> {
+    return this.api.find(path);
+  }
+
+  tryCreate(kind: ApiKind, object: JsonObject): Promise<Answer> {
+    return answerTo(this.api.create(`${collectionPath(kind, object)}?dryRun=All`, object));
+  }
+
+  /** The API server's own loops write the status of a few kinds, hence the retry. */
+  async tryUpdate(path: string, object: JsonObject, live: JsonObject | undefined): Promise<Answer> {
+    const versioned = withValue(object, ['metadata', 'resourceVersion'], dig(live, 'metadata', 'resourceVersion'));
+    const answer = await answerTo(this.api.call('PUT', `${path}?dryRun=All`, versioned)).catch(ignoring(409));
+    return answer ?? this.tryUpdate(path, object, await this.find(path));
+  }
+
+  /** Does what the provider may wait for from controllers and nodes, for as long as `work` runs. */
+  async standingIn<T>(path: string, work: Promise<T>): Promise<T> {
+    const done = work.then(
+      () => true,
+      () => true,
+    );
+    while (!(await Promise.race([done, sleep(60, false)]))) await this.standIn(path);
+    return work;
+  }
+
+  async remove(path: string): Promise<void> {
+    const left = await this.api
+      .call<JsonObject>('DELETE', path, {propagationPolicy: 'Background'})
+      .catch(ignoring(404));
+    if (dig(left, 'metadata', 'deletionTimestamp')) await this.standIn(path);
+  }
+
+  private async standIn(path: string): Promise<void> {
+    const live = await this.find(path);
+    const hard = dig(live, 'spec', 'hard');
+    if (live?.kind === 'ResourceQuota')
+      await this.api.call('PUT', `${path}/status`, {...live, status: {hard, used: hard}}).catch(ignoring(404, 409));
+    if (!live || !dig(live, 'metadata', 'deletionTimestamp')) return;
+    // The uid keeps each of these from reaching a successor.
+    const uid = dig(live, 'metadata', 'uid');
+    const gone = ignoring(404, 409, 422);
+    if (live.kind === 'Namespace') await this.api.call('PUT', `${path}/finalize`, {...live, spec: {}}).catch(gone);
+    await this.api.patch(path, {metadata: {uid, finalizers: null}}).catch(gone);
+    if (live.kind === 'Pod')
+      await this.api.call('DELETE', path, {gracePeriodSeconds: 0, preconditions: {uid}}).catch(gone);
+  }
+}
