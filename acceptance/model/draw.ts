@@ -190,7 +190,7 @@ export class Draw {
   /** A scalar, a whole list or map, or all blocks of one name, as with a `dynamic` block. */
   private unknown(values: JsonObject): Step | undefined {
     const {random} = this;
-    if (random.chance(0.5)) {
+    if (random.chance(0.3)) {
       const set = this.places(values).filter(({path}) => dig(values, ...path) !== undefined && path.length > 1);
       const path = this.pickPlace(set)?.path;
       const isMap = set.find((place) => place.path === path)?.field.holds === 'map';

@@ -145,7 +145,8 @@ export class Instance {
     // Only what the server refuses in place can be a reason to re-create an object during an update.
     else if (before && uidOf(this.live) !== uidOf(before) && !verdict?.refusal)
       this.fault('replace', 'an update re-created the object');
-    if (action !== 'none') this.imported = false;
+    // An unknown that resolves to no change leaves nothing to apply.
+    if (applied.unplanned) this.imported = false;
     this.values = values;
     if (!this.checkObject(fresh, {written, earlier}, action === 'replace' ? undefined : before, lingers))
       return {...result, outcome: 'lingered', isLast: true};
@@ -185,7 +186,7 @@ export class Instance {
   async destroy(): Promise<void> {
     if (this.stored && this.live && !this.faults.length) {
       const path = objectPath(this.subject.api, this.live);
-      const error = await this.server.standingIn(path, (await (this.writer ??= this.start())).destroy(this.stored));
+      const error = await this.server.standingIn([path], (await (this.writer ??= this.start())).destroy(this.stored));
       if (error || (await this.server.find(path))) this.fault('plan', 'a destroy leaves the object', error);
       else this.paths.delete(path);
     }
@@ -259,7 +260,11 @@ export class Instance {
     const oldPath = this.live ? objectPath(this.subject.api, this.live) : path;
     this.paths.add(path);
     const terraform = await (this.writer ??= this.start());
-    const applied = await this.server.standingIn(oldPath, terraform.apply(this.stored, planned, config));
+    const applied = await this.server.standingIn(
+      [...new Set([oldPath, path])],
+      terraform.apply(this.stored, planned, config),
+      terraform.legacy,
+    );
     this.stored = applied.stored;
     this.live = (await this.server.find(path)) ?? (await this.server.find(oldPath));
     return applied;

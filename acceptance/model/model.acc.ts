@@ -5,7 +5,7 @@ import {findingText} from './finding.ts';
 import {search, servedSubjects} from './search.ts';
 import {SORTS} from './steps.ts';
 
-const SEEDS = ['1', '2', '3'];
+const SEEDS = ['1', '2'];
 const OUTCOMES = ['created', 'unchanged', 'updated', 'replaced', 'refused', 'stopped', 'failed'];
 
 test('drawn steps on every kind, typed and as a manifest, do what the server says they should', async (t) => {

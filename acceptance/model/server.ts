@@ -31,6 +31,17 @@ async function answerTo(request: Promise<JsonObject>): Promise<Answer> {
   }
 }
 
+/** The typed resources of these kinds wait for a controller's word, and have no argument that switches that off. */
+const AWAITED_STATUS: Record<string, (object: JsonObject) => JsonObject> = {
+  PersistentVolume: () => ({phase: 'Available'}),
+  ResourceQuota: ({spec}) => ({hard: dig(spec, 'hard'), used: dig(spec, 'hard')}),
+  ReplicationController: ({metadata, spec}) => ({
+    observedGeneration: dig(metadata, 'generation'),
+    replicas: dig(spec, 'replicas'),
+    fullyLabeledReplicas: dig(spec, 'replicas'),
+  }),
+};
+
 export class Server {
   constructor(
     readonly api: Api,
@@ -58,12 +69,13 @@ export class Server {
   }
 
   /** Does what the provider may wait for from controllers and nodes, for as long as `work` runs. */
-  async standingIn<T>(path: string, work: Promise<T>): Promise<T> {
+  async standingIn<T>(paths: string[], work: Promise<T>, withStatus = false): Promise<T> {
     const done = work.then(
       () => true,
       () => true,
     );
-    while (!(await Promise.race([done, sleep(60, false)]))) await this.standIn(path);
+    while (!(await Promise.race([done, sleep(60, false)])))
+      for (const path of paths) await this.standIn(path, withStatus);
     return work;
   }
 
@@ -74,11 +86,10 @@ export class Server {
     if (dig(left, 'metadata', 'deletionTimestamp')) await this.standIn(path);
   }
 
-  private async standIn(path: string): Promise<void> {
+  private async standIn(path: string, withStatus = false): Promise<void> {
     const live = await this.find(path);
-    const hard = dig(live, 'spec', 'hard');
-    if (live?.kind === 'ResourceQuota')
-      await this.api.call('PUT', `${path}/status`, {...live, status: {hard, used: hard}}).catch(ignoring(404, 409));
+    const status = live && withStatus && AWAITED_STATUS[String(live.kind)]?.(live);
+    if (status) await this.api.call('PUT', `${path}/status`, {...live, status}).catch(ignoring(404, 409));
     if (!live || !dig(live, 'metadata', 'deletionTimestamp')) return;
     // The uid keeps each of these from reaching a successor.
     const uid = dig(live, 'metadata', 'uid');

@@ -6,6 +6,7 @@ import type {Step} from './steps.ts';
 function* smaller(steps: readonly Step[]): Generator<Step[]> {
   const [create, ...rest] = steps;
   if (!create) return;
+  if (create.edits.length > 1) yield [{...create, edits: []}, ...rest];
   if (rest.length > 2)
     yield* [
       [create, ...rest.slice(-1)],

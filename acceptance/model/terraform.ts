@@ -9,7 +9,7 @@ import type {Connection} from '../cluster/api.ts';
 import {mismatches, valueAt, type Mismatch} from './consistency.ts';
 
 /** A call that would hang fails instead. */
-const CALL_LIMIT_MS = 120_000;
+const CALL_LIMIT_MS = 60_000;
 
 export type Planned =
   | {action: 'none' | 'create' | 'update' | 'replace'; plan: Plan; error?: undefined}
