@@ -1,8 +1,8 @@
 // An API server for the model alone. No controller runs, so nothing but a step ever writes to an object.
-import {resolveBinaries, startControlPlane} from '../cluster/control-plane/index.ts';
-import {scratchDirectory} from '../cluster/control-plane/processes.ts';
-import {Teardown} from '../cluster/teardown.ts';
-import {waitFor} from '../cluster/wait.ts';
+import {resolveBinaries, startControlPlane} from '../../test-cluster/control-plane/index.ts';
+import {scratchDirectory} from '../../test-cluster/control-plane/processes.ts';
+import {Teardown} from '../../test-cluster/teardown.ts';
+import {waitFor} from '../../test-cluster/wait.ts';
 import {Server} from './server.ts';
 
 /** The objects that examples and drawn values refer to. */

@@ -48,7 +48,7 @@ function fieldsOf(shape: Shape): Field[] {
       type,
       choices,
       accepts: (value) => !rules.unmet(rule, value),
-      absentMeans: member.absentMeans ?? (type === 'bool' && !member.zero ? false : undefined),
+      absentMeans: member.equalsUnset ?? (type === 'bool' && !member.sendsZero ? false : undefined),
     };
   });
   walked.set(shape, fields);
@@ -81,7 +81,7 @@ export async function declarationOf(name: string) {
     /** Gives each value the type that its field has. */
     normalized: (values: JsonObject) => sparse(fields, objectOf(blockFromJson(values, block) as Json)),
     written: (values: JsonObject) => plain(kind.expand(blockFromJson(values, block))),
-    sends: (planned: State) => plain(kind.expand(kind.form?.enter(planned) ?? planned)),
+    sends: (planned: State) => plain(kind.expand(kind.legacyLayout?.toCanonical(planned) ?? planned)),
     valuesOf: (object: JsonObject) => sparse(fields, objectOf(kind.flatten(object) as Json)),
   };
 }

@@ -1,7 +1,7 @@
 // What the model asks of the API server, through a client that shares nothing with the provider's.
 import {setTimeout as sleep} from 'node:timers/promises';
 import {arrayOf, dig, type JsonObject} from '../../provider/support/json.ts';
-import {ApiError, ignoring, type Api, type Connection} from '../cluster/api.ts';
+import {ApiError, ignoring, type Api, type Connection} from '../../test-cluster/api.ts';
 import {withValue} from './json-paths.ts';
 import type {ApiKind} from './subject.ts';
 

@@ -5,7 +5,7 @@ import type {Call, Plan, Resource, Stored} from '../../provider/terraform/provid
 import {blockFromJson, impliedType, type Block} from '../../provider/terraform/schema.ts';
 import {hasUnknown, UNKNOWN, type State, type Value} from '../../provider/terraform/value.ts';
 import {registry} from '../../resources/index.ts';
-import type {Connection} from '../cluster/api.ts';
+import type {Connection} from '../../test-cluster/api.ts';
 import {mismatches, valueAt, type Mismatch} from './consistency.ts';
 
 /** A call that would hang fails instead. */

@@ -1,16 +1,19 @@
 // Gives a resource or data source its `cluster` argument, and decides what happens when that cluster cannot be used.
 import {backgroundCreates} from '../engine/common/background-creates.ts';
 import {ConnectionProblem, withErrorContext} from '../engine/common/failures.ts';
+import {warnOfAnotherObject} from '../engine/common/live.ts';
 import type {ClusterReader, ClusterResource, Session} from '../engine/common/session.ts';
 import {ConfigError} from '../kube/index.ts';
+import type {NamedRef} from '../objects/reference.ts';
 import {textAt, textMapOf} from '../schema/state.ts';
 import {objectOf, type Json} from '../support/json.ts';
-import {Problem} from '../terraform/diagnostics.ts';
+import {Diagnostics, Problem} from '../terraform/diagnostics.ts';
 import type {Call, Change, Reader, Resource, Stored} from '../terraform/provider.ts';
 import type {Schema} from '../terraform/schema.ts';
 import {UNKNOWN, type State, type Value} from '../terraform/value.ts';
 import {titleOf, type Fleet} from './fleet.ts';
 import {inCluster, inKnownCluster} from './in-cluster.ts';
+import {isInAnotherCluster, refuseIfMisplaced} from './moved-names.ts';
 
 const argument = {
   type: 'string',
@@ -72,8 +75,7 @@ export function resourceInCluster(inner: ClusterResource, fleet: Fleet): Resourc
 
     delete: (stored, call) =>
       inKnownCluster(fleet, clusterOf(stored.state), call, async (session) => {
-        
-        await session.runState.get(backgroundCreates).beforeDelete(identifiedBy(inner, stored.state),  session.signal);
+        await session.runState.get(backgroundCreates).beforeDelete(identifiedBy(inner, stored.state), session.signal);
         await inner.delete(stored, session);
       }),
 

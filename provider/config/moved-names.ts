@@ -1,4 +1,9 @@
 // A cluster's name may pass to another cluster. Its objects would then look deleted or re-created, and be dropped from state.
+import type {ClusterResource, Session} from '../engine/common/session.ts';
+import {Problem} from '../terraform/diagnostics.ts';
+import type {Stored} from '../terraform/provider.ts';
+import type {State} from '../terraform/value.ts';
+import {Fleet, titleOf} from './fleet.ts';
 
 /** By uid, the cluster that holds an object which state has under another name. Undefined is the provider's own. */
 const misplacedObjects = () => new Map<string, string | undefined>();
@@ -7,12 +12,20 @@ const misplacedObjects = () => new Map<string, string | undefined>();
 const nameConfirmed = () => ({value: false});
 
 /** Whether another of the fleet's clusters holds the object that a refresh, which gave `fresh`, did not find. */
-export async function isInAnotherCluster(inner: ClusterResource, fleet: Fleet, state: State, fresh: Stored | null, session: Session): Promise<boolean> {
+export async function isInAnotherCluster(
+  inner: ClusterResource,
+  fleet: Fleet,
+  state: State,
+  fresh: Stored | null,
+  session: Session,
+): Promise<boolean> {
   const [{liveUid}, uid, confirmed] = [inner, inner.storedUid?.(state), session.clusterState.get(nameConfirmed)];
   if (!uid || !liveUid) return false;
   confirmed.value ||= fresh !== null && !inner.foundUid?.(fresh);
   if (confirmed.value) return false;
-  const others = [undefined, ...fleet.clusters.keys()].filter((name) => name !== session.cluster && !fleet.outages.has(name ?? ''));
+  const others = [undefined, ...fleet.clusters.keys()].filter(
+    (name) => name !== session.cluster && !fleet.outages.has(name ?? ''),
+  );
   const holders = await Promise.all(
     others.map(async (name) => {
       const there = {...fleet.session(name, session), retry: 'short' as const};

@@ -1,5 +1,5 @@
+import {SharedTask, sleep} from '../support/async.ts';
 import {arrayOf, dig, objectOf, type Json} from '../support/json.ts';
-import {SharedTask} from '../support/async.ts';
 import {ApiError, hasStatus} from './errors.ts';
 import {groupVersionPath} from './paths.ts';
 import type {Requester} from './requester.ts';
@@ -87,7 +87,10 @@ export class Discovery {
         if (!hasStatus(error, 404) || apiVersion === 'v1') throw error;
         if (!(await this.#groups(options)).flat().includes(apiVersion)) return [];
         if (attempt === LISTED_RETRIES) {
-          throw new ApiError(`The API server lists ${apiVersion}, but a request for it was answered with 404, perhaps by a proxy.`, {status: 404});
+          throw new ApiError(
+            `The API server lists ${apiVersion}, but a request for it was answered with 404, perhaps by a proxy.`,
+            {status: 404},
+          );
         }
         await sleep(FIRST_PAUSE_MS * 2 ** attempt, options.signal);
       }

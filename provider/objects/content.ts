@@ -1,6 +1,16 @@
 // From a manifest as people write it to the object that it asks for.
 
-import {arrayOf, isObject, isScalar, objectOf, omit, put, UNKNOWN, type Json, type JsonObject} from '../support/json.ts';
+import {
+  arrayOf,
+  isObject,
+  isScalar,
+  objectOf,
+  omit,
+  put,
+  UNKNOWN,
+  type Json,
+  type JsonObject,
+} from '../support/json.ts';
 import {builtInKind, isSecret} from './built-in.ts';
 import type {KubeObject, ObjectMeta} from './object.ts';
 import type {FieldPath} from './path.ts';

@@ -1,9 +1,8 @@
 // Finding the kind and the object that a resource stands for.
-import {hasStatus, KindNotServedError, type ApiKind, type KubeObject, type ObjectRef} from '../../kube/index.ts';
+import {KindNotServedError, type ApiKind, type KubeObject, type ObjectRef} from '../../kube/index.ts';
 import {groupOf} from '../../objects/built-in.ts';
 import {isSameObject} from '../../objects/managers.ts';
 import {describeRef, refTo, type KindName, type NamedRef} from '../../objects/reference.ts';
-import {arrayOf, dig} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {withErrorContext} from './failures.ts';
 import type {Session} from './session.ts';
@@ -24,14 +23,8 @@ export const resolveRef = async ({api, name, namespace}: NamedRef, session: Sess
 
 /** The same kind in another version of its group: an object outlives the version that it was written in. */
 async function otherVersion(api: KindName, session: Session): Promise<ApiKind | undefined> {
-  const group = groupOf(api);
-  const noneIfAbsent = (error: unknown) => (hasStatus(error, 404) ? undefined : Promise.reject(error));
-  const found = group && (await session.client.getJson(`/apis/${group}`, session).catch(noneIfAbsent));
-  for (const version of arrayOf(dig(found, 'versions'))) {
-    const other = await session.client.discover(String(dig(version, 'groupVersion')), api.kind, {
-      ...session,
-      fresh: true,
-    });
+  for (const version of await session.client.versionsOf(groupOf(api), session)) {
+    const other = await session.client.discover(version, api.kind, {...session, fresh: true});
     if (other) return other;
   }
   return undefined;

@@ -1,7 +1,7 @@
 import type {CallOptions, KubeClient} from '../../kube/index.ts';
 import type {Pattern} from '../../support/go-regexp.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
-import type {Call, Reader, Resource} from '../../terraform/provider.ts';
+import type {Call, Reader, Resource, Stored} from '../../terraform/provider.ts';
 import type {State} from '../../terraform/value.ts';
 
 /** The provider arguments that decide what a read shows. */

@@ -151,7 +151,13 @@ export async function typesThatWait() {
 /** How a type's wait judges an object. `state` holds the resource's own arguments, such as `target_state`. */
 export async function readiness(type, object, state = {}) {
   const kind = (await kinds[type].load()).default;
-  return verdict(waitOfState(kind, {[kind.wait.option]: true, ...state})({apiVersion: kind.api.apiVersion, kind: kind.api.kind, ...object}));
+  return verdict(
+    waitOfState(kind, {[kind.wait.option]: true, ...state})({
+      apiVersion: kind.api.apiVersion,
+      kind: kind.api.kind,
+      ...object,
+    }),
+  );
 }
 
 /** How a manifest's `wait { rollout = true }` judges an object of a type's kind. */

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import test from 'ava';
 import fc from 'fast-check';
 import {Lifecycle, UNKNOWN} from '../lifecycle.test-support.ts';
+import {mayOnlyRead} from '../testing/api-server.test-support.ts';
 import {
   autoscaler,
   claim,

@@ -1,4 +1,4 @@
-import {json, notFound, serve} from '../../../kube/testing/server.ts';
+import {json, notFound, serve, status} from '../../../kube/testing/server.ts';
 import {FieldOwners} from './managed-fields.test-support.ts';
 import {fillDefaults} from './server-defaults.test-support.ts';
 
@@ -13,7 +13,8 @@ function patched(target, patch) {
 }
 
 /** As for credentials that may not write, which leaves every decision to the declarations. */
-export const mayOnlyRead = () => status(403, 'Forbidden', 'it is forbidden: User "reader" cannot patch resource "it" in API group ""');
+export const mayOnlyRead = () =>
+  status(403, 'Forbidden', 'it is forbidden: User "reader" cannot patch resource "it" in API group ""');
 
 /** An API server on loopback that holds one object. */
 export class ApiServer {
