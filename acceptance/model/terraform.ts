@@ -114,7 +114,7 @@ export class Terraform {
 
   /** Returns the error, if there is one. */
   async destroy(stored: Stored): Promise<string | undefined> {
-    const planned = await calling((call) => this.resource.planDelete?.(stored.state, call));
+    const planned = await calling((call) => this.resource.planDelete?.(stored, call));
     return planned.error ?? (await calling((call) => this.resource.delete(stored, call))).error;
   }
 

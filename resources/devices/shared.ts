@@ -52,12 +52,12 @@ const capacity = shape<k8s.V1CapacityRequirements>({
 const wish = {
   deviceClassName: string('The DeviceClass to pick from.').required(),
   selectors: deviceSelectors,
-  allocationMode: oneOf(
-    'Whether a number of devices is wanted, or all that match.',
+  allocationMode: oneOf('Whether a number of devices is wanted, or all that match.', 'ExactCount', 'All').serverDefault(
     'ExactCount',
-    'All',
-  ).serverDefault(),
-  count: int('That number.', rules.positive).serverDefault(),
+  ),
+  count: int('That number.', rules.positive).serverDefault(({allocationMode}) =>
+    allocationMode === 'All' ? undefined : 1,
+  ),
   capacity: block('A share of a device that several claims can use.', capacity).bowlineOnly(),
   tolerations: blocks('Taints of a device that do not rule it out.', toleration, 'key', 'effect')
     .named('toleration')

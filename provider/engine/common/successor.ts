@@ -1,6 +1,7 @@
 // Terraform deletes an object before it creates the successor, so a plan finds out first whether that create would work.
-import {hasStatus, KindNotServedError} from '../../kube/index.ts';
+import {hasStatus, KindNotServedError, newNonce} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
+import type {KubeObject} from '../../objects/object.ts';
 import {follow, overlapsAny, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
 import {describeRef, refIn, type NamedRef} from '../../objects/reference.ts';
 import type {WithStandIns} from '../../objects/unknowns.ts';
@@ -13,21 +14,28 @@ import type {Session} from './session.ts';
 
 export interface Successor extends WithStandIns<JsonObject> {
   context: ErrorContext;
+  /** Throws if the create would fail over what the server makes of the object, given here under another name. */
+  checkStored?(stored: KubeObject): void;
 }
 
 const ALLOCATED = /already allocated/;
 
 /** Fails the plan if the server would refuse the successor. `predecessor` is the object that it is to replace. */
 export async function trySuccessor(successor: Successor, predecessor: NamedRef, session: Session): Promise<void> {
-  const {value: object, unknownPaths, complete, context} = successor;
+  const {value: object, unknownPaths, complete, context, checkStored} = successor;
+  let stored: KubeObject | undefined;
   // A refusal might be owed to the gap where an unknown value belongs.
   if (!complete) return;
-  const result = await dryRun('create', refIn(object), {...session, onWarning: undefined}, (short) =>
-    createAsDryRun(object, predecessor, short),
-  );
+  const result = await dryRun('create', refIn(object), {...session, onWarning: undefined}, async (short) => {
+    stored = await createAsDryRun(object, predecessor, short);
+    if (!checkStored || stored) return;
+    const renamed = withValue(object, ['metadata', 'name'], `${refIn(object).name.slice(0, 40)}x${newNonce()}`);
+    stored = await createAsDryRun(objectOf(renamed), predecessor, short).catch(() => undefined);
+  });
   // A definition that this apply installs can bring a custom kind, but no built-in one.
   const isMisspelled =
     result.outcome === 'unanswered' && result.error instanceof KindNotServedError && builtInKind(object);
+  if (stored) checkStored?.(stored);
   if (result.outcome === 'accepted' || (result.outcome === 'unanswered' && !isMisspelled)) return;
   for (const {detail, path} of refusalsIn(result.error, context)) {
     if (overlapsAny(path ?? [], unknownPaths)) continue;
@@ -39,15 +47,22 @@ export async function trySuccessor(successor: Successor, predecessor: NamedRef, 
   }
 }
 
-/** The server looks at the namespace and allocates before it validates, so those refusals are got out of the way. */
-async function createAsDryRun(object: JsonObject, predecessor: NamedRef, session: Session): Promise<void> {
+/**
+ * Undefined if the name is taken. The server looks at the namespace and allocates before it validates, so those
+ * refusals are got out of the way.
+ */
+async function createAsDryRun(
+  object: JsonObject,
+  predecessor: NamedRef,
+  session: Session,
+): Promise<KubeObject | undefined> {
   const again = (path: FieldPath, value: Json | undefined) =>
     createAsDryRun(objectOf(withValue(object, path, value)), predecessor, session);
   try {
-    await createStrictly(await resolveRef(refIn(object), session), object, session, {dryRun: true});
+    return await createStrictly(await resolveRef(refIn(object), session), object, session, {dryRun: true});
   } catch (error) {
     // Validation comes before the look for an object of the same name.
-    if (hasReason(error, 'AlreadyExists')) return;
+    if (hasReason(error, 'AlreadyExists')) return undefined;
     if (hasReason(error, 'NotFound') && predecessor.namespace && refIn(object).namespace !== predecessor.namespace)
       return again(['metadata', 'namespace'], predecessor.namespace);
     const field = hasStatus(error, 422) ? error.causes.find(({message}) => ALLOCATED.test(message))?.field : undefined;

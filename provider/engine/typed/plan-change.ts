@@ -1,5 +1,6 @@
 // The plan of a typed resource, with all that takes the cluster: the verdict on a replacement, and dry runs.
 import {immutableFieldsIn, type ImmutableChange} from '../../objects/immutability.ts';
+import type {KubeObject} from '../../objects/object.ts';
 import {describeRef} from '../../objects/reference.ts';
 import {withStandIns} from '../../objects/unknowns.ts';
 import {refOf, type Kind} from '../../schema/resource.ts';
@@ -42,7 +43,13 @@ export async function planChange(
   };
   const successor = (): Successor => {
     const {standIns, write} = trialWrite(null);
-    return {...standIns, value: write.newObject(), context: write.errorContext};
+    const checkStored = (stored: KubeObject) => write.refuseDroppedFields({sent: write.wanted, stored});
+    return {
+      ...standIns,
+      value: write.newObject(),
+      context: write.errorContext,
+      ...(write.setsBowlineOnlyFields() && {checkStored}),
+    };
   };
 
   let forced: ImmutableChange[] = [];

@@ -70,7 +70,10 @@ export class TypedWrite {
 
   async send(session: Session, dryRun = false): Promise<WriteResult> {
     const {kind, ref, change} = this;
-    if (!dryRun && this.setsBowlineOnlyFields()) await this.refuseDroppedFields(session);
+    if (!dryRun && this.setsBowlineOnlyFields()) {
+      const trial = await this.send({...session, onWarning: undefined}, true).catch(() => undefined);
+      if (trial) this.refuseDroppedFields(trial);
+    }
     if (!change.prior && !kind.existing) return this.create(session, dryRun);
     return retryingConflicts(session, async () => {
       const found = await (change.prior || !kind.existing
@@ -126,7 +129,7 @@ export class TypedWrite {
     return this.kind.addWriteOnly?.(object, {...this.change, live}, keys) ?? object;
   }
 
-  private setsBowlineOnlyFields(): boolean {
+  setsBowlineOnlyFields(): boolean {
     let found = false;
     walkDifferences(this.kind.shape, this.base, this.wanted, {
       takeLive({bowlineOnly, live, additions}) {
@@ -138,12 +141,9 @@ export class TypedWrite {
   }
 
   /** A server drops a field whose feature gate is off without a word. A dry run shows that before anything is written. */
-  private async refuseDroppedFields(session: Session): Promise<void> {
+  refuseDroppedFields({sent, stored}: WriteResult): void {
     const {kind, change} = this;
-    const trial = await this.send({...session, onWarning: undefined}, true).catch(() => undefined);
-    const found = trial
-      ? unexpectedDifferences(kind.shape, trial.sent, kind.modelOf(trial.stored, change.planned))
-      : [];
+    const found = unexpectedDifferences(kind.shape, sent, kind.modelOf(stored, change.planned));
     const dropped = found.filter(({bowlineOnly, live}) => bowlineOnly && live === undefined);
     if (!dropped.length) return;
     const problems = dropped.map(

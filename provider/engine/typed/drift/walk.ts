@@ -5,7 +5,7 @@ import {align, itemKeys} from '../../../schema/align.ts';
 import {equivalent, normalize, sameElement} from '../../../schema/equivalence.ts';
 import type {Common} from '../../../schema/field.ts';
 import {isNested, type LeafMember, type Member, type NestedMember, type Shape} from '../../../schema/shape.ts';
-import {arrayOf, isObject, objectOf, own, put, type Json, type JsonObject} from '../../../support/json.ts';
+import {arrayOf, isObject, objectOf, own, put, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
 
 interface DiffContext {
@@ -151,7 +151,9 @@ class Walk {
     if (isObject(known)) return this.object(member.shape, known, live, place);
     const {asked, shown} = this;
     const added = this.object(member.shape, {}, live, place);
-    if (member.computed || member.required || place.filling || this.shown > shown) return added;
+    // The object's own metadata holds its name, even where the schema does not require the block.
+    const isRequired = member.required || sameJson(place.apiPath as Json, ['metadata']);
+    if (member.computed || isRequired || place.filling || this.shown > shown) return added;
     if (this.asked > asked) return void this.visitor.passedOver?.(place.apiPath);
     // The block was added with no field set in it, such as `emptyDir: {}`, so the block itself is the difference.
     if (member.emptyIsAbsent && normalize(member, added) === undefined) return undefined;
