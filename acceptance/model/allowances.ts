@@ -120,6 +120,10 @@ export function mayLinger({fields}: Subject, values: JsonObject, edits: readonly
   });
 }
 
+/** Lingering too: with no record, an item of these that was edited cannot be told from another writer's, so the old one stays. */
+export const isSharedList = (path: JsonPath): boolean =>
+  /^metadata\.(finalizers|ownerReferences)\b/.test(pathText(path));
+
 const SIZE = 'resources.requests.storage';
 
 /** Exceptions: the decisions that stand for a change, whatever the server says of it. */

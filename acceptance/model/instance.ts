@@ -6,6 +6,7 @@ import {
   holdsData,
   inOrderOf,
   isImplicit,
+  isSharedList,
   isUnplannable,
   keptPaths,
   mayLinger,
@@ -302,7 +303,7 @@ export class Instance {
     );
     const [path] = wrong;
     if (!path) return true;
-    if (lingers && wrong.every(stayed)) return false;
+    if (lingers && wrong.every((at) => stayed(at) || isSharedList(at))) return false;
     const [has, should] = [actual, wanted].map((object): Json | undefined => dig(object, ...path));
     const lost = quoted(should).includes('theirs') && !quoted(has).includes('theirs');
     const detail = `${pathText(path)} is ${quoted(has)}, not ${quoted(should)}`;

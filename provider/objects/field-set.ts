@@ -129,9 +129,12 @@ export function extract(json: Json, fields: FieldSet, others: readonly FieldSet[
     return json.flatMap((item) =>
       stepsNaming(fields, item)
         .slice(0, 1)
-        .map((step) =>
-          step.startsWith('v:') ? item : {...objectOf(parseExactly(step.slice(2))), ...objectOf(below(item, step))},
-        ),
+        .map((step) => {
+          if (step.startsWith('v:')) return item;
+          const [key, part] = [objectOf(parseExactly(step.slice(2))), objectOf(below(item, step))];
+          // A key field that was left to its default stays out, but an item needs some key.
+          return Object.keys(key).some((name) => name in part) ? part : {...key, ...part};
+        }),
     );
   }
   // A template's metadata is never owned whole: it was written empty, and the server filled it.

@@ -48,6 +48,8 @@ export interface FieldFacts {
   readonly fields?: readonly FieldFacts[];
   /** For a list of objects: the index in `to` of each item of `from`. */
   pair?(from: JsonObject[], to: JsonObject[]): (number | undefined)[];
+  /** An empty object means the same as none. */
+  readonly emptyIsAbsent?: boolean;
   same(a: Json | undefined, b: Json | undefined): boolean;
   /** What the object holds here once a write leaves the field out. */
   whenUnset(live: Json | undefined, siblings: JsonObject, object: JsonObject): Json | undefined;
@@ -71,13 +73,13 @@ export const editAt = (
 
 export interface ImmutableFields {
   changes: ImmutableChange[];
-  /** Fields that the edit only respells or leaves out. The server compares them to the letter, so a write repeats these values. */
-  unchanged: {path: FieldPath; live: Json | undefined}[];
+  /** Values that a write has to state, since the server compares them to the letter and may not fill them as a create does. */
+  pinned: {path: FieldPath; value: Json | undefined}[];
 }
 
 /** Judges meaning, not spelling, and only where the edit changes something. */
 export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectEdit): ImmutableFields {
-  const found: ImmutableFields = {changes: [], unchanged: []};
+  const found: ImmutableFields = {changes: [], pinned: []};
 
   function visitObject(
     declared: readonly FieldFacts[],
@@ -94,9 +96,10 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
       const immutable = field.immutable?.({...below, after, object}) ?? inherited;
       const earlierChanges = found.changes.length;
       visitField(field, {...below, after}, [...path, name], immutable);
-      const isWhole = !field.fields || below.after === undefined;
-      if (immutable && isWhole && found.changes.length === earlierChanges)
-        found.unchanged.push({path: [...path, name], live: below.live});
+      if (found.changes.length > earlierChanges || (field.fields && !field.same(below.after, below.live))) continue;
+      if (immutable) found.pinned.push({path: [...path, name], value: below.live});
+      else if (field.immutable && !field.fields && after !== below.after)
+        found.pinned.push({path: [...path, name], value: after});
     }
   }
 
@@ -122,7 +125,7 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
     if (!field.fields) return differs(mergedMap(edit)) ? change() : undefined;
     if (!field.pair) {
       const comesOrGoes = (after == null) !== (live == null);
-      if (immutable && comesOrGoes) return differs(after) ? change() : undefined;
+      if (immutable && comesOrGoes && !field.emptyIsAbsent) return differs(after) ? change() : undefined;
       return visitObject(field.fields, edit, path, immutable);
     }
     const [was = [], is = [], now = []] = [before, after, live].map((items) => arrayOf(items).map(objectOf));

@@ -5,9 +5,15 @@ import type {FieldPath} from './path.ts';
 export interface WithStandIns<T> {
   value: T;
   unknownPaths: FieldPath[];
-  /** Whether each unknown had an earlier value. Those without are null. */
+  /** Whether a refusal away from the unknown paths can be trusted. An unknown without any stand-in is null. */
   complete: boolean;
 }
+
+/** Valid as a label, as an image and as base64. */
+const ANY_TEXT = 'aaaa';
+
+const takesAnyText = (path: FieldPath) =>
+  /^(labels|annotations|data|args|command)$/.test(String(path.at(-2))) || /^(value|image)$/.test(String(path.at(-1)));
 
 export function withStandIns(planned: JsonObject, earlier: JsonObject): WithStandIns<JsonObject> {
   const unknownPaths: FieldPath[] = [];
@@ -15,8 +21,10 @@ export function withStandIns(planned: JsonObject, earlier: JsonObject): WithStan
   function fill(json: Json | undefined, before: Json | undefined, path: FieldPath): Json {
     if (json === UNKNOWN) {
       unknownPaths.push(path);
-      complete &&= before != null;
-      return before ?? null;
+      const standIn = before ?? (takesAnyText(path) ? ANY_TEXT : null);
+      // A selector is refused at the labels that it does not match.
+      complete &&= standIn !== null && !path.includes('selector');
+      return standIn;
     }
     if (Array.isArray(json)) return json.map((item, i) => fill(item, dig(before, i), [...path, i]));
     if (!isObject(json)) return json ?? null;

@@ -24,7 +24,9 @@ export function toJson(value: Value | undefined, depth = 0): Json {
 
 /** Gives JSON its types. Where it fits `like`, it takes that value's types and keeps the attributes that it has unset. */
 export function toDynamic(json: Json | undefined, like?: Dynamic, isUnset = isNull): Dynamic {
-  if (json == null) return like && isUnset(like.value) ? like : NULL_DYNAMIC;
+  if (json == null && like && isUnset(like.value)) return like;
+  // A null in a manifest keeps the type of what it replaces, so that a map stays a map.
+  if (json == null) return like && isUnset === isNull ? new Dynamic(like.type, null) : NULL_DYNAMIC;
   if (json === UNKNOWN) return UNKNOWN_DYNAMIC;
   if (Array.isArray(json)) {
     const earlier = itemsIn(like);

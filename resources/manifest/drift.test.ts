@@ -1,6 +1,5 @@
 import test from 'ava';
 import {manifestDifferences, pathHash} from '../../provider/engine/apply/differences.ts';
-import {CHANGED_OUTSIDE} from '../../provider/engine/apply/drift.ts';
 import {handedOver} from '../../provider/engine/apply/handover.ts';
 import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import {importedState, refreshedState} from './refresh.ts';
@@ -72,7 +71,7 @@ test('a hidden value reaches no part of state, wherever its item has moved', (t)
   const manifest = toDynamic(thing({list: [{name: 'a', token: 'ours'}]}));
   const state = refreshedState({manifest, sensitive_fields: ['spec.list[0].token']}, now);
   t.notRegex(JSON.stringify(state), /hunter2/);
-  t.deepEqual(toJson(state.manifest).spec, {list: [{name: 'a', token: CHANGED_OUTSIDE}]});
+  t.deepEqual(toJson(state.manifest).spec, {list: [{name: 'a', token: null}]});
 });
 
 for (const [title, args] of [

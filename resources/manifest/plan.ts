@@ -1,7 +1,7 @@
 // The plan of a manifest.
 import {tryCreate, tryUpdate} from '../../provider/engine/apply/apply.ts';
 import {EMPTY_RECORD, type ObjectUpdate} from '../../provider/engine/apply/options.ts';
-import {proposeUpdate, successorOfManifest} from '../../provider/engine/apply/replacement.ts';
+import {proposeUpdate} from '../../provider/engine/apply/replacement.ts';
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {checkIfReplacing, checkReplacement} from '../../provider/engine/common/replacement-checks.ts';
 import {forcedReplacements} from '../../provider/engine/common/replacement.ts';
@@ -9,11 +9,12 @@ import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Successor} from '../../provider/engine/common/successor.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
-import {wantedBy} from '../../provider/objects/content.ts';
+import {wantedBy, withoutGaps} from '../../provider/objects/content.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
-import {follow, type FieldPath} from '../../provider/objects/path.ts';
+import {follow, valuesAt, type FieldPath} from '../../provider/objects/path.ts';
 import {refIn} from '../../provider/objects/reference.ts';
 import {sameContent} from '../../provider/objects/spelling.ts';
+import {withStandIns} from '../../provider/objects/unknowns.ts';
 import {isObject, sameJson, UNKNOWN, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {asDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import type {Plan} from '../../provider/terraform/provider.ts';
@@ -37,13 +38,22 @@ const plannedWith = (config: State, object: Value): State => ({
 });
 
 function successorFor(config: State, after: JsonObject, before: JsonObject): Successor {
-  const {unknownPaths, ...successor} = successorOfManifest(after, before);
+  const {value, unknownPaths, complete} = withStandIns(after, before);
+  const manifest = manifestOf(config);
+  // `ignore_changes` leaves null for a sensitive value that has changed, where the successor gets the configured one.
+  const hasGaps = hiddenPathsOf(config, manifest).some((path) =>
+    valuesAt(manifest, path.length > 1 ? path.slice(0, -1) : path).some(holdsNull),
+  );
   return {
-    ...successor,
+    value: withoutGaps(value),
+    complete: complete && !hasGaps,
     unknownPaths: unknownPaths.map((path) => ['manifest', ...path]),
     context: errorContextOf(null, config, after),
   };
 }
+
+const holdsNull = (json: Json | undefined): boolean =>
+  json === null || ((Array.isArray(json) || isObject(json)) && Object.values(json).some(holdsNull));
 
 /** Tries a write as the provider's `dry_run` asks. Sensitive values are never sent for that. */
 async function tryOnServer(

@@ -1,14 +1,13 @@
 // What an update sends. Server-side apply takes the whole object, yet only what the plan changed may change.
 import {immutableFieldsIn} from '../../objects/immutability.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {follow, stepInto, withValue, type FieldPath} from '../../objects/path.ts';
-import {describeRef} from '../../objects/reference.ts';
+import {follow, overlap, stepInto, withValue, type FieldPath} from '../../objects/path.ts';
+import {followingShifts} from '../../objects/sensitive.ts';
 import {keepingGrownSize} from '../../objects/storage.ts';
 import {decide} from '../../support/decision.ts';
-import {objectOf, sameJson, textIn, type Json, type JsonObject} from '../../support/json.ts';
-import {Problem} from '../../terraform/diagnostics.ts';
+import {isObject, objectOf, sameJson, textIn, type Json, type JsonObject} from '../../support/json.ts';
 import {manifestDifferences, pathHash} from './differences.ts';
-import {holdsChangedOutside, isMutation, manifestDriftDecision} from './drift.ts';
+import {isMutation, manifestDriftDecision} from './drift.ts';
 import {isOurManager, type ApplyOptions, type ApplyRecord, type ObjectUpdate} from './options.ts';
 
 export interface UpdateBody {
@@ -35,22 +34,38 @@ export function updateBody(
     // The refresh compared another version, so no plan has seen this difference.
     return before.apiVersion === after.apiVersion || decide(manifestDriftDecision, drift).verdict === 'ignore';
   });
-  const repeated = [...immutableFieldsIn(fieldFacts, {before, after, live}).unchanged, ...kept];
-  const body = repeated.reduce<JsonObject>(
-    (json, {path, live: value}) => objectOf(withValue(json, path, value)),
-    after,
-  );
-  if (holdsChangedOutside(body)) {
-    throw new Problem(
-      `Cannot update ${describeRef(update.ref)}`,
-      'ignore_changes covers a sensitive value that was changed outside Terraform, and this edit would have to write it too. Nothing was written.',
-    );
-  }
+  const repeated = [
+    ...immutableFieldsIn(fieldFacts, {before, after, live}).pinned,
+    ...[...kept, ...hiddenInLists(update, live, options)].map(({path, live: value}) => ({path, value})),
+  ];
+  const body = repeated.reduce<JsonObject>((json, {path, value}) => objectOf(withValue(json, path, value)), after);
   return {
     body: keepingGrownSize(body, live) as KubeObject,
     repeatsLive: repeated.length > 0,
     keptEdits: kept.filter((difference) => !isMutation({...difference, ...subject})).map(pathHash),
   };
+}
+
+/** Sensitive values that `ignore_changes` has left out of both manifests. A list may be written whole, and would lose them. */
+function hiddenInLists({before, after}: ObjectUpdate, live: KubeObject, options: ApplyOptions) {
+  const concrete = (json: Json | undefined, [step, ...rest]: FieldPath): FieldPath[] => {
+    if (step === undefined) return [[]];
+    const steps = Array.isArray(json)
+      ? [...json.keys()].filter((i) => overlap([step], [i]))
+      : isObject(json)
+        ? [step]
+        : [];
+    return steps.flatMap((each) => concrete(stepInto(json, each), rest).map((path) => [each, ...path]));
+  };
+  return followingShifts(options.sensitivePaths ?? [], after, live)
+    .flatMap((path) => concrete(after, path))
+    .filter(
+      (path) =>
+        path.some((step) => typeof step === 'number') &&
+        (follow(after, path) ?? counterpart(before, after, path)) == null,
+    )
+    .map((path) => ({path, live: counterpart(live, after, path)}))
+    .filter(({live: value}) => value != null);
 }
 
 /** The value that `before` has for a path into `after`. An item with a name may have moved within its list. */

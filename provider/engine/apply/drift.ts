@@ -9,16 +9,10 @@ import {followingShifts, sensitivePaths} from '../../objects/sensitive.ts';
 import {includes} from '../../objects/spelling.ts';
 import {CLAIM_SIZE, isGrownByOthers} from '../../objects/storage.ts';
 import {decide, type Decision} from '../../support/decision.ts';
-import {isObject, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
+import {objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {log} from '../../terraform/log.ts';
 import {manifestDifferences, pathHash, type ManifestDifference} from './differences.ts';
 import {EMPTY_RECORD, isOurManager, type ApplyOptions, type ApplyRecord} from './options.ts';
-
-/**
- * Stands in a refreshed manifest for a sensitive value that someone changed. A plan puts the configured value back without
- * printing what it found, and Terraform still has a prior value for `ignore_changes` to keep.
- */
-export const CHANGED_OUTSIDE = '(changed outside Terraform)';
 
 const COMPUTED_BY_DEFAULT = [
   ['metadata', 'annotations'],
@@ -103,18 +97,11 @@ export function refreshManifest(manifest: JsonObject, live: KubeObject, options:
 }
 
 function withEdit(manifest: JsonObject, {path, live}: ManifestDifference, hidden: readonly FieldPath[]): JsonObject {
-  const isHidden = live !== undefined && overlapsAny(path, hidden);
+  // A hidden value becomes null: the plan puts it back without printing what it found, and `ignore_changes` has something to keep.
+  const isHidden = overlapsAny(path, hidden);
   const [section, key = ''] = path;
   if (!isSecret(manifest) || section !== 'data' || follow(manifest, ['stringData', key]) == null)
-    return objectOf(withValue(manifest, path, isHidden ? CHANGED_OUTSIDE : live));
+    return objectOf(withValue(manifest, path, isHidden ? null : live));
   const text = typeof live === 'string' ? Buffer.from(live, 'base64').toString() : undefined;
-  return objectOf(withValue(manifest, ['stringData', key], isHidden ? CHANGED_OUTSIDE : text));
+  return objectOf(withValue(manifest, ['stringData', key], isHidden ? null : text));
 }
-
-const STAND_INS: Json[] = [CHANGED_OUTSIDE, Buffer.from(CHANGED_OUTSIDE).toString('base64')];
-
-/** Whether `ignore_changes` has left that stand-in in what is to be written. */
-export const holdsChangedOutside = (json: Json | undefined): boolean =>
-  Array.isArray(json) || isObject(json)
-    ? Object.values(json).some(holdsChangedOutside)
-    : STAND_INS.includes(json ?? null);

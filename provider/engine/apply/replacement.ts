@@ -1,6 +1,5 @@
 // What in the edit of a manifest may force a replacement.
 import {groupOf} from '../../objects/built-in.ts';
-import {withoutGaps} from '../../objects/content.ts';
 import {immutableFieldsIn, type ImmutableChange} from '../../objects/immutability.ts';
 import {KindSchema} from '../../objects/kind-schema.ts';
 import {applyMergePatch} from '../../objects/merge-patch.ts';
@@ -9,11 +8,10 @@ import {overlapsAny, type FieldPath} from '../../objects/path.ts';
 import {DEFAULT_NAMESPACE, refIn} from '../../objects/reference.ts';
 import {sensitivePaths} from '../../objects/sensitive.ts';
 import {celImmutableChanges} from '../../objects/transition-rules.ts';
-import {withStandIns, type WithStandIns} from '../../objects/unknowns.ts';
+import {withStandIns} from '../../objects/unknowns.ts';
 import {dig, isObject, textIn, UNKNOWN, type Json, type JsonObject} from '../../support/json.ts';
 import type {ProposedUpdate} from '../common/replacement.ts';
 import {namespaceRefused, tryUpdate} from './apply.ts';
-import {holdsChangedOutside} from './drift.ts';
 import type {ApplyOptions, ApplyRecord, ObjectUpdate} from './options.ts';
 
 const identityChange = (path: FieldPath, value: Json | undefined): ImmutableChange[] => [
@@ -81,10 +79,4 @@ export function proposeUpdate(
         candidates.map(({path}) => path),
       ),
   };
-}
-
-/** The object that a replacement would create. A value that `ignore_changes` kept from showing is not known here. */
-export function successorOfManifest(after: JsonObject, before: JsonObject): WithStandIns<JsonObject> {
-  const {value, unknownPaths, complete} = withStandIns(after, before);
-  return {value: withoutGaps(value), unknownPaths, complete: complete && !holdsChangedOutside(value)};
 }
