@@ -1,4 +1,4 @@
-/** Planned unchanged on purpose, as the incumbent plans them. */
+/** Controllers move these between the plan and the end of an apply, whether or not it writes. */
 const UNPLANNED = /^\.(metadata(\[0\])?\.(resource_version|generation)|status)\b/;
 /** Terraform cannot plan a block that the configuration lacks, so the server's own appear only at apply. */
 const SERVER_FILLED = /block count changed from 0 to/;

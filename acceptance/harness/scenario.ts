@@ -45,11 +45,13 @@ export class Scenario {
     return actions;
   }
 
-  /** The lines of the plan that add, change or remove a value. */
+  /** The lines of the plan that add, change or remove a value, apart from the counters that any write moves. */
   async changedLines(config?: string): Promise<string[]> {
     if (config !== undefined) this.tf.write('main.tf', config);
     const lines = (await this.tf.must(['plan', '-no-color'])).split('\n');
-    return lines.filter((line) => /^ +[-+~] .* = .*[^[{]$/.test(line)).map((line) => line.trim().replace(/ +/g, ' '));
+    return lines
+      .filter((line) => /^ +[-+~] .* = .*[^[{]$/.test(line) && !/~ (resource_version|generation) +=/.test(line))
+      .map((line) => line.trim().replace(/ +/g, ' '));
   }
 
   async expectNoChanges(config?: string): Promise<Outcome> {

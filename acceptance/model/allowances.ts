@@ -86,7 +86,9 @@ export function inOrderOf(subject: Subject, object: JsonObject, like: JsonObject
   return differences(object, like).reduce((result, path) => {
     const list = path.slice(0, path.findLastIndex((step) => typeof step === 'number') + 1).slice(0, -1);
     const isReordered = list.length > 0 && sameJson(sorted(dig(object, ...list)), sorted(dig(like, ...list)));
-    const isSet = () => allFields(subject).some(({api, unordered}) => unordered && api === list.at(-1));
+    // A toleration that is added to a pod goes behind those that admission gave it.
+    const isSet = () =>
+      list.at(-1) === 'tolerations' || allFields(subject).some(({api, unordered}) => unordered && api === list.at(-1));
     return isReordered && isSet() ? withValue(result, list, dig(like, ...list)) : result;
   }, object);
 }
@@ -156,6 +158,17 @@ export function exceptionFor(live: JsonObject, wanted: JsonObject, refused: bool
     default:
       return undefined;
   }
+}
+
+/** Unsure: where the answer rests on the object's status or the server's version, a plan without the server deletes nothing. */
+export function onlyServerKnows(live: JsonObject, wanted: JsonObject): boolean {
+  const unsure = {
+    // A claim that names a volume may or may not be bound to it.
+    PersistentVolumeClaim: dig(live, 'spec', 'volumeName') ? /^spec\.resources\.requests\.storage$/ : undefined,
+    StatefulSet: /^spec\.revisionHistoryLimit$/,
+    Pod: dig(live, 'spec', 'schedulingGates') ? /^spec\.affinity\b/ : undefined,
+  }[String(live.kind)];
+  return differences(live, wanted).some((path) => unsure?.test(fieldText(path)));
 }
 
 /** An unknown never replaces these. If it turns out to need that, Terraform stops the apply. */

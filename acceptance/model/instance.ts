@@ -271,13 +271,17 @@ export class Instance {
     return applied;
   }
 
-  private async checkDecision(online: Planned, config: State, {right, refusal}: Verdict): Promise<void> {
+  private async checkDecision(online: Planned, config: State, {right, refusal, isUnsure}: Verdict): Promise<void> {
     const offline = await (await Terraform.start(this.form.type)).plan(this.stored, config);
     for (const [check, planned] of [
       ['replace', online],
       ['declared', offline],
     ] as const) {
-      if (right.includes(decisionOf(planned))) continue;
+      if (
+        right.includes(decisionOf(planned)) ||
+        (planned === offline && isUnsure && decisionOf(planned) === 'in place')
+      )
+        continue;
       const what = planned.action === 'none' ? 'nothing' : decisionOf(planned);
       this.fault(check, `plans ${what}, not ${right.join(' or ')}`, planned.error ?? refusal);
     }

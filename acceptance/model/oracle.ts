@@ -1,6 +1,14 @@
 // What should happen to an object, as the server tells it. The provider is asked only what a create would send.
 import {dig, type JsonObject} from '../../provider/support/json.ts';
-import {exceptionFor, inOrderOf, isImplicit, keptPaths, type Decision, type Written} from './allowances.ts';
+import {
+  exceptionFor,
+  inOrderOf,
+  isImplicit,
+  keptPaths,
+  onlyServerKnows,
+  type Decision,
+  type Written,
+} from './allowances.ts';
 import {differences, pathText, withValue, type JsonPath} from './json-paths.ts';
 import {changesIdentity, content, droppedPaths} from './objects.ts';
 import {Placeholders} from './placeholders.ts';
@@ -16,6 +24,8 @@ export interface Verdict {
   right: Decision[];
   /** Why the object cannot take the change in place, if so. */
   refusal?: string;
+  /** Without the server, an update in place is right too. */
+  isUnsure?: boolean;
 }
 
 export const copying = (paths: JsonPath[], from: JsonObject, to: JsonObject): JsonObject =>
@@ -59,7 +69,11 @@ export class Oracle {
 
     const judge = async (wanted: JsonObject): Promise<Verdict> => {
       const refusal = differences(before, wanted).length ? await this.refusal(live, names, wanted, written) : undefined;
-      return {right: exceptionFor(before, wanted, Boolean(refusal)) ?? [refusal ? 'replace' : 'in place'], refusal};
+      return {
+        right: exceptionFor(before, wanted, Boolean(refusal)) ?? [refusal ? 'replace' : 'in place'],
+        refusal,
+        isUnsure: onlyServerKnows(before, wanted),
+      };
     };
     const wanted = inOrderOf(subject, copying(keptPaths(before, fresh, said), before, fresh), before);
     const strict = await judge(wanted);

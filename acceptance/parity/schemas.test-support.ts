@@ -39,6 +39,8 @@ function shortfall(theirs, ours) {
   if (theirs.type !== ours.type) return `is a ${ours.type}, not a ${theirs.type}`;
   if ((theirs.optional || theirs.required) && !ours.optional && !ours.required) return 'cannot be set';
   if (ours.required && !theirs.required) return 'is required';
+  // Terraform takes block syntax for such an attribute too. A data source's results are these, to be unknown until read.
+  if (theirs.block && !theirs.min && ours.optional && ours.computed && !ours.nested_type) return undefined;
   if (theirs.block && !(ours.block && ours.min <= theirs.min && ours.max >= theirs.max)) return 'is not the same block';
   return ['computed', 'sensitive', 'write_only']
     .filter((flag) => theirs[flag] && !ours[flag] && !ours.block)

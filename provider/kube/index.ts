@@ -18,6 +18,7 @@ export {
   type StatusCause,
   type StatusDetails,
 } from './errors.ts';
+export {DEFAULT_FIELD_MANAGER} from './objects.ts';
 export {newNonce} from './create.ts';
 export type {ConnectionSettings, ExecSettings} from './settings.ts';
 export {isMissingPermission} from './status.ts';

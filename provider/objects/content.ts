@@ -11,7 +11,7 @@ import {
   type Json,
   type JsonObject,
 } from '../support/json.ts';
-import {builtInKind, isSecret} from './built-in.ts';
+import {builtInKind, isClusterWide, isSecret} from './built-in.ts';
 import type {KubeObject, ObjectMeta} from './object.ts';
 import type {FieldPath} from './path.ts';
 
@@ -34,7 +34,7 @@ export const contentOf = (object: JsonObject): KubeObject => ({
 
 export function wantedBy(manifest: JsonObject): KubeObject {
   const wanted = contentOf(objectOf(withoutUnset(manifest)));
-  if (wanted.metadata.namespace === '') delete wanted.metadata.namespace;
+  if (wanted.metadata.namespace === '' || isClusterWide(wanted)) delete wanted.metadata.namespace;
   if (wanted.metadata.name === '') delete wanted.metadata.name;
   // A controller fills the rules of an aggregated role, which vendors ship as an empty list.
   if (builtInKind(wanted) === 'ClusterRole' && wanted.aggregationRule && !arrayOf(wanted.rules).length)

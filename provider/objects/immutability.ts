@@ -4,6 +4,7 @@ import {
   containsUnknown,
   dig,
   isObject,
+  isScalar,
   objectOf,
   sameJson,
   UNKNOWN,
@@ -90,15 +91,20 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
     const siblings = objectOf(edit.after);
     for (const name of Object.keys({...objectOf(edit.before), ...siblings})) {
       const below = editAt(edit, name);
-      if (sameJson(below.before, below.after)) continue;
+      const isEdited = !sameJson(below.before, below.after);
+      if (!isEdited && sameJson(below.after, below.live)) continue;
       const field = declared.find((candidate) => candidate.name === name) ?? UNDECLARED;
       const after = below.after ?? field.whenUnset(below.live, siblings, object.after);
       const immutable = field.immutable?.({...below, after, object}) ?? inherited;
       const earlierChanges = found.changes.length;
       visitField(field, {...below, after}, [...path, name], immutable);
-      if (found.changes.length > earlierChanges || (field.fields && !field.same(below.after, below.live))) continue;
-      if (immutable) found.pinned.push({path: [...path, name], value: below.live});
-      else if (field.immutable && !field.fields && after !== below.after)
+      // What this edit leaves alone is no change of its own, whatever the object has there.
+      if (!isEdited) found.changes.length = earlierChanges;
+      const meansTheSame =
+        isEdited && !field.fields ? found.changes.length === earlierChanges : field.same(below.after, below.live);
+      if (immutable && meansTheSame && (isEdited || below.live === undefined))
+        found.pinned.push({path: [...path, name], value: below.live});
+      else if (!immutable && field.immutable && below.after === undefined && isScalar(after))
         found.pinned.push({path: [...path, name], value: after});
     }
   }
@@ -124,7 +130,7 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
     const differs = (value: Json | undefined) => containsUnknown(value) || !field.same(value, live);
     if (!field.fields) return differs(mergedMap(edit)) ? change() : undefined;
     if (!field.pair) {
-      const comesOrGoes = (after == null) !== (live == null);
+      const comesOrGoes = (after == null) !== (live == null) && (before == null || after == null);
       if (immutable && comesOrGoes && !field.emptyIsAbsent) return differs(after) ? change() : undefined;
       return visitObject(field.fields, edit, path, immutable);
     }

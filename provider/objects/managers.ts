@@ -1,6 +1,7 @@
 // What the name of a field manager says about who wrote, and which of an object's managers are its authors.
 import {arrayOf, dig, isEmptyObject, isObject, omit, sameJson, type Json, type JsonObject} from '../support/json.ts';
 import type {ManagedFieldsEntry} from './object.ts';
+import type {FieldPath} from './path.ts';
 
 /** The incumbent's name for server-side apply, under which adopted fields are already owned. */
 export const DEFAULT_MANAGER = 'Terraform';
@@ -46,6 +47,10 @@ export const isSameObject = (live: JsonObject, uid: string | undefined): boolean
 
 export const isControlPlane = (manager: string): boolean =>
   /^(kube-(apiserver|controller-manager|scheduler)|kubelet|api-priority-and-fairness-config-producer)/.test(manager);
+
+/** AKS adds its own exemptions to every webhook's namespace selector, and does so again after each write. */
+export const isAksExemption = (path: FieldPath, managers: readonly string[]): boolean =>
+  path[0] === 'webhooks' && path[2] === 'namespaceSelector' && managers.includes('admissionsenforcer');
 
 const createsWithKubectl = (manager: string) => /^kubectl(-create|-client-side-apply|-run|-expose)?$/.test(manager);
 

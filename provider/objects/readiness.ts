@@ -1,5 +1,5 @@
 // When an object has done what was asked of it.
-import {arrayOf, dig, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
+import {arrayOf, dig, objectOf, own, sameJson, type Json, type JsonObject} from '../support/json.ts';
 import {builtInKind} from './built-in.ts';
 import {parseQuantity} from './quantity.ts';
 
@@ -145,18 +145,12 @@ export const TOKEN_SECRET_TYPE = 'kubernetes.io/service-account-token';
 
 type KindRule = (object: JsonObject) => Readiness;
 
-const ROLLOUTS: Readonly<Record<string, KindRule>> = {
+const BY_KIND: Readonly<Record<string, KindRule>> = {
   Deployment: deploymentReady,
   DaemonSet: daemonSetReady,
   StatefulSet: statefulSetReady,
   ReplicaSet: replicasReady,
   ReplicationController: replicasReady,
-};
-
-export const ROLLOUT_KINDS = Object.keys(ROLLOUTS);
-
-const BY_KIND: Readonly<Record<string, KindRule>> = {
-  ...ROLLOUTS,
   CustomResourceDefinition: established,
   Ingress: hasAddress,
   Job: jobComplete,
@@ -179,6 +173,19 @@ function byConditions(object: JsonObject): Readiness {
   if (stalled.status === 'True') return failed(`It is stalled${why(stalled)}`);
   if (reconciling.status === 'True') return waiting(`it is being reconciled${why(reconciling)}`);
   return (ready.status ?? 'True') === 'True' ? READY : waiting(`its condition Ready is ${ready.status}${why(ready)}`);
+}
+
+/**
+ * Whether an object only still carries a failure from before a write. A controller may report the new generation a
+ * moment before it withdraws that condition. `written` is the answer to the write.
+ */
+export function failedBefore(object: JsonObject, written: JsonObject): boolean {
+  const failure = (of: JsonObject) => ['Progressing', 'Stalled'].map((type) => conditionOf(of, type));
+  return (
+    isStale(written.status, written) &&
+    failure(object).some(({status}) => status) &&
+    sameJson(failure(object), failure(written))
+  );
 }
 
 /** The rules that hold for any object, and then those of its kind. */

@@ -1,4 +1,5 @@
 // When two values mean the same, for objects that come without a declaration.
+import {parseDuration} from '../support/duration.ts';
 import {ExactNumber, isObject, isScalar, own, type Json} from '../support/json.ts';
 import type {FieldPath} from './path.ts';
 import {parseQuantity} from './quantity.ts';
@@ -23,6 +24,14 @@ export function sameScalar(a: Json | undefined, b: Json | undefined, path: Field
   if (!HOLDS_QUANTITIES.test(String(path.at(-2))) && !IS_QUANTITY.test(String(path.at(-1)))) return false;
   const amount = parseQuantity(first);
   return amount !== undefined && amount === parseQuantity(second);
+}
+
+/** Whether two values would be the same as durations or quantities. Plain numbers are not meant: "1.10" may be a version. */
+export function sameAmount(a: Json | undefined, b: Json | undefined): boolean {
+  if (!isScalar(a) || !isScalar(b) || ![a, b].some((value) => /[a-z]$/i.test(String(value)))) return false;
+  return [parseDuration, parseQuantity].some(
+    (parse) => parse(String(a)) !== undefined && parse(String(a)) === parse(String(b)),
+  );
 }
 
 /** Whether `whole` has all that `part` has, spelling aside. Lists match item by item. */

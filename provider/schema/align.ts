@@ -37,6 +37,9 @@ export function align(traits: Nested, from: readonly JsonObject[], to: readonly 
   return found;
 }
 
+/** How far an edited item is looked for from its old place. Without a limit, editing a long list takes quadratic time. */
+const LIKENESS_WINDOW = 32;
+
 /** Items without a key: one that only gained or lost fields is the same item, and so is one edited in place. */
 function alignByLikeness(
   {shape}: Nested,
@@ -50,7 +53,11 @@ function alignByLikeness(
   from.forEach((item, i) => {
     if (found[i] !== undefined) return;
     const normal = normalizeObject(shape, item);
-    const [match] = [...free].find(([, other]) => covers(other, normal) || covers(normal, other)) ?? [];
+    let match: number | undefined;
+    for (let j = Math.max(0, i - LIKENESS_WINDOW); j <= i + LIKENESS_WINDOW && match === undefined; j++) {
+      const other = free.get(j);
+      if (other && (covers(other, normal) || covers(normal, other))) match = j;
+    }
     if (match === undefined) unmatched.push(i);
     else free.delete((found[i] = match));
   });

@@ -28,7 +28,7 @@ function factsOf(member: Member): FieldFacts {
       return nested && fieldFactsOf(nested.shape);
     },
     pair: nested?.kind === 'blocks' ? (from, to) => align(nested, from, to) : undefined,
-    emptyIsAbsent: nested?.emptyIsAbsent,
+    emptyIsAbsent: nested?.emptyIsAbsent || nested?.required,
     // A manifest may spell a number as text.
     same: (a, b) => equivalent(member, a, b) || (!nested && sameContent(a, b)),
     whenUnset: (live, siblings, object) => whenUnset(member, live, siblings, object),

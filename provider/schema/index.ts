@@ -1,6 +1,7 @@
 // The vocabulary of a declaration.
 export * from '../support/json.ts';
 export {hasUnknown, isState, sameValue, type Path, type State, type Value} from '../terraform/value.ts';
+export {DEPRECATED} from '../terraform/diagnostics.ts';
 export * from './combinators.ts';
 export {equivalent} from './equivalence.ts';
 export {expand} from './expand.ts';

@@ -21,8 +21,6 @@ export interface Wait {
   option?: string;
   /** For a resource that waits for something other than `readinessOf` the object. */
   until?(object: JsonObject, state: State): Readiness;
-  /** An object that is gone has finished, as a Job with a short time to live has. */
-  mayVanish?: boolean;
 }
 
 /** An older layout of a resource in HCL. The engine works on the canonical one, which is the declared shape. */

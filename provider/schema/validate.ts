@@ -1,4 +1,4 @@
-import type {Diagnostics} from '../terraform/diagnostics.ts';
+import {deprecation, type Diagnostics} from '../terraform/diagnostics.ts';
 import {ExactNumber, formatPath, isState, UNKNOWN, type Path, type State, type Value} from '../terraform/value.ts';
 import {meansUnset} from './expand.ts';
 import type {Leaves, Nested} from './field.ts';
@@ -14,7 +14,7 @@ export function validate(shape: Shape, config: State, diagnostics: Diagnostics, 
     const value = config[member.name];
     if (value == null || value === UNKNOWN || (Array.isArray(value) && !value.length)) continue;
     const at = [...path, member.name];
-    if (member.deprecated) diagnostics.warn(`"${member.name}" is deprecated here`, member.deprecated, at);
+    if (member.deprecated) diagnostics.warn(...deprecation(member.name, member.deprecated), at);
     if (isNested(member)) validateBlocks(member, value, diagnostics, at);
     else validateLeaves(member, value, diagnostics, at);
     if (member.onlyWhen && isNested(member)) warnIfUnused(member, config, diagnostics, at);

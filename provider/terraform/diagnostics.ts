@@ -8,6 +8,11 @@ export interface Diagnostic {
   path?: Path;
 }
 
+/** One summary for all of them, so that Terraform folds them into one block. */
+export const DEPRECATED = 'Something that is used here is deprecated';
+
+export const deprecation = (name: string, advice: string) => [DEPRECATED, `${name} is deprecated: ${advice}`] as const;
+
 /** An error whose words are meant for the user. */
 export class Problem extends Error {
   constructor(

@@ -121,7 +121,7 @@ const spec = shape<k8s.V1StatefulSetSpec>(
     replicas,
     selector: podSelector.required(),
     template: podTemplate,
-    serviceName: string('The headless Service that gives the pods their DNS names.').required().immutable(),
+    serviceName: string('The headless Service that gives the pods their DNS names.').immutable(),
     volumeClaimTemplates: claimTemplates,
     persistentVolumeClaimRetentionPolicy: block('When the claims are deleted.', retention).unbounded().legacyComputed(),
     podManagementPolicy: oneOf('Whether pods start and stop in order or at once.', 'OrderedReady', 'Parallel')

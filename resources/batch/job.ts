@@ -68,6 +68,6 @@ export default resource<V1Job>({
   },
   extra: {waitForCompletion: bool('Waits until the Job is complete, and fails if it fails.').default(true).local()},
   timeouts: {create: 1, update: 1, delete: 1},
-  wait: {on: ['create', 'update'], option: 'wait_for_completion', mayVanish: true},
+  wait: {on: ['create', 'update'], option: 'wait_for_completion'},
   deletesInForeground: true,
 });

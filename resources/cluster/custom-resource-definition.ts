@@ -24,7 +24,7 @@ const fixed = (path: string): ImmutableWhen => ({
   test: () => ({
     summary: `${path} cannot change`,
     detail:
-      'Only a new definition can, and deleting this one deletes every object of its kind. If that is meant, destroy it first.',
+      'Only a new definition can, and deleting this one deletes every object of its kind. If that is meant, remove the resource and apply, and then add it again.',
   }),
 });
 

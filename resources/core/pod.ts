@@ -54,6 +54,8 @@ const spec = amend(podSpec, {
   containers: podContainers,
   initContainers: podContainers,
   volumes: (field) => field.ignoreEntries(isTokenVolume),
+  // Admission copies it from the pod's class.
+  preemptionPolicy: (field) => field.serverDefault().omitFromGeneratedConfig(),
   serviceAccountName: (field) => field.serverFills('default'),
   tolerations: (field) =>
     field.ignoreEntries(isAdmittedToleration).immutable({

@@ -189,8 +189,8 @@ export default resource<V1Service>({
   },
   extra: {
     status: serviceStatus.refilledWhen(crosses('LoadBalancer')),
-    waitForLoadBalancer: bool('Waits until a new `LoadBalancer` Service has an address.').default(true).local(),
+    waitForLoadBalancer: bool('Waits until a `LoadBalancer` Service has an address.').default(true).local(),
   },
   timeouts: {create: 10},
-  wait: {on: ['create'], option: 'wait_for_load_balancer'},
+  wait: {on: ['create', 'update'], option: 'wait_for_load_balancer'},
 });

@@ -34,7 +34,7 @@ import {
   type KindOptions,
   type Shape,
 } from '../../provider/schema/index.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {deprecation, Problem} from '../../provider/terraform/diagnostics.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
 import {issuedOnce, transient} from './issued.ts';
 import {certificateOf, sign, signingRequests} from './signing.ts';
@@ -141,7 +141,7 @@ export const old: ClusterResource = {
   ...older,
   schema: {...older.schema, block: {...older.schema.block, deprecated: true}},
   validate(config, diagnostics) {
-    diagnostics.warn(`${OLD} is deprecated`, `Use ${CURRENT}. A moved block renames it and keeps the certificate.`);
+    diagnostics.warn(...deprecation(OLD, `Use ${CURRENT}. A moved block renames it and keeps the certificate.`));
     older.validate(config, diagnostics);
   },
 };

@@ -3,7 +3,7 @@ import type {ClusterResource, Session} from '../../provider/engine/common/sessio
 import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
 import {decodePrivateState, encodePrivateState} from '../../provider/engine/typed/private-state.ts';
 import {declared} from '../../provider/schema/declared.ts';
-import {within, type JsonObject, type Kind, type State} from '../../provider/schema/index.ts';
+import {blockAt, within, type JsonObject, type Kind, type State} from '../../provider/schema/index.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 
 /** No object stays behind that could be finalized or owned. */
@@ -24,6 +24,10 @@ export function issuedOnce(kind: Kind, issue: Issue): ClusterResource {
     async plan({prior, config, private: bytes}, session) {
       const input = {config, prior, privateState: decodePrivateState(bytes) ?? {}, report: session.diagnostics};
       const plan = planState(kind, input);
+      // No object is written by an update, so its metadata stays.
+      const {resource_version, generation} = blockAt(prior, 'metadata') ?? {};
+      if (prior && plan.state !== prior)
+        plan.state.metadata = [{...blockAt(plan.state, 'metadata'), resource_version, generation}];
       return {
         state: plan.state,
         replace: declaredReplacements(kind.shape, plan),

@@ -1,4 +1,5 @@
 // The data sources that read one object of a typed kind, by the name of its resource. Old names follow.
+import {isUtf8} from 'node:buffer';
 import type {Lookup} from '../../provider/engine/typed/data-source.ts';
 import {block, dig, isState, list, looseShape, map, objectOf, own, string} from '../../provider/schema/index.ts';
 
@@ -8,10 +9,12 @@ const namespace: Lookup = {
   },
 };
 
-/** `binary_data` names the keys to give in base64, and `data` has the rest. */
+/** `binary_data` names the keys to give in base64, and `data` has the rest. Unset, it has the keys that are no text. */
 const secret: Lookup = {
   extra: {
-    binaryData: map('Keys to read as base64 instead of text. Their values here are ignored.')
+    binaryData: map(
+      'Keys to read as base64 instead of text; their values here are ignored. Unset, the keys that are no text.',
+    )
       .sensitive()
       .serverDefault(),
   },
@@ -22,10 +25,13 @@ const secret: Lookup = {
     const text = entries
       .filter((entry) => !isAsked(entry))
       .map(([key, value]) => [key, Buffer.from(String(value), 'base64').toString()]);
+    const bytes = entries.filter(
+      config.binary_data ? isAsked : ([, value]) => !isUtf8(Buffer.from(String(value), 'base64')),
+    );
     return {
       ...state,
       data: Object.fromEntries(text),
-      binary_data: config.binary_data && Object.fromEntries(entries.filter(isAsked)),
+      binary_data: config.binary_data || bytes.length ? Object.fromEntries(bytes) : null,
     };
   },
 };

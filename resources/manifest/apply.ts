@@ -1,15 +1,17 @@
 // The create or update of a manifest: write, wait, and make the new state.
-import {createObject, updateObject} from '../../provider/engine/apply/apply.ts';
+import {createObject} from '../../provider/engine/apply/create.ts';
 import {EMPTY_RECORD, isOurManager} from '../../provider/engine/apply/options.ts';
 import {awaitingPrerequisites, type WriteProgress} from '../../provider/engine/apply/prerequisites.ts';
 import {explainRefusal} from '../../provider/engine/apply/refusals.ts';
-import {alreadyExists, hasReason} from '../../provider/engine/common/failures.ts';
+import {updateObject} from '../../provider/engine/apply/update.ts';
+import {alreadyExists, clusterWarning, hasReason} from '../../provider/engine/common/failures.ts';
 import {resolveRef} from '../../provider/engine/common/live.ts';
-import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
+import {forgetDefinition, schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../../provider/engine/common/wait.ts';
 import {newNonce} from '../../provider/kube/index.ts';
+import {builtInKind} from '../../provider/objects/built-in.ts';
 import {wantedBy} from '../../provider/objects/content.ts';
 import {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {hasNonce, managedFieldsOf} from '../../provider/objects/managers.ts';
@@ -37,7 +39,7 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
   ];
   // Kept apart, since the call may have been answered by the time that there is something to say.
   const diagnostics = new Diagnostics();
-  const onWarning = (text: string) => diagnostics.warn('The cluster warns', redact(text, context.secrets));
+  const onWarning = (text: string) => diagnostics.warn(...clusterWarning(redact(text, context.secrets)));
   const stateWith = (object: JsonObject, tracking: Tracking, schema?: KindSchema): State => ({
     ...planned,
     object: completed(asDynamic(planned.object) ?? UNKNOWN_DYNAMIC, shownOf(object, planned, manifest, schema)),
@@ -54,13 +56,14 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
   };
 
   async function writeAndWait(progress: WriteProgress, session: Session): Promise<State> {
-    const written = await awaitingPrerequisites(context, progress, session, () => write(session)).catch(
+    const written = await awaitingPrerequisites(ref.api, context, progress, session, () => write(session)).catch(
       async (error: unknown) => {
         if (prior || !hasReason(error, 'AlreadyExists')) throw explainRefusal(error, context);
         const existing = await resolveRef(ref, session);
         throw alreadyExists(existing, 'kubernetes_manifest', longId(existing), session.cluster);
       },
     );
+    if (builtInKind(ref.api) === 'CustomResourceDefinition') forgetDefinition(written.ref.name, session);
     const schema = hasUnknown(planned.object) ? schemaIfAny(written.ref.api, session) : undefined;
     const note = prior ? RETRY_NOTE : TAINT_NOTE;
     const {object, problem} = until

@@ -40,9 +40,11 @@ export const argumentShape = looseShape({
     }),
   ),
   wait: block(
-    'What must hold before a create or an update counts as done. Set one of the three.',
+    'What must hold before a create or an update counts as done. All that is set must hold.',
     looseShape({
-      rollout: bool('Waits until the pods of a workload are up to date and available.'),
+      rollout: bool(
+        'Waits until the object is ready: a workload rolled out, a Job complete, or any other kind by its Ready condition.',
+      ),
       fields: map(
         'Paths, each with a regular expression that its value must match, or "*" for any value.',
         textOf(patternRule),

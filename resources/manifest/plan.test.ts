@@ -36,7 +36,7 @@ test('validation names what is wrong', (t) => {
   t.regex(complaints(thing('Pod', {metadata: {name: '../b'}})), /metadata\.name must be/);
   t.regex(complaints(thing('Pod'), {computed_fields: ['a..b']}), /computed_fields\[0\] must be a path/);
   t.regex(complaints(thing('Pod'), {sensitive_fields: ['metadata']}), /cannot hide metadata/);
-  t.regex(complaints(thing('Pod'), {wait: [{rollout: true}]}), /wait\.rollout is for/);
+  t.is(complaints(thing('Pod'), {wait: [{rollout: true, fields: {a: '*'}, condition: [{type: 'Ready'}]}]}), '');
   t.regex(complaints(thing('Pod'), {wait: [{fields: {a: '('}}]}), /regular expression/);
   for (const fine of [UNKNOWN, thing('Node', {status: {}}, 'longhorn.io/v1'), thing(UNKNOWN, {metadata: UNKNOWN})])
     t.is(complaints(fine), '');
@@ -54,7 +54,44 @@ test('an update leaves the untouched parts of object known', async (t) => {
   const {object} = (await planManifest(prior, config(service(81)))).state;
   t.deepEqual(toJson(object).spec, {clusterIP: '10.0.0.1', ports: [{port: UNKNOWN}]});
   t.deepEqual(toJson(completed(object, service(82))).spec, {clusterIP: '10.0.0.1', ports: [{port: 82}]});
-  t.is(toJson((await planManifest(prior, config(service(80, {type: 'NodePort'})))).state.object).spec, UNKNOWN);
+  t.deepEqual(toJson((await planManifest(prior, config(service(80, {type: 'NodePort'})))).state.object).spec, {
+    clusterIP: UNKNOWN,
+    ports: [{port: 80}],
+    type: UNKNOWN,
+  });
+});
+
+const item = (name, value = '1') => ({name, value});
+
+for (const [title, was, is, live, expected] of [
+  ['a key of a map comes and another goes', {m: {a: 1, b: 2}}, {m: {a: 1, c: 3}}, undefined, {m: {a: 1, c: UNKNOWN}}],
+  ['a field of a schema goes', {a: 1, b: 2}, {a: 1}, {a: 1, b: 2, c: null}, {a: 1, b: UNKNOWN, c: null}],
+  ['a named item goes', {l: [item('a'), item('b')]}, {l: [item('b')]}, undefined, {l: [item('b')]}],
+  ['a named item comes', {l: [item('b')]}, {l: [item('a'), item('b')]}, undefined, {l: [UNKNOWN, item('b')]}],
+  [
+    "an item changes behind another's",
+    {l: [item('a')]},
+    {l: [item('a', '2')]},
+    {l: [item('x'), item('a')]},
+    {l: [item('x'), item('a', UNKNOWN)]},
+  ],
+  ['an item without a name goes', {l: [{key: 'a'}, {key: 'b'}]}, {l: [{key: 'b'}]}, undefined, {l: [{key: 'b'}]}],
+  ['an argument comes', {l: ['a', 'b']}, {l: ['a', 'x', 'b']}, undefined, {l: ['a', UNKNOWN, 'b']}],
+  ["our last label goes beside another's", {labels: {a: '1'}}, {}, {labels: {a: '1', x: '2'}}, {labels: {x: '2'}}],
+]) {
+  test(`object changes only where the manifest does when ${title}`, async (t) => {
+    const queue = (spec) => thing('Queue', {spec}, 'example.com/v1');
+    const prior = stored(queue(was), queue(live ?? was));
+    t.deepEqual(toJson((await planManifest(prior, config(queue(is)))).state.object), {
+      ...toJson(prior.object),
+      spec: expected,
+    });
+  });
+}
+
+test('a manifest that is unknown as a whole keeps its name', async (t) => {
+  const {object} = (await planManifest(stored(thing('ConfigMap')), config(UNKNOWN))).state;
+  t.like(toJson(object), {kind: 'ConfigMap', metadata: {name: 'a', namespace: 'n', labels: UNKNOWN}, data: UNKNOWN});
 });
 
 test('only another identity replaces a custom object', async (t) => {

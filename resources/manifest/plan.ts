@@ -1,9 +1,14 @@
 // The plan of a manifest.
-import {tryCreate, tryUpdate} from '../../provider/engine/apply/apply.ts';
+import {tryCreate} from '../../provider/engine/apply/create.ts';
 import {EMPTY_RECORD, type ObjectUpdate} from '../../provider/engine/apply/options.ts';
 import {proposeUpdate} from '../../provider/engine/apply/replacement.ts';
+import {tryUpdate} from '../../provider/engine/apply/update.ts';
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
-import {checkIfReplacing, checkReplacement} from '../../provider/engine/common/replacement-checks.ts';
+import {
+  checkIfReplacing,
+  checkReplacement,
+  notePlannedCreate,
+} from '../../provider/engine/common/replacement-checks.ts';
 import {forcedReplacements} from '../../provider/engine/common/replacement.ts';
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
@@ -19,7 +24,8 @@ import {isObject, sameJson, UNKNOWN, type Json, type JsonObject} from '../../pro
 import {asDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import type {Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, type Path, type State, type Value} from '../../provider/terraform/value.ts';
-import {lastSeenObject, plannedAnew, plannedIdentity, plannedRevision} from './object.ts';
+import {plannedRevision} from './object-plan.ts';
+import {lastSeenObject, plannedAnew, plannedIdentity} from './object.ts';
 import {errorContextOf, hiddenPathsOf, manifestOf, optionsOf, updateOf} from './state.ts';
 import {trackingOf} from './tracking.ts';
 
@@ -72,6 +78,7 @@ async function tryOnServer(
 export async function planManifestCreate(config: State, session: Session): Promise<Plan> {
   const manifest = manifestOf(config);
   const wanted = wantedBy(manifest);
+  notePlannedCreate(refIn(wanted), session);
   await checkIfReplacing(refIn(wanted), () => successorFor(config, wanted, {}), session);
   await tryOnServer(null, config, wanted, session, (short) => tryCreate(wanted, short));
   return {
@@ -132,7 +139,7 @@ function plannedInPlace(prior: State, config: State, {ref, before, after}: Objec
   const [object, manifest] = [asDynamic(prior.object), manifestOf(config)];
   if (!object || hasUnknown(config.sensitive_fields)) return UNKNOWN;
   const [hidden, wasHidden] = [hiddenPathsOf(config, ref.api), hiddenPathsOf(prior, ref.api)];
-  const revision = {manifest, before, after, hidden, computed: optionsOf(config, manifest).computedPaths ?? []};
+  const revision = {manifest, before, after, hidden};
   // Another version may have other fields, and what was hidden is not in state.
   if (
     !identityIsKnown(manifest, config) ||

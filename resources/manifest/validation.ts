@@ -1,15 +1,14 @@
 // What is wrong with a kubernetes_manifest that can be told without a cluster.
-import {namespaceRefused} from '../../provider/engine/apply/apply.ts';
-import {builtInKind, isClusterWide} from '../../provider/objects/built-in.ts';
+import {namespaceIgnored} from '../../provider/engine/apply/create.ts';
+import {isClusterWide} from '../../provider/objects/built-in.ts';
 import {overlap, parsePaths} from '../../provider/objects/path.ts';
-import {ROLLOUT_KINDS} from '../../provider/objects/readiness.ts';
 import {API_VERSION} from '../../provider/objects/reference.ts';
 import {pathSegment, unmet} from '../../provider/schema/rules.ts';
-import {blockAt, itemsOf, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
+import {itemsOf, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {validate} from '../../provider/schema/validate.ts';
-import {dig, isObject, isScalar, textIn, UNKNOWN, type Json, type JsonObject} from '../../provider/support/json.ts';
+import {dig, isObject, isScalar, textIn, UNKNOWN, type Json} from '../../provider/support/json.ts';
 import {MAX_BYTES} from '../../provider/support/limits.ts';
-import type {Diagnostics} from '../../provider/terraform/diagnostics.ts';
+import {deprecation, type Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {toJson} from '../../provider/terraform/dynamic.ts';
 import type {Path, State} from '../../provider/terraform/value.ts';
 import {argumentShape, pathRule, patternRule} from './arguments.ts';
@@ -26,7 +25,7 @@ export function validateArguments(config: State, diagnostics: Diagnostics): void
     diagnostics.error('Invalid value', detail, ['sensitive_fields']);
   });
   const manifest = toJson(config.manifest);
-  validateWait(config, isObject(manifest) ? manifest : {}, diagnostics);
+  validateWait(config, diagnostics);
   if (manifest !== UNKNOWN) validateManifest(manifest, diagnostics);
 }
 
@@ -55,10 +54,8 @@ function validateManifest(manifest: Json, diagnostics: Diagnostics): void {
     const expectation = isScalar(value) ? value && unmet(pathSegment, String(value)) : value !== UNKNOWN && 'text';
     if (expectation) refuse(`manifest.metadata.${key} must be ${expectation}.`, 'metadata', key);
   }
-  if (textIn(manifest, 'metadata', 'namespace') && isClusterWide(manifest)) {
-    const {summary, detail} = namespaceRefused(String(manifest.kind));
-    diagnostics.error(summary, `manifest.${detail}`, ['manifest', 'metadata', 'namespace']);
-  }
+  if (textIn(manifest, 'metadata', 'namespace') && isClusterWide(manifest))
+    diagnostics.warn(...namespaceIgnored(String(manifest.kind)), ['manifest', 'metadata', 'namespace']);
 }
 
 function bytesIn(json: Json | undefined): number {
@@ -67,25 +64,15 @@ function bytesIn(json: Json | undefined): number {
   return Object.entries(json).reduce((sum, [key, value]) => sum + key.length + bytesIn(value), 0);
 }
 
-function validateWait(config: State, manifest: JsonObject, diagnostics: Diagnostics): void {
+function validateWait(config: State, diagnostics: Diagnostics): void {
   const refuse = (detail: string, path: Path) => diagnostics.error('Invalid wait', detail, path);
   if (config.wait_for != null) {
-    diagnostics.warn('"wait_for" is deprecated', 'Put its fields in a wait block.', ['wait_for']);
+    diagnostics.warn(...deprecation('wait_for', 'Put its fields in a wait block.'), ['wait_for']);
     for (const [path, pattern] of Object.entries(textMapOf(valueAt(config, 'wait_for', 'fields')))) {
       const expectation = unmet(pathRule, path) ?? unmet(patternRule, pattern);
       if (expectation) refuse(`wait_for.fields["${path}"] needs ${expectation}.`, ['wait_for']);
     }
   }
-  const wait = blockAt(config, 'wait') ?? {};
-  const conditions = itemsOf(wait.condition);
-  const ways = [wait.rollout === true, Object.keys(textMapOf(wait.fields)).length, conditions.length];
-  if (ways.filter(Boolean).length > 1) refuse('wait takes only one of rollout, fields and condition.', ['wait']);
-  if (conditions.some(({type}) => !type)) refuse('wait.condition needs a type.', ['wait']);
-  const isKnown = [manifest.apiVersion, manifest.kind].every((text) => text && text !== UNKNOWN);
-  if (wait.rollout === true && isKnown && !ROLLOUT_KINDS.includes(builtInKind(manifest))) {
-    const kinds = ROLLOUT_KINDS.join(', ');
-    refuse(`wait.rollout is for these kinds: ${kinds}. For a ${manifest.kind}, wait for a condition or fields.`, [
-      'wait',
-    ]);
-  }
+  if (itemsOf(valueAt(config, 'wait', 'condition')).some(({type}) => !type))
+    refuse('wait.condition needs a type.', ['wait']);
 }

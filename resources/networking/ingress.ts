@@ -71,5 +71,5 @@ export default resource<k8s.V1Ingress>({
     status: ingressStatus,
     waitForLoadBalancer: bool('Waits until a new Ingress has an address.').default(false).local(),
   },
-  wait: {on: ['create'], option: 'wait_for_load_balancer'},
+  wait: {on: ['create', 'update'], option: 'wait_for_load_balancer'},
 });

@@ -21,5 +21,5 @@ const spec = shape<V1PodDisruptionBudgetSpec>(
 export default resource<V1PodDisruptionBudget>({
   doc: 'A PodDisruptionBudget: limits how many pods of a set are evicted at once.',
   api: namespaced('policy/v1', 'PodDisruptionBudget', 'poddisruptionbudgets'),
-  fields: {metadata: namespacedMetadata(), spec: block('The pods and the limit.', spec).required()},
+  fields: {metadata: namespacedMetadata(rules.pathSegment), spec: block('The pods and the limit.', spec).required()},
 });

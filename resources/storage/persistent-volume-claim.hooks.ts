@@ -3,12 +3,13 @@ import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {EVENTS} from '../../provider/objects/built-in.ts';
 import {refTo} from '../../provider/objects/reference.ts';
-import {clusterWide, dig, objectOf} from '../../provider/schema/index.ts';
+import {clusterWide, dig, objectOf, textIn} from '../../provider/schema/index.ts';
 import {sleep} from '../../provider/support/async.ts';
 import {log} from '../../provider/terraform/log.ts';
 
 const CLASSES = clusterWide('storage.k8s.io/v1', 'StorageClass', 'storageclasses');
 
+const VOLUMES = clusterWide('v1', 'PersistentVolume', 'persistentvolumes');
 const EVENT_DELAY_MS = 1000;
 
 /** Such a claim stays Pending until a pod uses it, and that pod usually waits for this resource. */
@@ -30,8 +31,24 @@ async function waitsForConsumer({spec, metadata}: KubeObject, session: Session):
   }
 }
 
+/** A retained volume still holds the uid of an earlier claim of this name, which would keep this one from binding. */
+async function rebindReleasedVolume({spec, metadata}: KubeObject, session: Session): Promise<void> {
+  const ref = refTo(VOLUMES, textIn(spec, 'volumeName'));
+  // A role that is confined to its namespace cannot read volumes.
+  const volume = ref.name ? await session.client.get(ref, session).catch(() => undefined) : undefined;
+  const {name, namespace, uid = metadata.uid} = objectOf(dig(volume, 'spec', 'claimRef'));
+  const wasThisClaim = name === metadata.name && namespace === metadata.namespace && uid !== metadata.uid;
+  if (!wasThisClaim || dig(volume, 'spec', 'persistentVolumeReclaimPolicy') !== 'Retain') return;
+  await session.client.mergePatch(
+    ref,
+    {metadata: {uid: volume?.metadata.uid}, spec: {claimRef: {uid: null, resourceVersion: null}}},
+    session,
+  );
+}
+
 export const claimHooks: LifecycleHooks = {
   async created(object, state, session) {
+    await rebindReleasedVolume(object, session);
     if (state.wait_until_bound === false || !(await waitsForConsumer(object, session))) return true;
     log('info', `Claim ${object.metadata.name} is bound only when a pod uses it, so it is not waited for`);
     return false;

@@ -40,7 +40,7 @@ scenario('the deprecated form works with a warning, and rewriting it changes not
   await s.fails('plan', controller(s, `template {\nspec {\n${container}\n}\n}`), /needs a metadata block/);
 
   const {warnings} = await s.apply(controller(s, flat));
-  s.t.true(warnings.some((text) => text.startsWith('"container" is deprecated')));
+  s.t.true(warnings.some((text) => text.includes('container is deprecated')));
   const before = await live(s);
   s.t.like(before.spec.template, {
     metadata: {labels: {app: 'web'}},

@@ -26,9 +26,9 @@ export function updateBody(
 ): UpdateBody {
   const {before, after, fieldFacts = []} = update;
   const subject = {wanted: after, object: live, options, record};
-  const kept = manifestDifferences(after, live, isOurManager(options, record)).filter((difference) => {
+  const kept = manifestDifferences(after, live, isOurManager(options, record), before).filter((difference) => {
     const drift = {...difference, ...subject};
-    if (!sameJson(counterpart(before, after, difference.path), follow(after, difference.path))) return false;
+    if (!sameJson(difference.earlier, follow(after, difference.path))) return false;
     // The server dropped this from an earlier write, and will again.
     if (difference.live === undefined && isMutation(drift)) return false;
     // The refresh compared another version, so no plan has seen this difference.
@@ -69,7 +69,11 @@ function hiddenInLists({before, after}: ObjectUpdate, live: KubeObject, options:
 }
 
 /** The value that `before` has for a path into `after`. An item with a name may have moved within its list. */
-function counterpart(before: Json | undefined, after: Json | undefined, [step, ...rest]: FieldPath): Json | undefined {
+export function counterpart(
+  before: Json | undefined,
+  after: Json | undefined,
+  [step, ...rest]: FieldPath,
+): Json | undefined {
   if (step === undefined) return before;
   const next = stepInto(after, step);
   const name = typeof step === 'number' && textIn(next, 'name');

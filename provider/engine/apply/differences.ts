@@ -1,17 +1,35 @@
 // Where a live object is not what a manifest asks for, and who is behind that.
+import {pairByKey} from '../../objects/list-items.ts';
 import {isKubectl} from '../../objects/managers.ts';
 import {Ownership} from '../../objects/ownership.ts';
 import type {FieldPath} from '../../objects/path.ts';
-import {includes, sameContent, sameScalar} from '../../objects/spelling.ts';
+import {sameContent, sameScalar} from '../../objects/spelling.ts';
 import {digest} from '../../support/digest.ts';
-import {dig, isEmptyObject, isObject, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
+import {
+  arrayOf,
+  dig,
+  isEmptyObject,
+  isObject,
+  objectOf,
+  omit,
+  own,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../../support/json.ts';
 
 export interface ManifestDifference {
   /** List items are counted as the manifest has them. */
   path: FieldPath;
   live: Json | undefined;
+  /** What the earlier manifest, if one was given, had in the same place. */
+  earlier?: Json;
   owners: string[];
+  /** It means the same, but another manager holds it in its own spelling, with which ours would conflict. */
+  respelled?: boolean;
 }
+
+type Place = Pick<ManifestDifference, 'path' | 'earlier'> & {ownership: Ownership};
 
 const IS_SELECTOR = /^(selector|(pod|namespace|object|label)Selector|matchLabels)$/;
 
@@ -24,51 +42,61 @@ export function manifestDifferences(
   wanted: JsonObject,
   object: JsonObject,
   isOurs: (manager: string) => boolean,
+  before?: JsonObject,
 ): ManifestDifference[] {
   const found: ManifestDifference[] = [];
-  const note = (path: FieldPath, live: Json | undefined, {owners}: Ownership) => void found.push({path, live, owners});
+  const note = ({path, earlier, ownership}: Place, live: Json | undefined, respelled?: boolean) =>
+    void found.push({path, live, earlier, owners: ownership.owners, respelled});
 
-  function compare(want: Json | undefined, live: Json | undefined, path: FieldPath, ownership: Ownership): void {
+  function compare(want: Json | undefined, live: Json | undefined, place: Place): void {
+    const {path, ownership} = place;
     if (want == null || want === live) return;
     const isTakenWhole = ownership.isAtomic && !ownership.owners.some(isOurs);
-    if (isTakenWhole) return sameContent(want, live, path) ? undefined : note(path, live, ownership);
-    if (isObject(want) && isObject(live)) return compareFields(want, live, path, ownership);
-    if (Array.isArray(want) && Array.isArray(live)) return compareItems(want, live, path, ownership);
-    if (isObject(want) && !isEmptyObject(want) && live === undefined) return compareFields(want, {}, path, ownership);
-    if (!sameScalar(want, live, path)) note(path, live, ownership);
+    if (isTakenWhole) return sameJson(want, live) ? undefined : note(place, live, sameContent(want, live, path));
+    if (isObject(want) && isObject(live)) return compareFields(want, live, place);
+    if (Array.isArray(want) && Array.isArray(live)) return compareItems(want, live, place);
+    if (isObject(want) && !isEmptyObject(want) && live === undefined) return compareFields(want, {}, place);
+    if (!sameScalar(want, live, path)) note(place, live);
+    else if (!ownership.owners.every(isOurs)) note(place, live, true);
   }
 
-  function compareFields(want: JsonObject, live: JsonObject, path: FieldPath, ownership: Ownership): void {
-    for (const key in want) {
-      const actual = own(live, key);
-      if (want[key] !== actual) compare(want[key], actual, [...path, key], ownership.field(key));
-    }
+  function compareFields(want: JsonObject, live: JsonObject, {path, earlier, ownership}: Place): void {
+    const at = (key: string): Place => ({
+      path: [...path, key],
+      earlier: dig(earlier, key),
+      ownership: ownership.field(key),
+    });
+    for (const key in want) if (want[key] !== own(live, key)) compare(want[key], own(live, key), at(key));
     if (!IS_SELECTOR.test(String(path.at(-1)))) return;
-    for (const key in live) {
-      if (own(want, key) === undefined && ownership.field(key).owners.some(isKubectl))
-        note([...path, key], live[key], ownership.field(key));
-    }
+    for (const key in live)
+      if (own(want, key) === undefined && at(key).ownership.owners.some(isKubectl)) note(at(key), live[key]);
   }
 
-  function compareItems(want: Json[], live: Json[], path: FieldPath, ownership: Ownership): void {
-    const keys = ownership.listKeys;
+  function compareItems(want: Json[], live: Json[], place: Place): void {
+    const {path, ownership} = place;
+    const [keys, was] = [ownership.listKeys, arrayOf(place.earlier)];
     if (!keys) {
-      if (want.length !== live.length) return note(path, live, ownership);
-      return want.forEach((item, i) => compare(item, live[i], [...path, i], ownership));
+      if (want.length !== live.length) return note(place, live);
+      const earlier = (i: number) =>
+        was.length === want.length && dig(was[i], 'name') === dig(want[i], 'name') ? was[i] : undefined;
+      return want.forEach((item, i) => compare(item, live[i], {path: [...path, i], earlier: earlier(i), ownership}));
     }
-    const unmatched = [...live];
+    const [positions, earlierPositions] = [pairByKey(keys, want, live), pairByKey(keys, want, was)];
     want.forEach((item, i) => {
       if (item === null) return;
-      const at = unmatched.findIndex((other) =>
-        keys.length ? keys.every((key) => includes(dig(other, key), dig(item, key))) : sameJson(other, item),
-      );
-      const [match] = at < 0 ? [] : unmatched.splice(at, 1);
-      if (match === undefined) note([...path, i], undefined, ownership.item(item));
-      else compare(item, match, [...path, i], ownership.item(match));
+      const match = live[positions[i] ?? -1];
+      const at = {
+        path: [...path, i],
+        earlier: was[earlierPositions[i] ?? -1],
+        ownership: ownership.item(match ?? item),
+      };
+      if (match === undefined) note(at, undefined);
+      else compare(item, match, at);
     });
   }
 
-  // The manifest's version may be another than the one that was read.
-  compareFields({...wanted, apiVersion: undefined}, object, [], Ownership.of(object));
+  // The manifest's version may be another than the one that was read, and a cluster-wide object ignores its namespace.
+  const compared = {...wanted, apiVersion: undefined, metadata: omit(objectOf(wanted.metadata), ['namespace'])};
+  compareFields(compared, object, {path: [], earlier: before, ownership: Ownership.of(object)});
   return found;
 }

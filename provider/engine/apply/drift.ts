@@ -1,15 +1,15 @@
 // Tells a hand edit from what the cluster did to our own write, and shows the edit in the manifest.
-import {isSecret} from '../../objects/built-in.ts';
+import {builtInKind, isSecret} from '../../objects/built-in.ts';
 import {wantedBy} from '../../objects/content.ts';
-import {isKubectl, isSameObject} from '../../objects/managers.ts';
+import {isAksExemption, isKubectl, isSameObject} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {follow, formatApiPath, overlapsAny, withValue, type FieldPath} from '../../objects/path.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {followingShifts, sensitivePaths} from '../../objects/sensitive.ts';
-import {includes} from '../../objects/spelling.ts';
+import {includes, sameAmount, sameContent} from '../../objects/spelling.ts';
 import {CLAIM_SIZE, isGrownByOthers} from '../../objects/storage.ts';
 import {decide, type Decision} from '../../support/decision.ts';
-import {objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
+import {arrayOf, dig, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {log} from '../../terraform/log.ts';
 import {manifestDifferences, pathHash, type ManifestDifference} from './differences.ts';
 import {EMPTY_RECORD, isOurManager, type ApplyOptions, type ApplyRecord} from './options.ts';
@@ -36,8 +36,27 @@ export const isMutation = (it: ManifestDrift): boolean =>
 const isByController = ({live, owners, options, record}: ManifestDrift) =>
   live !== undefined && !owners.every(isOurManager(options, record)) && !owners.some(isKubectl);
 
+function onlyGainedTerms(selector: Json | undefined, live: Json | undefined): boolean {
+  const [ours = [], all = []] = [selector, live].map((json) => arrayOf(dig(json, 'matchExpressions')));
+  return (
+    sameContent(dig(selector, 'matchLabels') ?? {}, dig(live, 'matchLabels') ?? {}) &&
+    ours.every((term) => all.some((other) => sameContent(term, other)))
+  );
+}
+
 export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> = {
   rules: [
+    {name: 'it is another spelling of the same value', when: ({respelled}) => respelled, verdict: 'ignore'},
+    {
+      name: 'an operator wrote the same duration or quantity in its own way',
+      when: (it) => !builtInKind(it.object) && isByController(it) && sameAmount(follow(it.wanted, it.path), it.live),
+      verdict: 'ignore',
+    },
+    {
+      name: 'an autoscaler set the count',
+      when: (it) => formatApiPath(it.path) === 'spec.replicas' && isByController(it),
+      verdict: 'ignore',
+    },
     {
       name: 'it is under computed_fields',
       when: ({path, options}) => overlapsAny(path, options.computedPaths ?? []),
@@ -46,6 +65,11 @@ export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> =
     {
       name: 'a controller changed a label or annotation',
       when: (it) => !it.options.computedPaths && overlapsAny(it.path, COMPUTED_BY_DEFAULT) && isByController(it),
+      verdict: 'ignore',
+    },
+    {
+      name: 'AKS adds it to every webhook',
+      when: (it) => isAksExemption(it.path, it.owners) && onlyGainedTerms(follow(it.wanted, it.path), it.live),
       verdict: 'ignore',
     },
     {name: 'admission answered our write with it', when: isMutation, verdict: 'ignore'},
@@ -58,6 +82,20 @@ export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> =
   ],
   otherwise: {name: 'a value that the manifest sets changed', verdict: 'show'},
 };
+
+/** The record of a write that made `stored` of `wanted`. `keptEdits` are the hashes of differences that were others' edits. */
+export function recordOfWrite(
+  wanted: JsonObject,
+  stored: KubeObject,
+  options: ApplyOptions,
+  authors: readonly string[] = [],
+  keptEdits: string[] = [],
+): ApplyRecord {
+  const mutated = manifestDifferences(wanted, stored, isOurManager(options, {authors}))
+    .filter(({respelled}) => !respelled)
+    .map(pathHash);
+  return {uid: stored.metadata.uid, mutated: mutated.filter((hash) => !keptEdits.includes(hash)), authors};
+}
 
 /** For an object with no record of its write. `earliest` is the first sight of what the server made of the manifest. */
 export function inferRecord(

@@ -22,6 +22,8 @@ export interface Handover {
   after: JsonObject;
   /** A create's nonce, which is to stay on record. */
   nonce?: string;
+  /** Versions that are no longer served. An entry in one of them is taken to be in the object's own. */
+  lostVersions?: readonly string[];
 }
 
 const POD_SPECS = ['spec.template.spec', 'spec.jobTemplate.spec.template.spec'].map((path) => path.split('.'));
@@ -46,12 +48,13 @@ export function derivedFields({before, after}: Pick<Handover, 'before' | 'after'
 
 /** The managed fields that the object should have before the next apply; undefined if it has them. */
 export function handedOver(live: KubeObject, handover: Handover): ManagedFieldsEntry[] | undefined {
-  const {manager, predecessors, before, after, nonce} = handover;
+  const {manager, predecessors, before, after, nonce, lostVersions = []} = handover;
   const entries = live.metadata.managedFields ?? [];
   const current = appliedEntry(live, manager);
   const others: ManagedFieldsEntry[] = nonce ? [nonceEntry(nonce, live.apiVersion)] : [];
   let ours: FieldSet = derivedFields(handover, live).map(fieldAt).reduce(union, {});
-  for (const entry of entries) {
+  for (const stored of entries) {
+    const entry = lostVersions.includes(stored.apiVersion ?? '') ? {...stored, apiVersion: live.apiVersion} : stored;
     const {manager: name = '', fieldsV1: fields = {}} = entry;
     const isReplaced =
       name === manager || name === UNRECORDED_MANAGER || isProvisional(name) || predecessors.includes(name);
@@ -76,6 +79,7 @@ export function handedOver(live: KubeObject, handover: Handover): ManagedFieldsE
   };
   const arranged = [{time: new Date().toISOString().replace(/\.\d+/, ''), ...mine}, ...others];
   const unchanged =
+    !lostVersions.length &&
     sameJson(ours, current?.fieldsV1 ?? {}) &&
     sameJson(
       others,

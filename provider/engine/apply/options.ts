@@ -3,7 +3,7 @@ import type {FieldFacts} from '../../objects/immutability.ts';
 import {isProvisional} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import type {FieldPath} from '../../objects/path.ts';
-import type {NamedRef} from '../../objects/reference.ts';
+import type {NamedRef, ObjectRef} from '../../objects/reference.ts';
 
 export interface ApplyOptions {
   manager: string;
@@ -40,6 +40,12 @@ export interface ObjectUpdate {
   previousManager: string;
   /** The declaration's, for a built-in kind. */
   fieldFacts?: readonly FieldFacts[];
+}
+
+export interface Applied {
+  ref: ObjectRef;
+  stored: KubeObject;
+  record: ApplyRecord;
 }
 
 export const isOurManager =

@@ -1,5 +1,7 @@
 // Waits for what a write lacks and another resource of the same apply may be about to make.
-import {KindNotServedError} from '../../kube/index.ts';
+import {hasStatus, KindNotServedError} from '../../kube/index.ts';
+import {builtInKind} from '../../objects/built-in.ts';
+import type {KindName} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {hasReason, type ErrorContext} from '../common/failures.ts';
@@ -17,6 +19,8 @@ export interface WriteProgress {
 
 /** Counted from the last progress of any manifest, since the prerequisite may be queued behind others. */
 const PATIENCE_SECONDS = 30;
+/** A refusal that an upgrade of the definition would cure is more often a mistake, so it is not waited out for long. */
+const UPGRADE_PATIENCE_MS = 3000;
 const LONGEST_PAUSE_MS = 1000;
 
 function missingPrerequisite(error: unknown): string | undefined {
@@ -27,13 +31,17 @@ function missingPrerequisite(error: unknown): string | undefined {
   return account ? `The ${account[0].replace('not found', 'does not exist')}.` : undefined;
 }
 
+const missedInVain = () => new Set<string>();
+
 export async function awaitingPrerequisites<T>(
+  api: KindName,
   context: ErrorContext,
   progress: WriteProgress,
   session: Session,
   write: () => Promise<T>,
 ): Promise<T> {
   let missing: string | undefined;
+  const givenUp = session.clusterState.get(missedInVain);
   for (let round = 0; ; round++) {
     try {
       if (round) await progress.pause(Math.min(50 * 2 ** round, LONGEST_PAUSE_MS), session.signal);
@@ -43,10 +51,15 @@ export async function awaitingPrerequisites<T>(
     } catch (error) {
       const ranOut = error instanceof Timeout;
       if (!ranOut) missing = missingPrerequisite(error);
+      const mayFitSoon =
+        !builtInKind(api) && hasStatus(error, 400, 422) && !/denied (the )?request/.test(error.message);
+      if (mayFitSoon && progress.stalledMs() < UPGRADE_PATIENCE_MS) continue;
       if (!missing) throw error;
       if (!round) log('info', `Waiting to ${context.action}. ${missing}`);
       if (ranOut) throw neverCame(context, missing, error.limit);
-      if (progress.stalledMs() > PATIENCE_SECONDS * 1000) throw neverCame(context, missing, `${PATIENCE_SECONDS}s`);
+      // At a low parallelism, each batch would otherwise wait anew for the same thing.
+      if (progress.stalledMs() > PATIENCE_SECONDS * 1000) givenUp.add(missing);
+      if (givenUp.has(missing)) throw neverCame(context, missing, `${PATIENCE_SECONDS}s`);
     }
   }
 }

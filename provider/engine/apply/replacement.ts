@@ -11,8 +11,8 @@ import {celImmutableChanges} from '../../objects/transition-rules.ts';
 import {withStandIns} from '../../objects/unknowns.ts';
 import {dig, isObject, textIn, UNKNOWN, type Json, type JsonObject} from '../../support/json.ts';
 import type {ProposedUpdate} from '../common/replacement.ts';
-import {namespaceRefused, tryUpdate} from './apply.ts';
 import type {ApplyOptions, ApplyRecord, ObjectUpdate} from './options.ts';
+import {tryUpdate} from './update.ts';
 
 const identityChange = (path: FieldPath, value: Json | undefined): ImmutableChange[] => [
   {path, reason: 'identity', unknown: value === UNKNOWN},
@@ -25,7 +25,7 @@ export function identityChanges({ref, before, after}: ObjectUpdate): ImmutableCh
   if (api.kind && api.kind !== ref.api.kind) return identityChange(['kind'], api.kind);
   if (api.apiVersion && groupOf(api) !== groupOf(ref.api)) return identityChange(['apiVersion'], api.apiVersion);
   if (!isObject(after.metadata)) return [];
-  if (namespace && !ref.namespace) throw namespaceRefused(ref.api.kind);
+
   if (ref.namespace && (given('namespace') === UNKNOWN || (namespace ?? DEFAULT_NAMESPACE) !== ref.namespace))
     return identityChange(['metadata', 'namespace'], given('namespace'));
   if (given('name') != null) return name === ref.name ? [] : identityChange(['metadata', 'name'], given('name'));
@@ -70,13 +70,7 @@ export function proposeUpdate(
         isUnseen(change) ? {...change, reason: 'unsure'} : change,
       );
     },
-    tryUpdate: (_live, candidates, session) =>
-      tryUpdate(
-        {...update, after: withStandIns(after, before).value as KubeObject},
-        options,
-        record,
-        session,
-        candidates.map(({path}) => path),
-      ),
+    tryUpdate: (live, session) =>
+      tryUpdate({...update, after: withStandIns(after, before).value as KubeObject}, options, record, session, live),
   };
 }

@@ -1,10 +1,12 @@
 // The requests of an update.
 import {withoutGaps} from '../../objects/content.ts';
-import {mergePatch} from '../../objects/merge-patch.ts';
 import type {KubeObject, ObjectMeta} from '../../objects/object.ts';
-import type {ObjectRef} from '../../objects/reference.ts';
+import {describeRef, type ObjectRef} from '../../objects/reference.ts';
 import type {JsonObject} from '../../support/json.ts';
-import {placedAt, sendingConverted} from '../common/create.ts';
+import {log} from '../../terraform/log.ts';
+import {retryingConflicts} from '../common/conflicts.ts';
+import {fetchSame} from '../common/live.ts';
+import {placedAt, sendingConverted} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
 import {handedOver, type Handover} from './handover.ts';
 
@@ -38,15 +40,19 @@ export function serverSideApply(
   );
 }
 
-/** What the object would be after an edit. A merge patch removes a field whoever owns it, so this needs no handover. */
-export function mergeAsDryRun(
+/** Leaves what was just written with our manager, as if it had been applied. */
+export function claimFields(
   ref: ObjectRef,
-  before: JsonObject,
-  after: JsonObject,
+  written: KubeObject,
+  handover: Handover,
   session: Session,
 ): Promise<KubeObject> {
-  const patch = mergePatch(withoutGaps(before), bodyFor(ref, after)) as KubeObject;
-  return sendingConverted(ref.api, patch, session, (sent) =>
-    session.client.mergePatch(ref, sent, {...session, dryRun: true, fieldValidation: 'Strict'}),
-  );
+  let attempts = 0;
+  return retryingConflicts(session, async () =>
+    handOver(ref, attempts++ ? await fetchSame(ref, written.metadata.uid, session) : written, handover, session),
+  ).catch(() => {
+    // The write has taken place, and the caller must learn of it. The next update makes up for this.
+    log('warn', `The fields of ${describeRef(ref)} stay under a provisional manager until its next update.`);
+    return written;
+  });
 }

@@ -11,7 +11,7 @@ import {
   type Readiness,
 } from '../../objects/readiness.ts';
 import {goRegExp} from '../../support/go-regexp.ts';
-import {isScalar, type JsonObject} from '../../support/json.ts';
+import {dig, isScalar, type JsonObject} from '../../support/json.ts';
 import type {ApplyOptions} from './options.ts';
 
 /** What must hold before a write counts as done. */
@@ -38,7 +38,19 @@ export function readinessCheck(
     ...Object.entries(fields).map(([path, pattern]) => hasField(path, pattern, options)),
   ];
   if (!checks.length) return undefined;
-  return (object) => checks.map((check) => check(object)).find(({ready}) => !ready) ?? READY;
+  return (object) => {
+    if (isStale(object.status, object)) return readinessOf(object);
+    const unmet = checks.map((check) => check(object)).find(({ready}) => !ready);
+    // What is waited for may be a failure, so the object's own verdict counts only while that has not come.
+    return unmet ? (finalFailureOf(object) ?? unmet) : READY;
+  };
+}
+
+function finalFailureOf(object: JsonObject): Readiness | undefined {
+  if (builtInKind(object) === 'Pod' && dig(object, 'status', 'phase') === 'Succeeded')
+    return failed('It has run to its end');
+  const readiness = readinessOf(object);
+  return !readiness.ready && readiness.failed ? readiness : undefined;
 }
 
 function hasCondition(type: string, status: string): Check {

@@ -35,7 +35,14 @@ export const causesOfStall = (object: KubeObject, session: Session): Promise<str
     ]);
     const stuck = pods.filter((pod) => !isSettled(pod));
     const refusal = conditionOf(object, 'ReplicaFailure');
-    const own = object.kind === 'Pod' ? [] : warningsAbout(uid, events).slice(0, 2);
+    // A failed Job's reason has been given already.
+    const given = `${conditionOf(object, 'Failed').reason}:`;
+    const own =
+      object.kind === 'Pod'
+        ? []
+        : warningsAbout(uid, events)
+            .filter((line) => !line.startsWith(given))
+            .slice(0, 2);
     return [
       ...(refusal.status === 'True' ? [`Pods cannot be created: ${refusal.message}`] : own),
       ...describePods(stuck, events),
@@ -60,6 +67,9 @@ async function holders(object: KubeObject, session: Session): Promise<string[]> 
   const {namespace, name} = object.metadata;
   if (object.kind === 'Pod')
     return object.metadata.finalizers?.length ? [] : ['Its node has not confirmed that it stopped.'];
+  const claim = objectOf(dig(object, 'spec', 'claimRef'));
+  if (object.kind === 'PersistentVolume' && dig(object, 'status', 'phase') === 'Bound')
+    return [`It waits for the claim ${claim.namespace}/${claim.name}, which is bound to it.`];
   const pods =
     object.kind === CLAIMS.kind
       ? (await collect(PODS, {namespace}, session)).filter((pod) => claimsOf(pod).includes(name ?? ''))

@@ -11,7 +11,7 @@ import {CLAIM_SIZE, claimTemplatesOf, grownClaimTemplates, sizeOf, withSizeOf} f
 import {dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
-import {createStrictly} from './create.ts';
+import {createStrictly} from './post.ts';
 import {hasReason} from './failures.ts';
 import type {Session} from './session.ts';
 import {withTimeLimit} from './time-limit.ts';

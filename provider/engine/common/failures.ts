@@ -3,7 +3,7 @@ import {ApiError, ConfigError, KindNotServedError, UncertainCreateError, Unreach
 import {parseApiPath, type FieldPath} from '../../objects/path.ts';
 import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {redact} from '../../support/redact.ts';
-import {Problem} from '../../terraform/diagnostics.ts';
+import {DEPRECATED, Problem} from '../../terraform/diagnostics.ts';
 import {formatPath, type Path} from '../../terraform/value.ts';
 import {Timeout} from './time-limit.ts';
 
@@ -67,6 +67,13 @@ export function alreadyExists(ref: NamedRef, type: string, id: string, cluster?:
     'It was left untouched. To manage it with this resource, import it:\n\n' +
       `  import {\n    to = ${type}.NAME\n    id = ${fullId}\n  }`,
   );
+}
+
+/** Terraform folds warnings that share a summary, so that has the matter, and the detail its particulars. */
+export function clusterWarning(text: string): [summary: string, detail: string] {
+  if (/deprecated/i.test(text)) return [DEPRECATED, text];
+  const [matter = text] = text.replace(/^[\w.[\]/-]+: /, '').split(/ ?[":;(,]|\. /);
+  return [`The cluster warns: ${matter.slice(0, 80) || 'see below'}`, text];
 }
 
 export const unknownField = (field: string) =>

@@ -17,6 +17,15 @@ export function noteRefreshed(ref: NamedRef, stored: () => JsonObject, session: 
   session.clusterState.get(refreshedObjects).set(keyOf(ref), deletesData(ref.api) ? stored : undefined);
 }
 
+const plannedCreates = () => new Set<string>();
+
+export const notePlannedCreate = (ref: NamedRef, session: Session): void =>
+  void session.clusterState.get(plannedCreates).add(keyOf(ref));
+
+/** Whether this run makes the object anew. Terraform plans a resource after those that it depends on. */
+export const isPlannedAnew = (ref: NamedRef, session: Session): boolean =>
+  session.clusterState.get(plannedCreates).has(keyOf(ref));
+
 /** What a plan owes its reader before it replaces an object, given as state has it. One that is not ours is not deleted. */
 export async function checkReplacement(
   replaced: {stored: JsonObject; isOurs: boolean; successor(): Successor},

@@ -16,7 +16,7 @@ export interface ProposedUpdate {
   /** What the declarations say. Gets the live object once it has been read; until then, state stands in for it. */
   candidates(live?: KubeObject): ImmutableChange[];
   /** Sends the update as a dry run. */
-  tryUpdate(live: KubeObject, candidates: ImmutableChange[], session: Session): Promise<unknown>;
+  tryUpdate(live: KubeObject, session: Session): Promise<unknown>;
   /** The attribute behind a field. */
   locate(path: FieldPath): Path;
 }
@@ -61,7 +61,7 @@ async function readIfPossible({ref, uid}: ProposedUpdate, session: Session): Pro
 async function judgedByServer(update: ProposedUpdate, live: KubeObject, changes: ImmutableChange[], session: Session) {
   if (changes.some(({unknown, reason}) => unknown || reason === 'ineffective')) return withoutServer(changes);
   const result = await dryRun('update', update.ref, {...session, onWarning: undefined}, (short) =>
-    update.tryUpdate(live, changes, short),
+    update.tryUpdate(live, short),
   );
   log(
     'debug',

@@ -24,11 +24,17 @@ export const schemaIfAny = (kind: KindName, session: Session): Promise<KindSchem
     .then((api) => schemaOf(api, session))
     .catch(() => undefined);
 
+const definitionPath = (name: string) => `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${name}`;
+
+/** For a definition that has just been written. */
+export const forgetDefinition = (name: string, {clusterState}: Session): void =>
+  void clusterState.get(documents).delete(definitionPath(name));
+
 /** A custom kind's definition is far smaller than its group's document, and is there as soon as the kind is. */
 async function definedSchemaOf(api: ApiKind, session: Session): Promise<KindSchema | undefined> {
   if (builtInKind({...api})) return undefined;
   const [group, version] = api.apiVersion.split('/');
-  const path = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${api.plural}.${group}`;
+  const path = definitionPath(`${api.plural}.${group}`);
   const versions = arrayOf(dig(await readDocument(path, session), 'spec', 'versions'));
   const root = dig(
     versions.find((entry) => dig(entry, 'name') === version),
@@ -55,9 +61,10 @@ function readDocument(path: string, {client, signal, clusterState}: Session): Pr
   // Others may be waiting for it, so it does not end with this caller.
   const reading =
     known.get(path) ??
-    client.getJson(path, {signal: new AbortController().signal, retry: 'short'}).catch((error: unknown) => {
-      if (!(error instanceof ApiError) || error.status >= 429) known.delete(path);
-      return error instanceof ApiError ? undefined : Promise.reject(error);
+    client.getJson(path, {signal: new AbortController().signal}).catch((error: unknown) => {
+      if (error instanceof ApiError && error.status < 429) return undefined;
+      known.delete(path);
+      throw error;
     });
   known.set(path, reading);
   return abortable(reading, signal);

@@ -6,7 +6,7 @@ import {follow, overlapsAny, parseApiPath, withValue, type FieldPath} from '../.
 import {describeRef, refIn, type NamedRef} from '../../objects/reference.ts';
 import type {WithStandIns} from '../../objects/unknowns.ts';
 import {objectOf, type Json, type JsonObject} from '../../support/json.ts';
-import {createStrictly} from './create.ts';
+import {createStrictly} from './post.ts';
 import {dryRun, refusalsIn} from './dry-run.ts';
 import {hasReason, type ErrorContext} from './failures.ts';
 import {resolveRef} from './live.ts';

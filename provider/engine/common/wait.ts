@@ -1,6 +1,8 @@
 import type {KubeObject, ObjectRef} from '../../kube/index.ts';
-import type {Readiness} from '../../objects/readiness.ts';
+import {builtInKind, EVENTS} from '../../objects/built-in.ts';
+import {failedBefore, type Readiness} from '../../objects/readiness.ts';
 import {describeRef} from '../../objects/reference.ts';
+import {dig} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {causesOfStall, causesOfStuckDelete} from './causes.ts';
@@ -24,7 +26,7 @@ export interface Outcome {
 export async function waitUntilReady(
   ref: ObjectRef,
   from: KubeObject,
-  {until, mayVanish, note}: {until(object: KubeObject): Readiness; mayVanish?: boolean; note: string},
+  {until, note}: {until(object: KubeObject): Readiness; note: string},
   session: Session,
 ): Promise<Outcome> {
   let object = from;
@@ -36,11 +38,12 @@ export async function waitUntilReady(
   try {
     for await (const seen of session.client.watch(ref, {...session, from})) {
       if (!seen || seen.metadata.uid !== from.metadata.uid) {
-        return mayVanish ? {object} : failed('was deleted before it became ready');
+        return (await completedUnseen(object, session)) ? {object} : failed('was deleted before it became ready');
       }
       const readiness = until((object = seen));
       if (readiness.ready) break;
-      if (readiness.failed) return failed('failed', `${readiness.reason}.`, await causesOfStall(object, session));
+      if (readiness.failed && !failedBefore(seen, from))
+        return failed('failed', `${readiness.reason}.`, await causesOfStall(object, session));
       if (readiness.reason !== reason) log('info', `Waiting for ${describeRef(ref)}: ${(reason = readiness.reason)}`);
     }
     return {object};
@@ -52,6 +55,22 @@ export async function waitUntilReady(
     const explained = explainFailure(error, {action: 'wait'});
     return failed('could not be waited for', progress, explained instanceof Problem ? explained.detail : String(error));
   }
+}
+
+/** Whether a Job that is gone had completed. Its time to live may remove it between two looks, which leaves only an event. */
+async function completedUnseen(last: KubeObject, session: Session): Promise<boolean> {
+  if (builtInKind(last) !== 'Job' || dig(last, 'spec', 'ttlSecondsAfterFinished') == null) return false;
+  const {namespace, uid, deletionTimestamp} = last.metadata;
+  const events = session.client.list(EVENTS, {
+    ...session,
+    namespace,
+    fieldSelector: `involvedObject.uid=${uid},reason=Completed`,
+  });
+  return events.next().then(
+    ({done}) => !done,
+    // Without the right to list events, only a deletion that was seen under way is known to be someone's own.
+    () => !deletionTimestamp,
+  );
 }
 
 /** Deletes an object, if it is still the same one, and waits until it is gone. */

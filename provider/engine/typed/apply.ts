@@ -83,7 +83,7 @@ async function awaitReadiness({kind, change}: TypedWrite, stored: KubeObject, se
   }
 
   const note = prior ? RETRY_NOTE : TAINT_NOTE;
-  const {object, problem} = await waitUntilReady(ref, stored, {until, mayVanish: kind.wait.mayVanish, note}, session);
+  const {object, problem} = await waitUntilReady(ref, stored, {until, note}, session);
   if (problem) session.diagnostics.caught(problem);
   return {object, ready: !problem};
 }

@@ -7,7 +7,7 @@ import {isNested, looseShape, mapFields, type Shape} from '../../schema/shape.ts
 import {blockAt, isBlank} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
 import {validate} from '../../schema/validate.ts';
-import {Problem} from '../../terraform/diagnostics.ts';
+import {deprecation, Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
 import {untilCreated} from '../common/background-creates.ts';
 import {withErrorContext} from '../common/failures.ts';
@@ -43,7 +43,9 @@ function lookupShape({members, fields}: Shape, {arguments: accepted = [], extra}
     const field = fields[api];
     if (!field || local) continue;
     if (name === 'metadata') declared[api] = optional(field).with({required: true, max: 1});
-    else declared[api] = accepted.includes(name) ? optional(field) : result(field);
+    else if (!accepted.includes(name)) declared[api] = result(field);
+    // Terraform plans a block as empty while the read is put off. An attribute is unknown then, and still takes block syntax.
+    else declared[api] = isNested(field.traits) ? result(field).with({settable: true}) : optional(field);
   }
   return looseShape({...declared, ...extra});
 }
@@ -61,7 +63,7 @@ export function typedDataSource(
     schema: {version: 0, block: {...block, deprecated: name.supersededBy ? true : undefined}},
 
     validate(config, diagnostics) {
-      if (name.supersededBy) diagnostics.warn(`${name.type} is deprecated`, `Use ${name.supersededBy}.`);
+      if (name.supersededBy) diagnostics.warn(...deprecation(name.type, `Use ${name.supersededBy}.`));
       validate(shape, config, diagnostics);
     },
 

@@ -8,7 +8,7 @@ import {textAt} from '../../schema/state.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {hasUnknown, type Path, type State} from '../../terraform/value.ts';
 import {checkOnServer} from '../common/dry-run.ts';
-import {checkIfReplacing, checkReplacement} from '../common/replacement-checks.ts';
+import {checkIfReplacing, checkReplacement, notePlannedCreate} from '../common/replacement-checks.ts';
 import {forcedReplacements, type ProposedUpdate} from '../common/replacement.ts';
 import type {Session} from '../common/session.ts';
 import type {Successor} from '../common/successor.ts';
@@ -61,13 +61,16 @@ export async function planChange(
         immutableFieldsIn(kind.fieldFacts, live ? {...edit, live: kind.modelOf(live, prior)} : edit).changes.filter(
           (change) => !keepsInPlace(pathOf(change)),
         ),
-      tryUpdate: (live, _candidates, short) => trialWrite(prior).write.update(live, short, true),
+      tryUpdate: (live, short) => trialWrite(prior).write.update(live, short, true),
       locate: (path) => pathOf({path}),
     };
     forced = await forcedReplacements(update, session);
     if (forced.length)
       await checkReplacement({stored: kind.expand(prior), isOurs: !privateState.foundUid, successor}, session);
-  } else if (!prior && !kind.existing) await checkIfReplacing(ref, successor, session);
+  } else if (!prior && !kind.existing) {
+    notePlannedCreate(ref, session);
+    await checkIfReplacing(ref, successor, session);
+  }
 
   const isTried =
     state !== prior && !forced.length && !session.diagnostics.failed && !kind.secretValues && (prior || !kind.existing);

@@ -6,7 +6,7 @@ import {textAt, textMapOf} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
 import {validate} from '../../schema/validate.ts';
 import {objectOf, type Json} from '../../support/json.ts';
-import {Problem} from '../../terraform/diagnostics.ts';
+import {deprecation, Problem} from '../../terraform/diagnostics.ts';
 import type {Identity, Stored} from '../../terraform/provider.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
 import type {Path, State} from '../../terraform/value.ts';
@@ -54,8 +54,7 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     validate(config, diagnostics) {
       if (supersededBy) {
         diagnostics.warn(
-          `${type} is deprecated`,
-          `Use ${supersededBy}. A moved block renames it without touching the object.`,
+          ...deprecation(type, `Use ${supersededBy}. A moved block renames it without touching the object.`),
         );
       }
       validate(layout.shape, config, diagnostics);

@@ -1,12 +1,13 @@
 import {
   arrayOf,
   blockAt,
+  DEPRECATED,
   flatten,
+  hasUnknownLength,
   isBlank,
   isNested,
   isObject,
   isState,
-  hasUnknownLength,
   itemsOf,
   objectOf,
   own,
@@ -105,8 +106,8 @@ export function checkInitAnnotation(pod: State, report: Report): void {
     );
   }
   report.warn(
-    'The init containers annotation is deprecated',
-    `Kubernetes no longer reads ${INIT_ANNOTATION}. Its containers are sent as init containers, and any ` +
+    DEPRECATED,
+    `The init containers annotation is deprecated: Kubernetes no longer reads ${INIT_ANNOTATION}. Its containers are sent as init containers, and any ` +
       'init_container blocks are ignored. Write them as init_container blocks instead.',
     path,
   );

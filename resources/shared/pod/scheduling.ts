@@ -63,7 +63,9 @@ export const taintEffect = oneOf('What the taint does to pods.', 'NoSchedule', '
 
 export const toleration = shape<V1Toleration>({
   key: string("The taint's key; unset for all."),
-  operator: oneOf('Whether its value must match too.', 'Equal', 'Exists').default('Equal').equalsUnset('Equal'),
+  operator: oneOf('How its value is tested. `Lt` and `Gt` need Kubernetes 1.35.', 'Equal', 'Exists', 'Lt', 'Gt')
+    .default('Equal')
+    .equalsUnset('Equal'),
   value: string("The taint's value."),
   effect: taintEffect,
   tolerationSeconds: intAsString('For how long a `NoExecute` taint is borne; unset for ever.'),

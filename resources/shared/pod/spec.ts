@@ -132,6 +132,11 @@ export const podSpec = shape<k8s.V1PodSpec>(
       'name',
     ).bowlineOnly(),
     priorityClassName: string("The pod's PriorityClass."),
+    preemptionPolicy: oneOf(
+      "Whether it may evict pods of a lower priority. It must agree with the pod's class.",
+      'PreemptLowerPriority',
+      'Never',
+    ).bowlineOnly(),
     runtimeClassName: string("The pod's RuntimeClass."),
     os: block(
       'The operating system that the pod needs.',
@@ -141,7 +146,7 @@ export const podSpec = shape<k8s.V1PodSpec>(
     serviceAccount: unsupported('The older name of serviceAccountName.'),
     ephemeralContainers: unsupported('They are added through a subresource, for debugging.'),
     overhead: FROM_CLASS,
-    preemptionPolicy: FROM_CLASS,
+
     priority: FROM_CLASS,
   },
   {check: checkContainers},

@@ -1,6 +1,7 @@
 // The first look at an object that was imported, or whose state another provider wrote.
 import {
   authorsOf,
+  isAksExemption,
   isControlPlane,
   isKubectl,
   isStamp,
@@ -58,6 +59,7 @@ export function foreignPaths(shape: Shape, live: JsonObject, imported: boolean):
   const isForeign = (difference: FieldDifference) => {
     const {additions, ownership, apiPath, entry} = difference;
     if (additions === 'keep' || isControllerFilled(difference, live)) return true;
+    if (difference.member.api === 'matchExpressions' && isAksExemption(apiPath, ownership.writers)) return true;
     if (isClusterEntry(difference, live)) return imported || !isAuthored(difference) || isRestart(entry, ownership);
     if (additions === 'show' || UNTRACKED.test(formatApiPath(apiPath)) || isAuthored(difference)) return false;
     return additions !== 'show-unless-admission' || ownership.writers.length === 0;

@@ -1,5 +1,5 @@
 // What a refresh shows. docs/drift.md explains the rules.
-import {isKubectl, isTerraform, managedFieldsOf} from '../../../objects/managers.ts';
+import {isAksExemption, isKubectl, isTerraform, managedFieldsOf} from '../../../objects/managers.ts';
 import {formatApiPath, overlap} from '../../../objects/path.ts';
 import {CLAIM_SIZE, isGrownByOthers} from '../../../objects/storage.ts';
 import {normalize} from '../../../schema/equivalence.ts';
@@ -94,6 +94,11 @@ export const driftDecision: Decision<DriftCase, DriftVerdict> = {
     {
       name: 'it was there when the object was adopted',
       when: (it) => it.isAddition && it.earlier?.admitted?.[it.path] === ADOPTED,
+      verdict: 'ignore',
+    },
+    {
+      name: 'AKS adds it to every webhook',
+      when: (it) => it.isAddition && isAksExemption(it.apiPath, it.ownership.writers),
       verdict: 'ignore',
     },
     {name: 'admission answered our write with it', when: isAdmitted, verdict: 'ignore'},

@@ -156,7 +156,8 @@ function planItems(
     keyMembers ? item : planBlock(shape, item, undefined, position, context.withoutReports()),
   );
   const matches = align(member, fresh.map(identifying), priorObjects);
-  const unclaimed = priors.flatMap((_, index) => (matches.includes(index) ? [] : [index]));
+  const [claimed, sourceOf] = [new Set(matches), new Map(settled.map((item, i) => [item, matches[i]]))];
+  const unclaimed = priors.flatMap((_, index) => (claimed.has(index) ? [] : [index]));
 
   // The private state's name for an item depends on how all of them turn out, so it is asked for after they are planned.
   const planned: State[] = [];
@@ -171,7 +172,7 @@ function planItems(
     if (source !== undefined) using.takesOver(at);
     return planBlock(shape, item, priors[source ?? -1], at, using);
   };
-  const sources = items.map((item) => matches[settled.indexOf(item)]);
+  const sources = items.map((item) => sourceOf.get(item));
   items.forEach((item, i) => {
     if (!priors.length || !isOpen(item)) return planned.push(planItem(item, i, sources[i], context));
     // It may turn out to be any unclaimed item or a new one. Only what all of those agree on is known now.

@@ -5,8 +5,8 @@ import {expand, expandPlanned} from '../../../schema/expand.ts';
 import {locate} from '../../../schema/locate.ts';
 import type {Kind} from '../../../schema/resource.ts';
 import type {Report, Shape} from '../../../schema/shape.ts';
-import {blockAt} from '../../../schema/state.ts';
-import {sameJson} from '../../../support/json.ts';
+import {blockAt, valueAt} from '../../../schema/state.ts';
+import {dig, sameJson, type JsonObject} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
 import {formatPath, hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../../terraform/value.ts';
 import type {PrivateState} from '../private-state.ts';
@@ -22,7 +22,7 @@ export interface TypedPlan {
 }
 
 /** All that planning needs of a kind. Partial resources and credentials have no more than a shape. */
-type Plannable = Pick<Kind, 'shape' | 'adjustPlan'> & Partial<Pick<Kind, 'expand'>>;
+type Plannable = Pick<Kind, 'shape' | 'adjustPlan'> & Partial<Pick<Kind, 'expand' | 'api'>>;
 
 export function planState(kind: Plannable, input: PlanInput): TypedPlan {
   const {config, prior, report} = input;
@@ -54,8 +54,11 @@ export function planState(kind: Plannable, input: PlanInput): TypedPlan {
     edit = {before, after: expandPlanned(kind.shape, written), live: before};
   }
 
-  // Terraform applies only what differs, so something must, for the apply to wait again.
-  if (prior && privateState.unfinished) state = withUnknownMetadata(state, 'resource_version');
+  // Terraform applies only what differs, so something must, for an unfinished wait to be repeated.
+  const isWritten = edit && !sameJson(edit.before, edit.after);
+  if (prior && (isWritten || privateState.unfinished)) state = withUnknownMetadata(state, 'resource_version');
+  if (edit && valueAt(prior, 'metadata', 'generation') && movesGeneration(edit, kind))
+    state = withUnknownMetadata(state, 'generation');
   if (state !== prior && privateState.foundUid) state = withUnknownMetadata(state, 'uid');
   for (const path of context.unconfigured) warnOfUnconfigured(path, report);
   return {state, edit, privateState: {...privateState, configuring: context.configuring.map(formatApiPath)}};
@@ -98,7 +101,17 @@ function isUnchanged(kind: Plannable, state: State, prior: State, privateState: 
   return sameLocals && sameJson(kind.expand(state), kind.expand(prior));
 }
 
+/** A Deployment counts a change of its annotations too. */
+function movesGeneration({before, after}: ObjectEdit, {api}: Plannable): boolean {
+  const counted = ({metadata, ...rest}: JsonObject) => [
+    rest,
+    api?.kind === 'Deployment' ? (dig(metadata, 'annotations') ?? null) : null,
+  ];
+  return !sameJson(counted(before), counted(after));
+}
+
 function withUnknownMetadata(state: State, name: string): State {
+  if (blockAt(state, 'metadata')?.[name] === undefined) return state;
   const metadata = {...blockAt(state, 'metadata'), [name]: UNKNOWN};
   return {...state, metadata: Array.isArray(state.metadata) ? [metadata] : metadata};
 }

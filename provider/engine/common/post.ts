@@ -22,7 +22,7 @@ export async function sendingConverted<T>(
     return await send(object);
   } catch (error) {
     if (!hasStatus(error, 400, 422, 500)) throw error;
-    const converted = (await schemaOf(api, session))?.coerce(object);
+    const converted = (await schemaOf(api, session).catch(() => undefined))?.coerce(object);
     if (!converted || sameJson(converted, object)) throw error;
     return send(converted as KubeObject);
   }

@@ -1,0 +1,45 @@
+// Creates one object of any kind.
+import {withoutGaps} from '../../objects/content.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {refIn} from '../../objects/reference.ts';
+import {resumingResize} from '../common/claim-templates.ts';
+import {resolveRef} from '../common/live.ts';
+import {createStrictly} from '../common/post.ts';
+import type {Session} from '../common/session.ts';
+import {recordOfWrite} from './drift.ts';
+import type {Applied, ApplyOptions} from './options.ts';
+import {bodyFor, claimFields} from './requests.ts';
+
+/** Refuses an object that exists. With a `nonce`, the object stays recognisable as this create's own. */
+export async function createObject(
+  wanted: KubeObject,
+  options: ApplyOptions & {nonce?: string},
+  session: Session,
+): Promise<Applied> {
+  const {manager, nonce} = options;
+  const requested = await resolveRef(refIn(wanted), session);
+  if (wanted.metadata.namespace && !requested.api.namespaced)
+    session.diagnostics.warn(...namespaceIgnored(requested.api.kind));
+  const sent = bodyFor(requested, wanted);
+  const created = await resumingResize(requested, sent, session, (object) =>
+    createStrictly(requested, object, session, {nonce}),
+  );
+  const ref = {...requested, name: created.metadata.name ?? ''};
+  const stored = await claimFields(
+    ref,
+    created,
+    {manager, predecessors: [], before: sent, after: sent, nonce},
+    session,
+  );
+  return {ref, stored, record: recordOfWrite(wanted, stored, options)};
+}
+
+export const tryCreate = async (wanted: KubeObject, session: Session): Promise<KubeObject> =>
+  createStrictly(await resolveRef(refIn(wanted), session), withoutGaps(wanted), session, {dryRun: true});
+
+/** Vendors' bundles often have one, and kubectl and the server ignore it too. */
+export const namespaceIgnored = (kind: string) =>
+  [
+    'A namespace on a cluster-wide object is ignored',
+    `metadata.namespace is set, but a ${kind} is not in any namespace.`,
+  ] as const;

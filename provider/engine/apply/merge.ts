@@ -1,0 +1,137 @@
+// The three-way merge for an edit that server-side apply cannot express. All of it is pure.
+import type {StatusCause} from '../../kube/index.ts';
+import {areNamed, pairByKey} from '../../objects/list-items.ts';
+import {appliedEntry} from '../../objects/managers.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {Ownership} from '../../objects/ownership.ts';
+import {follow, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
+import {includes} from '../../objects/spelling.ts';
+import {
+  arrayOf,
+  dig,
+  isEmptyObject,
+  isObject,
+  objectOf,
+  own,
+  put,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../../support/json.ts';
+import {counterpart} from './body.ts';
+import {derivedFields} from './handover.ts';
+
+/**
+ * Server-side apply turns an object into null when it drops the last key that we own in it. The API's own kinds take
+ * that for unset, which is right only if the object has left the manifest.
+ */
+export function wouldLeaveNull(before: Json | undefined, after: Json | undefined, isCustom: boolean): boolean {
+  if (Array.isArray(before) && Array.isArray(after)) {
+    const positions = areNamed(before, after) ? pairByKey(['name'], before, after) : [...before.keys()];
+    return before.some(
+      (item, i) => isObject(after[positions[i] ?? -1]) && wouldLeaveNull(item, after[positions[i] ?? -1], isCustom),
+    );
+  }
+  if (!isObject(before) || isEmptyObject(before)) return false;
+  if (!isObject(after)) return isCustom && after === undefined;
+  return (
+    isEmptyObject(after) || Object.keys(before).some((key) => wouldLeaveNull(before[key], own(after, key), isCustom))
+  );
+}
+
+interface Owners {
+  all: Ownership;
+  others: Ownership;
+}
+
+const below = ({all, others}: Owners, key: string): Owners => ({all: all.field(key), others: others.field(key)});
+
+/**
+ * The live object with an edit, as an apply would leave it. Its managed fields must have been handed over. With `force`,
+ * a part that leaves the manifest goes whole, with what others have put in it.
+ */
+export function mergeManifest(
+  before: JsonObject,
+  after: JsonObject,
+  live: KubeObject,
+  manager: string,
+  force = false,
+): KubeObject {
+  function merge(was: Json | undefined, is: Json, now: Json | undefined, owners: Owners, path: FieldPath): Json {
+    if (sameJson(was, is) && includes(now, is, path)) return now ?? is;
+    if (Array.isArray(is) && Array.isArray(now)) return mergeItems(arrayOf(was), is, now, owners, path);
+    const isReplacedWhole = owners.all.isAtomic && !isEmptyObject(objectOf(was));
+    if (!isObject(is) || !isObject(now) || isReplacedWhole) return is;
+    const merged = {...now};
+    for (const [key, value] of Object.entries(objectOf(was)))
+      if (own(is, key) === undefined)
+        put(merged, key, remainder(value, own(now, key), below(owners, key), [...path, key]));
+    for (const [key, value] of Object.entries(is))
+      if (value !== undefined)
+        put(merged, key, merge(dig(was, key), value, own(now, key), below(owners, key), [...path, key]));
+    return merged;
+  }
+
+  /** What stays of a value that has left the manifest. */
+  function remainder(was: Json | undefined, now: Json | undefined, owners: Owners, path: FieldPath): Json | undefined {
+    // What admission adds to labels and annotations has no owner.
+    if (path[0] !== 'metadata' && (force || !owners.others.owners.length) && (isObject(was) || Array.isArray(was)))
+      return undefined;
+    if (owners.all.isAtomic || !(isObject(was) || Array.isArray(was)))
+      return owners.others.owners.length ? now : undefined;
+    const rest = merge(was, Array.isArray(was) ? [] : {}, now, owners, path);
+    return Object.keys(rest ?? {}).some((key) => dig(rest, Array.isArray(rest) ? Number(key) : key) !== undefined)
+      ? rest
+      : undefined;
+  }
+
+  /** Ours follow the manifest's order, and others' items hold their places among them. */
+  function mergeItems(was: Json[], is: Json[], now: Json[], {all, others}: Owners, path: FieldPath): Json[] {
+    const keys = all.listKeys ?? (!all.isAtomic && areNamed(was, is, now) ? ['name'] : undefined);
+    if (!keys) return is;
+    const [earlier, positions, dropped] = [
+      pairByKey(keys, is, was),
+      pairByKey(keys, is, now),
+      new Set(pairByKey(keys, was, now)),
+    ];
+    const merged = is.map((item, i) => {
+      const found = now[positions[i] ?? -1] ?? null;
+      return merge(was[earlier[i] ?? -1], item, found, {all: all.item(found), others: others.item(found)}, [
+        ...path,
+        i,
+      ]);
+    });
+    const ours = new Set(positions);
+    for (const [position, item] of now.entries())
+      if (!ours.has(position) && (!dropped.has(position) || others.item(item).isExplicit))
+        merged.splice(position, 0, item);
+    return merged;
+  }
+
+  const owners = {all: Ownership.of(live), others: Ownership.of(live, appliedEntry(live, manager))};
+  const merged = merge(before, after, live, owners, []);
+  return derivedFields({before, after}, live).reduce<Json | undefined>(
+    (json, path) => withValue(json, path, undefined),
+    merged,
+  ) as KubeObject;
+}
+
+const EXCLUDES_ANOTHER =
+  /may not be specified when|more than 1|(exactly|only) one|mutually exclusive|should not be set/;
+
+/** An object without the other arms of the unions that the server has complained of. The manifest's own arm stays. */
+export function withoutOtherArms(merged: KubeObject, after: JsonObject, causes: readonly StatusCause[]): KubeObject {
+  const isOurs = (path: FieldPath) => counterpart(after, merged, path) !== undefined;
+  const arms = causes
+    .filter(({field, message}) => field && EXCLUDES_ANOTHER.test(message))
+    .flatMap(({field = ''}) => {
+      const path = parseApiPath(field);
+      if (!isOurs(path)) return [path];
+      const siblings = Object.entries(objectOf(follow(merged, path.slice(0, -1))));
+      return siblings
+        .filter(([key, value]) => key === 'value' || isObject(value))
+        .map(([key]) => [...path.slice(0, -1), key])
+        .filter((other) => !isOurs(other));
+    });
+  return arms.reduce<Json | undefined>((json, path) => withValue(json, path, undefined), merged) as KubeObject;
+}

@@ -1,0 +1,190 @@
+// Updates one object of any kind: by server-side apply, or else by a merge patch that leaves the same owners behind.
+import {ApiError, DEFAULT_FIELD_MANAGER, hasStatus} from '../../kube/index.ts';
+import {builtInKind} from '../../objects/built-in.ts';
+import {contentOf} from '../../objects/content.ts';
+import {managedFieldsOf} from '../../objects/managers.ts';
+import {mergePatch} from '../../objects/merge-patch.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {formatApiPath} from '../../objects/path.ts';
+import {refIn, type ObjectRef} from '../../objects/reference.ts';
+import {grownClaimTemplates} from '../../objects/storage.ts';
+import {objectOf, sameJson} from '../../support/json.ts';
+import {growClaimTemplates, withLiveClaimTemplates} from '../common/claim-templates.ts';
+import {retryIfStale, retryingConflicts} from '../common/conflicts.ts';
+import {fetchSame, kindIfServed, resolveRef} from '../common/live.ts';
+import {sendingConverted} from '../common/post.ts';
+import type {Session} from '../common/session.ts';
+import {updateBody} from './body.ts';
+import {manifestDifferences} from './differences.ts';
+import {recordOfWrite} from './drift.ts';
+import {handedOver, type Handover} from './handover.ts';
+import {mergeManifest, withoutOtherArms, wouldLeaveNull} from './merge.ts';
+import type {Applied, ApplyOptions, ApplyRecord, ObjectUpdate} from './options.ts';
+import {bodyFor, claimFields, handOver, serverSideApply} from './requests.ts';
+
+/** An update goes through the version that it is written in. */
+const refToUpdate = ({ref, after}: ObjectUpdate, session: Session) =>
+  resolveRef({...ref, api: refIn(after).api}, session);
+
+/** One attempt at a write, on the object as it was just read. */
+interface WriteAttempt {
+  ref: ObjectRef;
+  live: KubeObject;
+  body: KubeObject;
+  handover: Handover;
+  force: boolean;
+}
+
+export async function updateObject(
+  update: ObjectUpdate,
+  options: ApplyOptions,
+  record: ApplyRecord,
+  session: Session,
+): Promise<Applied> {
+  const {before, after, previousManager} = update;
+  const {manager, force = false} = options;
+  const ref = await refToUpdate(update, session);
+  const predecessors = [previousManager, ...record.authors];
+
+  return retryingConflicts(session, async () => {
+    let live = await fetchSame(ref, record.foundUid ?? record.uid, session);
+    if (sameJson(before, after) && (record.imported || manager === previousManager))
+      return {ref, stored: live, record: {...record, uid: live.metadata.uid, foundUid: undefined}};
+    if (record.imported && (await changesNothing(live, update, options, record, session)))
+      return {ref, stored: live, record: recordOfWrite(after, live, options, predecessors)};
+
+    live = await growClaimTemplates(ref, live, after, session);
+    const {body, repeatsLive, keptEdits} = updateBody(update, live, options, record);
+    const handover = {manager, predecessors, before, after, lostVersions: await lostVersionsIn(live, session)};
+    const attempt = {ref, live, body, handover, force};
+    const stored = wouldLeaveNull(before, after, !builtInKind(after))
+      ? await writeByMerge(attempt, session)
+      : await writeByApply(attempt, repeatsLive, session);
+    return {ref, stored, record: recordOfWrite(after, stored, options, [], keptEdits)};
+  });
+}
+
+/** The versions in an object's managed fields that are no longer served. While one is named, the server refuses every apply. */
+async function lostVersionsIn(live: KubeObject, session: Session): Promise<string[]> {
+  const versions = new Set(
+    managedFieldsOf(live).flatMap(({apiVersion}) => (apiVersion && apiVersion !== live.apiVersion ? [apiVersion] : [])),
+  );
+  const lost = [...versions].map(async (apiVersion) =>
+    (await kindIfServed({apiVersion, kind: live.kind ?? ''}, session)) ? [] : [apiVersion],
+  );
+  return (await Promise.all(lost)).flat();
+}
+
+/** Such as a repeated key, a stored value that no longer fits the schema, or two arms of a union. A merge may do better. */
+const mayBeOwedToApply = (error: unknown) =>
+  hasStatus(error, 400, 422, 500) && !/calling webhook|denied (the )?request/.test(error.message);
+
+async function writeByApply(attempt: WriteAttempt, repeatsLive: boolean, session: Session): Promise<KubeObject> {
+  const {ref, body, handover, force} = attempt;
+  let {live} = attempt;
+  const options = {fieldManager: handover.manager, force, preconditions: {uid: live.metadata.uid}};
+  try {
+    // An object without managed fields gets them from its first apply.
+    if (!managedFieldsOf(live).length)
+      live = await serverSideApply(ref, {apiVersion: body.apiVersion, kind: body.kind, metadata: {}}, options, session);
+    live = await handOver(ref, live, handover, session);
+    const preconditions = {
+      ...options.preconditions,
+      resourceVersion: repeatsLive ? live.metadata.resourceVersion : undefined,
+    };
+    return await retryIfStale(ref, live, session, serverSideApply(ref, body, {...options, preconditions}, session));
+  } catch (error) {
+    if (!mayBeOwedToApply(error)) throw error;
+    return writeByMerge({...attempt, live}, session);
+  }
+}
+
+async function writeByMerge(attempt: WriteAttempt, session: Session): Promise<KubeObject> {
+  const {ref, body, handover, force} = attempt;
+  if (!force) refuseConflicts(attempt);
+  const merged = await sendMerged(attempt, session);
+  const owned = await claimFields(ref, merged, {...handover, before: body, after: body}, session);
+  if (managedFieldsOf(merged).some(({manager = ''}) => manager === DEFAULT_FIELD_MANAGER)) return owned;
+  // The server records no owner for a write to an object that did not fit its schema. It fits now.
+  const options = {fieldManager: handover.manager, force: false, preconditions: {uid: owned.metadata.uid}};
+  return serverSideApply(ref, body, options, session).catch(() => owned);
+}
+
+/** A merge patch overwrites anybody's value, so this does what an apply does. */
+function refuseConflicts({live, body, handover}: WriteAttempt): void {
+  const causes = manifestDifferences(body, withHandover(live, handover), (name) => name === handover.manager).flatMap(
+    ({path, live: value, owners, respelled}) => {
+      const owner = owners.find((name) => name !== handover.manager);
+      if (value === undefined || respelled || !owner) return [];
+      return [{reason: 'FieldManagerConflict', field: formatApiPath(path), message: `conflict with "${owner}"`}];
+    },
+  );
+  if (causes.length) throw new ApiError('Another manager owns a field.', {status: 409, reason: 'Conflict', causes});
+}
+
+const withHandover = (live: KubeObject, handover: Handover): KubeObject => ({
+  ...live,
+  metadata: {...live.metadata, managedFields: handedOver(live, handover) ?? live.metadata.managedFields},
+});
+
+async function sendMerged(
+  {ref, live, body, handover, force}: WriteAttempt,
+  session: Session,
+  dryRun = false,
+): Promise<KubeObject> {
+  const [before, after] = [bodyFor(ref, handover.before), bodyFor(ref, body)];
+  const merge = (whole: boolean) => mergeManifest(before, after, withHandover(live, handover), handover.manager, whole);
+  const send = (object: KubeObject) =>
+    sendingConverted(ref.api, object, session, ({metadata: {managedFields, ...metadata}, ...rest}) => {
+      const patch = mergePatch(live, {...rest, metadata: {...metadata, managedFields: live.metadata.managedFields}});
+      // A dry run holds for whatever the object has become.
+      const resourceVersion = dryRun ? undefined : live.metadata.resourceVersion;
+      const guarded = {...patch, metadata: {...objectOf(patch.metadata), resourceVersion}};
+      return session.client.mergePatch(ref, guarded, {...session, dryRun, fieldValidation: 'Strict'});
+    });
+  const merged = merge(false);
+  try {
+    return await send(merged);
+  } catch (error) {
+    // What others have put beside our fields may be what makes the object invalid.
+    const forced = force && hasStatus(error, 422) ? withoutOtherArms(merge(true), after, error.causes) : merged;
+    if (sameJson(forced, merged)) throw error;
+    return send(forced);
+  }
+}
+
+/** Sends an update as a dry run. It goes as a merge, since an apply needs a change of ownership that a plan must not make. */
+export async function tryUpdate(
+  update: ObjectUpdate,
+  options: ApplyOptions,
+  record: ApplyRecord,
+  session: Session,
+  read?: KubeObject,
+): Promise<KubeObject> {
+  const {before, after, previousManager} = update;
+  const ref = await refToUpdate(update, session);
+  const live =
+    read?.apiVersion === ref.api.apiVersion ? read : await fetchSame(ref, record.foundUid ?? record.uid, session);
+  const body = withLiveClaimTemplates(ref, updateBody(update, live, options, record).body, live) as KubeObject;
+  const handover = {manager: options.manager, predecessors: [previousManager, ...record.authors], before, after};
+  return sendMerged({ref, live, body, handover, force: options.force === true}, session, true);
+}
+
+/** Asks the server whether an edit is one of spelling and defaults only. */
+async function changesNothing(
+  live: KubeObject,
+  update: ObjectUpdate,
+  options: ApplyOptions,
+  record: ApplyRecord,
+  session: Session,
+): Promise<boolean> {
+  try {
+    return (
+      !grownClaimTemplates(live, update.after).length &&
+      sameJson(contentOf(await tryUpdate(update, options, record, session, live)), contentOf(live))
+    );
+  } catch (error) {
+    if (error instanceof ApiError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+import {canonicalJson, dig, isScalar, textIn, type Json} from '../support/json.ts';
+
+/**
+ * For each item of `from`, the index of the item of `to` with the same values in the key fields. A key field that an item
+ * of `from` lacks matches any, since only the server knows its default. Without key fields, the whole value is the key.
+ */
+export function pairByKey(keys: readonly string[], from: readonly Json[], to: readonly Json[]): (number | undefined)[] {
+  // Terraform normalises all text, and a manifest may spell a port as text.
+  const spelled = (value: Json | undefined) => (isScalar(value) ? String(value).normalize() : canonicalJson(value));
+  const keyOf = (item: Json, given: readonly string[]) =>
+    keys.length ? JSON.stringify(given.map((key) => spelled(dig(item, key)))) : spelled(item);
+  const indexes = new Map<string, Map<string, number[]>>();
+  function indexBy(given: readonly string[]): Map<string, number[]> {
+    let index = indexes.get(given.join());
+    if (index) return index;
+    indexes.set(given.join(), (index = new Map()));
+    // Backwards, so that the first of a repeated key is popped first.
+    for (const [i, item] of [...to.entries()].reverse()) {
+      const key = keyOf(item, given);
+      if (!index.get(key)?.push(i)) index.set(key, [i]);
+    }
+    return index;
+  }
+
+  const taken = new Set<number>();
+  return from.map((item) => {
+    if (item === null) return undefined;
+    const given = keys.filter((key) => dig(item, key) != null);
+    const candidates = indexBy(given).get(keyOf(item, given)) ?? [];
+    let match = candidates.pop();
+    while (match !== undefined && taken.has(match)) match = candidates.pop();
+    if (match !== undefined) taken.add(match);
+    return match;
+  });
+}
+
+/** Whether each item can be told by a known name, as in most lists of Kubernetes' own kinds. */
+export const areNamed = (...lists: readonly Json[][]): boolean =>
+  lists.flat().every((item) => item === null || textIn(item, 'name') !== undefined);
