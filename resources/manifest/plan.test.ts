@@ -102,9 +102,7 @@ test('only another identity replaces a custom object', async (t) => {
   t.deepEqual(await replaced(prior, queue({}, 'other.com/v1')), ['manifest.apiVersion']);
   t.deepEqual(await replaced(prior, queue({metadata: {name: 'b', namespace: 'n'}})), ['manifest.metadata.name']);
   t.deepEqual(await replaced(prior, queue({metadata: {name: 'a'}})), ['manifest.metadata.namespace']);
-  await t.throwsAsync(() => replaced(stored(queue({metadata: {name: 'a'}})), queue()), {
-    message: /not in any namespace/,
-  });
+  t.deepEqual(await replaced(stored(queue({metadata: {name: 'a'}})), queue()), []);
 });
 
 test('an immutable field replaces when it changes, and not when it is respelled or left to the server', async (t) => {
