@@ -36,6 +36,26 @@ test('scalars are read as kubectl reads them', (t) => {
   t.deepEqual(value('{on: 1, 010: 2}'), {true: 1, 8: 2});
 });
 
+for (const [title, text, expected] of [
+  ['a wrapped list', '["sh", "-c",\n"date"]', ['sh', '-c', 'date']],
+  ['wrapped quotes', "'[\n  1, 2\n]'", '[ 1, 2 ]'],
+  ['a comment right after a quote', '"x"# why', 'x'],
+  ['a repeated key', '{a: 1, a: 2}', {a: 2}],
+  ['a merge between keys', '{a: 1, <<: {a: 2, 80: 2}, 80: 3}', {a: 2, 80: 3}],
+  ['pairs and empty values', '[a: 1, {b, c: }]', [{a: 1}, {b: null, c: null}]],
+  ['anchors on lines of their own', '\n- &a\n  010\n- &b\n-\n  *a\n- *b', [8, null, 8, null]],
+  ['an anchor and a tag above a block', '\n- &a !!binary\n  |\n  aGk=\n- *a', ['hi', 'hi']],
+  ['tags', '\n- !!str\n  5\n- !!str\n- !own {a: !own 1}', ['5', '', {a: '1'}]],
+]) {
+  test(`what kubectl reads is read: ${title}`, (t) => t.deepEqual(value(text), expected));
+}
+
+test('a 64-bit integer is exact in any base', (t) => {
+  for (const text of ['9223372036854775807', '0x7FFFFFFFFFFFFFFF', '0777777777777777777777', `0b${'1'.repeat(63)}`])
+    t.is(String(value(text)), '9223372036854775807', text);
+  t.is(String(value('-0x8000000000000000')), '-9223372036854775808');
+});
+
 test('line ends, byte-order marks, comments and empty documents do not matter', (t) => {
   const plain = `${HEAD}text: |\n  a\n  ---\n`;
   const saved = `\uFEFF# note\n---\n---\n${plain}...\n--- # none\n{}\n---\n\uFEFF${plain}`.replaceAll('\n', '\r\n');
@@ -56,17 +76,22 @@ test('a list gives its items, with their implied kind', (t) => {
   ]);
 });
 
-test('an error gives the document and the line, and no value', (t) => {
+test('an error gives the document, the line and the column, and no value', (t) => {
   const cases = [
-    [`${HEAD}---\n${HEAD}a: b: hunter2\n---\n${HEAD}`, /YAML in document 2, line 8/],
+    [`${HEAD}---\n${HEAD}a: b: hunter2\n---\n${HEAD}`, /YAML in document 2, line 8, column 5/],
     [`${HEAD}a: |hunter2\n`, /document 1, line 4/],
     [`${HEAD}a: "\\Uhunter2x"\n`, /document 1, line 4/],
-    [`${HEAD}---\n${HEAD}a: *hunter2`, /document 2, line 8: an alias/],
-    [`${HEAD}a: &a [*a]`, /line 4: an alias/],
-    [`${HEAD}a: .inf`, /line 4: .*infinite/],
+    [`${HEAD}---\n${HEAD}a: *hunter2`, /document 2, line 8, column \d+: an alias/],
+    [`${HEAD}a: &a [*a]`, /line 4, column 8: an alias/],
+    [`${HEAD}a: .inf`, /line 4, column 4: .*infinite/],
+    [`${HEAD}a: {{ hunter2 }}`, /line 4, column 5: a key must be/],
+    [`${HEAD}~: hunter2`, /line 4, column 1: a key must be/],
+    [`${HEAD}a: !hunter2!x 1`, /line 4, column \d+: undeclared tag handle/],
+    [`${HEAD}a: !hunter2^ 1`, /line 4, column \d+: tag name/],
+    [`${HEAD}a:\n\tb: hunter2`.replaceAll('\n', '\r\n'), /line 5, column 1: tab/],
     [`${HEAD}---\nkind: A`, /document 2, line 5: it has no apiVersion and no metadata/],
-    [`\`\`\`yaml\n${HEAD}`, /line 1: a Markdown code fence/],
-    [HEAD.replace(' ', '\u00a0'), /line 1: a no-break space/],
+    [`\`\`\`yaml\n${HEAD}`, /line 1, column 1: a Markdown code fence/],
+    [HEAD.replace(' ', '\u00a0'), /line 1, column 12: a no-break space/],
     ['hunter2', /not an object/],
   ];
   for (const [text, message] of cases) t.notRegex(t.throws(() => many(text), {message}).message, /hunter2/);
@@ -77,10 +102,12 @@ test('input past the limits is refused', (t) => {
   const nested = (depth, inner = '') => '['.repeat(depth) + inner + ']'.repeat(depth);
   t.notThrows(() => value(nested(199, '1')));
   for (const text of [nested(200), nested(100_000), `[&a ${nested(150)}, ${nested(150, '*a')}]`])
-    t.throws(() => value(text), {message: /document 1, line 4: .*200 levels/});
+    t.throws(() => value(text), {message: /document 1, line 4, column \d+: .*200 levels/});
   const laughs = Array.from({length: 12}, (_, i) => `&a${i + 1} [${`*a${i},`.repeat(9)}]`);
   t.throws(() => value(`[&a0 x, ${laughs}]`), {message: /aliases expand/});
   t.throws(() => value(`[&a ${'x'.repeat(100_000)}, ${'*a,'.repeat(1000)}]`), {message: /aliases expand/});
+  t.throws(() => value(`[${'1,'.repeat(8_000_000)}]`), {message: /line 4, .*more than a million values/});
+  t.throws(() => many('---\n'.repeat(1_000_001)), {message: /more than a million values/});
   t.throws(() => many('#'.repeat(64 * 2 ** 20 + 1)), {message: /64 MB/});
 });
 
@@ -90,6 +117,13 @@ test('encoding sorts keys and quotes what would be misread', (t) => {
     encode.call([toDynamic([object])]),
     `---\na9: 2\na10: 1\napiVersion: v1\nkind: A\nlist:\n- "yes"\n- "0644"\n- ""\n- '*'\n- |\n  a\n  b\nmetadata: {}\n`,
   );
+});
+
+test('encoding escapes the control characters that kubectl refuses', (t) => {
+  const object = {apiVersion: 'v1', kind: 'A', metadata: {}, 'x\x80': '\x7f\x85\x9f\n\xa1\uffff'};
+  const text = encode.call([toDynamic(object)]);
+  t.is(text, 'apiVersion: v1\nkind: A\nmetadata: {}\n"x\\x80": "\\x7F\\N\\x9F\\n\xa1\\uFFFF"\n');
+  t.deepEqual(many(text), [object]);
 });
 
 test('decoding undoes encoding', (t) => {

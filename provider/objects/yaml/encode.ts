@@ -6,6 +6,13 @@ import {plainScalar} from './scalars.ts';
 /** Text that some YAML 1.1 reader takes for a date, a sexagesimal number or a merge. */
 const AMBIGUOUS = /^(\d{4}-\d\d?-\d\d?([Tt ]\d.*)?|[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?|<<)$/;
 const UNPRINTABLE = /[^\n\x20-\x7e\xa0-\u2027\u202a-\ufefe\uff00-\ufffd]/;
+/** JSON's escapes leave these raw, and kubectl refuses them or reads a line break. All stand in double quotes. */
+const UNESCAPED = /[\x7f-\x9f\ufffe\uffff]/g;
+
+function escaped(character: string): string {
+  const code = character.charCodeAt(0).toString(16).toUpperCase();
+  return code === '85' ? '\\N' : `\\${code.length === 2 ? 'x' : 'u'}${code}`;
+}
 
 const isLetter = (character: string) => /\p{L}/u.test(character);
 
@@ -40,11 +47,12 @@ export function encodeYaml(object: JsonObject): string {
         node.type = Scalar.QUOTE_DOUBLE;
     },
   });
-  return document.toString({
+  const text = document.toString({
     indentSeq: false,
     lineWidth: 0,
     singleQuote: true,
     blockQuote: 'literal',
     doubleQuotedAsJSON: true,
   });
+  return text.replace(UNESCAPED, escaped);
 }

@@ -19,8 +19,11 @@ export function plainScalar(text: string): Json {
   const digits = text.startsWith('.') ? text : text.replaceAll('_', '');
   const [, sign, prefixed] = PREFIXED.exec(digits) ?? [];
   if (prefixed) {
-    const size = Number(prefixed.replace(/^0(?=\d)/, '0o'));
-    if (size < 2 ** 64) return sign === '-' ? 0 - size : size;
+    const size = BigInt(prefixed.replace(/^0(?=\d)/, '0o'));
+    if (size < 2n ** 64n) return kubernetesNumber(String(sign === '-' ? -size : size));
   }
   return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? kubernetesNumber(digits) : text;
 }
+
+/** For a file of settings, where a name or password such as 0123 is meant as written. */
+export const textScalar = (text: string): Json => (NULL.test(text) ? null : text);
