@@ -7,11 +7,19 @@ import {run} from './executables.ts';
 
 async function get(url: string, baseUrl: string | undefined): Promise<Buffer> {
   const address = baseUrl ? baseUrl.replace(/\/$/, '') + new URL(url).pathname : url;
-  const response = await fetch(address, {signal: AbortSignal.timeout(10 * 60_000)}).catch((error: Error) => {
-    throw new Error(`${address} is unreachable (${String(error.cause ?? error)})`);
-  });
-  if (!response.ok) throw new Error(`${address} answered ${response.status}`);
-  return Buffer.from(await response.arrayBuffer());
+  // Node's own fetch ignores HTTPS_PROXY and NO_PROXY. Plain HTTP is only ever a local mirror, and goes direct.
+  const {EnvHttpProxyAgent, fetch} = await import('undici');
+  const dispatcher = new EnvHttpProxyAgent({httpProxy: ''});
+  try {
+    const signal = AbortSignal.timeout(10 * 60_000);
+    const response = await fetch(address, {dispatcher, signal}).catch((error: Error) => {
+      throw new Error(`${address} is unreachable (${String(error.cause ?? error)})`);
+    });
+    if (!response.ok) throw new Error(`${address} answered ${response.status}`);
+    return Buffer.from(await response.arrayBuffer());
+  } finally {
+    await dispatcher.destroy();
+  }
 }
 
 /** Reads either a lone digest or the output of `sha256sum`. */
