@@ -6,6 +6,7 @@ import type {ExecPlugin} from './exec-plugin.ts';
 import {readText} from './files.ts';
 import type {ClusterSection, UserSection} from './kubeconfig-schema.ts';
 import {selectFromKubeconfigs, type KubeconfigEntry, type Selection} from './kubeconfig.ts';
+import type {OidcUser} from './oidc-store.ts';
 import {chooseProxy, isLoopback} from './proxy.ts';
 import {withVariables, type ConnectionSettings} from './settings.ts';
 import type {Log} from './types.ts';
@@ -35,6 +36,7 @@ export interface ClientIdentity {
   basic?: {username: string; password: string};
   certificate?: {cert: string; key: string};
   exec?: ExecPlugin;
+  oidc?: OidcUser;
   impersonation?: Record<string, string | string[]>;
 }
 
@@ -45,7 +47,7 @@ export async function resolveConnection(
 ): Promise<{endpoint: Endpoint; identity: ClientIdentity}> {
   const {ambient, env, log} = surroundings;
   const settings = ambient ? withVariables(given, env) : given;
-  const selected = await selectFromKubeconfigs(settings, env);
+  const selected = await selectFromKubeconfigs(settings, env, log);
   const {cluster, user} = settings.host || selected.cluster ? selected : inCluster(surroundings);
   const endpoint = resolveEndpoint(settings, cluster, user, env);
   const identity = resolveIdentity(settings, user, execClusterInfo(endpoint, cluster?.section));
@@ -98,7 +100,8 @@ function resolveEndpoint(
     server,
     ca,
     insecure,
-    serverName: settings.tlsServerName || section['tls-server-name'] || undefined,
+    // The file's name belongs to the file's server.
+    serverName: settings.tlsServerName || (!settings.host && section['tls-server-name']) || undefined,
     proxy: chooseProxy(server, section['proxy-url'] || settings.proxyUrl, env),
     compression: !section['disable-compression'],
   };
@@ -126,15 +129,38 @@ function resolveIdentity(
   const certificate = cert && key ? {cert, key} : undefined;
 
   const identity = {token, tokenFile, basic, certificate, impersonation: impersonationHeaders(section)};
-  if (token || tokenFile || basic || certificate) return identity;
+  const hasOther = settings.token || section.token || tokenFile || basic || (!token && (settings.exec || section.exec));
+  const oidc = user && !hasOther ? oidcUser(user) : undefined;
+  if (oidc || token || tokenFile || basic || certificate) return {...identity, oidc};
   const exec = settings.exec ?? (user && kubeconfigPlugin(user, clusterInfo));
-  if (!exec && section['auth-provider']) {
+  const provider = section['auth-provider'];
+  if (!exec && provider) {
+    const problem =
+      provider.name === 'oidc'
+        ? 'which needs an id-token, or a refresh-token with idp-issuer-url and client-id. Log in again.'
+        : 'which is not supported. Use an exec plugin, such as gke-gcloud-auth-plugin or kubelogin.';
     throw new ConfigError(
-      `The user "${user?.name}" in kubeconfig ${user?.file} has the auth-provider "${section['auth-provider'].name}", ` +
-        'which is not supported. Use an exec plugin, such as gke-gcloud-auth-plugin or kubelogin.',
+      `The user "${user?.name}" in kubeconfig ${user?.file} has the auth-provider "${provider.name}", ${problem}`,
     );
   }
   return {...identity, exec};
+}
+
+/** Undefined unless the user has an `oidc` auth-provider with all that a refresh needs. */
+function oidcUser({name, file, section}: KubeconfigEntry<UserSection>): OidcUser | undefined {
+  const {name: provider, config} = section['auth-provider'] ?? {};
+  const {'idp-issuer-url': issuer, 'client-id': clientId, 'refresh-token': refreshToken} = config ?? {};
+  if (provider !== 'oidc' || !config || !issuer || !clientId || !refreshToken) return undefined;
+  return {
+    name,
+    file,
+    issuer,
+    clientId,
+    clientSecret: config['client-secret'] || undefined,
+    ca: () => filePem({name, file, section: config}, 'idp-certificate-authority'),
+    idToken: config['id-token'] || undefined,
+    refreshToken,
+  };
 }
 
 function kubeconfigPlugin(

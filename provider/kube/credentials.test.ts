@@ -87,6 +87,7 @@ const prints = (output) => `echo '${JSON.stringify({apiVersion, kind: 'ExecCrede
 for (const [title, script, message] of [
   ['fails', 'echo secret; echo log in again >&2; exit 3', /exit code 3\.\s+log in again\s+Install it/],
   ['prints no JSON', 'echo secret', /other than JSON/],
+  ['prints without end', 'yes secret', /more than 1 MB/],
   ['prints no token', prints({status: {}}), /neither a token/],
   ['prints another version', prints({apiVersion: 'v9', status: {token: 'secret'}}), /answered in v9/],
   ['is missing', undefined, /was not found\.\s+Install it/],
@@ -99,6 +100,31 @@ for (const [title, script, message] of [
     t.notRegex(error.message, /secret/);
   });
 }
+
+const issues = (token) => prints({status: {token}});
+for (const [title, script] of [
+  ['prints YAML', `printf 'apiVersion: ${apiVersion}\\nkind: ExecCredential\\nstatus:\\n  token: good\\n'`],
+  ['writes megabytes to stderr', `head -c 5000000 /dev/zero >&2; ${issues('good')}`],
+  // It lasts until the test's folder is removed.
+  ['leaves a process holding stderr', `while [ -e "$0" ]; do sleep 1; done >/dev/null &\n${issues('good')}`],
+]) {
+  test(`a plugin that ${title} gives its token`, async (t) => {
+    const {host, seen} = await serve(t, [ok]);
+    const {client} = withUser(t, host, {exec: {apiVersion, command: './plugin'}}, {plugin: `#!/bin/sh\n${script}`});
+    await client.get(ref, call);
+    t.deepEqual(tokens(seen), ['Bearer good']);
+  });
+}
+
+test("a plugin is looked for on the caller's PATH, and then on its own", async (t) => {
+  const {host, seen} = await serve(t, [ok]);
+  const plugin = (token) => `#!/bin/sh\n${issues(token)}`;
+  const callers = folder(t, {both: plugin('callers')});
+  const own = folder(t, {both: plugin('shadowed'), only: plugin('own')});
+  for (const command of ['both', 'only'])
+    await quickClient({host, exec: {apiVersion, command, env: {PATH: own}}}, {env: {PATH: callers}}).get(ref, call);
+  t.deepEqual(tokens(seen), ['Bearer callers', 'Bearer own']);
+});
 
 test('an abort does not wait for a plugin', async (t) => {
   const {host} = await serve(t, [ok]);

@@ -3,11 +3,12 @@ import type {ClientIdentity} from './connection.ts';
 import {ConfigError} from './errors.ts';
 import {runExecPlugin} from './exec-plugin.ts';
 import {readText} from './files.ts';
+import type {OidcLogin} from './oidc.ts';
 import type {Log} from './types.ts';
 
 const TOKEN_FILE_LIFETIME_MS = 60_000;
 const EXPIRY_MARGIN_MS = 5000;
-/** A plugin whose clock is wrong must not be run for every request. */
+/** A plugin or issuer whose clock is wrong must not be asked for every request. */
 const SHORTEST_LIFETIME_MS = 1000;
 
 export interface Credential {
@@ -21,6 +22,7 @@ export class Credentials {
   #current?: Credential;
   #renewal?: SharedTask<Credential>;
   #lastFileToken?: string;
+  #oidcLogin?: OidcLogin;
 
   constructor(
     private readonly identity: ClientIdentity,
@@ -44,7 +46,13 @@ export class Credentials {
   }
 
   async #obtain(signal: AbortSignal): Promise<Credential> {
-    const {exec, tokenFile, token, certificate} = this.identity;
+    const {exec, oidc, tokenFile, token, certificate} = this.identity;
+    if (oidc) {
+      const {OidcLogin} = await import('./oidc.ts');
+      const current = await (this.#oidcLogin ??= new OidcLogin(oidc, this.env, this.log)).idToken(signal);
+      const renewAt = Math.max(current.renewAt, Date.now() + SHORTEST_LIFETIME_MS);
+      return {headers: this.#headers(current.token.trim()), certificate, renewAt};
+    }
     if (tokenFile) {
       return {
         headers: this.#headers(this.#readToken(tokenFile)),

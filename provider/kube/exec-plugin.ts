@@ -1,11 +1,9 @@
 import * as z from 'zod/mini';
+import {isObject} from '../support/json.ts';
 import {lazy} from '../support/lazy.ts';
-import {codeOf, ConfigError} from './errors.ts';
+import {ConfigError} from './errors.ts';
+import {parseSettings} from './files.ts';
 import type {ExecSettings} from './settings.ts';
-
-/** Long enough for a login in the browser. */
-export const EXEC_TIMEOUT_MS = 300_000;
-const STDERR_SHOWN = 2000;
 
 export interface ExecPlugin extends ExecSettings {
   installHint?: string;
@@ -33,46 +31,29 @@ export async function runExecPlugin(
   env: NodeJS.ProcessEnv,
   signal: AbortSignal,
 ): Promise<ExecCredential> {
-  const {stdout, stderr, failure} = await run(plugin, env, signal);
-  const outcome = failure ?? parseOutput(stdout, plugin.apiVersion);
+  const {runProcess} = await import('./exec-process.ts');
+  const spec = {interactive: false, cluster: plugin.cluster};
+  const KUBERNETES_EXEC_INFO = JSON.stringify({apiVersion: plugin.apiVersion, kind: 'ExecCredential', spec});
+  const {stdout, stderr, failure} = await runProcess(
+    {...plugin, env: {...plugin.env, KUBERNETES_EXEC_INFO}},
+    env,
+    signal,
+  );
+  const outcome = failure ?? (await parseOutput(stdout.trim(), plugin.apiVersion));
   if (typeof outcome !== 'string') return outcome;
-  const parts = [`The exec plugin "${plugin.command}" ${outcome}.`, stderr.trim(), plugin.installHint?.trim()];
+  const parts = [
+    `The exec plugin "${plugin.command}" ${outcome}.`,
+    (await stderr()).trim(),
+    plugin.installHint?.trim(),
+  ];
   throw new ConfigError(parts.filter(Boolean).join('\n\n'));
 }
 
-async function run(plugin: ExecPlugin, env: NodeJS.ProcessEnv, signal: AbortSignal) {
-  const {execFile} = await import('node:child_process');
-  const spec = {interactive: false, cluster: plugin.cluster};
-  const request = JSON.stringify({apiVersion: plugin.apiVersion, kind: 'ExecCredential', spec});
-  const options = {env: {...env, ...plugin.env, KUBERNETES_EXEC_INFO: request}, signal, timeout: EXEC_TIMEOUT_MS};
-  return new Promise<{stdout: string; stderr: string; failure?: string}>((resolve) => {
-    // Node's messages repeat the arguments, which may be secret, so only codes are passed on.
-    try {
-      const child = execFile(plugin.command, plugin.args ?? [], options, (error, stdout, stderr) => {
-        resolve({stdout, stderr: stderr.slice(-STDERR_SHOWN), failure: error ? describeExit(error) : undefined});
-      });
-      child.stdin?.end();
-    } catch (error) {
-      resolve({stdout: '', stderr: '', failure: describeExit({code: codeOf(error)})});
-    }
-  });
-}
-
-function describeExit(exit: {code?: string | number | null; killed?: boolean; signal?: string | null}): string {
-  if (exit.code === 'ENOENT') return 'was not found';
-  if (typeof exit.code === 'number') return `failed with exit code ${exit.code}`;
-  if (exit.code) return `could not be run (${exit.code})`;
-  return exit.killed ? `did not finish within ${EXEC_TIMEOUT_MS / 1000} s` : `was ended by ${exit.signal}`;
-}
-
 /** The credential, or what is wrong with the output, which is never quoted. */
-function parseOutput(stdout: string, apiVersion: string): ExecCredential | string {
-  let document: unknown;
-  try {
-    document = JSON.parse(stdout.trim());
-  } catch {
-    return stdout.trim() ? 'printed something other than JSON' : 'printed nothing';
-  }
+async function parseOutput(stdout: string, apiVersion: string): Promise<ExecCredential | string> {
+  if (!stdout) return 'printed nothing';
+  const document = await parseSettings(stdout).catch(() => undefined);
+  if (!isObject(document)) return 'printed something other than JSON or a YAML mapping';
   const output = outputSchema().safeParse(document);
   if (!output.success)
     return `printed no ExecCredential: ${output.error.issues[0]?.path.join('.') || 'kind'} is missing or wrong`;

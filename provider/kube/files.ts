@@ -1,4 +1,5 @@
 import {readFileSync} from 'node:fs';
+import {textScalar} from '../objects/yaml/scalars.ts';
 import {codeOf, ConfigError} from './errors.ts';
 
 const CAUSES: Record<string, string> = {
@@ -22,3 +23,13 @@ export function readText(path: string, what: string): string {
 /** A file's contents, given by mistake in place of its path, must not be quoted back. */
 export const showPath = (path: string): string =>
   /[\n{]/.test(path) || path.length > 512 ? '(the value is the contents of a file, not a path)' : path;
+
+/** Reads JSON, or YAML with its scalars as text. The YAML library is loaded only when it is needed. */
+export async function parseSettings(text: string): Promise<unknown> {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const {decodeFirstDocument} = await import('../objects/yaml/decode.ts');
+    return decodeFirstDocument(text, textScalar);
+  }
+}

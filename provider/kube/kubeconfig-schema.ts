@@ -32,7 +32,18 @@ export const kubeconfigSchema = lazy(() => {
     'as-uid': text,
     'as-groups': texts,
     'as-user-extra': z.nullish(z.record(z.string(), texts, 'must be a mapping')),
-    'auth-provider': section({name: text, config: section({'id-token': text})}),
+    'auth-provider': section({
+      name: text,
+      config: section({
+        'id-token': text,
+        'refresh-token': text,
+        'idp-issuer-url': text,
+        'client-id': text,
+        'client-secret': text,
+        'idp-certificate-authority': text,
+        'idp-certificate-authority-data': text,
+      }),
+    }),
     exec: section({
       apiVersion: text,
       command: text,

@@ -2,7 +2,7 @@ import test from 'ava';
 import {delimiter, join} from 'node:path';
 import {resolveConnection} from './connection.ts';
 import {ConfigError} from './index.ts';
-import {call, folder, quickClient, ref} from './testing/server.ts';
+import {call, folder, ok, quickClient, ref, serve} from './testing/server.ts';
 
 const pem = (label) => `-----BEGIN CERTIFICATE-----\n${label}\n-----END CERTIFICATE-----\n`;
 const config = (name, {cluster = '', user = `token: ${name}-secret`} = {}) => `kind: Config
@@ -33,6 +33,8 @@ for (const [title, content] of Object.entries({
   'CRLF and a BOM': `\uFEFF${sample.replaceAll('\n', '\r\n')}`,
   'UTF-16': Buffer.from(`\uFEFF${sample}`, 'utf16le'),
   'document markers': `---\n${sample}---\n`,
+  'a wrapped list': `${sample}extensions: [\n]\n`,
+  'a second document that is not YAML': `${sample}---\n[`,
   'empty sections': `${sample}preferences:\nextensions:\n`,
   'wrapped base64': sample.replace(/data: (.{20})/, 'data: |\n      $1\n      '),
   JSON: JSON.stringify({
@@ -48,13 +50,12 @@ for (const [title, content] of Object.entries({
 }
 
 for (const [title, content, message] of [
-  ['bad YAML', config('a', {user: 'token: a-secret: x'}), /not valid YAML: .* at line 14/],
+  ['bad YAML', config('a', {user: 'token: a-secret: x'}), /Invalid YAML in document 1, line 14, column 20/],
   ['a wrong type', config('a', {user: 'token: [a-secret]'}), /users\[0]\.user\.token must be text/],
   ['other text', 'a-secret', /must be a mapping/],
   ['nothing', '', /is empty/],
   ['no context chosen', sample.replace('current-context: a', ''), /Set config_context to one of its contexts: a/],
   ['a dangling context', sample.replace('context: a', 'context: b'), /no context "b"\. Its contexts: a/],
-  ['a dangling user', sample.replace('user: a', 'user: b'), /no user "b"/],
   ['no server', sample.replace(/server: .*/, ''), /has no server/],
   ['a repeated name', `${sample}- name: a\n`, /user "a" twice/],
   ['bad base64', config('a', {cluster: 'certificate-authority-data: a-secret'}), /not base64 of PEM/],
@@ -103,6 +104,23 @@ test('an argument beats its variable, which beats the file, except for the proxy
     insecure: false,
     proxy: 'file.test',
   });
+});
+
+test("a host drops the file's server name", async (t) => {
+  const configPath = file(t, config('a', {cluster: 'tls-server-name: gateway.test'}));
+  t.like(await resolve({configPath}), {serverName: 'gateway.test'});
+  t.like(await resolve({configPath, host: 'https://b.test'}), {serverName: undefined});
+  t.like(await resolve({configPath, host: 'https://b.test', tlsServerName: 'c.test'}), {serverName: 'c.test'});
+});
+
+test("a context's user may be missing, but not one that the settings name", async (t) => {
+  const {host, seen} = await serve(t, [ok]);
+  const configPath = file(t, config('a').replace('https://a.test', host).replace('user: a', 'user: b'));
+  const lines = [];
+  await quickClient({configPath}, {log: (level, line) => lines.push(`${level} ${line}`)}).get(ref, call);
+  t.is(seen[0].headers.authorization, undefined);
+  t.regex(lines[0], /^warn .*no user "b"/);
+  await t.throwsAsync(resolve({configPath, configContextAuthInfo: 'b'}), {message: /no user "b"\. Its users: a/});
 });
 
 test('a CA in the settings restores verification', async (t) => {

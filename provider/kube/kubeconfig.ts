@@ -1,8 +1,8 @@
 import {existsSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {join, resolve} from 'node:path';
-import {ConfigError} from './errors.ts';
-import {readText, showPath} from './files.ts';
+import {ConfigError, messageOf} from './errors.ts';
+import {parseSettings, readText, showPath} from './files.ts';
 import {
   kubeconfigSchema,
   type ClusterSection,
@@ -11,6 +11,7 @@ import {
   type UserSection,
 } from './kubeconfig-schema.ts';
 import type {ConnectionSettings} from './settings.ts';
+import type {Log} from './types.ts';
 
 /** A named section, with the file that its relative paths start from. */
 export interface KubeconfigEntry<T> {
@@ -32,7 +33,11 @@ interface Merged {
 }
 
 /** The cluster and user that the settings choose from their kubeconfigs; neither when they name no file. */
-export async function selectFromKubeconfigs(settings: ConnectionSettings, env: NodeJS.ProcessEnv): Promise<Selection> {
+export async function selectFromKubeconfigs(
+  settings: ConnectionSettings,
+  env: NodeJS.ProcessEnv,
+  log: Log,
+): Promise<Selection> {
   const named = settings.configPath ? [settings.configPath] : (settings.configPaths ?? []).filter(Boolean);
   if (named.length === 0) return {};
   const files = existing(named.map((path) => resolve(expandHome(path, env))));
@@ -44,7 +49,7 @@ export async function selectFromKubeconfigs(settings: ConnectionSettings, env: N
     addEntries(merged.users, file, 'user', config.users);
     addEntries(merged.contexts, file, 'context', config.contexts);
   }
-  return select(merged, settings, `Kubeconfig ${files.join(', ')}`);
+  return select(merged, settings, `Kubeconfig ${files.join(', ')}`, log);
 }
 
 const expandHome = (path: string, env: NodeJS.ProcessEnv): string =>
@@ -59,13 +64,9 @@ function existing(files: string[]): string[] {
 }
 
 async function readKubeconfig(file: string): Promise<KubeconfigFile> {
-  const text = readText(file, 'the kubeconfig');
-  let document: unknown;
-  try {
-    document = JSON.parse(text);
-  } catch {
-    document = await parseYaml(text, file);
-  }
+  const document = await parseSettings(readText(file, 'the kubeconfig')).catch((error: unknown) => {
+    throw new ConfigError(`Kubeconfig ${file} cannot be read. ${messageOf(error)}.`);
+  });
   const result = kubeconfigSchema().safeParse(document ?? {});
   if (result.success) return result.data;
   const problems = result.error.issues.map(({path, message}) => `${showKey(path) || 'the file'} ${message}`);
@@ -74,40 +75,6 @@ async function readKubeconfig(file: string): Promise<KubeconfigFile> {
 
 const showKey = (path: PropertyKey[]): string =>
   path.map((step, i) => (typeof step === 'number' ? `[${step}]` : `${i ? '.' : ''}${String(step)}`)).join('');
-
-const YAML_PROBLEMS: Record<string, string> = {
-  MULTILINE_IMPLICIT_KEY: 'expected "key: value"',
-  BLOCK_AS_IMPLICIT_KEY: 'wrong indentation or an unquoted colon',
-};
-
-async function parseYaml(text: string, file: string): Promise<unknown> {
-  const {parseAllDocuments} = await import('yaml');
-  // Scalars stay text, so a name or password such as 0123 is read as written.
-  const documents = parseAllDocuments(text.replace(/\r\n?/g, '\n'), {
-    schema: 'failsafe',
-    customTags: ['null'],
-    merge: true,
-    uniqueKeys: false,
-    logLevel: 'silent',
-  });
-  for (const document of documents) {
-    // The parser's own message quotes the line, which may hold a key.
-    const [error] = document.errors;
-    if (error) {
-      const problem = YAML_PROBLEMS[error.code] ?? error.code.toLowerCase().replaceAll('_', ' ');
-      const at = error.linePos ? ` at line ${error.linePos[0].line}, column ${error.linePos[0].col}` : '';
-      throw new ConfigError(`Kubeconfig ${file} is not valid YAML: ${problem}${at}.`);
-    }
-    let value: unknown;
-    try {
-      value = document.toJS();
-    } catch {
-      throw new ConfigError(`Kubeconfig ${file} is not valid YAML: an alias cannot be resolved.`);
-    }
-    if (value) return value;
-  }
-  return undefined;
-}
 
 /** The first file to define a name wins. */
 function addEntries<Key extends string, T>(
@@ -126,7 +93,7 @@ function addEntries<Key extends string, T>(
   }
 }
 
-function select(merged: Merged, settings: ConnectionSettings, source: string): Selection {
+function select(merged: Merged, settings: ConnectionSettings, source: string, log: Log): Selection {
   const choices = (entries: Map<string, unknown>) => [...entries.keys()].join(', ') || 'none';
   function find<T>(
     entries: Map<string, KubeconfigEntry<T>>,
@@ -159,5 +126,8 @@ function select(merged: Merged, settings: ConnectionSettings, source: string): S
     throw new ConfigError(`${source}: ${gap}.`);
   }
   const userName = configContextAuthInfo || context?.section.user;
-  return {cluster, user: find(merged.users, 'user', userName, hasUser && !configContextAuthInfo)};
+  // As for kubectl, a context's user may be missing: a proxy in front of the server may need no credentials.
+  const user = find(merged.users, 'user', userName, !configContextAuthInfo);
+  if (userName && !user && !hasUser) log('warn', `${source} has no user "${userName}", so no credentials are sent.`);
+  return {cluster, user};
 }

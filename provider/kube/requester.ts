@@ -50,7 +50,7 @@ export class Requester {
       const {Transport} = await import('./transport.ts');
       const {endpoint, identity} = await resolveConnection(settings, surroundings);
       const credentials = new Credentials(identity, surroundings.env, surroundings.log);
-      return {transport: new Transport(endpoint), credentials};
+      return {transport: new Transport(endpoint, surroundings.env), credentials};
     });
   }
 

@@ -1,10 +1,12 @@
 import test from 'ava';
+import dns from 'node:dns';
 import net from 'node:net';
+import {delimiter, join} from 'node:path';
 import {ConfigError, UnreachableError} from './index.ts';
 import {chooseProxy} from './proxy.ts';
 import {newAuthority} from './testing/certificates.ts';
 import {httpProxy, socksProxy} from './testing/proxies.ts';
-import {call, listen, ok, quickClient, ref, serve, version} from './testing/server.ts';
+import {call, folder, json, listen, ok, quickClient, ref, serve, version} from './testing/server.ts';
 
 const {ca, issue} = await newAuthority();
 const tls = await issue('127.0.0.1');
@@ -29,6 +31,78 @@ test('tls_server_name is sent and checked', async (t) => {
   await t.throwsAsync(quickClient({host, ...trusting}).get(ref, call), {message: /tls_server_name/});
   await quickClient({host, ...trusting, tlsServerName: 'api.test'}).get(ref, call);
   t.is(seen[0].socket.servername, 'api.test');
+});
+
+test('any certificate of the chain may be the one that is trusted, and no other', async (t) => {
+  const company = await newAuthority('company');
+  const [cluster, sibling] = [await newAuthority('cluster', company), await newAuthority('sibling', company)];
+  const own = await cluster.issue('127.0.0.1');
+  const {host, seen} = await serve(t, [ok], {tls: {...own, cert: [own.cert, cluster.ca, company.ca].join('\n')}});
+  const get = (clusterCaCertificate) => quickClient({host, clusterCaCertificate}).get(ref, call);
+  const namesake = await newAuthority('cluster', company);
+  for (const other of [ca, sibling.ca, namesake.ca, (await cluster.issue('127.0.0.1')).cert])
+    await t.throwsAsync(get(other), {message: /does not verify/});
+  t.is(seen.length, 0);
+  for (const link of [company.ca, cluster.ca, own.cert]) t.deepEqual(await get(link), version('1'));
+  const misnamed = quickClient({host, clusterCaCertificate: own.cert, tlsServerName: 'other.test'});
+  await t.throwsAsync(misnamed.get(ref, call), {message: /does not verify/});
+});
+
+test('SSL_CERT_DIR counts unless a CA is set', async (t) => {
+  const {host} = await serve(t, [ok], {tls});
+  const root = folder(t, {'certs/ours.pem': ca, 'certs/notes': 'text', 'certs/sub/file': ''});
+  const env = {SSL_CERT_DIR: [join(root, 'missing'), join(root, 'certs')].join(delimiter)};
+  t.deepEqual(await quickClient({host}, {env}).get(ref, call), version('1'));
+  const pinned = quickClient({host, clusterCaCertificate: (await newAuthority('other')).ca}, {env});
+  await t.throwsAsync(pinned.get(ref, call), {message: /does not verify/});
+});
+
+test('a trailing dot is not announced', async (t) => {
+  const {host, seen} = await serve(t, [ok], {tls: await issue('api.test')});
+  await quickClient({host, ...trusting, tlsServerName: 'api.test.'}).get(ref, call);
+  t.is(seen[0].socket.servername, 'api.test');
+});
+
+test.serial("each address of a name is tried, with time for a distant server's answer", async (t) => {
+  const {port} = await serve(t, [ok], {tls: await issue('api.test')});
+  const [{lookup}, {connect}] = [dns, net.Socket.prototype];
+  t.teardown(() => {
+    dns.lookup = lookup;
+    net.Socket.prototype.connect = connect;
+  });
+  const addresses = [
+    {address: '::1', family: 6},
+    {address: '127.0.0.1', family: 4},
+  ];
+  dns.lookup = (_name, _options, done) => process.nextTick(done, null, addresses);
+  // Loopback has no distance, so the time is read from what Node is given.
+  let allowed;
+  net.Socket.prototype.connect = function (options, ...rest) {
+    allowed = options.autoSelectFamilyAttemptTimeout;
+    return connect.call(this, options, ...rest);
+  };
+  t.deepEqual(await quickClient({host: `https://api.test:${port}`, ...trusting}).get(ref, call), version('1'));
+  t.true(allowed > 1000);
+});
+
+test('an answer may have large headers', async (t) => {
+  const text = 'x'.repeat(100_000);
+  const {client} = await serve(t, [json(version('1'), 200, {warning: `299 - "${text}"`})]);
+  const warnings = [];
+  await client.get(ref, {...call, onWarning: (warning) => warnings.push(warning)});
+  t.deepEqual(warnings, [text]);
+});
+
+test("an https proxy may have a certificate from the cluster's CA, but not from a stranger", async (t) => {
+  const {host, port} = await serve(t, [ok], {tls});
+  const tunnels = [];
+  const through = async (certificate) => {
+    const proxyUrl = `https://u:p@127.0.0.1:${await listen(t, httpProxy(port, 'u:p', tunnels, certificate))}`;
+    return quickClient({host, ...trusting, proxyUrl}).get(ref, call);
+  };
+  await t.throwsAsync(through(await (await newAuthority('other')).issue('127.0.0.1')), {message: /does not verify/});
+  t.deepEqual(await through(tls), version('1'));
+  t.is(tunnels.length, 1);
 });
 
 test('a client certificate comes from the settings or from a plugin', async (t) => {

@@ -8,7 +8,7 @@ import type {Endpoint} from './connection.ts';
 import type {Credential} from './credentials.ts';
 import {codeOf, ConfigError, messageOf, UnreachableError} from './errors.ts';
 import {hostOf, portOf, proxyAgent} from './proxy.ts';
-import {defaultAuthorities} from './trust.ts';
+import {defaultAuthorities, trusting} from './trust.ts';
 
 export interface Exchange {
   method: string;
@@ -36,6 +36,12 @@ interface Route {
   agents: Partial<Record<Exchange['pool'], Promise<http.Agent>>>;
 }
 
+/** How errors name the server, and the settings for its CA and its name. */
+const API_WORDING = {server: 'the Kubernetes API', ca: 'cluster_ca_certificate', name: 'host or tls_server_name'};
+/** Go's limit. Node's is 16 kB, which a server's warnings can pass. */
+const MAX_HEADER_BYTES = 10 * 2 ** 20;
+/** Node drops an address for the next after 250 ms, too soon for a distant host whose other family is out of reach. */
+const ADDRESS_TIMEOUT_MS = 2000;
 const NEVER_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
 const UNTRUSTED = /CERT|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/;
 const TLS_REFUSED =
@@ -45,7 +51,11 @@ const TLS_REFUSED =
 export class Transport {
   #route?: Route;
 
-  constructor(readonly endpoint: Endpoint) {}
+  constructor(
+    readonly endpoint: Endpoint,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly wording = API_WORDING,
+  ) {}
 
   async open(exchange: Exchange): Promise<RawAnswer> {
     const {server, proxy} = this.endpoint;
@@ -62,6 +72,7 @@ export class Transport {
       port: portOf(server),
       method: exchange.method,
       path: exchange.target,
+      maxHeaderSize: MAX_HEADER_BYTES,
       headers: {...exchange.headers, ...exchange.credential.headers},
     });
     return this.#supervise(request, exchange);
@@ -81,24 +92,28 @@ export class Transport {
     let secureContext: tls.SecureContext;
     try {
       // An empty list keeps Node from loading root certificates that nothing would check.
-      secureContext = tls.createSecureContext({ca: insecure ? [] : (ca ?? defaultAuthorities()), ...certificate});
+      secureContext = trusting(insecure ? [] : ca ? [ca] : defaultAuthorities(this.env), certificate);
     } catch (error) {
       throw new ConfigError(`The client certificate and key cannot be used: ${messageOf(error)}`);
     }
     return {
       secureContext,
       rejectUnauthorized: !insecure,
-      servername: isIP(serverName) ? '' : serverName,
+      // TLS allows no trailing dot in the announced name, and Go servers hang up on one.
+      servername: isIP(serverName) ? '' : serverName.replace(/\.+$/, ''),
       // Through a tunnel, Node would check an IP address's certificate against the proxy's name.
       checkServerIdentity: (_host, peer) => tls.checkServerIdentity(serverName, peer),
     };
   }
 
   async #agent(route: Route): Promise<http.Agent> {
-    const {server, proxy} = this.endpoint;
-    const options = {keepAlive: true, keepAliveMsecs: 15_000};
-    if (proxy)
-      return proxyAgent(proxy, server, proxy.protocol === 'https:' ? {...options, ca: defaultAuthorities()} : options);
+    const {server, proxy, ca} = this.endpoint;
+    const options = {keepAlive: true, keepAliveMsecs: 15_000, autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS};
+    if (proxy?.protocol === 'https:') {
+      const secureContext = trusting([...defaultAuthorities(this.env), ...(ca ? [ca] : [])]);
+      return proxyAgent(proxy, server, {...options, secureContext});
+    }
+    if (proxy) return proxyAgent(proxy, server, options);
     return server.protocol === 'https:' ? new https.Agent({...options, ...route.tls}) : new http.Agent(options);
   }
 
@@ -186,7 +201,7 @@ export class Transport {
       return this.unreachable(`the TLS handshake failed (${refusal}). ${hint}`, {permanent: true, unsent: true});
     }
     if (UNTRUSTED.test(code)) {
-      const hint = code === 'ERR_TLS_CERT_ALTNAME_INVALID' ? 'host or tls_server_name' : 'cluster_ca_certificate';
+      const hint = code === 'ERR_TLS_CERT_ALTNAME_INVALID' ? this.wording.name : this.wording.ca;
       return this.unreachable(`its certificate does not verify (${message}). Check ${hint}`, {
         permanent: true,
         unsent: true,
@@ -200,6 +215,6 @@ export class Transport {
   unreachable(cause: string, facts: {permanent?: boolean; unsent?: boolean} = {}): UnreachableError {
     const {server, proxy} = this.endpoint;
     const via = proxy ? ` through the proxy ${proxy.protocol}//${proxy.host}` : '';
-    return new UnreachableError(`Cannot reach the Kubernetes API at ${server.origin}${via}: ${cause}.`, facts);
+    return new UnreachableError(`Cannot reach ${this.wording.server} at ${server.origin}${via}: ${cause}.`, facts);
   }
 }
