@@ -140,7 +140,7 @@ function resolveIdentity(
         ? 'which needs an id-token, or a refresh-token with idp-issuer-url and client-id. Log in again.'
         : 'which is not supported. Use an exec plugin, such as gke-gcloud-auth-plugin or kubelogin.';
     throw new ConfigError(
-      `The user "${user?.name}" in kubeconfig ${user?.file} has the auth-provider "${provider.name}", ${problem}`,
+      `The user "${user?.name}" in kubeconfig ${user?.file} has the auth-provider "${provider.name ?? ''}", ${problem}`,
     );
   }
   return {...identity, exec};

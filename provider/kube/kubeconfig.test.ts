@@ -60,6 +60,8 @@ for (const [title, content, message] of [
   ['a repeated name', `${sample}- name: a\n`, /user "a" twice/],
   ['bad base64', config('a', {cluster: 'certificate-authority-data: a-secret'}), /not base64 of PEM/],
   ['a missing CA', config('a', {cluster: 'certificate-authority: ca.crt'}), /ca\.crt: there is no such file/],
+  ['a nameless auth-provider', config('a', {user: 'auth-provider: {}'}), /auth-provider "", which/],
+  ['an OIDC user without tokens', config('a', {user: 'auth-provider: {name: oidc}'}), /needs an id-token/],
   ['a removed auth-provider', config('a', {user: 'auth-provider: {name: gcp}'}), /Use an exec plugin/],
 ]) {
   test(`a kubeconfig with ${title} is an error that gives the file and no secret`, async (t) => {
