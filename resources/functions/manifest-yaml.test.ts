@@ -45,6 +45,12 @@ for (const [title, text, expected] of [
   ['pairs and empty values', '[a: 1, {b, c: }]', [{a: 1}, {b: null, c: null}]],
   ['anchors on lines of their own', '\n- &a\n  010\n- &b\n-\n  *a\n- *b', [8, null, 8, null]],
   ['an anchor and a tag above a block', '\n- &a !!binary\n  |\n  aGk=\n- *a', ['hi', 'hi']],
+  [
+    'an empty last item',
+    '\n- args:\n  - a\n  - # none\n- name: b\n  args: []',
+    [{args: ['a', null]}, {name: 'b', args: []}],
+  ],
+  ['empty items at several levels', '\n- - -\n  -\n-\n- |\n  a', [[[null], null], null, 'a\n']],
   ['tags', '\n- !!str\n  5\n- !!str\n- !own {a: !own 1}', ['5', '', {a: '1'}]],
 ]) {
   test(`what kubectl reads is read: ${title}`, (t) => t.deepEqual(value(text), expected));

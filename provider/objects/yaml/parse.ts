@@ -3,6 +3,7 @@
 import {loadAll, Schema, Type, YAMLException, type LoadOptions, type State} from 'js-yaml';
 import {MAX_DEPTH} from '../../support/limits.ts';
 import {NodeBuilder, Refusal, TOO_DEEP, type ScalarReader, type YamlNode} from './nodes.ts';
+import {firstOuterItem} from './outer-item.ts';
 
 const NO_ANCHOR = 'an alias has no finished anchor before it; text that starts with * needs quotes';
 
@@ -18,12 +19,14 @@ interface ParserState extends Omit<State, 'kind' | 'result'> {
   tag: string | null;
   anchor: string | null;
   anchorMap: Record<string, unknown>;
+  firstTabInLine: number;
 }
 
 /** A node while the parser holds it. As a key it becomes its index in `keys`, which keeps pairs apart and in order. */
 class Held {
   constructor(
     readonly node: YamlNode,
+    readonly end: number,
     private readonly keys: YamlNode[],
   ) {}
 
@@ -35,6 +38,19 @@ class Held {
   toString(): string {
     return String(this.keys.push(this.node) - 1);
   }
+}
+
+/** Ends a list where it should have ended, and has the parser go on from there. */
+function giveBackOuterItems(state: ParserState, items: (Held | null)[], offset: number): void {
+  if (!items.includes(null)) return;
+  const ends = items.map((item) => item?.end);
+  const outer = firstOuterItem(state.input, offset, ends);
+  if (!outer) return;
+  items.length = outer.index;
+  state.position = outer.dash;
+  state.lineStart = outer.dash - outer.column;
+  state.lineIndent = outer.column;
+  state.firstTabInLine = -1;
 }
 
 class Listener {
@@ -62,7 +78,9 @@ class Listener {
       state.tag ??= this.beforeLastOpen.tag;
       state.anchor ??= this.beforeLastOpen.anchor;
     }
-    const held = new Held(this.nodeOf(state, this.offsets.pop() ?? 0), this.keys);
+    const offset = this.offsets.pop() ?? 0;
+    if (state.kind === 'sequence' && Array.isArray(state.result)) giveBackOuterItems(state, state.result, offset);
+    const held = new Held(this.nodeOf(state, offset), state.position, this.keys);
     state.result = this.lastChild = held;
     if (state.anchor !== null) state.anchorMap[state.anchor] = held;
     if (this.offsets.length === 0) this.documents.push(this.builder.use(held.node));
