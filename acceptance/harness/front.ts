@@ -5,8 +5,8 @@ import type {AddressInfo} from 'node:net';
 import {readFileSync} from 'node:fs';
 import {dig, type JsonObject} from '../../provider/support/json.ts';
 
-/** What the front does with one request instead of passing it on: answer a status, reset, or lose the server's answer. */
-export type Fault = number | 'reset' | 'lose answer' | undefined;
+/** What the front does with one request instead of passing it on: answer a status, reset, hold it for ever, or lose the server's answer. */
+export type Fault = number | 'reset' | 'hold' | 'lose answer' | undefined;
 
 export interface Front {
   url: string;
@@ -30,6 +30,7 @@ export async function startFront(
   const front = createServer((incoming, outgoing) => {
     requests.push(`${incoming.method} ${incoming.url}`);
     const chosen = fault(incoming);
+    if (chosen === 'hold') return;
     if (chosen === 'reset') return void incoming.socket.resetAndDestroy();
     if (typeof chosen === 'number')
       return void outgoing.writeHead(chosen, {'retry-after': '0'}).end('The front refuses.');

@@ -1,0 +1,99 @@
+// A plan tries the new object before anything deletes the old one.
+import {scenario} from '../../harness/index.ts';
+import {configMap, deployment, objectIn, podTemplate, secret} from '../objects.ts';
+import {addressesOf, expectActions, namedIn, twinNames, twins, uidsOf} from '../twins.ts';
+
+const REFUSED = /would refuse the replacement/;
+const invalid = {
+  template: podTemplate('shop', {containers: [{name: 'app', image: 'app:1', ports: [80, 81].map(port)}]}),
+};
+const renamed = (make) => (name) => make(`${name}-next`);
+
+/** Only the server knows that two ports may not share a name. */
+function port(containerPort) {
+  return {name: 'http', containerPort};
+}
+
+scenario('an invalid successor fails the plan, whatever asks for the replacement', async (s) => {
+  const labels = ['renamed', 'asked', 'tainted', 'unknown', 'moved'];
+  await s.applyOnly(labels.map((label) => twins(label, deployment(s, {}, {annotations: {build: '1'}}))).join(''));
+  const before = await uidsOf(s, 'Deployment');
+  for (const address of addressesOf(s, 'tainted')) await s.tf.must(['taint', address]);
+
+  const {errors} = await s.try(
+    'apply',
+    'resource "terraform_data" "build" {}\n' +
+      twins('renamed', renamed(deployment(s, invalid))) +
+      twins('asked', deployment(s, invalid)) +
+      twins('tainted', deployment(s, invalid)) +
+      twins('unknown', renamed(deployment(s, invalid, {annotations: {build: '${terraform_data.build.id}'}}))) +
+      twins('moved', deployment(s, invalid, {namespace: `${s.ns}-next`})),
+    addressesOf(s, 'asked').map((address) => `-replace=${address}`),
+  );
+  s.t.deepEqual(namedIn(errors, REFUSED), twinNames(...labels));
+  for (const error of errors) s.t.regex(error, /Duplicate value: "http"/);
+  s.t.deepEqual(await uidsOf(s, 'Deployment'), before);
+  // A destroy plans the configuration first.
+  s.tf.write('main.tf', '');
+});
+
+scenario('an unknown annotation that the old object lacks does not excuse an invalid successor', async (s) => {
+  const unknown = {annotations: {build: '${terraform_data.build.id}'}};
+  await s.applyOnly(twins('renamed', deployment(s)) + twins('asked', deployment(s, {}, {annotations: {build: '1'}})));
+  const {errors} = await s.try(
+    'plan',
+    'resource "terraform_data" "build" {}\n' +
+      twins('renamed', renamed(deployment(s, invalid, unknown))) +
+      twins('asked', deployment(s, invalid, unknown)),
+    addressesOf(s, 'asked').map((address) => `-replace=${address}`),
+  );
+  s.t.deepEqual(namedIn(errors, REFUSED), twinNames('renamed', 'asked'));
+  s.tf.write('main.tf', '');
+});
+
+scenario('a successor may need its own node port, or a namespace that the same apply makes', async (s) => {
+  const service =
+    (nodePorts, more = {}) =>
+    (name) =>
+      objectIn(s, 'v1', 'Service', {
+        spec: {type: 'NodePort', ports: [{port: 80, nodePort: nodePorts[name]}], ...more},
+      })(name);
+  await s.applyOnly(twins('door', service({})) + twins('settings', configMap(s, {a: '1'})));
+  const nodePorts = async () =>
+    Object.fromEntries(
+      (await s.kube.list('Service')).map(({metadata, spec}) => [metadata.name, spec.ports[0].nodePort]),
+    );
+  const [ports, before] = [await nodePorts(), await uidsOf(s, 'Service')];
+  const replace = addressesOf(s, 'door').map((address) => `-replace=${address}`);
+  const next = `${s.ns}-next`;
+  s.t.teardown(() => s.kube.delete('Namespace', next));
+  const moved =
+    `resource "kubernetes_namespace_v1" "next" {\nmetadata { name = "${next}" }\n}\n` +
+    twins('settings', configMap(s, {a: '1'}, {namespace: '${kubernetes_namespace_v1.next.metadata[0].name}'}));
+
+  const wrong = await s.try('plan', twins('door', service(ports, {healthCheckNodePort: 30999})) + moved, replace);
+  s.t.deepEqual(namedIn(wrong.errors, REFUSED), twinNames('door'), 'the taken port hides no other refusal');
+
+  await s.applyOnly(twins('door', service(ports)) + moved, replace);
+  s.t.deepEqual(await nodePorts(), ports);
+  for (const [key, uid] of Object.entries(await uidsOf(s, 'Service'))) s.t.not(uid, before[key]);
+  for (const name of twinNames('settings')) s.t.deepEqual((await s.kube.get('ConfigMap', name, next)).data, {a: '1'});
+  // A namespace takes long to go, so the teardown deletes it without waiting.
+  await s.tf.must(['state', 'rm', 'kubernetes_namespace_v1.next']);
+});
+
+scenario("the refusal of a Secret's successor quotes none of its values", async (s) => {
+  const login = (type, key, value) => twins('login', secret(s, {type, stringData: {[key]: value}}));
+  await s.applyOnly(login('Opaque', 'pin', 'made-up-alpha'));
+  s.tf.env.TF_LOG_PROVIDER = 'trace';
+  const {errors, stdout} = await s.try(
+    'plan',
+    login('kubernetes.io/dockerconfigjson', '.dockerconfigjson', 'made-up-bravo'),
+  );
+  s.t.deepEqual(namedIn(errors, REFUSED), twinNames('login'));
+  const said = errors.map((text) => text.replace(/\nat: .*/, '')).join() + s.tf.read('terraform.log');
+  s.t.regex(said, /POST/, 'the provider did log');
+  s.t.notRegex(said, /made-up|bWFkZS11cC/);
+  s.t.notRegex(stdout, /bWFkZS11cC/);
+  expectActions(s, await s.try('plan', login('example.com/pin', 'pin', 'made-up-alpha')), {login: 'replace'});
+});
