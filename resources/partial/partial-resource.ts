@@ -3,11 +3,10 @@ import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {withErrorContext, type ErrorContext} from '../../provider/engine/common/failures.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
-import type {PatchRecord} from '../../provider/engine/patch/displaced.ts';
 import {asFoundIn, type Entries} from '../../provider/engine/patch/entries.ts';
 import {findObject, patchEntries} from '../../provider/engine/patch/patch.ts';
 import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
-import {decodePrivateState, encodePrivateState} from '../../provider/engine/typed/private-state.ts';
+import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import {KindNotServedError, type KubeObject} from '../../provider/kube/index.ts';
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {describeRef, type KindName} from '../../provider/objects/reference.ts';
@@ -67,6 +66,9 @@ const managerOf = (state: State) => textAt(state, 'field_manager') ?? DEFAULT_MA
 
 const displacedIn = (bytes: Uint8Array | undefined) => decodePrivateState(bytes)?.displaced ?? {};
 
+const privateStateOf = (displaced: PrivateState['displaced'], targetUid: string | undefined) =>
+  encodePrivateState({configured: [], displaced, targetUid});
+
 const common = {
   id: idField.with({doc: 'Names the object that is changed.'}),
   force: bool('Takes over entries to which another field manager gave a different value.').local(),
@@ -95,14 +97,14 @@ export function partialResource(part: PartialSpec): ClusterResource {
   const unlessKindIsGone = <T>(work: Promise<T>) =>
     work.catch((error: unknown) => (error instanceof KindNotServedError ? undefined : Promise.reject(error)));
 
-  function write(prior: State | null, planned: State, record: PatchRecord, session: Session, dryRun?: boolean) {
+  function write(prior: State | null, planned: State, earlier: PrivateState, session: Session, dryRun?: boolean) {
     const check = (live: KubeObject) => part.checkLive?.(expand(shape, planned), live);
-    const options = {manager: managerOf(planned), force: planned.force === true, dryRun, check};
+    const options = {manager: managerOf(planned), force: planned.force === true, uid: earlier.targetUid, dryRun, check};
     return patchEntries(
       refOfState(planned),
       {before: entriesOf(prior), after: entriesOf(planned)},
       options,
-      record,
+      earlier.displaced ?? {},
       session,
     );
   }
@@ -123,8 +125,13 @@ export function partialResource(part: PartialSpec): ClusterResource {
     await patchEntries(ref, {before, after: []}, {manager: managerOf(prior)}, {}, session);
   }
 
-  async function converge(prior: State | null, planned: State, record: PatchRecord, session: Session): Promise<Stored> {
-    const patched = await write(prior, planned, record, session);
+  async function converge(
+    prior: State | null,
+    planned: State,
+    earlier: PrivateState,
+    session: Session,
+  ): Promise<Stored> {
+    const patched = await write(prior, planned, earlier, session);
     if (!patched) {
       const detail = 'It does not exist. This resource changes an object that something else has made.';
       throw new Problem(`Cannot change ${described(planned)}`, detail, ['metadata', 0, 'name']);
@@ -135,10 +142,7 @@ export function partialResource(part: PartialSpec): ClusterResource {
         `This resource no longer manages "${patched.stillPresent.join('", "')}", but another field manager still does.`,
       );
     }
-    const bytes = Object.keys(patched.record).length
-      ? encodePrivateState({configured: [], displaced: patched.record})
-      : undefined;
-    return {state: {...planned, id: part.id(planned)}, private: bytes};
+    return {state: {...planned, id: part.id(planned)}, private: privateStateOf(patched.record, patched.uid)};
   }
 
   const limited = <T>(verb: string, state: State, session: Session, work: (session: Session) => Promise<T>) =>
@@ -165,7 +169,10 @@ export function partialResource(part: PartialSpec): ClusterResource {
         return stored;
       }
       const json = expand(shape, state);
-      return {...stored, state: flatten(shape, withLiveEntries(part, json, target.live), {state, json})};
+      return {
+        state: flatten(shape, withLiveEntries(part, json, target.live), {state, json}),
+        private: privateStateOf(displacedIn(stored.private), target.live.metadata.uid),
+      };
     },
 
     async plan({prior, config, private: bytes}, session) {
@@ -183,8 +190,8 @@ export function partialResource(part: PartialSpec): ClusterResource {
 
     async apply({prior, planned, private: bytes}, session) {
       // The successor in a replacement is handed its predecessor's private state.
-      const record = prior ? displacedIn(bytes) : {};
-      const finish = () => limited('change', planned, session, (timed) => converge(prior, planned, record, timed));
+      const earlier = (prior && decodePrivateState(bytes)) ?? {};
+      const finish = () => limited('change', planned, session, (timed) => converge(prior, planned, earlier, timed));
       if (!prior || managerOf(prior) === managerOf(planned)) return finish();
       await limited('change', planned, session, (timed) => changeManager(prior, planned, timed));
       return finish().catch((error: unknown) => {

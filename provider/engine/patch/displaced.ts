@@ -44,7 +44,8 @@ function ownerOf(
     : [[key]];
   return managedFieldsOf(live).find((entry) => {
     const ownership = Ownership.of({metadata: {managedFields: [entry]}});
-    return entry !== except && paths.some((path) => ownership.at([...place.path, ...path]).owners.length > 0);
+    // A manager that has lost all its keys of a map still owns the map, which looks like owning every key.
+    return entry !== except && paths.some((path) => ownership.at([...place.path, ...path]).isExplicit);
   });
 }
 
@@ -75,6 +76,24 @@ export function recordDisplaced(
   }
   return record;
 }
+
+/** The part of a record that is about these entries. */
+export function recordAbout(places: readonly Entries[], record: PatchRecord): PatchRecord {
+  const locations = places.flatMap((place) => [...byKey(place).keys()].map((key) => locationOf(place, key)));
+  return Object.fromEntries(Object.entries(record).filter(([location]) => locations.includes(location)));
+}
+
+/**
+ * The items of an atomic list that are given up and were taken over. They hold the earlier value again or someone's newer
+ * one, and no owner would keep either in the list.
+ */
+export const atomicItemsToKeep = (change: EntriesChange, record: PatchRecord): Entries[] =>
+  leavingEntries(change).map((place) =>
+    withEntries(
+      place,
+      [...byKey(place)].filter(([key]) => place.atomic && own(record, locationOf(place, key))),
+    ),
+  );
 
 export interface Restored extends Entries, Pick<Displaced, 'owner'> {}
 

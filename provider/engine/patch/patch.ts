@@ -11,7 +11,16 @@ import {ownershipConflicts, retryIfStale, retryingConflicts} from '../common/con
 import {kindIfServed, resolveRef} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {entryConflict, withAtomicList} from './atomic-list.ts';
-import {entriesToRestore, recordDisplaced, returnedToOwners, type PatchRecord, type Restored} from './displaced.ts';
+import {
+  atomicItemsToKeep,
+  entriesToRestore,
+  recordAbout,
+  recordDisplaced,
+  returnedToOwners,
+  type PatchRecord,
+  type Restored,
+} from './displaced.ts';
+import {withoutEditedByOthers} from './edited.ts';
 import {asFoundIn, byKey, leavingEntries, replaceEntries, type EntriesChange} from './entries.ts';
 
 export interface PatchOptions {
@@ -19,11 +28,14 @@ export interface PatchOptions {
   /** Takes over entries to which another manager gave other values. */
   force?: boolean;
   dryRun?: boolean;
+  /** The object that the change was planned for. One that has taken its place gets every entry. */
+  uid?: string;
   /** Throws if the patch does not fit the object. */
   check?(live: KubeObject): void;
 }
 
 export interface Patched {
+  uid: string | undefined;
   record: PatchRecord;
   /** The keys of entries that were given up, and that another manager keeps in the object. */
   stillPresent: string[];
@@ -71,7 +83,7 @@ export async function patchEntries(
 
 async function readThenApply(
   named: NamedRef,
-  change: EntriesChange,
+  planned: EntriesChange,
   options: PatchOptions,
   record: PatchRecord,
   session: Session,
@@ -79,17 +91,21 @@ async function readThenApply(
   const found = await inManagersVersion(named, options.manager, session);
   if (!found) return undefined;
   options.check?.(found.live);
+  const {uid} = found.live.metadata;
+  const change = (options.uid ?? uid) === uid ? withoutEditedByOthers(planned, found.live, options.manager) : planned;
   const restored = entriesToRestore(change, found.live, record);
   const live =
     options.dryRun || !restored.length ? found.live : await restore(found, restored, options.manager, session);
 
   // What was put back is no longer this patch's to remove, even where it shares a manager with the earlier owner.
   const before = leavingEntries({before: change.before, after: restored});
-  const stored = await applyEntries({...found, live}, {before, after: change.after}, options, session);
+  const removable = leavingEntries({before, after: atomicItemsToKeep(change, record)});
+  const stored = await applyEntries({...found, live}, {before: removable, after: change.after}, options, session);
   const stillPresent = leavingEntries({before, after: change.after}).flatMap((place) => [
     ...byKey(asFoundIn(stored, place)).keys(),
   ]);
-  return {record: recordDisplaced(change, live, stored, options.manager, record), stillPresent};
+  const unwritten = recordAbout(leavingEntries({before: planned.after, after: change.after}), record);
+  return {uid, record: {...unwritten, ...recordDisplaced(change, live, stored, options.manager, record)}, stillPresent};
 }
 
 /** The value goes back first and its ownership after, so that the entry is never missing. */

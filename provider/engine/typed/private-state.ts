@@ -25,6 +25,8 @@ export interface PrivateState {
   foundUid?: string;
   /** A partial resource's own, and the one place that holds values: those that it took over, to put them back. */
   displaced?: PatchRecord;
+  /** A partial resource's own: the uid of the object that it last read or wrote. */
+  targetUid?: string;
   /** Keys that were written from write-only arguments. */
   writeOnlyKeys?: Record<string, string[]>;
 }
