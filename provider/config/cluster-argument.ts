@@ -34,6 +34,12 @@ const withCluster = <T extends Stored>(stored: T, cluster: Value | undefined): T
 });
 const storedName = (json: Json) => textAt(objectOf(json) as State, 'cluster') ?? null;
 
+/** The uids of the other objects that this run's refresh has warned of. */
+const warnedOfByRefresh = () => new Set<string>();
+
+/** The uids whose delete this run has planned. While it applies, Terraform does that only for a deposed object. */
+const plannedDeletes = () => new Set<string | undefined>();
+
 /** Empty for a resource that is no object of its own. */
 function identifiedBy({identity}: ClusterResource, state: State): NamedRef {
   const {api_version: apiVersion = '', kind = '', name = '', namespace} = textMapOf(identity?.of(state));
@@ -75,7 +81,9 @@ export function resourceInCluster(inner: ClusterResource, fleet: Fleet): Resourc
 
     delete: (stored, call) =>
       inKnownCluster(fleet, clusterOf(stored.state), call, async (session) => {
-        await session.runState.get(backgroundCreates).beforeDelete(identifiedBy(inner, stored.state), session.signal);
+        const deposed = session.runState.get(plannedDeletes).has(inner.storedUid?.(stored.state));
+        const deleted = {...identifiedBy(inner, stored.state), deposed};
+        await session.runState.get(backgroundCreates).beforeDelete(deleted, session.signal);
         await inner.delete(stored, session);
       }),
 
@@ -110,6 +118,8 @@ async function readInCluster(inner: ClusterResource, fleet: Fleet, stored: Store
       const fresh = await inner.read(bare, {...session, diagnostics, retry: name ? 'short' : undefined});
       if (fleet.clusters.size && (await isInAnotherCluster(inner, fleet, bare.state, fresh, session))) return stored;
       for (const diagnostic of diagnostics.all) session.diagnostics.add(diagnostic);
+      const foundUid = fresh && inner.foundUid?.(fresh);
+      if (foundUid) session.runState.get(warnedOfByRefresh).add(foundUid);
       return fresh && withCluster(fresh, stored.state.cluster);
     });
   } catch (error) {
@@ -137,6 +147,7 @@ async function planDeleteInCluster(inner: ClusterResource, fleet: Fleet, stored:
   refuseIfRemoved(fleet, name);
   refuseIfMisplaced(inner.storedUid?.(stored.state), fleet.session(name, call));
   await inCluster(fleet, name, call, async (session) => {
+    session.runState.get(plannedDeletes).add(inner.storedUid?.(stored.state));
     // Terraform shows no warning of the refresh in a plan to destroy.
     if (inner.foundUid?.(stored)) return warnOfAnotherObject(identifiedBy(inner, stored.state), session);
     await inner.planDelete?.(stored, {...session, offline: session.offline || fleet.outages.has(name ?? '')});
@@ -157,7 +168,11 @@ async function planInCluster(
   if (leaving) await planDeleteInCluster(inner, fleet, {state: prior, private: bytes}, call);
   else if (prior && !renamed) {
     refuseIfRemoved(fleet, from);
-    if (fleet.clusters.size) refuseIfMisplaced(inner.storedUid?.(prior), fleet.session(from, call));
+    const [session, foundUid] = [fleet.session(from, call), inner.foundUid?.({state: prior, private: bytes})];
+    refuseIfMisplaced(inner.storedUid?.(prior), session);
+    // A plan without a refresh goes by what the last one found.
+    if (foundUid && !session.runState.get(warnedOfByRefresh).has(foundUid))
+      warnOfAnotherObject(identifiedBy(inner, prior), session);
   }
 
   const change = {prior: prior && withoutCluster(prior), config: withoutCluster(config), private: bytes};

@@ -38,7 +38,9 @@ async function apply(steps, rounds = 2000) {
     if (step.uses)
       return writes.beforeUse(refOf(step.uses), signal).then(() => (made.has(step.uses) ? 'done' : 'too soon'));
     if (step.deletes)
-      return writes.beforeDelete(refOf(step.name, step.deletes), signal).then(() => [...made].sort().join());
+      return writes
+        .beforeDelete({...refOf(step.name, step.deletes), deposed: true}, signal)
+        .then(() => [...made].sort().join());
     return create(step);
   }
   const answers = await Promise.all(steps.map((step) => slots.run(signal, () => run(step)).catch(() => 'failed')));

@@ -4,7 +4,11 @@
 // nothing by then, Terraform has nothing to taint.
 import {setTimeout as delay} from 'node:timers/promises';
 import type {WriteProgress} from '../../provider/engine/apply/prerequisites.ts';
-import {backgroundCreates, type BackgroundCreates} from '../../provider/engine/common/background-creates.ts';
+import {
+  backgroundCreates,
+  type BackgroundCreates,
+  type DeletedObject,
+} from '../../provider/engine/common/background-creates.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import {DEFAULT_NAMESPACE, describeRef, type NamedRef} from '../../provider/objects/reference.ts';
@@ -101,10 +105,10 @@ export class BlockedWrites implements BackgroundCreates {
       signal,
     );
 
-  /** Deletes could fill the slots as well. Then those go ahead that share neither kind nor name with an unfinished create. */
-  beforeDelete = ({api: {kind}, name}: NamedRef, signal: AbortSignal): Promise<void> =>
+  /** Deletes could fill the slots as well. Then only those wait whose successor an unfinished create may be. */
+  beforeDelete = ({api: {kind}, name, deposed}: DeletedObject, signal: AbortSignal): Promise<void> =>
     this.waitFor(
-      (ref) => !this.isFull || this.stalledMs < this.graceMs || ref.api.kind === kind || ref.name === name,
+      (ref) => !this.isFull || this.stalledMs < this.graceMs || (deposed && ref.api.kind === kind) || ref.name === name,
       signal,
     );
 

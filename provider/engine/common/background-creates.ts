@@ -8,7 +8,12 @@ export interface BackgroundCreates {
   /** Without a name, waits for every object of the kind. */
   beforeUse(ref: NamedRef, signal: AbortSignal): Promise<void>;
   /** Waits for all of them, since any may be the successor of what is about to be deleted. */
-  beforeDelete(deleted: NamedRef, signal: AbortSignal): Promise<void>;
+  beforeDelete(deleted: DeletedObject, signal: AbortSignal): Promise<void>;
+}
+
+export interface DeletedObject extends NamedRef {
+  /** Terraform has set it aside under `create_before_destroy`, so it has a successor. */
+  deposed: boolean;
 }
 
 /** A run's own, in `Session.runState`. It has nothing to wait for until a manifest puts its methods in. */
