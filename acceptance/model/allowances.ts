@@ -96,6 +96,13 @@ export function inOrderOf(subject: Subject, object: JsonObject, like: JsonObject
 /** Implicit default: a value or an empty block that means the same as no value is never added to an existing object, nor need it be removed. */
 export function isImplicit(subject: Subject, path: JsonPath, a: JsonObject, b: JsonObject): boolean {
   const [one, other] = [dig(a, ...path), dig(b, ...path)];
+  // Only a create sends the incumbent's zero for these. Once the argument is dropped, the server's own default applies.
+  if (
+    /stabilizationWindowSeconds$|^spec\.revisionHistoryLimit$/.test(pathText(path)) &&
+    other === 0 &&
+    (one ?? 10) === 10
+  )
+    return true;
   if (one !== undefined && other !== undefined) return false;
   const present = one ?? other;
   // These count from zero with or without their block.

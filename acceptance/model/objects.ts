@@ -1,7 +1,7 @@
 // The part of an API object that the model compares.
 import {arrayOf, dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {withoutAllocated} from './allowances.ts';
-import {differences, withValue, type JsonPath} from './json-paths.ts';
+import {differences, leaves, withValue, type JsonPath} from './json-paths.ts';
 
 /** Without its status and the server's bookkeeping. */
 export function content({status: _status, ...object}: JsonObject, written: JsonObject): JsonObject {
@@ -14,7 +14,9 @@ export function content({status: _status, ...object}: JsonObject, written: JsonO
 
 /** What was sent and is missing from the answer, as when a feature gate is off. */
 export const droppedPaths = (sent: JsonObject, stored: JsonObject): JsonPath[] =>
-  differences(sent, stored).filter((path) => dig(sent, ...path) && dig(stored, ...path) === undefined);
+  [...differences(sent, stored), ...leaves(sent)].filter(
+    (path) => dig(sent, ...path) && dig(stored, ...path) === undefined,
+  );
 
 export const changesIdentity = (a: JsonObject, b: JsonObject): boolean =>
   differences(a.metadata, b.metadata).some(([key]) => key === 'name' || key === 'namespace');

@@ -110,7 +110,9 @@ export class Requester {
         }
       };
       try {
-        return await this.#slots.run(signal, once);
+        const result = await this.#slots.run(signal, once);
+        options.onRetry?.();
+        return result;
       } catch (error) {
         signal.throwIfAborted();
         const refused = hasStatus(error, 401);
@@ -126,6 +128,7 @@ export class Requester {
           'info',
           `Retrying ${request.method} ${request.path} in ${Math.round(delay)} ms: ${cause}`,
         );
+        if (error instanceof Error) options.onRetry?.(error);
         await sleep(delay, signal);
       }
     }

@@ -11,6 +11,8 @@ export interface CallOptions {
   signal: AbortSignal;
   /** Receives the text of each Warning header. */
   onWarning?: (text: string) => void;
+  /** Told of each failure that is about to be retried, and with nothing once a request gets through. */
+  onRetry?: (error?: Error) => void;
   /** `short` gives up within seconds: for a cluster that may be dead, and for best-effort diagnosis. */
   retry?: 'short';
 }

@@ -49,6 +49,8 @@ export interface FieldFacts {
   readonly fields?: readonly FieldFacts[];
   /** For a list of objects: the index in `to` of each item of `from`. */
   pair?(from: JsonObject[], to: JsonObject[]): (number | undefined)[];
+  /** A cluster may be too old for it, or have it switched off, and then drops it without a word. */
+  readonly mayBeDropped?: boolean;
   /** An empty object means the same as none. */
   readonly emptyIsAbsent?: boolean;
   same(a: Json | undefined, b: Json | undefined): boolean;

@@ -28,6 +28,7 @@ function factsOf(member: Member): FieldFacts {
       return nested && fieldFactsOf(nested.shape);
     },
     pair: nested?.kind === 'blocks' ? (from, to) => align(nested, from, to) : undefined,
+    mayBeDropped: member.bowlineOnly,
     emptyIsAbsent: nested?.emptyIsAbsent || nested?.required,
     // A manifest may spell a number as text.
     same: (a, b) => equivalent(member, a, b) || (!nested && sameContent(a, b)),

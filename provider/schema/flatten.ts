@@ -31,7 +31,9 @@ function flattenMember(member: Member, json: JsonObject, earlier: Earlier | unde
   const wraps = isNested(member) && member.wrapper;
   const value = wraps ? json : json[member.api];
   if (value == null && !applies(member, json)) {
-    if (earlier && !hasUnknown(before)) return isNested(member) && earlier.json[member.api] ? [] : before;
+    if (earlier && isNested(member) && before !== UNKNOWN)
+      return earlier.json[member.api] ? [] : withoutUnknown(before);
+    if (earlier && !hasUnknown(before)) return before;
     if (member.default !== undefined) return member.default;
   }
   if (!isNested(member)) return flattenLeaves(member, value, earlier && before, zeroes || member.readOnly === true);
@@ -42,6 +44,15 @@ function flattenMember(member: Member, json: JsonObject, earlier: Earlier | unde
     json: wraps ? earlier.json : earlier.json[member.api],
   };
   return flattenBlocks(member, value, inner, zeroes);
+}
+
+/** For a block that is not sent, so that the server fills nothing in it. */
+function withoutUnknown(value: Value | undefined): Value {
+  if (!hasUnknown(value)) return value ?? null;
+  if (Array.isArray(value)) return value.map(withoutUnknown);
+  return isState(value)
+    ? Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withoutUnknown(item)]))
+    : null;
 }
 
 function flattenLeaves(traits: Leaves, json: Json | undefined, before: Value | undefined, zeroes: boolean): Value {

@@ -60,7 +60,8 @@ const spec = amend(podSpec, {
   tolerations: (field) =>
     field.ignoreEntries(isAdmittedToleration).immutable({
       when: 'when one is removed or changed',
-      test: ({before, after}) => containsUnknown(after) || missingFrom(after, before, ['tolerationSeconds']).length > 0,
+      test: ({before, after}) =>
+        containsUnknown(after) || !missingFrom(after, before, ['tolerationSeconds']).every(isAdmittedToleration),
     }),
   schedulingGates: (field) =>
     field.immutable({

@@ -6,6 +6,7 @@ import {TOKEN_SECRET_TYPE} from '../../provider/objects/readiness.ts';
 import {
   bool,
   dig,
+  Field,
   int,
   isBlank,
   isEmptyObject,
@@ -21,13 +22,14 @@ import {
   textMapOf,
   UNKNOWN,
   unsupported,
+  type ApiType,
   type Conversion,
   type JsonObject,
   type KindOptions,
   type Report,
   type State,
 } from '../../provider/schema/index.ts';
-import {frozenOnceImmutable, immutableFlag} from '../shared/immutable-data.ts';
+import {immutableFlag} from '../shared/immutable-data.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 
 const TOKEN_KEYS = ['token', 'ca.crt', 'namespace', 'service-ca.crt'];
@@ -40,11 +42,21 @@ const HALVES = [
 
 const isWriteOnly = (state: State | null, name: string) => !isBlank(state?.[`${name}_wo_revision`]);
 
+/** State does not hold write-only data, so only the cluster can tell whether a first revision changes it. */
+const frozenData = <T extends ApiType>(field: Field<T>) =>
+  field.immutable({
+    when: 'once `immutable` is set',
+    test({object: {before, after, live}}) {
+      const hasRevision = (model: JsonObject) => Boolean(model.dataWoRevision || model.binaryDataWoRevision);
+      return live.immutable === true && (hasRevision(after) && !hasRevision(before) ? 'unsure' : true);
+    },
+  });
+
 const values = (doc: string, scalar: scalars.Scalar) =>
-  frozenOnceImmutable(map(doc, scalar, rules.dataKey).sensitive().serverDefault().foreignAdditions('show'));
+  frozenData(map(doc, scalar, rules.dataKey).sensitive().serverDefault().serverFills(null).foreignAdditions('show'));
 
 const revision = (name: string) =>
-  frozenOnceImmutable(
+  frozenData(
     int(`Raise it to send \`${name}\` again, which Terraform cannot compare.`, rules.positive).local({
       triggersWrite: true,
     }),

@@ -1,9 +1,10 @@
 // The plan of a manifest.
 import {tryCreate} from '../../provider/engine/apply/create.ts';
 import {EMPTY_RECORD, type ObjectUpdate} from '../../provider/engine/apply/options.ts';
-import {proposeUpdate} from '../../provider/engine/apply/replacement.ts';
+import {droppedFields, proposeUpdate} from '../../provider/engine/apply/replacement.ts';
 import {tryUpdate} from '../../provider/engine/apply/update.ts';
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
+import {fieldDropped} from '../../provider/engine/common/failures.ts';
 import {
   checkIfReplacing,
   checkReplacement,
@@ -43,7 +44,17 @@ const plannedWith = (config: State, object: Value): State => ({
   tracking: UNKNOWN,
 });
 
-function successorFor(config: State, after: JsonObject, before: JsonObject): Successor {
+function successorFor(
+  config: State,
+  {after, before, fieldFacts}: Pick<ObjectUpdate, 'after' | 'fieldFacts'> & {before: JsonObject},
+): Successor {
+  // A field that the old object's manifest had too is no reason for the replacement.
+  const checkStored = (stored: KubeObject) => {
+    const [dropped] = droppedFields(fieldFacts ?? [], after, stored).filter(
+      (path) => follow(before, path) === undefined,
+    );
+    if (dropped) throw fieldDropped(refIn(after), dropped, ['manifest']);
+  };
   const {value, unknownPaths, complete} = withStandIns(after, before);
   const manifest = manifestOf(config);
   // `ignore_changes` leaves null for a sensitive value that has changed, where the successor gets the configured one.
@@ -52,6 +63,7 @@ function successorFor(config: State, after: JsonObject, before: JsonObject): Suc
   );
   return {
     value: withoutGaps(value),
+    checkStored: fieldFacts && !unknownPaths.length ? checkStored : undefined,
     complete: complete && !hasGaps,
     unknownPaths: unknownPaths.map((path) => ['manifest', ...path]),
     context: errorContextOf(null, config, after),
@@ -79,7 +91,7 @@ export async function planManifestCreate(config: State, session: Session): Promi
   const manifest = manifestOf(config);
   const wanted = wantedBy(manifest);
   notePlannedCreate(refIn(wanted), session);
-  await checkIfReplacing(refIn(wanted), () => successorFor(config, wanted, {}), session);
+  await checkIfReplacing(refIn(wanted), () => successorFor(config, {after: wanted, before: {}}), session);
   await tryOnServer(null, config, wanted, session, (short) => tryCreate(wanted, short));
   return {
     state: plannedWith(
@@ -125,10 +137,7 @@ export async function planManifestUpdate(prior: State, config: State, session: S
   const proposed = {...proposeUpdate(update, {object: stored, schema}, options, record), locate};
   const forced = isWhollyUnknown ? [] : await forcedReplacements(proposed, session);
   if (forced.length) {
-    await checkReplacement(
-      {stored, isOurs: !record.foundUid, successor: () => successorFor(config, after, before)},
-      session,
-    );
+    await checkReplacement({stored, isOurs: !record.foundUid, successor: () => successorFor(config, update)}, session);
     return {state: plannedWith(config, UNKNOWN), replace: forced.map(({path}) => locate(path))};
   }
   await tryOnServer(prior, config, after, session, (short) => tryUpdate(update, options, record, short));

@@ -1,6 +1,7 @@
 // The one lifecycle of resources that own a few entries in an object which someone else made.
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {withErrorContext, type ErrorContext} from '../../provider/engine/common/failures.ts';
+import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {asFoundIn, type Entries} from '../../provider/engine/patch/entries.ts';
@@ -118,7 +119,7 @@ export function partialResource(part: PartialSpec): ClusterResource {
     await patchEntries(
       ref,
       {before: [], after},
-      {manager: managerOf(planned), force: planned.force === true},
+      {manager: managerOf(planned), force: planned.force === true, isHandover: true},
       {},
       session,
     );
@@ -178,6 +179,9 @@ export function partialResource(part: PartialSpec): ClusterResource {
     async plan({prior, config, private: bytes}, session) {
       const plan = planState({shape}, {config, prior, privateState: {}, report: session.diagnostics});
       const [{state}, replace] = [plan, declaredReplacements(shape, plan)];
+      // The entries went with the object that was there, so something must differ for an apply to follow.
+      if (prior && !replace.length && isPlannedAnew(refOfState(prior), session))
+        return {state: {...state, id: UNKNOWN}, private: bytes};
       if (state === prior) return {state, private: bytes};
       const known = !hasUnknown(config);
       if (known && !replace.length && !part.secretValues) {

@@ -15,6 +15,11 @@ const STAMPED_MAPS = [
   ['spec', 'template', 'metadata', 'annotations'],
 ];
 
+const JOB_STAMPED_MAPS = [
+  ['spec', 'selector', 'matchLabels'],
+  ['spec', 'template', 'metadata', 'labels'],
+];
+
 /** kubectl's copy of what it applied tells set fields from defaults, which managed fields do not. */
 function lastApplied(live: KubeObject): JsonObject | undefined {
   try {
@@ -36,7 +41,7 @@ function shapedLike(json: Json | undefined, model: Json | undefined): Json | und
 }
 
 function stampsIn(live: KubeObject): string[][] {
-  const keys = STAMPED_MAPS.flatMap((map) =>
+  const keys = [...STAMPED_MAPS, ...(builtInKind(live) === 'Job' ? JOB_STAMPED_MAPS : [])].flatMap((map) =>
     Object.keys(objectOf(dig(live, ...map))).flatMap((key) => (isStamp(key, live) ? [[...map, key]] : [])),
   );
   return builtInKind(live) === 'Namespace' ? [...keys, ['spec', 'finalizers']] : keys;

@@ -3,7 +3,7 @@ import {ApiError} from '../../kube/index.ts';
 import {formatApiPath} from '../../objects/path.ts';
 import {redact} from '../../support/redact.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {describeConflicts, ownershipConflicts} from '../common/conflicts.ts';
+import {ownershipConflicts} from '../common/conflicts.ts';
 import {explainFailure, hasReason, unknownField, type ErrorContext} from '../common/failures.ts';
 
 const REPLACE_HINT = "\n\nTo delete the object and create it anew, apply with -replace and this resource's address.";
@@ -12,8 +12,12 @@ export function explainRefusal(error: unknown, context: ErrorContext): unknown {
   const [summary, whole] = [`Cannot ${context.action}`, context.locate?.([])];
   const contested = ownershipConflicts(error);
   if (contested.length) {
+    const lines = contested.map(({field = '', message}) => {
+      const manager = /"(?:[^"\\]|\\.)*"/.exec(message)?.[0] ?? 'another manager';
+      return `  ${field.replace(/^\./, '')} is owned by ${manager}`;
+    });
     const detail =
-      `Other field managers have set fields of the manifest to other values:\n\n${describeConflicts(contested)}\n\n` +
+      `Other field managers have set fields of the manifest to other values:\n\n${lines.join('\n')}\n\n` +
       'To overwrite them, set force_conflicts = true in the field_manager block. To leave them, remove them from the ' +
       'manifest or list them in computed_fields.';
     return new Problem(summary, redact(detail, context.secrets), whole);

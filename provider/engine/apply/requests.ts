@@ -4,7 +4,7 @@ import type {KubeObject, ObjectMeta} from '../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../objects/reference.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {log} from '../../terraform/log.ts';
-import {retryingConflicts} from '../common/conflicts.ts';
+import {retryingConflicts, setManagedFields} from '../common/conflicts.ts';
 import {fetchSame} from '../common/live.ts';
 import {placedAt, sendingConverted} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
@@ -14,9 +14,7 @@ export const bodyFor = (ref: ObjectRef, object: JsonObject): KubeObject => place
 
 export async function handOver(ref: ObjectRef, live: KubeObject, handover: Handover, session: Session) {
   const managedFields = handedOver(live, handover);
-  if (!managedFields) return live;
-  const {uid, resourceVersion} = live.metadata;
-  return session.client.mergePatch(ref, {metadata: {uid, resourceVersion, managedFields}}, session);
+  return managedFields ? setManagedFields(ref, live, managedFields, session) : live;
 }
 
 /** The preconditions keep the server from creating the object anew, or writing to another of that name. */

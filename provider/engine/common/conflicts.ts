@@ -1,5 +1,6 @@
-import {sleep} from '../../support/async.ts';
 import type {KubeObject, ObjectRef, StatusCause} from '../../kube/index.ts';
+import type {ManagedFieldsEntry} from '../../objects/object.ts';
+import {sleep} from '../../support/async.ts';
 import {hasReason} from './failures.ts';
 import type {Session} from './session.ts';
 
@@ -13,14 +14,16 @@ class StaleReadError extends Error {}
 export const ownershipConflicts = (error: unknown): StatusCause[] =>
   hasReason(error, 'Conflict') ? error.causes.filter(({reason}) => reason === 'FieldManagerConflict') : [];
 
-/** One indented line for each. */
-export const describeConflicts = (conflicts: readonly Pick<StatusCause, 'field' | 'message'>[]): string =>
-  conflicts
-    .map(
-      ({field = '', message}) =>
-        `  ${field.replace(/^\./, '')} is owned by ${/"(?:[^"\\]|\\.)*"/.exec(message)?.[0] ?? 'another manager'}`,
-    )
-    .join('\n');
+/** Holds only while the object is as `live` has it. */
+export function setManagedFields(
+  ref: ObjectRef,
+  live: KubeObject,
+  managedFields: ManagedFieldsEntry[],
+  session: Session,
+): Promise<KubeObject> {
+  const {uid, resourceVersion} = live.metadata;
+  return session.client.mergePatch(ref, {metadata: {uid, resourceVersion, managedFields}}, session);
+}
 
 /** Repeats a read-then-write while another writer gets in between. */
 export async function retryingConflicts<T>(session: Session, readThenWrite: () => Promise<T>): Promise<T> {

@@ -1,6 +1,6 @@
 // Turns what the client throws into errors that name the object, the attribute and the cause.
 import {ApiError, ConfigError, KindNotServedError, UncertainCreateError, UnreachableError} from '../../kube/index.ts';
-import {parseApiPath, type FieldPath} from '../../objects/path.ts';
+import {formatApiPath, parseApiPath, type FieldPath} from '../../objects/path.ts';
 import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {redact} from '../../support/redact.ts';
 import {DEPRECATED, Problem} from '../../terraform/diagnostics.ts';
@@ -22,7 +22,7 @@ const GATEWAY_FAILURES = [502, 503, 504];
 
 export function explainFailure(error: unknown, context: ErrorContext): unknown {
   const summary = `Cannot ${context.action}`;
-  if (error instanceof Timeout) return new Problem(summary, error.detail);
+  if (error instanceof Timeout) return new Problem(summary, redact(error.detail, context.secrets));
   if (error instanceof UnreachableError || error instanceof ConfigError)
     return new ConnectionProblem(summary, error.message);
   if (error instanceof KindNotServedError || error instanceof UncertainCreateError)
@@ -75,6 +75,13 @@ export function clusterWarning(text: string): [summary: string, detail: string] 
   const [matter = text] = text.replace(/^[\w.[\]/-]+: /, '').split(/ ?[":;(,]|\. /);
   return [`The cluster warns: ${matter.slice(0, 80) || 'see below'}`, text];
 }
+
+export const fieldDropped = (ref: NamedRef, field: FieldPath, path?: Path): Problem =>
+  new Problem(
+    `The cluster would drop a field of ${describeRef(ref)}`,
+    `It does not store ${formatApiPath(field)}: it is too old for the field, or the field's feature gate is off. Nothing was written.`,
+    path,
+  );
 
 export const unknownField = (field: string) =>
   `the cluster does not know the field ${field}. It is misspelled, or the cluster is too old for it.`;

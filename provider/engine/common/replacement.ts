@@ -73,7 +73,9 @@ async function judgedByServer(update: ProposedUpdate, live: KubeObject, changes:
   if (POLICY_DENIAL.test(message)) return [];
   // A rule at the root of a custom object names no field.
   const blamed = status === 422 ? causes.map(({field = ''}) => parseApiPath(field.replace('<nil>', ''))) : [];
-  const isBlamed = ({path}: ImmutableChange) => blamed.some((field) => overlap(field.slice(0, 2), path));
+  // A write-only argument's revision stands for the field that it writes.
+  const isBlamed = ({path}: ImmutableChange) =>
+    blamed.some((field) => overlap(field.slice(0, 2), path) || (field[0] === 'data' && path.length === 1));
   return changes.filter((change) => change.reason !== 'unsure' || isBlamed(change));
 }
 

@@ -3,8 +3,12 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import type {Session} from './session.ts';
 
 export class Timeout extends Problem {
-  constructor(readonly limit: string) {
-    super('Timed out', `The limit of ${limit} ran out. Raise it in the resource's timeouts block.`);
+  /** `retried` says what the server kept answering, if a request was being retried. */
+  constructor(
+    readonly limit: string,
+    readonly retried = '',
+  ) {
+    super('Timed out', `The limit of ${limit} ran out. ${retried || "Raise it in the resource's timeouts block."}`);
   }
 }
 
@@ -17,11 +21,13 @@ export async function withTimeLimit<T>(
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
   const limit = new AbortController();
-  const expire = () => limit.abort(new Timeout(formatDuration(milliseconds)));
+  let failure: Error | undefined;
+  const expire = () =>
+    limit.abort(new Timeout(formatDuration(milliseconds), failure && `A request kept failing: ${failure.message}`));
   const timer = setTimeout(expire, Math.min(milliseconds, LONGEST_TIMER_MS));
   const unsubscribe = onAbort(session.signal, () => limit.abort(session.signal.reason));
   try {
-    return await work({...session, signal: limit.signal});
+    return await work({...session, signal: limit.signal, onRetry: (error) => (failure = error)});
   } finally {
     clearTimeout(timer);
     unsubscribe();

@@ -50,7 +50,12 @@ export async function waitUntilReady(
   } catch (error) {
     const progress = reason && `Still waiting: ${reason}.`;
     if (error instanceof Timeout) {
-      return failed(`was not ready within ${error.limit}`, progress, await causesOfStall(object, session));
+      return failed(
+        `was not ready within ${error.limit}`,
+        progress,
+        error.retried,
+        await causesOfStall(object, session),
+      );
     }
     const explained = explainFailure(error, {action: 'wait'});
     return failed('could not be waited for', progress, explained instanceof Problem ? explained.detail : String(error));

@@ -29,7 +29,7 @@ export interface Displaced {
 /** By the path of the entry. */
 export type PatchRecord = Readonly<Record<string, Displaced>>;
 
-const locationOf = ({path}: Entries, key: string) => formatApiPath(entryPath(path, key));
+export const locationOf = ({path}: Entries, key: string) => formatApiPath(entryPath(path, key));
 
 /** The entry of the managed fields that holds an entry's value, as against the name of a list item. */
 function ownerOf(

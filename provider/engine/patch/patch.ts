@@ -7,13 +7,14 @@ import {describeRef, type NamedRef, type ObjectRef} from '../../objects/referenc
 import {Semaphore} from '../../support/async.ts';
 import {objectOf} from '../../support/json.ts';
 import {untilCreated} from '../common/background-creates.ts';
-import {ownershipConflicts, retryIfStale, retryingConflicts} from '../common/conflicts.ts';
+import {ownershipConflicts, retryIfStale, retryingConflicts, setManagedFields} from '../common/conflicts.ts';
 import {kindIfServed, resolveRef} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {entryConflict, withAtomicList} from './atomic-list.ts';
 import {
   atomicItemsToKeep,
   entriesToRestore,
+  locationOf,
   recordAbout,
   recordDisplaced,
   returnedToOwners,
@@ -21,7 +22,16 @@ import {
   type Restored,
 } from './displaced.ts';
 import {withoutEditedByOthers} from './edited.ts';
-import {asFoundIn, byKey, leavingEntries, replaceEntries, type EntriesChange} from './entries.ts';
+import {
+  asFoundIn,
+  byKey,
+  leavingEntries,
+  replaceEntries,
+  withEntries,
+  type Entries,
+  type EntriesChange,
+} from './entries.ts';
+import {unownedEntries, withOtherArmsTaken} from './takeover.ts';
 
 export interface PatchOptions {
   manager: string;
@@ -30,6 +40,8 @@ export interface PatchOptions {
   dryRun?: boolean;
   /** The object that the change was planned for. One that has taken its place gets every entry. */
   uid?: string;
+  /** The entries only pass from one manager to another. */
+  isHandover?: boolean;
   /** Throws if the patch does not fit the object. */
   check?(live: KubeObject): void;
 }
@@ -81,6 +93,9 @@ export async function patchEntries(
   }
 }
 
+/** What patches have set in this run. Under `create_before_destroy` a patch is given up after its successor has written. */
+const writtenEntries = () => new Set<string>();
+
 async function readThenApply(
   named: NamedRef,
   planned: EntriesChange,
@@ -92,15 +107,40 @@ async function readThenApply(
   if (!found) return undefined;
   options.check?.(found.live);
   const {uid} = found.live.metadata;
-  const change = (options.uid ?? uid) === uid ? withoutEditedByOthers(planned, found.live, options.manager) : planned;
-  const restored = entriesToRestore(change, found.live, record);
-  const live =
-    options.dryRun || !restored.length ? found.live : await restore(found, restored, options.manager, session);
+  const {manager, dryRun, force} = options;
+  const written = session.clusterState.get(writtenEntries);
+  const nameOf = (place: Entries, key: string) => `${uid} ${manager} ${locationOf(place, key)}`;
+  const intended = (options.uid ?? uid) === uid ? withoutEditedByOthers(planned, found.live, manager) : planned;
+  const successors = leavingEntries(intended).map((place) =>
+    withEntries(
+      place,
+      [...byKey(place)].filter(([key]) => written.has(nameOf(place, key))),
+    ),
+  );
+  const change = {...intended, before: leavingEntries({before: intended.before, after: successors})};
 
+  const restored = entriesToRestore(change, found.live, record);
+  const live = dryRun || !restored.length ? found.live : await restore(found, restored, manager, session);
   // What was put back is no longer this patch's to remove, even where it shares a manager with the earlier owner.
   const before = leavingEntries({before: change.before, after: restored});
   const removable = leavingEntries({before, after: atomicItemsToKeep(change, record)});
-  const stored = await applyEntries({...found, live}, {before: removable, after: change.after}, options, session);
+
+  let owned = live;
+  const unowned = dryRun ? [] : unownedEntries(leavingEntries({before, after: change.after}), live, record);
+  if (unowned.length) owned = await applyEntries({...found, live}, {before: [], after: unowned}, {manager}, session);
+  const managedFields = force ? withOtherArmsTaken(change.after, owned, manager) : undefined;
+  // That takes a change of ownership, which a dry run must not make.
+  if (managedFields && dryRun) return {uid, record, stillPresent: []};
+  if (managedFields) owned = await setManagedFields(found.ref, owned, managedFields, session);
+
+  const stored = await applyEntries(
+    {...found, live: owned},
+    {before: removable, after: change.after},
+    options,
+    session,
+  );
+  for (const place of dryRun || options.isHandover ? [] : planned.after)
+    for (const key of byKey(place).keys()) written.add(nameOf(place, key));
   const stillPresent = leavingEntries({before, after: change.after}).flatMap((place) => [
     ...byKey(asFoundIn(stored, place)).keys(),
   ]);
@@ -112,12 +152,7 @@ async function readThenApply(
 async function restore(found: Found, restored: Restored[], manager: string, session: Session): Promise<KubeObject> {
   const live = await applyEntries(found, {before: restored, after: restored}, {manager, force: true}, session);
   if (restored.some(({atomic}) => atomic)) return live;
-  const {resourceVersion} = live.metadata;
-  return session.client.mergePatch(
-    found.ref,
-    {metadata: {resourceVersion, managedFields: returnedToOwners(live, restored, manager)}},
-    session,
-  );
+  return setManagedFields(found.ref, live, returnedToOwners(live, restored, manager), session);
 }
 
 function applyEntries(

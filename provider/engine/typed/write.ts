@@ -1,7 +1,7 @@
 import {isMissingPermission} from '../../kube/index.ts';
 import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {formatApiPath, type FieldPath} from '../../objects/path.ts';
+import type {FieldPath} from '../../objects/path.ts';
 import {describeRef, type ObjectRef} from '../../objects/reference.ts';
 import {keepingGrownSize} from '../../objects/storage.ts';
 import {expand} from '../../schema/expand.ts';
@@ -9,11 +9,10 @@ import {locate} from '../../schema/locate.ts';
 import {refOf, type Kind} from '../../schema/resource.ts';
 import {textAt} from '../../schema/state.ts';
 import {isEmptyObject, objectOf, type JsonObject} from '../../support/json.ts';
-import {Problem} from '../../terraform/diagnostics.ts';
 import type {Path, State} from '../../terraform/value.ts';
 import {growClaimTemplates, resumingResize, withLiveClaimTemplates} from '../common/claim-templates.ts';
 import {retryingConflicts} from '../common/conflicts.ts';
-import type {ErrorContext} from '../common/failures.ts';
+import {fieldDropped, type ErrorContext} from '../common/failures.ts';
 import {fetchSame} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {unexpectedDifferences} from './drift/admission.ts';
@@ -146,15 +145,7 @@ export class TypedWrite {
     const found = unexpectedDifferences(kind.shape, sent, kind.modelOf(stored, change.planned));
     const dropped = found.filter(({bowlineOnly, live}) => bowlineOnly && live === undefined);
     if (!dropped.length) return;
-    const problems = dropped.map(
-      ({apiPath}) =>
-        new Problem(
-          `The cluster would drop a field of ${describeRef(this.ref)}`,
-          `It does not store ${formatApiPath(apiPath)}: it is too old for the field, or the field's feature gate is off. Nothing was written.`,
-          this.locate(apiPath),
-        ),
-    );
-    throw new AggregateError(problems);
+    throw new AggregateError(dropped.map(({apiPath}) => fieldDropped(this.ref, apiPath, this.locate(apiPath))));
   }
 }
 

@@ -1,5 +1,16 @@
 import type * as k8s from '@kubernetes/client-node';
-import {amend, block, looseShape, map, oneOf, quantity, rules, shape, string} from '../../../provider/schema/index.ts';
+import {
+  amend,
+  block,
+  isEmptyObject,
+  looseShape,
+  map,
+  oneOf,
+  quantity,
+  rules,
+  shape,
+  string,
+} from '../../../provider/schema/index.ts';
 import {claimSpec} from '../claim-spec.ts';
 import {azureFile, drivers, fsType, glusterfs, readOnly} from '../drivers.ts';
 import {labelsAndAnnotations} from '../metadata.ts';
@@ -60,7 +71,9 @@ const sources = {
   configMap: block('The keys of a ConfigMap, as files.', configMapVolume),
   csi: block('A volume that a CSI driver makes for this pod alone.', csi),
   downwardAPI: block('Facts about the pod, as files.', downwardVolume),
-  emptyDir: block('A scratch directory that lives as long as the pod.', emptyDir),
+  emptyDir: block('A scratch directory that lives as long as the pod.', emptyDir).serverFills(
+    ({name: _name, ...source}) => (isEmptyObject(source) ? {} : undefined),
+  ),
   ephemeral: block(
     'A claim that lives as long as the pod.',
     shape<k8s.V1EphemeralVolumeSource>({volumeClaimTemplate: block('The claim to make.', claimTemplate).required()}),
