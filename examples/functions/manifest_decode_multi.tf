@@ -9,5 +9,6 @@ locals {
 
 resource "kubernetes_manifest" "bundle" {
   for_each = { for object in local.bundle : "${object.kind}/${object.metadata.name}" => object }
-  manifest = each.value
+  # A Secret has to be marked sensitive, and the other objects stay readable in a plan.
+  manifest = [each.value, sensitive(each.value)][each.value.kind == "Secret" ? 1 : 0]
 }

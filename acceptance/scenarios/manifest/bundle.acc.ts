@@ -59,7 +59,7 @@ scenario('one for_each applies a bundle, and destroy outlives its definition', a
   s.tf.write('bundle.yaml', bundle(s.ns));
   await s.apply(`resource "kubernetes_manifest" "all" {
     for_each = { for m in provider::kubernetes::manifest_decode_multi(file("bundle.yaml")) : m.kind => m }
-    manifest = each.value
+    manifest = [each.value, sensitive(each.value)][each.value.kind == "Secret" ? 1 : 0]
   }`);
   const queue = () => s.kube.get(`${s.ns}.example.com/v1/Queue`, 'mail', `${s.ns}-own`);
   const created = await queue();
