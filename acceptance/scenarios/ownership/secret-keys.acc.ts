@@ -4,7 +4,6 @@ import {manifest} from '../manifest/manifests.ts';
 import {secret} from '../objects.ts';
 import {uidsOf} from '../twins.ts';
 
-const STAND_IN = '(changed outside Terraform)';
 const dataOf = async (s, name) =>
   Object.fromEntries(
     Object.entries((await s.kube.get('Secret', name)).data ?? {}).map(([key, value]) => [key, atob(value)]),
@@ -30,7 +29,7 @@ function rotated(s, user, type = 'Opaque') {
   );
 }
 
-scenario('a rotated value outlives edits, and its stand-in never reaches the cluster', async (s) => {
+scenario('a rotated value outlives edits, and never reaches state', async (s) => {
   const rotate = async (token) => {
     for (const name of NAMES) await s.kube.patch('Secret', name, {data: {token: btoa(token)}}, 'rotator');
   };
@@ -44,7 +43,7 @@ scenario('a rotated value outlives edits, and its stand-in never reaches the clu
   await expectAll({user: 'bob', token: 'made-up-alpha'});
 
   const manifests = JSON.stringify(s.tf.instances().filter(({type}) => type === 'kubernetes_manifest'));
-  s.t.true(manifests.includes(STAND_IN));
+  s.t.regex(manifests, /"token":null/);
   s.t.notRegex(manifests, /made-up|bWFkZS11cC/);
 
   await rotate('made-up-bravo');

@@ -1,0 +1,94 @@
+import test from 'ava';
+import {mergeManifest, withoutOtherArms, wouldLeaveNull} from './merge.ts';
+
+const KIND = {apiVersion: 'example.com/v1', kind: 'Widget'};
+const manifest = (spec) => ({...KIND, spec});
+const entry = (manager, operation, fields) => ({manager, operation, fieldsV1: {'f:spec': fields}});
+const item = (name) => `k:{"name":"${name}"}`;
+
+const MERGES = {
+  'an emptied map keeps the key of another writer': {
+    before: {map: {ours: 1}},
+    after: {map: {}},
+    live: {map: {ours: 1, theirs: 2}},
+    ours: {'f:map': {'f:ours': {}}},
+    theirs: {'f:map': {'f:theirs': {}}},
+    merged: {map: {theirs: 2}},
+  },
+  'a part that leaves goes with the defaults inside it': {
+    before: {size: 1, tls: {host: 'a'}},
+    after: {size: 1},
+    live: {size: 1, tls: {host: 'a', port: 443}},
+    ours: {'f:size': {}, 'f:tls': {'f:host': {}}},
+    merged: {size: 1},
+  },
+  'a part that leaves keeps what another writer put in it': {
+    before: {tls: {host: 'a'}},
+    after: {},
+    live: {tls: {host: 'a', issuer: 'b'}},
+    ours: {'f:tls': {'f:host': {}}},
+    theirs: {'f:tls': {'f:issuer': {}}},
+    merged: {tls: {issuer: 'b'}},
+  },
+  'with force, a part that leaves goes whole': {
+    before: {tls: {host: 'a'}},
+    after: {},
+    live: {tls: {host: 'a', issuer: 'b'}},
+    ours: {'f:tls': {'f:host': {}}},
+    theirs: {'f:tls': {'f:issuer': {}}},
+    force: true,
+    merged: {},
+  },
+  "our items take the manifest's order, and another writer's item stays": {
+    before: {items: [{name: 'a'}, {name: 'b'}, {name: 'c'}]},
+    after: {items: [{name: 'c'}, {name: 'a'}]},
+    live: {items: [{name: 'injected'}, {name: 'a', port: 1}, {name: 'b'}, {name: 'c'}]},
+    ours: {'f:items': Object.fromEntries(['a', 'b', 'c'].map((name) => [item(name), {'.': {}, 'f:name': {}}]))},
+    theirs: {'f:items': {[item('injected')]: {'.': {}, 'f:name': {}}}},
+    merged: {items: [{name: 'injected'}, {name: 'c'}, {name: 'a', port: 1}]},
+  },
+  'an atomic list is written whole': {
+    before: {args: ['a', 'b']},
+    after: {args: ['b']},
+    live: {args: ['a', 'b']},
+    ours: {'f:args': {}},
+    merged: {args: ['b']},
+  },
+};
+
+for (const [name, {before, after, live, ours, theirs, force, merged}] of Object.entries(MERGES)) {
+  test(`merge: ${name}`, (t) => {
+    const managedFields = [entry('Terraform', 'Apply', ours), ...(theirs ? [entry('operator', 'Update', theirs)] : [])];
+    const object = {...KIND, metadata: {managedFields}, spec: live};
+    const {spec} = mergeManifest(manifest(before), manifest(after), object, 'Terraform', force);
+    t.deepEqual(JSON.parse(JSON.stringify(spec)), merged);
+  });
+}
+
+for (const [name, before, after, isCustom, expected] of [
+  ['an emptied object', {a: {b: 1}}, {a: {}}, false, true],
+  [
+    'an emptied object in a named item',
+    {l: [{name: 'x', a: {b: 1}}]},
+    {l: [{name: 'y'}, {name: 'x', a: {}}]},
+    false,
+    true,
+  ],
+  ['an object that leaves a custom kind', {a: {b: 1}, c: 1}, {c: 1}, true, true],
+  ['an object that leaves a built-in kind', {a: {b: 1}, c: 1}, {c: 1}, false, false],
+  ['an object that was empty already', {a: {}}, {a: {}}, true, false],
+  ['a changed value', {a: {b: 1}}, {a: {b: 2}}, true, false],
+]) {
+  test(`an apply would ${expected ? '' : 'not '}leave null for ${name}`, (t) => {
+    t.is(wouldLeaveNull(before, after, isCustom), expected);
+  });
+}
+
+test("of a union that the server refuses, only the manifest's arm stays", (t) => {
+  const after = manifest({volumes: [{name: 'v', configMap: {name: 'c'}}]});
+  const merged = manifest({volumes: [{name: 'v', configMap: {name: 'c'}, emptyDir: {}}]});
+  for (const arm of ['configMap', 'emptyDir']) {
+    const causes = [{field: `spec.volumes[0].${arm}`, message: 'Forbidden: may not specify more than 1 volume type'}];
+    t.deepEqual(JSON.parse(JSON.stringify(withoutOtherArms(merged, after, causes))), after);
+  }
+});
