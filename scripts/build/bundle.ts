@@ -10,10 +10,27 @@ const replacingPrebuilt = (contents: string): Plugin => ({
   setup: (builder) => builder.onLoad({filter: /launch[\\/]prebuilt\.ts$/}, () => ({contents, loader: 'js'})),
 });
 
-/** The whole provider as one CommonJS script that exports `main`. `prebuilt` says where it finds its encoded schema. */
-export async function bundleProvider(prebuilt: string, entry = 'provider/main.ts'): Promise<string> {
+const requiringFromBeside = (libraries: readonly string[]): Plugin => ({
+  name: 'libraries',
+  setup: (builder) =>
+    builder.onResolve({filter: /^[\w-]+$/}, ({path}) =>
+      libraries.includes(path) ? {path: `./${path}.cjs`, external: true} : undefined,
+    ),
+});
+
+/**
+ * The provider as one CommonJS script that exports `main`. `prebuilt` says where it finds its encoded schema. It lacks
+ * the libraries that are `apart`, and requires each as `<name>.cjs`.
+ */
+export const bundleProvider = (prebuilt: string, entry = 'provider/main.ts', apart: readonly string[] = []) =>
+  bundle(join(ROOT, entry), [replacingPrebuilt(prebuilt), requiringFromBeside(apart)]);
+
+export const bundleLibrary = (name: string): Promise<string> => bundle(name, []);
+
+async function bundle(entry: string, plugins: Plugin[]): Promise<string> {
   const {outputFiles} = await build({
-    entryPoints: [join(ROOT, entry)],
+    entryPoints: [entry],
+    absWorkingDir: ROOT,
     bundle: true,
     platform: 'node',
     format: 'cjs',
@@ -24,14 +41,14 @@ export async function bundleProvider(prebuilt: string, entry = 'provider/main.ts
     minifySyntax: true,
     legalComments: 'eof',
     write: false,
-    plugins: [replacingPrebuilt(prebuilt)],
+    plugins,
   });
   return outputFiles.map(({text}) => text).join('');
 }
 
 /** The script that runs a bundle from its code cache. */
-export async function bundleStarter(bundle: string): Promise<string> {
-  const digest = createHash('sha256').update(bundle).digest('hex').slice(0, 16);
+export async function bundleStarter(script: string): Promise<string> {
+  const digest = createHash('sha256').update(script).digest('hex').slice(0, 16);
   const {outputFiles} = await build({
     entryPoints: [join(ROOT, 'provider/launch/start.ts')],
     bundle: true,

@@ -3,19 +3,26 @@ import {join} from 'node:path';
 import {provider} from '../../provider/main.ts';
 import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {describe} from '../../provider/terraform/describe.ts';
-import {bundleProvider, bundleStarter, ROOT} from './bundle.ts';
+import {bundleLibrary, bundleProvider, bundleStarter, ROOT} from './bundle.ts';
+
+/** Most launches never use these, and every launch pays for what is in the bundle. */
+const LOADED_ON_USE = ['re2js', 'yaml', 'socks-proxy-agent'];
 
 const FROM_FILES = `
   export const prebuilt = (method) => require('node:fs').readFileSync(require('node:path').join(__dirname, method + '.pb'));
 `;
 
-/** Writes the provider's package: a launcher, the bundle and the encoded schemas. */
+/** Writes the provider's package: a launcher, the bundle, its larger libraries and the encoded schemas. */
 export async function buildPackage(directory: string, entry?: string): Promise<void> {
-  const [bundle, description] = await Promise.all([bundleProvider(FROM_FILES, entry), describe(provider)]);
+  const [bundle, description] = await Promise.all([
+    bundleProvider(FROM_FILES, entry, LOADED_ON_USE),
+    describe(provider),
+  ]);
   rmSync(directory, {recursive: true, force: true});
   mkdirSync(directory, {recursive: true});
   for (const [method, bytes] of Object.entries(description)) writeFileSync(join(directory, `${method}.pb`), bytes);
   writeFileSync(join(directory, 'provider.cjs'), bundle);
+  for (const name of LOADED_ON_USE) writeFileSync(join(directory, `${name}.cjs`), await bundleLibrary(name));
   writeFileSync(join(directory, 'start.cjs'), await bundleStarter(bundle));
   const launcher = readFileSync(join(ROOT, 'provider/launch/launcher.sh'));
   writeFileSync(join(directory, `terraform-provider-kubernetes_v${VERSION}`), launcher, {mode: 0o755});

@@ -10,6 +10,8 @@ import {ApiServer} from './testing/api-server.test-support.ts';
 
 export {UNKNOWN};
 
+const MOVED_VERSION = /^metadata\.(generation|resource_version): .* -> unknown$/;
+
 /** One resource in state, and the server that holds its object. */
 export class Lifecycle {
   server = new ApiServer();
@@ -39,7 +41,10 @@ export class Lifecycle {
     this.stored = (await call((context) => this.resource.read(this.stored, context))).result;
   }
 
-  /** Refreshes and plans. `changes` has a line for each difference, and `replace` the paths that force a new object. */
+    /**
+   * Refreshes and plans. `changes` has a line for each difference, `moves` names the versions that the write is to move,
+   * and `replace` has the paths that force a new object.
+   */
   async plan({type, body}) {
     this.resource = await this.provider.resources[type]();
     if (this.stored) await this.refresh();
@@ -50,9 +55,13 @@ export class Lifecycle {
     };
     await call(({diagnostics}) => this.resource.validate(change.config, diagnostics));
     const {result, warnings} = await call((context) => this.resource.plan(change, context));
+        const lines = change.prior ? changesBetween(change.prior, result.state) : ['create'];
+    const edits = lines.filter((line) => !MOVED_VERSION.test(line));
     return {
       state: result.state,
-      changes: change.prior ? changesBetween(change.prior, result.state) : ['create'],
+      // A plan that only moves versions must not pass for an empty one.
+      changes: edits.length ? edits : lines,
+      moves: lines.flatMap((line) => MOVED_VERSION.exec(line)?.[1] ?? []),
       replace: (result.replace ?? []).map(shortPath),
       warnings,
       request: {...change, planned: result.state, private: result.private},
@@ -63,7 +72,7 @@ export class Lifecycle {
   async apply(configuration) {
     const plan = await this.plan(configuration);
     if (plan.replace.length) throw new Error(`The plan replaces the object for ${plan.replace}.`);
-    if (!plan.changes.length) return plan;
+        if (!plan.changes.length) return plan;
     const {result, warnings} = await call((context) => this.resource.apply(plan.request, context));
     this.stored = result;
     return {...plan, warnings: [...plan.warnings, ...warnings]};

@@ -187,6 +187,34 @@ edits('what a controller is meant to fill', [
   ['Secret data that was never configured', secret(), 'cert-manager', addData('tls.crt'), SILENT],
 ]);
 
+const webhooks = {
+  type: 'kubernetes_validating_webhook_configuration_v1',
+  body: {
+    metadata: {name: 'web'},
+    webhook: {
+      name: 'check.example.com',
+      admission_review_versions: ['v1'],
+      side_effects: 'None',
+      client_config: {url: 'https://127.0.0.1/'},
+      namespace_selector: {match_labels: {checked: 'yes'}},
+    },
+  },
+};
+const exempt = (object) =>
+  (object.webhooks[0].namespaceSelector.matchExpressions = [{key: 'control-plane', operator: 'DoesNotExist'}]);
+
+edits('what the platform adjusts', [
+  ["a claim's size, raised", claim(), 'resizer', (object) => (object.spec.resources.requests.storage = '3Gi'), SILENT],
+  ["AKS's exemption from a webhook", webhooks, 'admissionsenforcer', exempt, SILENT],
+  [
+    'the same exemption by another manager',
+    webhooks,
+    OPERATOR,
+    exempt,
+    '- webhook.namespace_selector.match_expressions',
+  ],
+]);
+
 edits('an addition by any manager', [
   [
     "a key of a Service's selector",

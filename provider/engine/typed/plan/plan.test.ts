@@ -692,3 +692,16 @@ test('a known planned value stays when unknowns resolve', async (t) => {
   );
   await t.notThrowsAsync(fc.assert(property, {seed: 11, numRuns: 80}));
 });
+
+for (const [title, before, after, moves] of [
+  ['nothing', deployment(), deployment(), []],
+  ['a label', deployment(), deployment({metadata: {labels: {a: 'b'}}}), ['resource_version']],
+  ['the spec', deployment(), inContainer({image: 'app:2'}), ['generation', 'resource_version']],
+  ['only a wait', deployment(), deployment({timeouts: {create: '1m'}}), []],
+]) {
+  test(`a plan that changes ${title} leaves unknown: ${moves.join(' and ') || 'no version'}`, async (t) => {
+    const it = await Lifecycle.start(t);
+    await it.apply(before);
+    t.deepEqual((await it.plan(after)).moves.sort(), moves);
+  });
+}
