@@ -66,8 +66,10 @@ export interface Written {
 
 export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier}: Written): JsonPath[] {
   const neverWritten = (path: JsonPath) => [written, earlier].every((object) => dig(object, ...path) === undefined);
+  const isCopiedLabel = (path: JsonPath) =>
+    KEPT[String(live.kind)]?.includes('metadata.labels') === true && pathText(path).startsWith('metadata.labels.');
   const isDerived = (path: JsonPath) =>
-    DERIVED.some((field) => field.test(fieldText(path))) && dig(live, ...path) !== undefined;
+    (isCopiedLabel(path) || DERIVED.some((field) => field.test(fieldText(path)))) && dig(live, ...path) !== undefined;
   // Such a Service has no families to keep.
   const changed = dig(fresh, 'spec', 'type') === 'ExternalName' ? [] : differences(live, fresh);
   const derived = changed.filter((path) => isDerived(path) && neverWritten(path));

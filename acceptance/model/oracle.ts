@@ -79,8 +79,12 @@ export class Oracle {
     const strict = await judge(wanted);
     const implicit = differences(before, wanted).filter((path) => isImplicit(subject, path, before, wanted));
     if (!implicit.length) return strict;
-    const lenient = await judge(copying(implicit, before, wanted));
-    return {...strict, right: [...new Set([...strict.right, ...lenient.right])]};
+    // One may have to stay while another has to go.
+    const choices = implicit.length > 1 ? [implicit, ...implicit.map((path) => [path])] : [implicit];
+    const right = new Set(strict.right);
+    for (const paths of choices)
+      for (const decision of (await judge(copying(paths, before, wanted))).right) right.add(decision);
+    return {...strict, right: [...right]};
   }
 
   private async refusal(live: JsonObject, names: Placeholders, wanted: JsonObject, written: JsonObject) {

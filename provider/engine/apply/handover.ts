@@ -26,7 +26,7 @@ export interface Handover {
   lostVersions?: readonly string[];
 }
 
-const POD_SPECS = ['spec.template.spec', 'spec.jobTemplate.spec.template.spec'].map((path) => path.split('.'));
+const POD_SPECS = ['spec', 'spec.template.spec', 'spec.jobTemplate.spec.template.spec'].map((path) => path.split('.'));
 
 /** Fields that the server derived from one that changes, and would keep or stumble over. */
 export function derivedFields({before, after}: Pick<Handover, 'before' | 'after'>, live: JsonObject): string[][] {
