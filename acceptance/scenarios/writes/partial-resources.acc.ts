@@ -1,0 +1,42 @@
+import {scenario} from '../../harness/index.ts';
+import {manifest} from '../manifest/manifests.ts';
+import {deployment, podTemplate} from '../objects.ts';
+
+scenario("partial resources hold through a manifest's updates, their own replacement and the object's", async (s) => {
+  const target = `depends_on = [kubernetes_manifest.shop]\napi_version = "apps/v1"\nkind = "Deployment"\n${s.meta('shop')}`;
+  const partials = `
+    resource "kubernetes_env" "tracing" {
+      ${target}
+      container = "app"
+      env {
+        name  = "TRACING"
+        value = "on"
+      }
+    }
+    resource "kubernetes_annotations" "pager" {
+      ${target}
+      annotations = { pager = "storefront" }
+      lifecycle {
+        create_before_destroy = true
+      }
+    }`;
+  const shop = (image, nodeSelector) =>
+    manifest('shop', deployment(s, {template: podTemplate('shop', {nodeSelector}, image)})('shop'));
+  const entries = async () => {
+    const {metadata, spec} = await s.kube.get('Deployment', 'shop');
+    return [metadata.annotations?.pager, spec.template.spec.containers[0].env?.[0].value];
+  };
+
+  await s.applyOnly(shop('app:1', {pool: 'spot'}) + partials);
+  // Emptying a map takes a merge patch.
+  await s.apply(shop('app:2', {}) + partials, ['-replace=kubernetes_annotations.pager']);
+  s.t.deepEqual(await entries(), ['storefront', 'on']);
+
+  await s.kube.delete('Deployment', 'shop');
+  await s.apply();
+  s.t.deepEqual(await entries(), ['storefront', 'on']);
+
+  await s.applyOnly(shop('app:3', {}) + partials);
+  await s.apply(shop('app:3', {}));
+  s.t.deepEqual(await entries(), [undefined, undefined]);
+});
