@@ -40,15 +40,19 @@ export function readinessCheck(
   if (!checks.length) return undefined;
   return (object) => {
     if (isStale(object.status, object)) return readinessOf(object);
-    const unmet = checks.map((check) => check(object)).find(({ready}) => !ready);
+    const unmet = checks.map((check) => check(object)).find((readiness) => !readiness.ready);
     // What is waited for may be a failure, so the object's own verdict counts only while that has not come.
-    return unmet ? (finalFailureOf(object) ?? unmet) : READY;
+    return unmet ? (finalFailureOf(object, unmet.reason) ?? unmet) : READY;
   };
 }
 
-function finalFailureOf(object: JsonObject): Readiness | undefined {
-  if (builtInKind(object) === 'Pod' && dig(object, 'status', 'phase') === 'Succeeded')
-    return failed('It has run to its end');
+function hasSucceeded(object: JsonObject): boolean {
+  if (builtInKind(object) === 'Job') return conditionOf(object, 'Complete').status === 'True';
+  return builtInKind(object) === 'Pod' && dig(object, 'status', 'phase') === 'Succeeded';
+}
+
+function finalFailureOf(object: JsonObject, unmet: string): Readiness | undefined {
+  if (hasSucceeded(object)) return failed(`It has run to its end, and ${unmet}`);
   const readiness = readinessOf(object);
   return !readiness.ready && readiness.failed ? readiness : undefined;
 }
@@ -71,6 +75,9 @@ function hasField(text: string, pattern: string, options: ApplyOptions): Check {
   return (object) => {
     const values = valuesAt(object, path);
     if (!values.length) return waiting(`${text} is not set`);
+    // A condition, or a part of the status, may name the generation that it describes.
+    const holders = path[0] === 'status' ? path.flatMap((_, i) => valuesAt(object, path.slice(0, i + 1))) : [];
+    if (holders.some((holder) => isStale(holder, object))) return waiting(`${text} is from before the change`);
     if (!expected) return READY;
     if (!values.every(isScalar)) return failed(`${text} is a list or an object, which only "*" can match`);
     const wrong = values.map(String).find((value) => !expected.test(value));
