@@ -19,6 +19,7 @@ export interface ErrorContext {
 export class ConnectionProblem extends Problem {}
 
 const GATEWAY_FAILURES = [502, 503, 504];
+const LONGEST_MATTER = 80;
 
 export function explainFailure(error: unknown, context: ErrorContext): unknown {
   const summary = `Cannot ${context.action}`;
@@ -72,8 +73,11 @@ export function alreadyExists(ref: NamedRef, type: string, id: string, cluster?:
 /** Terraform folds warnings that share a summary, so that has the matter, and the detail its particulars. */
 export function clusterWarning(text: string): [summary: string, detail: string] {
   if (/deprecated/i.test(text)) return [DEPRECATED, text];
-  const [matter = text] = text.replace(/^[\w.[\]/-]+: /, '').split(/ ?[":;(,]|\. /);
-  return [`The cluster warns: ${matter.slice(0, 80) || 'see below'}`, text];
+  const general = text.replace(/"(?:[^"\\]|\\.)*"/g, '"…"').replace(/\[[^\]]*\]/g, '');
+  // The field and its value come first, and an explanation follows the first clause.
+  const [matter = ''] = general.replace(/^(\S+: )+/, '').split(/[:;,.] | \(/);
+  const short = matter.length > LONGEST_MATTER ? matter.slice(0, LONGEST_MATTER).replace(/ \S*$/, '…') : matter;
+  return [`The cluster warns: ${short || 'see below'}`, text];
 }
 
 export const fieldDropped = (ref: NamedRef, field: FieldPath, path?: Path): Problem =>
