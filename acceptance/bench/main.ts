@@ -1,12 +1,13 @@
 // `make bench`: prints Markdown tables. docs/performance.md has the method.
 import {parseArgs} from 'node:util';
 import {compare} from './compare.ts';
+import {measureGrowth} from './growth.ts';
 import {startRig, type Contender} from './rig.ts';
 import {measureScale} from './scale.ts';
 import {measureWaits} from './waits.ts';
 import {workloads} from './workloads.ts';
 
-const PARTS = [...Object.keys(workloads), 'waits', 'scale'];
+const PARTS = [...Object.keys(workloads), 'waits', 'scale', 'growth'];
 const CONTENDERS: Contender[] = ['incumbent', 'bowline', 'floor'];
 
 const {values, positionals} = parseArgs({
@@ -25,6 +26,7 @@ try {
   if (parts.some((part) => part in workloads)) await compare(rig, parts, contenders, Number(values.rounds));
   if (parts.includes('waits')) await measureWaits(rig, contenders);
   if (parts.includes('scale')) await measureScale(rig);
+  if (parts.includes('growth')) await measureGrowth(rig);
 } finally {
   await rig.stop();
 }
