@@ -1,5 +1,6 @@
 // A custom kind of the scenario's own, Queue, and what its operator would do.
-import type {JsonObject} from '../../provider/support/json.ts';
+import type {KubeObject} from '../../provider/kube/index.ts';
+import {objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {eventually, type Scenario} from '../harness/index.ts';
 import {definition} from './manifest/manifests.ts';
 import {objectIn} from './objects.ts';
@@ -12,22 +13,22 @@ export const queue = (s: Scenario, spec: JsonObject, version = 'v1') =>
   objectIn(s, `${s.ns}.example.com/${version}`, 'Queue', {spec});
 
 /** The last of the versions is the stored one. */
-export function queueDefinition(s: Scenario, properties: JsonObject, versions = ['v1'], scope?: string) {
+export function queueDefinition(s: Scenario, properties: JsonObject, versions = ['v1'], scope?: string): KubeObject {
   const whole = definition(`${s.ns}.example.com`, {}, scope);
   const schema = {type: 'object', properties: {spec: {type: 'object', properties}, status: FREE_FORM}};
-  whole.spec.versions = versions.map((name) => ({
+  const served = versions.map((name) => ({
     name,
     served: true,
     storage: name === versions.at(-1),
     subresources: {status: {}},
     schema: {openAPIV3Schema: schema},
   }));
-  return whole;
+  return {...whole, spec: {...objectOf(whole.spec), versions: served}} as JsonObject as KubeObject;
 }
 
 export async function installQueues(s: Scenario, ...rest: [JsonObject, string[]?, string?]): Promise<void> {
   const {metadata} = await s.kube.create(queueDefinition(s, ...rest));
-  s.t.teardown(() => s.kube.delete('CustomResourceDefinition', metadata.name));
+  s.t.teardown(() => s.kube.delete('CustomResourceDefinition', String(metadata.name)));
   await eventually('the kind', () => s.kube.api(queueKind(s, rest[1]?.at(-1))).catch(() => undefined));
 }
 
