@@ -43,7 +43,8 @@ async function edit({directory, measure}: Project, from: string, to: string) {
 /** Each scalar takes 18 bytes, which keeps 16 MB within the limit on the number of values. */
 function decode({directory, measure}: Project, count: number) {
   const items = Array.from({length: count}, (_, i) => `- item-${String(i).padStart(10, '0')}\n`);
-  writeFileSync(join(directory, 'list.yaml'), `apiVersion: example.com/v1\nkind: Index\nentries:\n${items.join('')}`);
+  const head = 'apiVersion: example.com/v1\nkind: Index\nmetadata:\n  name: all\nentries:\n';
+  writeFileSync(join(directory, 'list.yaml'), head + items.join(''));
   const decoded = 'provider::kubernetes::manifest_decode(file("list.yaml"))';
   writeFileSync(join(directory, 'main.tf'), `output "count" {\nvalue = length(${decoded}.entries)\n}`);
   return measure(['plan']);
