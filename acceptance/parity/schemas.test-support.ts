@@ -3,13 +3,17 @@
 export const schemasIn = async (workspace) =>
   Object.values(JSON.parse(await workspace.must(['providers', 'schema', '-json'])).provider_schemas)[0];
 
+const MEMBER = {optional: true, computed: true};
+
 /** Every path of a type, with what a configuration or a reference may rely on there. */
 function paths(block, prefix, found = new Map()) {
-  const addType = (type, path) => {
+  // The members of an attribute's type can be set wherever the attribute can.
+  const addType = (type, path, outer) => {
     const [kind, inner] = [type].flat();
-    found.set(path, {...found.get(path), type: kind});
-    if (kind === 'object') for (const [name, member] of Object.entries(inner)) addType(member, `${path}.${name}`);
-    else if (inner) addType(inner, `${path}[]`);
+    found.set(path, {...outer, ...found.get(path), type: kind});
+    if (kind === 'object')
+      for (const [name, member] of Object.entries(inner)) addType(member, `${path}.${name}`, outer);
+    else if (inner) addType(inner, `${path}[]`, kind === 'map' || typeof inner === 'string' ? undefined : outer);
   };
   const addNested = (nesting, inner, path) => {
     found.set(path, {...found.get(path), type: nesting === 'single' ? 'object' : nesting});
@@ -20,7 +24,7 @@ function paths(block, prefix, found = new Map()) {
     const path = `${prefix}.${name}`;
     found.set(path, attribute);
     if (attribute.nested_type) addNested(attribute.nested_type.nesting_mode, attribute.nested_type, path);
-    else addType(attribute.type, path);
+    else addType(attribute.type, path, attribute.optional && attribute.computed ? MEMBER : undefined);
   }
   for (const [name, nested] of Object.entries(block.block_types ?? {})) {
     found.set(`${prefix}.${name}`, {
@@ -40,7 +44,7 @@ function shortfall(theirs, ours) {
   if ((theirs.optional || theirs.required) && !ours.optional && !ours.required) return 'cannot be set';
   if (ours.required && !theirs.required) return 'is required';
   // Terraform takes block syntax for such an attribute too. A data source's results are these, to be unknown until read.
-  if (theirs.block && !theirs.min && ours.optional && ours.computed && !ours.nested_type) return undefined;
+  if (theirs.block && ours.optional && ours.computed && !ours.nested_type) return undefined;
   if (theirs.block && !(ours.block && ours.min <= theirs.min && ours.max >= theirs.max)) return 'is not the same block';
   return ['computed', 'sensitive', 'write_only']
     .filter((flag) => theirs[flag] && !ours[flag] && !ours.block)
