@@ -1,5 +1,5 @@
 import test from 'ava';
-import {mergeManifest, withoutOtherArms, wouldLeaveNull} from './merge.ts';
+import {holdsEmptyList, mergeManifest, withoutOtherArms, wouldDropEntries, wouldLeaveNull} from './merge.ts';
 
 const KIND = {apiVersion: 'example.com/v1', kind: 'Widget'};
 const manifest = (spec) => ({...KIND, spec});
@@ -91,4 +91,28 @@ test("of a union that the server refuses, only the manifest's arm stays", (t) =>
     const causes = [{field: `spec.volumes[0].${arm}`, message: 'Forbidden: may not specify more than 1 volume type'}];
     t.deepEqual(JSON.parse(JSON.stringify(withoutOtherArms(merged, after, causes))), after);
   }
+});
+
+const applied = {manager: 'Terraform', operation: 'Apply', fieldsV1: {'f:data': {'f:mine': {}}}};
+const configMap = (data, metadata = {}) => ({apiVersion: 'v1', kind: 'ConfigMap', metadata, ...(data && {data})});
+
+test('an entry without an owner outlives the last one of the manifest', (t) => {
+  const [before, after] = [configMap({mine: '1'}), configMap(undefined)];
+  const live = configMap({mine: '1', partial: '2'}, {managedFields: [applied]});
+  t.true(wouldDropEntries(before, after, live));
+  t.false(wouldDropEntries(before, after, before));
+  t.false(wouldDropEntries(before, configMap({mine: '3'}), live));
+  t.is(JSON.stringify(mergeManifest(before, after, live, 'Terraform').data), '{"partial":"2"}');
+});
+
+test("a container's variables are found by its name", (t) => {
+  const pod = (...containers) => ({spec: {containers}});
+  const main = (...names) => ({name: 'main', env: names.map((name) => ({name}))});
+  t.true(wouldDropEntries(pod(main('A')), pod({name: 'main'}), pod({name: 'sidecar'}, main('A', 'B'))));
+  t.false(wouldDropEntries(pod(main('A')), pod({name: 'main'}), pod({name: 'sidecar'}, main('A'))));
+});
+
+test('an empty list is found at any depth', (t) => {
+  t.true(holdsEmptyList({spec: {ports: [{tags: []}]}}));
+  t.false(holdsEmptyList({spec: {ports: [{tags: ['a'], options: {}}]}}));
 });

@@ -39,6 +39,42 @@ export function wouldLeaveNull(before: Json | undefined, after: Json | undefined
   );
 }
 
+/** Nobody owns an empty set or keyed list, so server-side apply never removes one, yet removes an object that holds nothing else. */
+export const holdsEmptyList = (json: Json | undefined): boolean =>
+  Array.isArray(json)
+    ? !json.length || json.some(holdsEmptyList)
+    : isObject(json) && Object.values(json).some(holdsEmptyList);
+
+/** Where partial resources write. The server fills in nothing here, so an entry without an owner is still someone's. */
+const holdsEntries = (path: FieldPath) =>
+  /^data$|(^|\.)metadata\.(labels|annotations)$|[cC]ontainers\.\d+\.env$/.test(path.join('.'));
+
+/** Server-side apply removes a map or list with its last owned entry, and so the entries in it that nobody owns. */
+export function wouldDropEntries(
+  before: Json | undefined,
+  after: Json | undefined,
+  live: Json | undefined,
+  path: FieldPath = [],
+): boolean {
+  if (sameJson(before, after)) return false;
+  const names = (json: Json | undefined) =>
+    Array.isArray(json) ? json.map((item) => dig(item, 'name')) : Object.keys(objectOf(json));
+  if (holdsEntries(path)) {
+    if (before === undefined || names(after).length) return false;
+    const named = new Set(names(before));
+    return names(live).some((name) => !named.has(name));
+  }
+  if (!Array.isArray(before))
+    return Object.entries(objectOf(before)).some(([key, was]) =>
+      wouldDropEntries(was, dig(after, key), dig(live, key), [...path, key]),
+    );
+  const [planned, found] = [after, live].map((list) => pairByKey(['name'], before, arrayOf(list)));
+  return before.some((was, i) => {
+    const is = dig(after, planned?.[i] ?? -1);
+    return isObject(is) && wouldDropEntries(was, is, dig(live, found?.[i] ?? -1), [...path, i]);
+  });
+}
+
 interface Owners {
   all: Ownership;
   others: Ownership;
@@ -75,8 +111,8 @@ export function mergeManifest(
   /** What stays of a value that has left the manifest. */
   function remainder(was: Json | undefined, now: Json | undefined, owners: Owners, path: FieldPath): Json | undefined {
     // What admission adds to labels and annotations has no owner.
-    if (path[0] !== 'metadata' && (force || !owners.others.owners.length) && (isObject(was) || Array.isArray(was)))
-      return undefined;
+    const goesWhole = path[0] !== 'metadata' && (force || !(owners.others.owners.length || holdsEntries(path)));
+    if (goesWhole && (isObject(was) || Array.isArray(was))) return undefined;
     if (owners.all.isAtomic || !(isObject(was) || Array.isArray(was)))
       return owners.others.owners.length ? now : undefined;
     const rest = merge(was, Array.isArray(was) ? [] : {}, now, owners, path);

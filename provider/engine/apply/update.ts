@@ -18,7 +18,7 @@ import {updateBody} from './body.ts';
 import {manifestDifferences} from './differences.ts';
 import {recordOfWrite} from './drift.ts';
 import {handedOver, type Handover} from './handover.ts';
-import {mergeManifest, withoutOtherArms, wouldLeaveNull} from './merge.ts';
+import {holdsEmptyList, mergeManifest, withoutOtherArms, wouldDropEntries, wouldLeaveNull} from './merge.ts';
 import type {Applied, ApplyOptions, ApplyRecord, ObjectUpdate} from './options.ts';
 import {bodyFor, claimFields, handOver, serverSideApply} from './requests.ts';
 
@@ -57,7 +57,11 @@ export async function updateObject(
     const {body, repeatsLive, keptEdits} = updateBody(update, live, options, record);
     const handover = {manager, predecessors, before, after, lostVersions: await lostVersionsIn(live, session)};
     const attempt = {ref, live, body, handover, force};
-    const stored = wouldLeaveNull(before, after, !builtInKind(after))
+    const isCustom = !builtInKind(after);
+    const needsMerge =
+      wouldLeaveNull(before, after, isCustom) ||
+      (isCustom ? holdsEmptyList([before, after]) : wouldDropEntries(before, after, live));
+    const stored = needsMerge
       ? await writeByMerge(attempt, session)
       : await writeByApply(attempt, repeatsLive, session);
     return {ref, stored, record: recordOfWrite(after, stored, options, [], keptEdits)};
