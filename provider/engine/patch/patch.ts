@@ -31,7 +31,7 @@ import {
   type Entries,
   type EntriesChange,
 } from './entries.ts';
-import {unownedEntries, withOtherArmsTaken} from './takeover.ts';
+import {contestedArms, unownedEntries, withOtherArmsTaken, withUnownedArms} from './takeover.ts';
 
 export interface PatchOptions {
   manager: string;
@@ -119,6 +119,9 @@ async function readThenApply(
   );
   const change = {...intended, before: leavingEntries({before: intended.before, after: successors})};
 
+  const contested = force ? [] : contestedArms(change.after, found.live, manager);
+  if (contested.length) throw entryConflict(contested);
+
   const restored = entriesToRestore(change, found.live, record);
   const live = dryRun || !restored.length ? found.live : await restore(found, restored, manager, session);
   // What was put back is no longer this patch's to remove, even where it shares a manager with the earlier owner.
@@ -126,7 +129,11 @@ async function readThenApply(
   const removable = leavingEntries({before, after: atomicItemsToKeep(change, record)});
 
   let owned = live;
-  const unowned = dryRun ? [] : unownedEntries(leavingEntries({before, after: change.after}), live, record);
+  const unownedArms = withUnownedArms(change.after, live);
+  if (unownedArms.length && dryRun) return {uid, record, stillPresent: []};
+  const unowned = dryRun
+    ? []
+    : [...unownedEntries(leavingEntries({before, after: change.after}), live, record), ...unownedArms];
   if (unowned.length) owned = await applyEntries({...found, live}, {before: [], after: unowned}, {manager}, session);
   const managedFields = force ? withOtherArmsTaken(change.after, owned, manager) : undefined;
   // That takes a change of ownership, which a dry run must not make.

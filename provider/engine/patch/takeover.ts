@@ -3,7 +3,7 @@ import {droppedBetween, isLeaf, subtract, union, type FieldSet} from '../../obje
 import {appliedEntry, managedFieldsOf, storableManagedFields} from '../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
 import {Ownership} from '../../objects/ownership.ts';
-import {own} from '../../support/json.ts';
+import {objectOf, own} from '../../support/json.ts';
 import {locationOf, type PatchRecord} from './displaced.ts';
 import {asFoundIn, byKey, replaceEntries, withEntries, type Entries} from './entries.ts';
 
@@ -25,6 +25,33 @@ export function unownedEntries(leaving: readonly Entries[], live: KubeObject, re
   return places.filter((place) => byKey(place).size);
 }
 
+const isKeyedList = ({entries, atomic}: Entries) => Array.isArray(entries) && !atomic;
+
+/** For each of our list items, who owns each field that it has in the object and is to lose. */
+function otherArms(place: Entries, live: KubeObject, ownership: Ownership) {
+  const wanted = byKey(place);
+  return [...byKey(asFoundIn(live, place))].flatMap(([key, item]) =>
+    Object.keys(objectOf(item))
+      .filter((field) => own(objectOf(wanted.get(key)), field) === undefined)
+      .map((field) => ({key, item, field, ownership: ownership.at([...place.path, {key}, field])})),
+  );
+}
+
+/** The list items, as they are now, that are to lose a field which nobody owns. */
+export const withUnownedArms = (wanted: readonly Entries[], live: KubeObject): Entries[] =>
+  wanted.filter(isKeyedList).flatMap((place) => {
+    const arms = otherArms(place, live, Ownership.of(live)).filter(({ownership}) => !ownership.isExplicit);
+    return arms.length ? [withEntries(place, new Map(arms.map(({key, item}) => [key, item])))] : [];
+  });
+
+/** A line for each field that our list items are to lose and another manager owns. The server sees no conflict in those. */
+export const contestedArms = (wanted: readonly Entries[], live: KubeObject, manager: string): string[] =>
+  wanted.filter(isKeyedList).flatMap((place) =>
+    otherArms(place, live, Ownership.of(live, appliedEntry(live, manager)))
+      .filter(({ownership}) => ownership.isExplicit)
+      .map(({key, field, ownership}) => `${locationOf(place, key)}.${field}: conflict with "${ownership.owners[0]}"`),
+  );
+
 /**
  * The managed fields in which our manager owns what others have in our list items and we lack, such as the `valueFrom`
  * of a variable that gets a `value`. Undefined if there is nothing of the sort.
@@ -34,7 +61,7 @@ export function withOtherArmsTaken(
   live: KubeObject,
   manager: string,
 ): ManagedFieldsEntry[] | undefined {
-  const lists = wanted.filter(({entries, atomic}) => Array.isArray(entries) && !atomic);
+  const lists = wanted.filter(isKeyedList);
   const replaced = replaceEntries(live, {before: [], after: lists}, Ownership.of({}));
   const ours = appliedEntry(live, manager);
   let taken: FieldSet = {};
