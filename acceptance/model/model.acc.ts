@@ -34,5 +34,6 @@ test('drawn steps on every kind, typed and as a manifest, do what the server say
     ),
     [],
   );
+  t.deepEqual(missing([...new Set(subjects.flatMap(({outcomes = []}) => outcomes))], tally.outcomes), []);
   t.true(tally.invalidSteps < tally.steps / 4, 'most steps are valid');
 });
