@@ -109,6 +109,21 @@ export function entriesToRestore(change: EntriesChange, live: KubeObject, record
   );
 }
 
+/** The list items that are given up and hold another's newer value. The server would remove them with our claim to their name. */
+export function itemsEditedByOthers(change: EntriesChange, live: KubeObject, manager: string): Restored[] {
+  const ours = appliedEntry(live, manager);
+  const others = Ownership.of(live, ours);
+  return leavingEntries(change)
+    .filter(({entries, atomic}) => Array.isArray(entries) && !atomic)
+    .flatMap((place) =>
+      [...byKey(asFoundIn(live, place))].flatMap(([key, item]) => {
+        const owner = ownerOf(live, place, key, item, ours);
+        if (!owner || others.at([...place.path, {key}, 'name']).isExplicit) return [];
+        return [{...withEntries(place, [[key, item]]), owner: {manager: owner.manager, operation: owner.operation}}];
+      }),
+    );
+}
+
 /** The managed fields in which restored entries have passed from our manager to their earlier owners. */
 export function returnedToOwners(
   live: KubeObject,

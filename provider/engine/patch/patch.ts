@@ -14,6 +14,7 @@ import {entryConflict, withAtomicList} from './atomic-list.ts';
 import {
   atomicItemsToKeep,
   entriesToRestore,
+  itemsEditedByOthers,
   locationOf,
   recordAbout,
   recordDisplaced,
@@ -129,12 +130,15 @@ async function readThenApply(
   const removable = leavingEntries({before, after: atomicItemsToKeep(change, record)});
 
   let owned = live;
+  const theirs = dryRun ? [] : itemsEditedByOthers({before, after: change.after}, live, manager);
+  if (theirs.length) owned = await setManagedFields(found.ref, live, returnedToOwners(live, theirs, manager), session);
   const unownedArms = withUnownedArms(change.after, live);
   if (unownedArms.length && dryRun) return {uid, record, stillPresent: []};
   const unowned = dryRun
     ? []
     : [...unownedEntries(leavingEntries({before, after: change.after}), live, record), ...unownedArms];
-  if (unowned.length) owned = await applyEntries({...found, live}, {before: [], after: unowned}, {manager}, session);
+  if (unowned.length)
+    owned = await applyEntries({...found, live: owned}, {before: [], after: unowned}, {manager}, session);
   const managedFields = force ? withOtherArmsTaken(change.after, owned, manager) : undefined;
   // That takes a change of ownership, which a dry run must not make.
   if (managedFields && dryRun) return {uid, record, stillPresent: []};
