@@ -1,11 +1,13 @@
 // Changes some entries of an object that is someone else's. Server-side apply removes what a manager owned and leaves
 // out, so every write starts from all that the manager owns.
+import {hasStatus} from '../../kube/index.ts';
 import {appliedEntry} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {appliedBy, Ownership} from '../../objects/ownership.ts';
 import {describeRef, type NamedRef, type ObjectRef} from '../../objects/reference.ts';
 import {Semaphore} from '../../support/async.ts';
 import {objectOf} from '../../support/json.ts';
+import {Diagnostics} from '../../terraform/diagnostics.ts';
 import {untilCreated} from '../common/background-creates.ts';
 import {ownershipConflicts, retryIfStale, retryingConflicts, setManagedFields} from '../common/conflicts.ts';
 import {kindIfServed, resolveRef} from '../common/live.ts';
@@ -124,6 +126,13 @@ async function readThenApply(
   if (contested.length) throw entryConflict(contested);
 
   const restored = entriesToRestore(change, found.live, record);
+  // A conflict must show before a value is put back, or the update would be half made. The steps below may cure an invalid item.
+  if (restored.length && change.after.length && !force && !dryRun) {
+    const silent = {...session, diagnostics: new Diagnostics()};
+    await applyEntries(found, change, {manager, dryRun: true}, silent).catch((error: unknown) => {
+      if (!hasStatus(error, 422)) throw error;
+    });
+  }
   const live = dryRun || !restored.length ? found.live : await restore(found, restored, manager, session);
   // What was put back is no longer this patch's to remove, even where it shares a manager with the earlier owner.
   const before = leavingEntries({before: change.before, after: restored});
