@@ -44,8 +44,7 @@ class CustomObject implements Stepper {
     const served = arrayOf(values.served).map(String);
     const isIdle = step.sort !== 'create' && step.edits.length > 0 && sameJson(values, this.values);
     if (isIdle || !served.includes(String(values.version)) || (step.write && !this.canWrite(step.write))) return;
-    // Not drawn: an import leaves out what the operator has respelled, and the apply that adds it back conflicts.
-    if (step.sort === 'import' && this.respelledFrom) return;
+
     if (!definition.served.length) await definition.serve(served);
     if (await this.isInvalid(values)) return;
 

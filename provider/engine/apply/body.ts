@@ -7,7 +7,7 @@ import {keepingGrownSize} from '../../objects/storage.ts';
 import {decide} from '../../support/decision.ts';
 import {isObject, objectOf, sameJson, textIn, type Json, type JsonObject} from '../../support/json.ts';
 import {manifestDifferences, pathHash} from './differences.ts';
-import {isMutation, manifestDriftDecision} from './drift.ts';
+import {isMutation, isRespelledByOperator, manifestDriftDecision} from './drift.ts';
 import {isOurManager, type ApplyOptions, type ApplyRecord, type ObjectUpdate} from './options.ts';
 
 export interface UpdateBody {
@@ -28,6 +28,8 @@ export function updateBody(
   const subject = {wanted: after, object: live, options, record};
   const kept = manifestDifferences(after, live, isOurManager(options, record), before).filter((difference) => {
     const drift = {...difference, ...subject};
+    // An import leaves out what an operator holds, so the earlier manifest may lack it.
+    if (isRespelledByOperator(drift)) return true;
     if (!sameJson(difference.earlier, follow(after, difference.path))) return false;
     // The server dropped this from an earlier write, and will again.
     if (difference.live === undefined && isMutation(drift)) return false;

@@ -44,12 +44,15 @@ function onlyGainedTerms(selector: Json | undefined, live: Json | undefined): bo
   );
 }
 
+export const isRespelledByOperator = (drift: ManifestDrift): boolean =>
+  !builtInKind(drift.object) && isByController(drift) && sameAmount(follow(drift.wanted, drift.path), drift.live);
+
 export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> = {
   rules: [
     {name: 'it is another spelling of the same value', when: ({respelled}) => respelled, verdict: 'ignore'},
     {
       name: 'an operator wrote the same duration or quantity in its own way',
-      when: (it) => !builtInKind(it.object) && isByController(it) && sameAmount(follow(it.wanted, it.path), it.live),
+      when: isRespelledByOperator,
       verdict: 'ignore',
     },
     {

@@ -45,7 +45,7 @@ function lookupShape({members, fields}: Shape, {arguments: accepted = [], extra}
     if (name === 'metadata') declared[api] = optional(field).with({required: true, max: 1});
     else if (!accepted.includes(name)) declared[api] = result(field);
     // Terraform plans a block as empty while the read is put off. An attribute is unknown then, and still takes block syntax.
-    else declared[api] = isNested(field.traits) ? result(field).with({settable: true}) : optional(field);
+    else declared[api] = isNested(field.traits) ? field.readOnly().with({settable: true}) : optional(field);
   }
   return looseShape({...declared, ...extra});
 }
