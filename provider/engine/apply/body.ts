@@ -29,7 +29,7 @@ export function updateBody(
   const kept = manifestDifferences(after, live, isOurManager(options, record), before).filter((difference) => {
     const drift = {...difference, ...subject};
     // An import leaves out what an operator holds, so the earlier manifest may lack it.
-    if (isRespelledByOperator(drift)) return true;
+    if (record.imported && difference.earlier === undefined) return isRespelledByOperator(drift);
     if (!sameJson(difference.earlier, follow(after, difference.path))) return false;
     // The server dropped this from an earlier write, and will again.
     if (difference.live === undefined && isMutation(drift)) return false;
