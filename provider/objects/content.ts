@@ -85,3 +85,7 @@ export function withoutGaps<T extends Json | undefined>(json: T): T {
   const entries = Object.entries(json).map(([key, value]) => [key, key === 'enum' ? value : withoutGaps(value)]);
   return Object.fromEntries(entries) as T;
 }
+
+/** Where partial resources write. The server fills in nothing here, and stores nothing for an empty map or list. */
+export const holdsEntries = (path: FieldPath): boolean =>
+  /^data$|(^|\.)metadata\.(labels|annotations)$|[cC]ontainers\.\d+\.env$/.test(path.join('.'));

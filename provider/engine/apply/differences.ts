@@ -1,4 +1,5 @@
 // Where a live object is not what a manifest asks for, and who is behind that.
+import {holdsEntries} from '../../objects/content.ts';
 import {pairByKey} from '../../objects/list-items.ts';
 import {isKubectl} from '../../objects/managers.ts';
 import {Ownership} from '../../objects/ownership.ts';
@@ -51,6 +52,7 @@ export function manifestDifferences(
   function compare(want: Json | undefined, live: Json | undefined, place: Place): void {
     const {path, ownership} = place;
     if (want == null || want === live) return;
+    if (live === undefined && holdsEntries(path) && (sameJson(want, {}) || sameJson(want, []))) return;
     const isTakenWhole = ownership.isAtomic && !ownership.owners.some(isOurs);
     if (isTakenWhole) return sameJson(want, live) ? undefined : note(place, live, sameContent(want, live, path));
     if (isObject(want) && isObject(live)) return compareFields(want, live, place);

@@ -116,3 +116,8 @@ test('an empty list is found at any depth', (t) => {
   t.true(holdsEmptyList({spec: {ports: [{tags: []}]}}));
   t.false(holdsEmptyList({spec: {ports: [{tags: ['a'], options: {}}]}}));
 });
+
+test('an entry without an owner outlives a map that the manifest had empty', (t) => {
+  const live = configMap({partial: '2'}, {managedFields: [{...applied, fieldsV1: {'f:data': {}}}]});
+  t.deepEqual(mergeManifest(configMap({}), configMap(undefined), live, 'Terraform').data, {partial: '2'});
+});

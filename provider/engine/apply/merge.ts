@@ -1,6 +1,7 @@
 // The three-way merge for an edit that server-side apply cannot express. All of it is pure.
 import type {StatusCause} from '../../kube/index.ts';
 import {areNamed, pairByKey} from '../../objects/list-items.ts';
+import {holdsEntries} from '../../objects/content.ts';
 import {appliedEntry} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {Ownership} from '../../objects/ownership.ts';
@@ -44,10 +45,6 @@ export const holdsEmptyList = (json: Json | undefined): boolean =>
   Array.isArray(json)
     ? !json.length || json.some(holdsEmptyList)
     : isObject(json) && Object.values(json).some(holdsEmptyList);
-
-/** Where partial resources write. The server fills in nothing here, so an entry without an owner is still someone's. */
-const holdsEntries = (path: FieldPath) =>
-  /^data$|(^|\.)metadata\.(labels|annotations)$|[cC]ontainers\.\d+\.env$/.test(path.join('.'));
 
 /** Server-side apply removes a map or list with its last owned entry, and so the entries in it that nobody owns. */
 export function wouldDropEntries(
@@ -113,7 +110,7 @@ export function mergeManifest(
     // What admission adds to labels and annotations has no owner.
     const goesWhole = path[0] !== 'metadata' && (force || !(owners.others.owners.length || holdsEntries(path)));
     if (goesWhole && (isObject(was) || Array.isArray(was))) return undefined;
-    if (owners.all.isAtomic || !(isObject(was) || Array.isArray(was)))
+    if ((owners.all.isAtomic && !holdsEntries(path)) || !(isObject(was) || Array.isArray(was)))
       return owners.others.owners.length ? now : undefined;
     const rest = merge(was, Array.isArray(was) ? [] : {}, now, owners, path);
     return Object.keys(rest ?? {}).some((key) => dig(rest, Array.isArray(rest) ? Number(key) : key) !== undefined)
