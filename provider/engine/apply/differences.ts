@@ -53,7 +53,7 @@ export function manifestDifferences(
     const {path, ownership} = place;
     if (want == null || want === live) return;
     if (live === undefined && holdsEntries(path) && (sameJson(want, {}) || sameJson(want, []))) return;
-    const isTakenWhole = ownership.isAtomic && !ownership.owners.some(isOurs);
+    const isTakenWhole = ownership.isAtomic && !holdsEntries(path) && !ownership.owners.some(isOurs);
     if (isTakenWhole) return sameJson(want, live) ? undefined : note(place, live, sameContent(want, live, path));
     if (isObject(want) && isObject(live)) return compareFields(want, live, place);
     if (Array.isArray(want) && Array.isArray(live)) return compareItems(want, live, place);

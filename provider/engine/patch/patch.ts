@@ -34,7 +34,14 @@ import {
   type Entries,
   type EntriesChange,
 } from './entries.ts';
-import {contestedArms, unownedEntries, withOtherArmsTaken, withUnownedArms} from './takeover.ts';
+import {
+  contestedArms,
+  inLiveSpelling,
+  strandedItems,
+  unownedEntries,
+  withOtherArmsTaken,
+  withUnownedArms,
+} from './takeover.ts';
 
 export interface PatchOptions {
   manager: string;
@@ -120,7 +127,10 @@ async function readThenApply(
       [...byKey(place)].filter(([key]) => written.has(nameOf(place, key))),
     ),
   );
-  const change = {...intended, before: leavingEntries({before: intended.before, after: successors})};
+  const change = {
+    before: leavingEntries({before: intended.before, after: successors}),
+    after: inLiveSpelling(intended.after, found.live),
+  };
 
   const contested = force ? [] : contestedArms(change.after, found.live, manager);
   if (contested.length) throw entryConflict(contested);
@@ -153,9 +163,10 @@ async function readThenApply(
   if (managedFields && dryRun) return {uid, record, stillPresent: []};
   if (managedFields) owned = await setManagedFields(found.ref, owned, managedFields, session);
 
+  const stranded = strandedItems({before: removable, after: change.after}, owned);
   const stored = await applyEntries(
     {...found, live: owned},
-    {before: removable, after: change.after},
+    {before: removable, after: [...change.after, ...stranded]},
     options,
     session,
   );

@@ -3,9 +3,19 @@ import {droppedBetween, isLeaf, subtract, union, type FieldSet} from '../../obje
 import {appliedEntry, managedFieldsOf, storableManagedFields} from '../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
 import {Ownership} from '../../objects/ownership.ts';
-import {objectOf, own} from '../../support/json.ts';
+import {isObject, objectOf, own, sameJson, type Json} from '../../support/json.ts';
 import {locationOf, type PatchRecord} from './displaced.ts';
-import {asFoundIn, byKey, replaceEntries, withEntries, type Entries} from './entries.ts';
+import {
+  allIn,
+  asFoundIn,
+  byKey,
+  keysAt,
+  leavingEntries,
+  replaceEntries,
+  withEntries,
+  type Entries,
+  type EntriesChange,
+} from './entries.ts';
 
 /** The entries that are given up and that nobody owns, as after the update of a manifest that shares our manager. */
 export function unownedEntries(leaving: readonly Entries[], live: KubeObject, record: PatchRecord): Entries[] {
@@ -26,6 +36,39 @@ export function unownedEntries(leaving: readonly Entries[], live: KubeObject, re
 }
 
 const isKeyedList = ({entries, atomic}: Entries) => Array.isArray(entries) && !atomic;
+
+/** An apply removes a list with its last owned item. These are the items that nobody owns, and that would go with it. */
+export function strandedItems(change: EntriesChange, live: KubeObject): Entries[] {
+  const ownership = Ownership.of(live);
+  return leavingEntries(change)
+    .filter((place) => isKeyedList(place) && byKey(place).size && !keysAt(change.after, place).size)
+    .flatMap((place) => {
+      const staying = [...allIn(live, place)].filter(([key]) => !byKey(place).has(key));
+      const isHeld = staying.some(([key]) => ownership.at([...place.path, {key}]).isExplicit);
+      return isHeld ? [] : [withEntries(place, staying)];
+    });
+}
+
+const withoutFalse = (json: Json | undefined): Json | undefined =>
+  isObject(json)
+    ? Object.fromEntries(
+        Object.entries(json).map(([key, value]) => [key, value === false ? undefined : withoutFalse(value)]),
+      )
+    : json;
+
+/** Our list items with the object's own spelling of a part that is owned whole, where the two differ only by a `false`. */
+export const inLiveSpelling = (wanted: readonly Entries[], live: KubeObject): Entries[] =>
+  wanted.map((place) => {
+    if (!isKeyedList(place)) return place;
+    const found = allIn(live, place);
+    const respelled = [...byKey(place)].map(([key, item]): [string, Json] => {
+      const same = Object.entries(objectOf(found.get(key))).filter(
+        ([field, value]) => isObject(value) && sameJson(withoutFalse(value), withoutFalse(own(objectOf(item), field))),
+      );
+      return [key, {...objectOf(item), ...Object.fromEntries(same)}];
+    });
+    return withEntries(place, respelled);
+  });
 
 /** For each of our list items, who owns each field that it has in the object and is to lose. */
 function otherArms(place: Entries, live: KubeObject, ownership: Ownership) {
