@@ -44,7 +44,7 @@ const WORKLOAD = {
 
 /** A variable with this value has a `valueFrom` instead. */
 const REFERENCE = 'reference';
-const SOURCE = {name: 'settings', key: 'mode'};
+const SOURCE = {name: 'settings', key: 'mode', optional: false};
 
 const taints = (entries: Entries) =>
   Object.entries(entries).map(([key, value]) => ({key, value, effect: 'NoSchedule'}));

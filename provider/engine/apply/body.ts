@@ -28,8 +28,8 @@ export function updateBody(
   const subject = {wanted: after, object: live, options, record};
   const kept = manifestDifferences(after, live, isOurManager(options, record), before).filter((difference) => {
     const drift = {...difference, ...subject};
-    // An import leaves out what an operator holds, so the earlier manifest may lack it.
-    if (record.imported && difference.earlier === undefined) return isRespelledByOperator(drift);
+    // What an import read has the operator's spelling, or lacks the value.
+    if (record.imported && isRespelledByOperator(drift)) return true;
     if (!sameJson(difference.earlier, follow(after, difference.path))) return false;
     // The server dropped this from an earlier write, and will again.
     if (difference.live === undefined && isMutation(drift)) return false;
