@@ -1,6 +1,6 @@
 import test from 'ava';
 import {itemsEditedByOthers} from './displaced.ts';
-import {contestedArms, withUnownedArms} from './takeover.ts';
+import {contestedArms, inLiveSpelling, strandedItems, withUnownedArms} from './takeover.ts';
 
 const variable = {name: 'A', valueFrom: {configMapKeyRef: {name: 'settings', key: 'mode'}}};
 const wanted = [{path: ['env'], entries: [{name: 'A', value: 'text'}]}];
@@ -27,4 +27,30 @@ test('a variable that is given up passes to the manager that changed its value',
   t.deepEqual(itemsEditedByOthers(change, live, 'Terraform'), []);
   live.metadata.managedFields.push({manager: 'operator', operation: 'Update', fieldsV1: edit});
   t.like(itemsEditedByOthers(change, live, 'Terraform'), [{entries: [variable], owner: {manager: 'operator'}}]);
+});
+
+const place = (...entries) => ({path: ['env'], entries});
+const owning = (...names) => ({
+  manager: 'Terraform',
+  operation: 'Apply',
+  fieldsV1: {'f:env': Object.fromEntries(names.map((name) => [`k:{"name":"${name}"}`, {'.': {}, 'f:name': {}}]))},
+});
+const [A, B, C] = ['A', 'B', 'C'].map((name) => ({name}));
+
+for (const [title, owned, after, stranded] of [
+  ['the last owned item leaves', ['A'], [], [place(B, C)]],
+  ['another item has an owner', ['A', 'B'], [], []],
+  ['the patch still has an item there', ['A'], [place({name: 'D'})], []],
+]) {
+  test(`items without an owner, when ${title}`, (t) => {
+    const live = {metadata: {managedFields: [owning(...owned)]}, env: [A, B, C]};
+    t.deepEqual(strandedItems({before: [place(A)], after}, live), stranded);
+  });
+}
+
+test("a reference takes the object's spelling only where it means the same", (t) => {
+  const reference = (more) => ({name: 'A', valueFrom: {secretKeyRef: {name: 'login', key: 'user', ...more}}});
+  const sent = (ours) => inLiveSpelling([place(ours)], {metadata: {}, env: [reference()]})[0].entries;
+  t.deepEqual(sent(reference({optional: false})), [reference()]);
+  t.deepEqual(sent(reference({optional: true})), [reference({optional: true})]);
 });
