@@ -202,5 +202,13 @@ export const repeatsKey = (fields: Field[], values: Json | undefined): boolean =
     return items.some((item) => repeatsKey(field.fields(), item));
   });
 
+/** Repeated names: the server stores a definition that uses one name twice and never serves it, so none is drawn. */
+export function repeatsName(values: JsonObject): boolean {
+  const [spec] = [values.spec].flat();
+  const [names] = [dig(spec, 'names')].flat();
+  const all = [dig(names, 'plural'), dig(names, 'singular'), ...arrayOf(dig(names, 'short_names'))].filter(Boolean);
+  return new Set(all).size < all.length;
+}
+
 /** Untracked: an object without managed fields shows every addition, so others add only to one that has them. */
 export const tracksManagers = (live: JsonObject): boolean => arrayOf(dig(live, 'metadata', 'managedFields')).length > 0;

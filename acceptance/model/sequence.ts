@@ -1,6 +1,6 @@
 // Runs steps on one subject in all its forms, side by side.
 import {dig, sameJson, type JsonObject} from '../../provider/support/json.ts';
-import {repeatsKey} from './allowances.ts';
+import {repeatsKey, repeatsName} from './allowances.ts';
 import {Draw} from './draw.ts';
 import type {Fault} from './finding.ts';
 import {Instance, type Result} from './instance.ts';
@@ -93,7 +93,7 @@ export class Sequence {
   private async prepare(step: Step): Promise<Prepared | undefined> {
     const values = edited(this.current.values, step.edits);
     if (!values || (step.unknown && dig(values, ...step.unknown) === undefined)) return undefined;
-    if (repeatsKey(this.subject.fields, values)) return undefined;
+    if (repeatsKey(this.subject.fields, values) || repeatsName(values)) return undefined;
     if (step.write && !this.writes().includes(step.write)) return undefined;
     if (step.sort !== 'create' && sameJson(values, this.current.values))
       return step.edits.length ? undefined : this.current;

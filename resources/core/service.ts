@@ -141,7 +141,7 @@ const spec = shape<V1ServiceSpec>({
   externalName: string('The DNS name that an `ExternalName` Service stands for.'),
   externalTrafficPolicy: oneOf('Whether outside traffic may be passed to another node.', 'Cluster', 'Local')
     .serverDefault()
-    .refilledWhen(anyOf(gainsOrLosesNodePorts, togglesExternalIPs)),
+    .refilledWhen(anyOf(gainsOrLosesNodePorts, gainsOrLosesAddress, togglesExternalIPs)),
   internalTrafficPolicy: oneOf('Whether inside traffic may be passed to another node.', 'Cluster', 'Local')
     .serverDefault()
     .refilledWhen(gainsOrLosesAddress),

@@ -22,8 +22,8 @@ const fromRelease = (title, needs, body) =>
     await body(s);
   });
 
-/** Controllers move the first two between one plan and the next, and the last is the provider's own notes. */
-const UNCOMPARED = new Set(['resource_version', 'status', 'tracking']);
+/** Controllers move the first three, `tracking` is the provider's own notes, and the release planned `object` as unknown. */
+const UNCOMPARED = new Set(['resource_version', 'generation', 'status', 'tracking', 'object']);
 
 /** Without nulls and empty collections, so that an argument which has been added since is no difference. */
 function comparable(value) {

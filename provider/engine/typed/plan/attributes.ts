@@ -26,8 +26,9 @@ export function planAttribute(attribute: PlannedAttribute): Value {
   }
 
   // What keeps its live value does so whether or not it was configured, so there is nothing to record.
-  const json = member.computed || member.sendsZero ? expandField(member, config) : undefined;
-  if ((member.computed && !keepsLive(member, json)) || (member.sendsZero && !json)) context.configures(position);
+    const sendsZero = member.sendsZero || config === '0';
+  const json = member.computed || sendsZero ? expandField(member, config) : undefined;
+  if ((member.computed && !keepsLive(member, json)) || (sendsZero && !json)) context.configures(position);
   else context.takesOver(position);
   if (prior === undefined) return config;
   if (isState(config)) return planMap(attribute, config, isState(prior) ? prior : {});

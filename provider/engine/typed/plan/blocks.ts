@@ -98,6 +98,7 @@ function planNested(
 
   if (member.kind === 'blocks') {
     const planned = planItems(member, items, priors, position, context);
+    if (!planned) return UNKNOWN;
     return planned.length ? planned : priors.length ? config : (prior ?? config);
   }
   const [item] = items;
@@ -134,13 +135,14 @@ function keptWithoutConfig(
   return normalize(member, expand(member.shape, silent)) === undefined ? undefined : toBlockValue(member, [silent]);
 }
 
+/** Undefined if not even their number is known. */
 function planItems(
   member: NestedMember,
   items: State[],
   priors: State[],
   position: PlanPosition,
   context: PlanContext,
-): State[] {
+): State[] | undefined {
   const {shape} = member;
   const keyMembers = member.key && shape.members.filter(({api}) => member.key?.includes(api));
   const identifying = (item: State): JsonObject =>
@@ -184,6 +186,8 @@ function planItems(
   for (const source of unclaimed) {
     const item = priors[source];
     if (!item || !context.isForeign({apiPath: entryPath(position.apiPath, () => priorKeys()[source])})) continue;
+    // An item whose key is unknown may turn out to be this one.
+    if (keyMembers && items.some(isOpen)) return undefined;
     const follower = ordered.findIndex((other) => other.source !== undefined && other.source > source);
     ordered.splice(follower < 0 ? ordered.length : follower, 0, {item, source});
   }

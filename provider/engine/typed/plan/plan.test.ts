@@ -705,3 +705,10 @@ for (const [title, before, after, moves] of [
     t.deepEqual((await it.plan(after)).moves.sort(), moves);
   });
 }
+
+test('a zero that is written as text leaves with its argument', async (t) => {
+  const it = await Lifecycle.start(t);
+  await it.apply(job({spec: {ttl_seconds_after_finished: '0'}}));
+  await it.apply(job());
+  t.is(it.server.content.spec.ttlSecondsAfterFinished, undefined);
+});
