@@ -36,7 +36,7 @@ scenario("a Secret's drift is noticed without being shown, and a dropped key goe
   s.t.false('data' in s.attributes('kubernetes_manifest.login').object.value);
   await s.kube.patch('Secret', 'login', {stringData: {user: 'intruder'}});
   const plan = await s.tf.must(['plan', '-no-color']);
-  s.t.regex(plan, /\+ user += "ada"/);
+  s.t.regex(plan, /~ user += null -> "ada"/);
   s.t.notRegex(plan, new RegExp(`intruder|${btoa('intruder')}`));
   await s.apply(login({user: 'ada'}));
   s.t.deepEqual((await s.kube.get('Secret', 'login')).data, {user: btoa('ada')});
