@@ -33,6 +33,14 @@ function comparable(value) {
   return Object.fromEntries(entries.filter(([, inner]) => inner !== null));
 }
 
+/** Terraform also lists the containers around an unknown value, which are no difference. */
+const unknownPaths = (marks, path = []) =>
+  marks === true
+    ? [path.join('.')]
+    : Object.entries(marks ?? {}).flatMap(([name, inner]) =>
+        UNCOMPARED.has(name) ? [] : unknownPaths(inner, [...path, name]),
+      );
+
 /** What the build in `mirror` plans: in outline for the configuration as it is, and in full for the edited one. */
 async function plansOf(s, mirror, unedited, edited) {
   const {actions, errors} = await s.try('plan', unedited);
@@ -45,7 +53,7 @@ async function plansOf(s, mirror, unedited, edited) {
   const {resource_changes} = JSON.parse(await s.tf.must(['show', '-json', 'edit.tfplan']));
   const changes = resource_changes.map(({address, change: {before_sensitive, after_sensitive, ...change}}) => [
     address,
-    comparable(change),
+    comparable({...change, after_unknown: unknownPaths(change.after_unknown)}),
   ]);
   return {actions, changes: Object.fromEntries(changes)};
 }
