@@ -26,7 +26,7 @@ export function planAttribute(attribute: PlannedAttribute): Value {
   }
 
   // What keeps its live value does so whether or not it was configured, so there is nothing to record.
-    const sendsZero = member.sendsZero || config === '0';
+  const sendsZero = member.sendsZero || config === '0';
   const json = member.computed || sendsZero ? expandField(member, config) : undefined;
   if ((member.computed && !keepsLive(member, json)) || (sendsZero && !json)) context.configures(position);
   else context.takesOver(position);
