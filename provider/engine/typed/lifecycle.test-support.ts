@@ -41,7 +41,7 @@ export class Lifecycle {
     this.stored = (await call((context) => this.resource.read(this.stored, context))).result;
   }
 
-    /**
+  /**
    * Refreshes and plans. `changes` has a line for each difference, `moves` names the versions that the write is to move,
    * and `replace` has the paths that force a new object.
    */
@@ -55,7 +55,7 @@ export class Lifecycle {
     };
     await call(({diagnostics}) => this.resource.validate(change.config, diagnostics));
     const {result, warnings} = await call((context) => this.resource.plan(change, context));
-        const lines = change.prior ? changesBetween(change.prior, result.state) : ['create'];
+    const lines = change.prior ? changesBetween(change.prior, result.state) : ['create'];
     const edits = lines.filter((line) => !MOVED_VERSION.test(line));
     return {
       state: result.state,
@@ -72,7 +72,7 @@ export class Lifecycle {
   async apply(configuration) {
     const plan = await this.plan(configuration);
     if (plan.replace.length) throw new Error(`The plan replaces the object for ${plan.replace}.`);
-        if (!plan.changes.length) return plan;
+    if (!plan.changes.length) return plan;
     const {result, warnings} = await call((context) => this.resource.apply(plan.request, context));
     this.stored = result;
     return {...plan, warnings: [...plan.warnings, ...warnings]};
