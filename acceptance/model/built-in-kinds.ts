@@ -4,7 +4,7 @@ import {currentNames, declarationOf} from './declarations.ts';
 import {exampleText, parseResource} from './examples.ts';
 import {manifestForm, typedForm} from './forms.ts';
 import {parsePath, withValue} from './json-paths.ts';
-import {NAME} from './placeholders.ts';
+import {NAME, SERVICE_RANGE} from './placeholders.ts';
 import type {Subject} from './subject.ts';
 import {variantsOf} from './variants.ts';
 
@@ -35,6 +35,7 @@ const SPELLED_OUT: Record<string, JsonObject> = {
   // These would limit the pods and claims of other sequences.
   limit_range_v1: {'metadata.0.namespace': 'limited'},
   resource_quota_v1: {'metadata.0.namespace': 'limited'},
+  service_cidr_v1: {'spec.0.cidrs': [SERVICE_RANGE]},
 };
 
 async function subjectOf(name: string): Promise<Subject> {

@@ -5,6 +5,8 @@ export const NAME = 'the-name';
 export const UID = 'the-uid';
 export const NODE_PORTS = [30001, 30002, 30003];
 export const ADDRESSES = ['127.96.0.11', '127.96.0.12'];
+/** The server's own. With another of this family, each dry run of a Service would pick one of them at random. */
+export const SERVICE_RANGE = '127.96.0.0/16';
 const TOKEN_VOLUME = 'kube-api-access-xxxxx';
 
 /** The server allocates from above node port 30085, which leaves room for this many sets of placeholders. */

@@ -63,6 +63,7 @@ export async function search(server: Server, options: Search): Promise<{findings
         .catch((cause: unknown) => {
           throw new Error(`The model failed with SEED=${seed} KINDS=${subject.name}`, {cause});
         });
+      tally.noteSequence(`${seed} ${subject.name} ${n}`, run.steps);
       const key = signature(subject, run);
       if (!run.faults.length || !isNew(key)) continue;
       const shortest = await shrink(run, (steps) => sequenceOf(server, subject, worker).replay(steps));

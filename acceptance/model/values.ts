@@ -1,6 +1,6 @@
 // Values that the server mostly accepts, by a field's API name.
 // None makes a webhook or a policy match a built-in kind, or names an account or a class that is missing.
-import {ADDRESSES, NODE_PORTS} from './placeholders.ts';
+import {ADDRESSES, NODE_PORTS, SERVICE_RANGE} from './placeholders.ts';
 import type {Field, Primitive} from './subject.ts';
 
 const schema = (type: string) => JSON.stringify({type: 'object', properties: {spec: {type}}});
@@ -25,7 +25,7 @@ const ROWS: [names: string, ...values: Primitive[]][] = [
   ['ip hostIP addresses nameservers externalIPs loadBalancerIP', '192.0.2.1', '192.0.2.2'],
   ['cidr loadBalancerSourceRanges', '192.0.2.0/24', '192.0.0.0/16'],
   ['except', '192.0.2.0/28', '192.0.2.16/28'],
-  ['cidrs', '127.97.0.0/24', '127.98.0.0/24', 'fd00:97::/112'],
+  ['cidrs', SERVICE_RANGE, 'fd00:97::/112', 'fd00:98::/112'],
   ['clusterIP clusterIPs', ...ADDRESSES, 'None'],
   ['nodePort', ...NODE_PORTS.slice(0, 2)],
   ['healthCheckNodePort', ...NODE_PORTS.slice(1)],

@@ -118,3 +118,17 @@ test('an abort before the POST sends nothing', async (t) => {
   await t.throwsAsync(client.create(configMaps, named, {signal: AbortSignal.abort(reason)}), {is: reason});
   t.is(seen.length, 0);
 });
+
+const allocated = status(422, 'Invalid', 'spec.ports[0].nodePort: provided port is already allocated');
+
+test('a node port that its deleted holder has yet to give up is asked for again', async (t) => {
+  const {client} = await serve(t, [allocated, allocated, echo]);
+  t.like(await client.create(configMaps, named, call), named);
+});
+
+test('a node port that stays taken is an error, and a dry run does not wait for it', async (t) => {
+  const {client, seen} = await serve(t, [allocated]);
+  await t.throwsAsync(client.create(configMaps, named, {...call, dryRun: true}), {message: /already allocated/});
+  t.is(seen.length, 1);
+  await t.throwsAsync(client.create(configMaps, named, call), {message: /already allocated/});
+});

@@ -1,6 +1,7 @@
 import {randomInt} from 'node:crypto';
 import {nonceManager} from '../objects/managers.ts';
 import {namespaceOf} from '../objects/reference.ts';
+import {ALREADY_ALLOCATED} from '../objects/service-addresses.ts';
 import {lagging, sleep} from '../support/async.ts';
 import {isObject, own, type Json} from '../support/json.ts';
 import {backoff, CREATE_ABORT_GRACE_MS} from './budget.ts';
@@ -14,6 +15,8 @@ const SUFFIX_ALPHABET = 'bcdfghjklmnpqrstvwxz2456789';
 const SUFFIX_LENGTH = 5;
 const LONGEST_PREFIX = 58;
 const MAX_CLEAN_CONFLICTS = 8;
+/** In doublings. An allocation that is someone else's is reported within five seconds. */
+const LONGEST_RELEASE_PAUSE = 3;
 /** The rest of the grace is kept for looking the object up. */
 const FLIGHT_GRACE_MS = (CREATE_ABORT_GRACE_MS * 2) / 3;
 
@@ -56,11 +59,14 @@ export async function createOnce(
     try {
       return await post(objects, creation, options);
     } catch (error) {
-      if (!hasStatus(error, 409) || conflicts === MAX_CLEAN_CONFLICTS) throw error;
+      if (conflicts === MAX_CLEAN_CONFLICTS) throw error;
+      const budget = objects.requester.budget(options);
       // A Conflict on a create comes from racing other writers to a quota's counters, and stores nothing.
-      if (error.reason === 'Conflict')
-        await sleep(backoff(conflicts, objects.requester.budget(options)), options.signal);
-      else if (!prefix || error.reason !== 'AlreadyExists') throw error;
+      if (hasStatus(error, 409) && error.reason === 'Conflict') await sleep(backoff(conflicts, budget), options.signal);
+      // The server frees a Service's address and node ports a moment after that Service is gone.
+      else if (hasStatus(error, 422) && ALREADY_ALLOCATED.test(error.message) && !options.dryRun)
+        await sleep(backoff(Math.min(conflicts, LONGEST_RELEASE_PAUSE), budget), options.signal);
+      else if (!prefix || !hasStatus(error, 409) || error.reason !== 'AlreadyExists') throw error;
     }
   }
 }

@@ -2,12 +2,13 @@
 import {ApiError, hasStatus, isMissingPermission} from '../../kube/index.ts';
 import type {NamedRef} from '../../objects/reference.ts';
 import {Diagnostics, type Diagnostic} from '../../terraform/diagnostics.ts';
+import {doubtfulAllocation} from './allocations.ts';
 import {explainFailure, type ErrorContext} from './failures.ts';
 import type {Session} from './session.ts';
 
 /** Refusals that a valid plan can meet, because what they miss is made or freed earlier in the same apply. */
 const PREMATURE =
-  /serviceaccount "[^"]*" not found|already allocated|already marked as default|no \w+ with name|RuntimeClass "[^"]*" not found|exceeded quota|status unknown for quota|does not support dry run|is being terminated|attempting to grant RBAC|not declared in schema/;
+  /serviceaccount "[^"]*" not found|already marked as default|no \w+ with name|RuntimeClass "[^"]*" not found|exceeded quota|status unknown for quota|does not support dry run|is being terminated|attempting to grant RBAC|not declared in schema/;
 
 export type DryRunResult =
   {outcome: 'accepted'} | {outcome: 'refused'; error: ApiError} | {outcome: 'unanswered'; error?: unknown};
@@ -32,7 +33,12 @@ export async function dryRun(
   } catch (error) {
     session.signal.throwIfAborted();
     if (isMissingPermission(error)) forbidden.add(scope);
-    else if (hasStatus(error, 400, 403, 422) && !PREMATURE.test(error.message)) return {outcome: 'refused', error};
+    else if (
+      hasStatus(error, 400, 403, 422) &&
+      !PREMATURE.test(error.message) &&
+      !(await doubtfulAllocation(error, session))
+    )
+      return {outcome: 'refused', error};
     return {outcome: 'unanswered', error};
   }
 }

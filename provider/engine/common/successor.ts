@@ -1,11 +1,12 @@
 // Terraform deletes an object before it creates the successor, so a plan finds out first whether that create would work.
-import {hasStatus, KindNotServedError, newNonce} from '../../kube/index.ts';
+import {KindNotServedError, newNonce} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {follow, overlapsAny, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
 import {describeRef, refIn, type NamedRef} from '../../objects/reference.ts';
 import type {WithStandIns} from '../../objects/unknowns.ts';
 import {objectOf, type Json, type JsonObject} from '../../support/json.ts';
+import {doubtfulAllocation} from './allocations.ts';
 import {createStrictly} from './post.ts';
 import {dryRun, refusalsIn} from './dry-run.ts';
 import {hasReason, type ErrorContext} from './failures.ts';
@@ -17,8 +18,6 @@ export interface Successor extends WithStandIns<JsonObject> {
   /** Throws if the create would fail over what the server makes of the object, given here under another name. */
   checkStored?(stored: KubeObject): void;
 }
-
-const ALLOCATED = /already allocated/;
 
 /** Fails the plan if the server would refuse the successor. `predecessor` is the object that it is to replace. */
 export async function trySuccessor(successor: Successor, predecessor: NamedRef, session: Session): Promise<void> {
@@ -65,7 +64,7 @@ async function createAsDryRun(
     if (hasReason(error, 'AlreadyExists')) return undefined;
     if (hasReason(error, 'NotFound') && predecessor.namespace && refIn(object).namespace !== predecessor.namespace)
       return again(['metadata', 'namespace'], predecessor.namespace);
-    const field = hasStatus(error, 422) ? error.causes.find(({message}) => ALLOCATED.test(message))?.field : undefined;
+    const field = (await doubtfulAllocation(error, session))?.field;
     const taken = [field, field?.replace(/s$/, '')]
       .map((text) => parseApiPath(text ?? ''))
       .find((path) => path.length && follow(object, path) != null);

@@ -1,0 +1,28 @@
+// A dry run allocates nothing, so the server can refuse in it an address or a node port that the write would get.
+import {hasStatus, type StatusCause} from '../../kube/index.ts';
+import {ALREADY_ALLOCATED, isAllocatable} from '../../objects/service-addresses.ts';
+import {arrayOf, dig} from '../../support/json.ts';
+import type {Session} from './session.ts';
+
+const REFUSED_ADDRESS = /failed to allocate IP ([\da-f.:]+): /i;
+
+/** The part of a dry run's refusal that may not hold for the write, if there is one. */
+export async function doubtfulAllocation(error: unknown, session: Session): Promise<StatusCause | undefined> {
+  for (const cause of hasStatus(error, 422) ? error.causes : []) {
+    if (ALREADY_ALLOCATED.test(cause.message)) return cause;
+    // A dry run looks in only one of the cluster's ranges, which it picks at random.
+    const [, address] = REFUSED_ADDRESS.exec(cause.message) ?? [];
+    if (address && (await serviceRanges(session)).some((cidr) => isAllocatable(address, cidr))) return cause;
+  }
+  return undefined;
+}
+
+/** None where they cannot be read, so that the refusal stands. */
+async function serviceRanges(session: Session): Promise<string[]> {
+  const list = await session.client
+    .getJson('/apis/networking.k8s.io/v1/servicecidrs', {...session, retry: 'short'})
+    .catch(() => void session.signal.throwIfAborted());
+  return arrayOf(dig(list, 'items'))
+    .filter((range) => !dig(range, 'metadata', 'deletionTimestamp'))
+    .flatMap((range) => arrayOf(dig(range, 'spec', 'cidrs')).map(String));
+}
