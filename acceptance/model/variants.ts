@@ -26,6 +26,7 @@ const source = (name: string, block: Json): Variant => ({'spec.0.persistent_volu
 const VARIANTS: Record<string, Variant[]> = {
   config_map_v1: [{immutable: true}],
   secret_v1: [{immutable: true}, {type: 'kubernetes.io/basic-auth'}],
+  limit_range_v1: [{'spec.0.limit.0.default': null, 'spec.0.limit.0.default_request': null}],
   daemon_set_v1: relabelled(),
   deployment_v1: [...relabelled(), {'spec.0.strategy': [{type: 'Recreate'}]}],
   replica_set_v1: relabelled(),
@@ -38,6 +39,7 @@ const VARIANTS: Record<string, Variant[]> = {
   job_v1: [
     indexed(2),
     indexed(3),
+    {...indexed(2), 'spec.0.backoff_limit_per_index': 1},
     {'spec.0.suspend': true},
     {'spec.0.suspend': true, [`${POD}.node_selector`]: {disk: 'fast'}},
     {[`${POD}.node_selector`]: {disk: 'slow'}},
@@ -63,6 +65,7 @@ const VARIANTS: Record<string, Variant[]> = {
     {'spec.0.cluster_ip': ADDRESSES[0] ?? null},
     {'spec.0.type': 'ExternalName', 'spec.0.external_name': 'one.example.com', 'spec.0.cluster_ip': null},
     {'spec.0.external_traffic_policy': 'Local', 'spec.0.health_check_node_port': NODE_PORTS[2] ?? null},
+    {'spec.0.allocate_load_balancer_node_ports': false},
     {'spec.0.session_affinity': 'ClientIP'},
     {'spec.0.port.0.name': 'web', 'spec.0.port.1': {name: 'admin', port: 81}},
   ],

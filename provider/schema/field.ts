@@ -40,6 +40,7 @@ export interface Common {
   readonly onlyWhen?: {sibling: string; values: readonly string[]};
   readonly aliasedAs?: string;
   readonly refilledWhen?: (prior: State, config: State) => boolean;
+  readonly neverEmptyWhen?: (siblings: JsonObject, config: State) => boolean;
   readonly serverFills?: ServerFill;
   readonly filledWhen?: (object: JsonObject, key?: string) => boolean;
   readonly ignoreEntries?: (entry: Json, object: JsonObject) => boolean;
@@ -162,6 +163,10 @@ export class Field<T extends ApiType = ApiType> {
   /** When the server picks a new value because of another change. Gets the whole resource. */
   refilledWhen(refilledWhen: (prior: State, config: State) => boolean) {
     return this.with({refilledWhen});
+  }
+  /** When any write has the server fill it, if it is empty. Gets the block as configured, and the whole resource. */
+  neverEmptyWhen(neverEmptyWhen: (siblings: JsonObject, config: State) => boolean) {
+    return this.with({neverEmptyWhen});
   }
   /** When a controller is meant to fill the field, or one key of it. */
   filledWhen(filledWhen: (object: JsonObject, key?: string) => boolean) {

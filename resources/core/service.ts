@@ -57,6 +57,8 @@ const anyOf =
 
 const gainsOrLosesAddress = crosses('ExternalName');
 const gainsOrLosesNodePorts = crosses('NodePort', 'LoadBalancer');
+const allocatesNodePorts = (config: State) =>
+  typeOf(config) === 'LoadBalancer' && valueAt(config, 'spec', 'allocate_load_balancer_node_ports') !== false;
 const changesFamilies = anyOf(
   gainsOrLosesAddress,
   changes('ip_family_policy'),
@@ -98,7 +100,8 @@ const port = shape<V1ServicePort>({
   nodePort: int('The port on every node.', rules.portNumber)
     .serverDefault()
     .keepLiveWhenUnset()
-    .refilledWhen(gainsOrLosesNodePorts),
+    .refilledWhen(gainsOrLosesNodePorts)
+    .neverEmptyWhen((_port, config) => allocatesNodePorts(config)),
 });
 
 const clientIP = shape<V1ClientIPConfig>({

@@ -45,13 +45,16 @@ export class PlanContext {
     readonly input: PlanInput,
     /** The prior state, expanded. */
     readonly priorModel: () => JsonObject,
+    /** Whether the configuration itself changes the object. */
+    readonly changesObject: () => boolean,
     /** What is planned for a value that the server will fill. */
     readonly filledByServer: Value = UNKNOWN,
   ) {}
 
   /** A copy for trying something out, whose findings go nowhere. */
-  withoutReports(filledByServer = this.filledByServer): PlanContext {
-    return new PlanContext({...this.input, report: SILENT_REPORT, subject: undefined}, this.priorModel, filledByServer);
+  withoutReports(filledByServer = this.filledByServer, changesObject = this.changesObject): PlanContext {
+    const input = {...this.input, report: SILENT_REPORT, subject: undefined};
+    return new PlanContext(input, this.priorModel, changesObject, filledByServer);
   }
 
   /** Whether an apply has recorded what the configuration set. */

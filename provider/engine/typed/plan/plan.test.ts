@@ -11,6 +11,7 @@ import {
   containerOf,
   deployment,
   job,
+  limitRange,
   pod,
   podOf,
   replicationController,
@@ -286,6 +287,58 @@ plans('an unset argument that the server fills', [
 
 const nonRoot = (value) => inContainer({security_context: {run_as_non_root: value}});
 const withoutToken = edit('kubectl-edit', (object) => delete podOf(object).automountServiceAccountToken);
+
+const allocating = (allocates) => service({spec: {type: 'LoadBalancer', allocate_load_balancer_node_ports: allocates}});
+const memory = {memory: '1Gi'};
+
+plans('an empty argument that the server fills', [
+  [
+    'is unknown once its source is set',
+    applied(limitRange()),
+    limitRange({default: memory}),
+    ['spec.limit.default: null -> {"memory":"1Gi"}', 'spec.limit.default_request: null -> unknown'],
+  ],
+  [
+    "is unknown once its source's source is set",
+    applied(limitRange()),
+    limitRange({max: memory}),
+    [
+      'spec.limit.max: null -> {"memory":"1Gi"}',
+      'spec.limit.default: null -> unknown',
+      'spec.limit.default_request: null -> unknown',
+    ],
+  ],
+  [
+    'stays empty where the server derives nothing',
+    applied(limitRange({type: 'Pod'})),
+    limitRange({type: 'Pod', max: memory}),
+    ['spec.limit.max: null -> {"memory":"1Gi"}'],
+  ],
+  [
+    'is unknown once node ports are allocated',
+    applied(allocating(false)),
+    allocating(true),
+    ['spec.port.node_port: 0 -> unknown', 'spec.allocate_load_balancer_node_ports: false -> true'],
+  ],
+  [
+    'is no change by itself, where a webhook switches allocation off',
+    async (it) => {
+      it.server.admission = ({spec}) => {
+        spec.allocateLoadBalancerNodePorts = false;
+        delete spec.ports[0].nodePort;
+      };
+      await it.apply(allocating(true));
+    },
+    allocating(true),
+    [],
+  ],
+  [
+    'keeps a node port from before allocation was switched off',
+    applied(allocating(true), (it) => it.apply(allocating(false))),
+    allocating(true),
+    ['spec.allocate_load_balancer_node_ports: false -> true'],
+  ],
+]);
 
 plans('a zero', [
   [

@@ -27,9 +27,13 @@ type Plannable = Pick<Kind, 'shape' | 'adjustPlan'> & Partial<Pick<Kind, 'expand
 export function planState(kind: Plannable, input: PlanInput): TypedPlan {
   const {config, prior, report} = input;
   const privateState = prior ? input.privateState : {};
-  const context = new PlanContext(
+  const context: PlanContext = new PlanContext(
     {...input, privateState},
     lazy(() => expand(kind.shape, prior ?? {})),
+    lazy(() => {
+      const configured = planWith(context.withoutReports(UNKNOWN, () => false));
+      return !sameJson(expandPlanned(kind.shape, configured), expandPlanned(kind.shape, prior ?? {}));
+    }),
   );
   const planWith = (using: PlanContext) => {
     const declared = planBlock(kind.shape, config, prior ?? undefined, ROOT_POSITION, using);

@@ -38,6 +38,12 @@ function isComputed({member, config, position, context}: UnsetArgument): boolean
 const hasOnlyForeignKeys = ({prior, position, context}: UnsetArgument) =>
   isState(prior) && Object.keys(prior).every((key) => context.isForeign(entryPosition(position, key)));
 
+/** Never a change by itself, since a webhook may have kept the server from filling it. */
+const isAboutToBeFilled = (it: UnsetArgument) =>
+  it.member.neverEmptyWhen?.(it.siblings(), it.context.input.config) === true &&
+  holds(it, undefined) &&
+  it.context.changesObject();
+
 function wouldBeFilledAgain(argument: UnsetArgument): boolean {
   const {member, siblings, context} = argument;
   // A default of ours is sent, so the server's never applies.
@@ -53,6 +59,7 @@ export const unsetDecision: Decision<UnsetArgument, UnsetVerdict> = {
       when: ({member, context}) => context.isRefilled(member),
       verdict: 'refill',
     },
+    {name: 'it is empty, and the write has the server fill it', when: isAboutToBeFilled, verdict: 'refill'},
     {name: 'it keeps its live value when unset', when: (it) => keepsLive(it.member, priorJson(it)), verdict: 'keep'},
     {name: 'someone else set it', when: ({context, position}) => context.isForeign(position), verdict: 'keep'},
     {name: 'the server would fill the same value', when: wouldBeFilledAgain, verdict: 'keep'},

@@ -54,6 +54,8 @@ export const autoscaler = withSpec('horizontal_pod_autoscaler_v2', {
   scale_target_ref: {kind: 'Deployment', name: 'web'},
 });
 
+export const limitRange = (limit) => configuration('limit_range_v1', {spec: {limit: {type: 'Container', ...limit}}});
+
 export const configMap = plain('config_map_v1', {data: {mode: 'slow'}});
 export const secret = plain('secret_v1');
 export const clusterRole = plain('cluster_role_v1');

@@ -56,7 +56,14 @@ const BY_KIND = {
     for (const port of spec.ports) fill(port, {targetPort: port.port});
     if (spec.type === 'ClusterIP') return;
     fill(spec, {externalTrafficPolicy: 'Cluster'});
+    if (spec.allocateLoadBalancerNodePorts === false) return;
     spec.ports.forEach((port, i) => fill(port, {nodePort: 31000 + i}));
+  },
+  LimitRange({spec}) {
+    for (const limit of spec.limits.filter(({type}) => type === 'Container')) {
+      if (limit.max) limit.default = {...limit.max, ...limit.default};
+      if (limit.default ?? limit.min) limit.defaultRequest = {...limit.min, ...limit.default, ...limit.defaultRequest};
+    }
   },
   PersistentVolumeClaim: ({spec}) => fill(spec, {volumeMode: 'Filesystem'}),
   PersistentVolume: (object) => fill(object, {status: {phase: 'Available'}}),
