@@ -69,7 +69,7 @@ export default resource<k8s.V1Ingress>({
   fields: {metadata: namespacedMetadata(), spec: block('The routes.', spec).required()},
   extra: {
     status: ingressStatus,
-    waitForLoadBalancer: bool('Waits until a new Ingress has an address.').default(false).local(),
+    waitForLoadBalancer: bool('Waits until the Ingress has an address.').default(false).local(),
   },
   wait: {on: ['create', 'update'], option: 'wait_for_load_balancer'},
 });

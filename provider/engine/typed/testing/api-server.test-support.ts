@@ -27,6 +27,8 @@ export class ApiServer {
   manager;
   /** Answers dry runs, by method, in place of accepting them. */
   dryRunAnswer;
+  /** A controller's edit, which it makes only once someone waits for it. */
+  whenWatched;
   tracksManagers = true;
   owners = new FieldOwners();
   version = 0;
@@ -37,6 +39,10 @@ export class ApiServer {
   }
 
   answer({method, query, body}) {
+    if (query.watch && this.whenWatched) {
+      this.edit('controller', this.whenWatched);
+      return (response) => response.write(`${JSON.stringify({type: 'MODIFIED', object: this.object})}\n`);
+    }
     if (method === 'GET') return this.object ? json(this.object) : notFound;
     if (query.dryRun && this.dryRunAnswer) return this.dryRunAnswer(method);
     this.lastBody = body;

@@ -39,6 +39,7 @@ export const pod = ({spec, container, ...rest} = {}) =>
 
 export const service = withSpec('service_v1', {selector: labels, port: {port: 80}}, {wait_for_load_balancer: false});
 export const networkPolicy = withSpec('network_policy_v1', {pod_selector: selector, policy_types: ['Ingress']});
+export const ingress = withSpec('ingress_v1', {default_backend: {service: {name: 'web', port: {number: 80}}}});
 export const claim = withSpec(
   'persistent_volume_claim_v1',
   {access_modes: ['ReadWriteOnce'], resources: {requests: {storage: '2Gi'}}},
