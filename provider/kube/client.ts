@@ -3,7 +3,7 @@ import type {RetryBudget} from './budget.ts';
 import {createOnce} from './create.ts';
 import {Discovery} from './discovery.ts';
 import {hasStatus} from './errors.ts';
-import {listAll} from './list.ts';
+import {listInPages} from './list.ts';
 import {asObject, isAbsent, Objects, writeQuery} from './objects.ts';
 import {objectPath} from './paths.ts';
 import {Requester, type ApiRequest} from './requester.ts';
@@ -112,7 +112,7 @@ export class KubeClient {
 
   /** Reads a page only when its items are asked for. */
   list(api: ApiKind, options: ListOptions): AsyncGenerator<KubeObject> {
-    return listAll(this.#objects, api, options);
+    return listInPages(this.#objects, api, options);
   }
 
   /** The object's state and then each change, undefined while it is absent, until the consumer or the signal stops it. */

@@ -5,7 +5,7 @@ import {collectionPath} from './paths.ts';
 import {nonEmptyText} from './status.ts';
 import type {ApiKind, KubeObject, ListOptions} from './types.ts';
 
-const DEFAULT_PAGE_SIZE = 500;
+const PAGE_SIZE = 500;
 const MAX_RESTARTS = 5;
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
@@ -16,7 +16,8 @@ interface Page {
 }
 
 export async function readPage(objects: Objects, api: ApiKind, options: ListOptions, token?: string): Promise<Page> {
-  const {labelSelector, fieldSelector, pageSize = DEFAULT_PAGE_SIZE} = options;
+  const {labelSelector, fieldSelector} = options;
+  const pageSize = Math.min(options.pageSize ?? Infinity, PAGE_SIZE);
   const path = collectionPath(api, options.namespace);
   const query = {labelSelector, fieldSelector, limit: String(pageSize), continue: token};
   const accept = options.metadataOnly ? METADATA_ONLY : undefined;
@@ -33,7 +34,7 @@ export async function readPage(objects: Objects, api: ApiKind, options: ListOpti
 }
 
 /** When a page's token has expired, starts again and skips what it has already given. */
-export async function* listAll(objects: Objects, api: ApiKind, options: ListOptions): AsyncGenerator<KubeObject> {
+export async function* listInPages(objects: Objects, api: ApiKind, options: ListOptions): AsyncGenerator<KubeObject> {
   const given = new Set<string>();
   let token: string | undefined;
   for (let restarts = 0; ;) {

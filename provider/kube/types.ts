@@ -35,6 +35,7 @@ export interface ListOptions extends CallOptions {
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
+  /** For a caller that needs less than a full page. */
   pageSize?: number;
   metadataOnly?: boolean;
 }

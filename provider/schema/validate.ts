@@ -1,3 +1,4 @@
+import {LONGEST_QUOTE} from '../support/redact.ts';
 import {deprecation, type Diagnostics} from '../terraform/diagnostics.ts';
 import {ExactNumber, formatPath, isState, UNKNOWN, type Path, type State, type Value} from '../terraform/value.ts';
 import {meansUnset} from './expand.ts';
@@ -5,8 +6,6 @@ import type {Leaves, Nested} from './field.ts';
 import {unmet} from './rules.ts';
 import {isNested, snakeCase, type Member, type Report, type Shape} from './shape.ts';
 import {isBlank, isPrimitive, itemsOf} from './state.ts';
-
-const LONGEST_QUOTE = 80;
 
 /** Checks every known value of a configuration. Unknown ones are checked when Terraform asks again. */
 export function validate(shape: Shape, config: State, diagnostics: Diagnostics, path: Path = []): void {

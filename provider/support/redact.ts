@@ -1,3 +1,6 @@
+/** A longer value is left out of a message. */
+export const LONGEST_QUOTE = 80;
+
 const MARK = '(sensitive)';
 /** Shorter values would blank out ordinary words, so they go only where they stand in quotes. */
 const SHORTEST_ANYWHERE = 4;

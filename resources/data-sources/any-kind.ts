@@ -18,8 +18,6 @@ import {toDynamic, tupleOf} from '../../provider/terraform/dynamic.ts';
 import type {Dynamic} from '../../provider/terraform/value.ts';
 import {kindArguments, kindNamedIn, requiredText} from '../shared/kind-arguments.ts';
 
-const PAGE_SIZE = 500;
-
 const namespace = string('The namespace to look in. Defaults to "default"; a cluster-wide kind has none.', pathSegment);
 
 function declaration(doc: string, shape: Shape, result: string, description: string): Omit<ClusterReader, 'read'> {
@@ -81,7 +79,7 @@ export const manyObjects: ClusterReader = {
         namespace: refTo(api, '', textAt(config, 'namespace')).namespace,
         labelSelector: textAt(config, 'label_selector'),
         fieldSelector: textAt(config, 'field_selector'),
-        pageSize: Math.min(limit, PAGE_SIZE),
+        pageSize: limit,
       };
       const objects: Dynamic[] = [];
       let schema: KindSchema | undefined;

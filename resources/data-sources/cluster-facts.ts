@@ -1,9 +1,9 @@
 // Data sources about a cluster as a whole.
 import {createHash} from 'node:crypto';
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {listAll} from '../../provider/engine/common/listing.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
-import type {ApiKind, KubeObject, ListOptions} from '../../provider/kube/index.ts';
+import type {KubeObject} from '../../provider/kube/index.ts';
 import {
   block,
   blocks,
@@ -29,13 +29,6 @@ import {
 const digestId = idField.with({doc: 'A digest of the names that were found.'});
 const digestOf = (names: string[]) => createHash('sha256').update(names.join('')).digest('hex');
 const namesOf = (objects: KubeObject[]) => objects.map(({metadata}) => metadata.name ?? '');
-
-const listAll = (api: ApiKind, options: Omit<ListOptions, 'signal'>, session: Session) =>
-  withErrorContext({action: `list ${api.plural}`}, async () => {
-    const found: KubeObject[] = [];
-    for await (const object of session.client.list(api, {...session, ...options})) found.push(object);
-    return found;
-  });
 
 export const allNamespaces = reader(
   'Lists the namespaces of the cluster.',

@@ -12,6 +12,7 @@ import {
 } from '../../objects/readiness.ts';
 import {goRegExp} from '../../support/go-regexp.ts';
 import {dig, isScalar, type JsonObject} from '../../support/json.ts';
+import {LONGEST_QUOTE} from '../../support/redact.ts';
 import type {ApplyOptions} from './options.ts';
 
 /** What must hold before a write counts as done. */
@@ -23,8 +24,6 @@ export interface WaitOptions {
 }
 
 type Check = (object: JsonObject) => Readiness;
-
-const LONGEST_QUOTE = 80;
 
 /** All that an object of this kind is waited for, as one check; undefined if there is nothing. */
 export function readinessCheck(

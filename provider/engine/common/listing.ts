@@ -1,4 +1,4 @@
-import type {ApiKind, KubeObject} from '../../kube/index.ts';
+import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
 import {isManagedByCluster} from '../../objects/managers.ts';
 import {bool, string} from '../../schema/combinators.ts';
 import type {Field} from '../../schema/field.ts';
@@ -7,10 +7,15 @@ import {looseShape} from '../../schema/shape.ts';
 import {textAt} from '../../schema/state.ts';
 import type {JsonObject} from '../../support/json.ts';
 import type {State} from '../../terraform/value.ts';
-import {explainFailure} from './failures.ts';
+import {explainFailure, withErrorContext} from './failures.ts';
 import type {Session} from './session.ts';
 
-const PAGE_SIZE = 200;
+export const listAll = (api: ApiKind, options: Omit<ListOptions, 'signal'>, session: Session): Promise<KubeObject[]> =>
+  withErrorContext({action: `list ${api.plural}`}, async () => {
+    const found: KubeObject[] = [];
+    for await (const object of session.client.list(api, {...session, ...options})) found.push(object);
+    return found;
+  });
 
 export const listFilters = (extra: Record<string, Field> = {}) =>
   looseShape({
@@ -32,7 +37,6 @@ export async function* findObjects(
     namespace: api.namespaced ? textAt(filters, 'namespace') : undefined,
     labelSelector: textAt(filters, 'label_selector'),
     fieldSelector: textAt(filters, 'field_selector'),
-    pageSize: PAGE_SIZE,
   };
   try {
     for await (const object of session.client.list(api, {...session, ...options})) {

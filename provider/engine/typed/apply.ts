@@ -5,6 +5,7 @@ import {readinessOf, type Readiness} from '../../objects/readiness.ts';
 import {describeRef, refIn, refTo, shortId} from '../../objects/reference.ts';
 import type {Kind} from '../../schema/resource.ts';
 import type {JsonObject} from '../../support/json.ts';
+import {LONGEST_QUOTE} from '../../support/redact.ts';
 import type {Diagnostics} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
 import {alreadyExists, explainFailure, hasReason} from '../common/failures.ts';
@@ -15,8 +16,6 @@ import type {FieldDifference} from './drift/walk.ts';
 import type {PrivateState} from './private-state.ts';
 import type {TypedState} from './refresh.ts';
 import type {TypedWrite} from './write.ts';
-
-const LONGEST_QUOTE = 120;
 
 /** What a state waits for, if anything. An imported state has not said yet, and gets the default. */
 export function waitOfState({wait, shape}: Kind, state: State): ((object: JsonObject) => Readiness) | undefined {
@@ -96,7 +95,7 @@ function warnOfAdmission({apiPath, member, live}: FieldDifference, write: TypedW
   const what =
     live === undefined
       ? 'dropped it'
-      : `stored ${quotable && quoted.length < LONGEST_QUOTE ? quoted : 'another value'}`;
+      : `stored ${quotable && quoted.length <= LONGEST_QUOTE ? quoted : 'another value'}`;
   diagnostics.warn(
     `The cluster changed a value of ${describeRef(write.ref)}`,
     `${field} was sent as configured, and the server or an admission webhook ${what}. ` +
