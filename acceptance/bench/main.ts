@@ -1,4 +1,4 @@
-// `make bench`: prints Markdown tables. docs/performance.md has the method.
+// `make bench`: prints Markdown tables. docs/guides/performance.md has the method.
 import {parseArgs} from 'node:util';
 import {compare} from './compare.ts';
 import {measureGrowth} from './growth.ts';

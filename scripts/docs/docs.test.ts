@@ -1,7 +1,8 @@
-import {mkdtempSync, readdirSync, rmSync, writeFileSync} from 'node:fs';
+import {existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import test from 'ava';
+import {ROOT} from '../build/bundle.ts';
 import {referencePages} from './pages.ts';
 import {stalePages, writePages} from './sync.ts';
 
@@ -17,7 +18,7 @@ test('a page gives defaults, what forces replacement, an example and the import 
 
 test('the pod spec is described once, and a kind names only its differences', (t) => {
   const describing = [...pages].filter(([, text]) => text.includes('- `topology_key`')).map(([path]) => path);
-  t.deepEqual(describing, ['pod-spec.md']);
+  t.deepEqual(describing, ['guides/pod-spec.md']);
   t.regex(pages.get('resources/job_v1.md')!, /except for:\n\n(- .*\n)*- `restart_policy` .*Defaults to `"Never"`/);
 });
 
@@ -25,7 +26,7 @@ test('every link between pages has a target', (t) => {
   const broken = [...pages].flatMap(([path, text]) =>
     [...text.matchAll(/\]\(([^)#]*)(?:#(nested[^)]*)|#schema)?\)/g)].flatMap(([link, file, anchor]) => {
       if (!file) return text.includes(`<a id="${anchor}">`) ? [] : `${path} ${link}`;
-      const isGuide = path === 'index.md' && !file.includes('/');
+      const isGuide = path === 'index.md' && existsSync(join(ROOT, 'docs', file));
       return isGuide || pages.has(join(dirname(path), file)) ? [] : `${path} ${link}`;
     }),
   );
@@ -35,11 +36,13 @@ test('every link between pages has a target', (t) => {
 test('missing, edited and left-over pages are stale, and guides are left alone', (t) => {
   const docs = mkdtempSync(join(tmpdir(), 'bowline-docs-'));
   t.teardown(() => rmSync(docs, {recursive: true}));
-  const few = new Map(Object.entries({'index.md': 'i', 'resources/a.md': 'a'}));
-  t.deepEqual(stalePages(docs, few), ['index.md', 'resources/a.md']);
+  const few = new Map(Object.entries({'guides/made.md': 'm', 'resources/a.md': 'a'}));
+  t.deepEqual(stalePages(docs, few), ['guides/made.md', 'resources/a.md']);
   writePages(docs, few);
-  for (const file of ['guide.md', 'resources/a.md', 'resources/gone.md']) writeFileSync(join(docs, file), 'edited');
+  for (const file of ['guides/written.md', 'resources/a.md', 'resources/gone.md'])
+    writeFileSync(join(docs, file), 'edited');
   t.deepEqual(stalePages(docs, few), ['resources/a.md', 'resources/gone.md']);
   writePages(docs, few);
-  t.deepEqual(readdirSync(docs, {recursive: true}).sort(), ['guide.md', 'index.md', 'resources', 'resources/a.md']);
+  t.deepEqual(readdirSync(join(docs, 'guides')).sort(), ['made.md', 'written.md']);
+  t.deepEqual(readdirSync(join(docs, 'resources')), ['a.md']);
 });

@@ -121,13 +121,14 @@ export async function referencePages(): Promise<Map<string, string>> {
   await add('list-resources', provider.resources, (type, one) => (isCurrent(one) ? listPage(type, one) : undefined));
   await add('functions', provider.functions, functionPage);
 
-  const guides = 'See [getting started](getting-started.md), and [connecting](connecting.md) for credentials.';
+  const guides =
+    'See [getting started](guides/getting-started.md), and [connecting](guides/connecting.md) for credentials.';
   const settings = schemaSection(entriesOf(provider.block, 'asked'));
   pages.set(
     'index.md',
     page('Bowline Provider', provider.block.description, guides, example('provider'), ...contents, settings),
   );
   const aboutPods = "What a pod runs, and where. Each kind's page says what it does otherwise, and what replaces it.";
-  pages.set('pod-spec.md', page('The pod spec', aboutPods, schemaSection(podSpecEntries)));
+  pages.set('guides/pod-spec.md', page('The pod spec', aboutPods, schemaSection(podSpecEntries)));
   return pages;
 }

@@ -24,7 +24,7 @@ function differences(entries: Entry[], common: Entry[], prefix = ''): string[] {
 
 function podSpecText(entries: Entry[], opening: string): string {
   const own = differences(entries, podSpecEntries);
-  return `${opening} [pod spec](../pod-spec.md)${own.length ? `, except for:\n\n${own.join('\n')}` : '.'}`;
+  return `${opening} [pod spec](../guides/pod-spec.md)${own.length ? `, except for:\n\n${own.join('\n')}` : '.'}`;
 }
 
 /**

@@ -3,9 +3,12 @@ import {dirname, join} from 'node:path';
 
 type Pages = ReadonlyMap<string, string>;
 
+/** These folders hold written pages beside generated ones. */
+const HAND_WRITTEN = ['.', 'guides'];
+
 /** The pages that are missing or differ, and the files in generated folders that are no page any more. */
 export function stalePages(docs: string, pages: Pages): string[] {
-  const folders = [...new Set([...pages.keys()].map(dirname))].filter((name) => name !== '.');
+  const folders = [...new Set([...pages.keys()].map(dirname))].filter((name) => !HAND_WRITTEN.includes(name));
   const present = folders
     .filter((folder) => existsSync(join(docs, folder)))
     .flatMap((folder) => readdirSync(join(docs, folder)).map((file) => `${folder}/${file}`));

@@ -1,4 +1,4 @@
-// docs/drift.md as tables, in its order.
+// docs/guides/drift.md as tables, in its order.
 import assert from 'node:assert/strict';
 import test from 'ava';
 import fc from 'fast-check';

@@ -1,4 +1,4 @@
-// What a refresh shows. docs/drift.md explains the rules.
+// What a refresh shows. docs/guides/drift.md explains the rules.
 import {isAksExemption, isKubectl, isTerraform, managedFieldsOf} from '../../../objects/managers.ts';
 import {formatApiPath, overlap} from '../../../objects/path.ts';
 import {CLAIM_SIZE, isGrownByOthers} from '../../../objects/storage.ts';
