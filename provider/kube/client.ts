@@ -12,6 +12,8 @@ import {isStatus} from './status.ts';
 import type {
   ApiKind,
   CallOptions,
+  KindEvent,
+  KindWatchOptions,
   KubeObject,
   ListOptions,
   Log,
@@ -21,7 +23,7 @@ import type {
   WatchOptions,
   WriteOptions,
 } from './types.ts';
-import {watchObject} from './watch.ts';
+import {watchKind, watchObject} from './watch.ts';
 
 export interface ConnectOptions {
   /** Whether the KUBE_* variables and the in-cluster account count. */
@@ -90,11 +92,11 @@ export class KubeClient {
 
   /** With a uid, another object of the same name is left alone, and ours counts as gone. */
   async remove(ref: ObjectRef, options: RemoveOptions): Promise<'gone' | 'deleting'> {
-    const {uid, propagation} = options;
+    const {uid, resourceVersion, propagation} = options;
     const body = {
       apiVersion: 'v1',
       kind: 'DeleteOptions',
-      preconditions: uid ? {uid} : undefined,
+      preconditions: uid ? {uid, resourceVersion} : undefined,
       propagationPolicy: propagation,
     };
     try {
@@ -118,6 +120,11 @@ export class KubeClient {
   /** The object's state and then each change, undefined while it is absent, until the consumer or the signal stops it. */
   watch(ref: ObjectRef, options: WatchOptions): AsyncGenerator<KubeObject | undefined> {
     return watchObject(this.#objects, ref, options);
+  }
+
+  /** All the objects of a kind and then each change. They are listed again whenever the stream is lost. */
+  watchKind(api: ApiKind, options: KindWatchOptions): AsyncGenerator<KindEvent> {
+    return watchKind(this.#objects, api, options);
   }
 
   async discover(

@@ -27,6 +27,8 @@ export interface WriteOptions extends CallOptions {
 
 export interface RemoveOptions extends CallOptions {
   uid?: string;
+  /** Fails with a conflict if the object has changed since. */
+  resourceVersion?: string;
   propagation?: 'Foreground' | 'Background' | 'Orphan';
 }
 
@@ -44,5 +46,13 @@ export interface WatchOptions extends CallOptions {
   /** A state already known, such as a write's answer, which saves the first list. */
   from?: KubeObject;
 }
+
+export interface KindWatchOptions extends ListOptions {
+  /** Reads the objects of interest one by one, for credentials that may not list or watch them. */
+  poll(signal: AbortSignal): Promise<KubeObject[]>;
+}
+
+/** An object that a selector no longer matches is reported as deleted too. */
+export type KindEvent = {type: 'listed'; objects: KubeObject[]} | {type: 'changed' | 'deleted'; object: KubeObject};
 
 export type Log = (level: 'debug' | 'info' | 'warn', message: string) => void;

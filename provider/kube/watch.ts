@@ -9,22 +9,43 @@ import {readPage} from './list.ts';
 import {asObject, type Objects} from './objects.ts';
 import {collectionPath} from './paths.ts';
 import {isTransient} from './retry.ts';
-import type {CallOptions, KubeObject, ObjectRef, WatchOptions} from './types.ts';
+import type {
+  ApiKind,
+  CallOptions,
+  KindEvent,
+  KindWatchOptions,
+  KubeObject,
+  ListOptions,
+  ObjectRef,
+  WatchOptions,
+} from './types.ts';
 
 /** Below the silence timeout, so that only a dead connection reaches that. */
 const WATCH_SECONDS = 30;
 
 type States = AsyncGenerator<KubeObject | undefined>;
 
-export function watchObject(objects: Objects, ref: ObjectRef, options: WatchOptions): States {
+export const watchObject = (objects: Objects, ref: ObjectRef, options: WatchOptions): States =>
+  stoppable(options.signal, (signal) => changesOnly(statesOf(objects, ref, {...options, signal})));
+
+export const watchKind = (objects: Objects, api: ApiKind, {poll, ...rest}: KindWatchOptions) =>
+  stoppable(rest.signal, (signal): AsyncGenerator<KindEvent> => {
+    const options = {...rest, signal};
+    return follow(objects, options, {
+      watch: () => listThenWatch(objects, api, undefined, options),
+      poll: async () => ({type: 'listed', objects: await poll(signal)}),
+    });
+  });
+
+function stoppable<T>(outer: AbortSignal, start: (signal: AbortSignal) => AsyncGenerator<T>): AsyncGenerator<T> {
   const stop = new AbortController();
-  async function* run(): States {
-    const unsubscribe = onAbort(options.signal, () => stop.abort());
+  async function* run(): AsyncGenerator<T> {
+    const unsubscribe = onAbort(outer, () => stop.abort());
     try {
-      options.signal.throwIfAborted();
-      yield* changesOnly(follow(objects, ref, {...options, signal: stop.signal}));
+      outer.throwIfAborted();
+      yield* start(stop.signal);
     } catch (error) {
-      options.signal.throwIfAborted();
+      outer.throwIfAborted();
       if (!stop.signal.aborted) throw error;
     } finally {
       unsubscribe();
@@ -49,18 +70,40 @@ async function* changesOnly(states: States): States {
   }
 }
 
-async function* follow(objects: Objects, ref: ObjectRef, {from, ...options}: WatchOptions): States {
-  const {requester} = objects;
+async function* statesOf(objects: Objects, ref: ObjectRef, {from, ...options}: WatchOptions): States {
+  const selection = {
+    ...options,
+    namespace: namespaceOf(ref),
+    fieldSelector: `metadata.name=${ref.name.replace(/[\\,=]/g, '\\$&')}`,
+  };
+  const isTarget = (object: KubeObject) => object.metadata.name === ref.name;
+  if (from) yield from;
+  yield* follow(objects, options, {
+    async *watch(isFirst): States {
+      const known = isFirst ? from?.metadata.resourceVersion : undefined;
+      for await (const event of listThenWatch(objects, ref.api, known, selection)) {
+        if (event.type === 'listed') yield event.objects.find(isTarget);
+        else if (isTarget(event.object)) yield event.type === 'deleted' ? undefined : event.object;
+      }
+    },
+    poll: async () => (await objects.read(ref, options))?.object,
+  });
+}
+
+/** Watches again whenever a stream ends, and polls where watching is not allowed. */
+async function* follow<T>(
+  {requester}: Objects,
+  options: CallOptions,
+  {watch, poll}: {watch(isFirst: boolean): AsyncGenerator<T>; poll(): Promise<T>},
+): AsyncGenerator<T> {
   const budget = requester.budget(options);
   const pace = {...budget, maxDelayMs: Math.min(budget.maxDelayMs, MAX_POLL_INTERVAL_MS)};
-  if (from) yield from;
-  let known = from?.metadata.resourceVersion;
-  let polling = false;
+  let [polling, isFirst] = [false, true];
   for (let round = 0; ; round++) {
     const startedAt = performance.now();
     try {
-      if (polling) yield (await objects.read(ref, options))?.object;
-      else yield* listThenWatch(objects, ref, known, options);
+      if (polling) yield await poll();
+      else yield* watch(isFirst);
     } catch (error) {
       if (!polling && hasStatus(error, 403, 405)) {
         polling = true;
@@ -70,7 +113,7 @@ async function* follow(objects: Objects, ref: ObjectRef, {from, ...options}: Wat
       if (!isTransient(error) || neverReached) throw error;
       requester.health.noteFailure(error);
     }
-    known = undefined;
+    isFirst = false;
     if (!polling && performance.now() - startedAt > MAX_POLL_INTERVAL_MS) round = 0;
     await sleep(backoff(round, pace), options.signal);
   }
@@ -79,26 +122,24 @@ async function* follow(objects: Objects, ref: ObjectRef, {from, ...options}: Wat
 /** Returns when the stream ends or can no longer be trusted, so that the caller lists again. */
 async function* listThenWatch(
   objects: Objects,
-  ref: ObjectRef,
+  api: ApiKind,
   known: string | undefined,
-  options: CallOptions,
-): States {
-  const namespace = namespaceOf(ref);
-  const fieldSelector = `metadata.name=${ref.name.replace(/[\\,=]/g, '\\$&')}`;
-  const isTarget = (object: KubeObject) => object.metadata.name === ref.name;
+  options: ListOptions,
+): AsyncGenerator<KindEvent> {
+  const {namespace, fieldSelector, labelSelector} = options;
   let resourceVersion = known;
   if (!resourceVersion) {
-    const page = await readPage(objects, ref.api, {...options, namespace, fieldSelector});
+    // Without pages, the list is one state of the cluster, and cannot expire half-way.
+    const page = await readPage(objects, api, {...options, pageSize: fieldSelector ? undefined : 0});
     resourceVersion = page.resourceVersion;
-    yield page.items.find(isTarget);
+    yield {type: 'listed', objects: page.items};
   }
-  const query = {watch: 'true', fieldSelector, resourceVersion, timeoutSeconds: String(WATCH_SECONDS)};
-  const chunks = objects.requester.stream({method: 'GET', path: collectionPath(ref.api, namespace), query}, options);
+  const query = {watch: 'true', fieldSelector, labelSelector, resourceVersion, timeoutSeconds: String(WATCH_SECONDS)};
+  const chunks = objects.requester.stream({method: 'GET', path: collectionPath(api, namespace), query}, options);
   try {
     for await (const event of events(chunks)) {
       if (event.type === 'ERROR') return;
-      const object = asObject(event.object);
-      if (isTarget(object)) yield event.type === 'DELETED' ? undefined : object;
+      yield {type: event.type === 'DELETED' ? 'deleted' : 'changed', object: asObject(event.object)};
     }
   } catch (error) {
     // The next list finds out whether a 404 means that the kind has gone.

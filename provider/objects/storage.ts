@@ -32,6 +32,11 @@ export const keepingGrownSize = (object: JsonObject, live: JsonObject): JsonObje
 
 export const claimTemplatesOf = (set: JsonObject): Json[] => arrayOf(dig(set, 'spec', 'volumeClaimTemplates'));
 
+/** Whether this is a StatefulSet that takes its pods' claims along when it is deleted. */
+export const deletesClaims = (set: JsonObject): boolean =>
+  claimTemplatesOf(set).length > 0 &&
+  dig(set, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete';
+
 /** The claim templates of a StatefulSet that ask for more than they did. */
 export function grownClaimTemplates(before: JsonObject, after: JsonObject): Json[] {
   const earlier = claimTemplatesOf(before);

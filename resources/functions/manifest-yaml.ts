@@ -1,36 +1,9 @@
 // manifest_decode, manifest_decode_multi and manifest_encode.
-import {isObject, type Json, type JsonObject} from '../../provider/support/json.ts';
 import type {ProviderFunction} from '../../provider/terraform/provider.ts';
 import type {Value} from '../../provider/terraform/value.ts';
 import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
-import {decodeYaml} from '../../provider/objects/yaml/decode.ts';
+import {asManifest, documentsIn, manifestsIn} from '../../provider/objects/manifests.ts';
 import {encodeYaml} from '../../provider/objects/yaml/encode.ts';
-
-const listItemsOf = ({kind, items}: JsonObject) =>
-  String(kind).endsWith('List') && (Array.isArray(items) || items === null) ? (items ?? []) : undefined;
-
-function asManifest(value: Json | undefined, place: () => string): JsonObject {
-  if (!isObject(value)) throw new Error(`Invalid manifest in ${place()}: it is not an object`);
-  const missing = ['apiVersion', 'kind', ...(listItemsOf(value) ? [] : ['metadata'])].filter(
-    (key) => value[key] === undefined,
-  );
-  if (missing.length) throw new Error(`Invalid manifest in ${place()}: it has no ${missing.join(' and no ')}`);
-  return value;
-}
-
-/** The items of a list of one kind may leave their own kind out. */
-function unpacked(value: Json | undefined, place: () => string): JsonObject[] {
-  const manifest = asManifest(value, place);
-  const kind = String(manifest.kind).replace(/List$/, '');
-  const implied = kind ? {apiVersion: manifest.apiVersion, kind} : {};
-  const items = listItemsOf(manifest)?.flatMap((item, i) =>
-    unpacked(isObject(item) ? {...implied, ...item} : item, () => `${place()}, item ${i + 1}`),
-  );
-  return items ?? [manifest];
-}
-
-const documentsIn = (text: unknown) =>
-  decodeYaml(String(text)).filter(({value}) => value !== null && !(isObject(value) && !Object.keys(value).length));
 
 export const decodeFunction: ProviderFunction = {
   summary: 'Reads one manifest from YAML',
@@ -39,7 +12,7 @@ export const decodeFunction: ProviderFunction = {
   parameters: [{name: 'manifest', type: 'string', description: 'The text, with one document.'}],
   returns: 'dynamic',
   call([text]) {
-    const [first, second] = documentsIn(text);
+    const [first, second] = documentsIn(String(text));
     if (!first) throw new Error('The YAML text holds no manifest');
     if (second) throw new Error(`The YAML text has a second manifest in ${second.place()}. Use manifest_decode_multi`);
     return toDynamic(asManifest(first.value, first.place));
@@ -57,7 +30,7 @@ export function decodeMultiFunction(): ProviderFunction {
     returns: 'dynamic',
     call([text]) {
       if (!latest || latest.text !== text)
-        latest = {text, result: toDynamic(documentsIn(text).flatMap(({value, place}) => unpacked(value, place)))};
+        latest = {text, result: toDynamic(manifestsIn(String(text)).map(({manifest}) => manifest))};
       return latest.result;
     },
   };

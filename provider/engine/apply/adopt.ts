@@ -53,7 +53,7 @@ function withoutStamp(json: Json | undefined, path: string[]): Json | undefined 
   return isEmptyObject(objectOf(dig(cleaned, ...parent))) ? withValue(cleaned, parent, undefined) : cleaned;
 }
 
-function authoredPart(live: KubeObject, authors: ManagedFieldsEntry[]): JsonObject {
+export function authoredPart(live: KubeObject, authors: ManagedFieldsEntry[]): JsonObject {
   const content = contentOf(live);
   const stamps = stampsIn(live);
   const fields = authors.map(({fieldsV1 = {}}) => fieldsV1).reduce(union, {});

@@ -66,6 +66,11 @@ export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> =
       verdict: 'ignore',
     },
     {
+      name: 'it is under ignore_fields',
+      when: ({path, options}) => overlapsAny(path, options.ignoredPaths ?? []),
+      verdict: 'ignore',
+    },
+    {
       name: 'a controller changed a label or annotation',
       when: (it) => !it.options.computedPaths && overlapsAny(it.path, COMPUTED_BY_DEFAULT) && isByController(it),
       verdict: 'ignore',

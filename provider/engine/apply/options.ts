@@ -11,6 +11,8 @@ export interface ApplyOptions {
   force?: boolean;
   /** What others may change. Without it, a controller may change labels and annotations. */
   computedPaths?: readonly FieldPath[];
+  /** What is never drift. Unlike `computedPaths`, it leaves the rule for labels and annotations as it is. */
+  ignoredPaths?: readonly FieldPath[];
   /** What is never shown. Without it, a Secret's values. */
   sensitivePaths?: readonly FieldPath[];
 }

@@ -1,7 +1,7 @@
 // A plan that deletes data says so, since "1 to destroy" does not.
 import {builtInKind, CLAIMS} from '../../objects/built-in.ts';
 import {describeRef, namespaced, refIn, shortId, type ApiKind, type KindName} from '../../objects/reference.ts';
-import {claimTemplatesOf} from '../../objects/storage.ts';
+import {deletesClaims} from '../../objects/storage.ts';
 import {arrayOf, dig, own, textIn, type JsonObject} from '../../support/json.ts';
 import type {Session} from './session.ts';
 
@@ -19,7 +19,7 @@ const DATA_LOSS: Readonly<Record<string, DataLoss>> = {
       : 'The storage behind it and the data on it may go with it, since its reclaim policy is not Retain.',
 
   StatefulSet: (set) =>
-    claimTemplatesOf(set).length && dig(set, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete'
+    deletesClaims(set)
       ? 'The claims of its pods and their data go with it, since its retention policy says Delete for that case.'
       : undefined,
 

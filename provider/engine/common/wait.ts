@@ -63,7 +63,7 @@ export async function waitUntilReady(
 }
 
 /** Whether a Job that is gone had completed. Its time to live may remove it between two looks, which leaves only an event. */
-async function completedUnseen(last: KubeObject, session: Session): Promise<boolean> {
+export async function completedUnseen(last: KubeObject, session: Session): Promise<boolean> {
   if (builtInKind(last) !== 'Job' || dig(last, 'spec', 'ttlSecondsAfterFinished') == null) return false;
   const {namespace, uid, deletionTimestamp} = last.metadata;
   const events = session.client.list(EVENTS, {
