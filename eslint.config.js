@@ -33,7 +33,7 @@ const KINDS = [
   'shared',
   'storage',
 ].map((folder) => `resources/${folder}`);
-const ADAPTERS = ['credentials', 'data-sources', 'fleet', 'functions', 'manifest', 'partial'].map(
+const ADAPTERS = ['bundle', 'credentials', 'data-sources', 'fleet', 'functions', 'manifest', 'partial'].map(
   (folder) => `resources/${folder}`,
 );
 
@@ -47,6 +47,7 @@ const LAYERS = {
   'provider/config': COMMON,
   'provider/engine/common': COMMON,
   'provider/engine/apply': STATELESS,
+  'provider/engine/bundle': [...STATELESS, 'provider/engine/apply', 'provider/terraform/versions.ts'],
   'provider/engine/patch': STATELESS,
   'provider/engine/typed': [...COMMON, 'provider/engine/patch/displaced.ts'],
   'provider/main.ts': ['provider', 'resources/index.ts'],

@@ -55,6 +55,7 @@ const typedLookups = Object.entries(lookups).flatMap(([current, {old, ...lookup}
 const parts: Partial<Registry>[] = [
   {resources: Object.fromEntries(typed), dataSources: Object.fromEntries(typedLookups)},
   {resources: {kubernetes_manifest: async () => (await import('./manifest/resource.ts')).manifestResource}},
+  {resources: {kubernetes_bundle: async () => (await import('./bundle/resource.ts')).bundleResource}},
   {dataSources: otherDataSources, functions},
   partials,
   credentials,

@@ -66,6 +66,9 @@ export const providerShape = looseShape(
     ignoreLabels: list("Regular expressions for labels of an object's own metadata that reads leave out.", pattern),
     showForeignChanges: bool('Also plans away what controllers and other tools add to an object.'),
     dryRun: oneOf('Tries each planned change on the server, and reports a refusal this way.', 'off', 'warn', 'error'),
+    kustomizePath: string(
+      "The `kustomize` or `kubectl` program that renders a bundle's overlay. Defaults to the one on PATH.",
+    ),
     clusters: blocks('A further cluster, with a connection of its own.', cluster).named('cluster'),
     experiments: block(
       'Accepted for configurations that still have it.',
@@ -100,6 +103,7 @@ export function settingsOf(config: State): Settings {
     ignoreAnnotations: patterns('ignore_annotations'),
     ignoreLabels: patterns('ignore_labels'),
     showForeignChanges: config.show_foreign_changes === true,
+    kustomizePath: textAt(config, 'kustomize_path'),
     dryRun: dryRun === 'warn' || dryRun === 'error' ? dryRun : 'off',
   };
 }

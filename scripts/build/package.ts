@@ -6,7 +6,7 @@ import {describe} from '../../provider/terraform/describe.ts';
 import {bundleLibrary, bundleProvider, bundleStarter, ROOT} from './bundle.ts';
 
 /** Most launches never use these, and every launch pays for what is in the bundle. */
-const LOADED_ON_USE = ['re2js', 'yaml', 'socks-proxy-agent'];
+const LOADED_ON_USE = ['re2js', 'yaml', 'socks-proxy-agent', 'fast-glob'];
 
 const FROM_FILES = `
   export const prebuilt = (method) => require('node:fs').readFileSync(require('node:path').join(__dirname, method + '.pb'));

@@ -13,6 +13,7 @@ export interface ReadSettings {
 
 export interface Settings extends ReadSettings {
   dryRun: 'off' | 'warn' | 'error';
+  kustomizePath?: string;
 }
 
 /** What calls share for the length of a run. Each value is made when first asked for, and found again by its maker. */

@@ -1,0 +1,108 @@
+// How one object of a set is put to the apply engine.
+import {builtInKind} from '../../objects/built-in.ts';
+import {keepMarkOf} from '../../objects/keep.ts';
+import {authorsOf, isProvisional, isSameObject, managedFieldsOf} from '../../objects/managers.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {withValue} from '../../objects/path.ts';
+import {readinessOf} from '../../objects/readiness.ts';
+import {describeRef, refIn} from '../../objects/reference.ts';
+import {sameContent} from '../../objects/spelling.ts';
+import {dig, sameJson, type JsonObject} from '../../support/json.ts';
+import {authoredPart} from '../apply/adopt.ts';
+import {refreshManifest} from '../apply/drift.ts';
+import type {ApplyOptions, ObjectUpdate} from '../apply/options.ts';
+import type {ErrorContext} from '../common/failures.ts';
+import type {Masking} from './masking.ts';
+import type {BundleOptions, Owner} from './options.ts';
+import type {Member} from './record.ts';
+import {ignoredPlaces, keepingIgnored} from './user-paths.ts';
+import {inBundle, type Wanted} from './wanted.ts';
+
+/** An apply undoes all that its plan showed, so it is forced. What the plan did not change, it repeats as it finds it. */
+export const applyOptionsFor = (object: JsonObject, options: BundleOptions): ApplyOptions => ({
+  manager: options.owner.manager,
+  force: true,
+  ignoredPaths: ignoredPlaces(object, options),
+  sensitivePaths: [],
+});
+
+export interface Edit {
+  /** A sensitive value that has changed is still masked here. */
+  before: KubeObject;
+  after: KubeObject;
+  changes: boolean;
+}
+
+export function editOf(
+  member: Member,
+  wanted: KubeObject,
+  masking: Masking,
+  options: BundleOptions,
+  live?: KubeObject,
+) {
+  let before = masking.unmask(member.manifest, wanted, live);
+  const {imported} = member.record;
+  // What was read from the cluster lacks a count that an autoscaler has taken over.
+  if (imported && dig(before, 'spec', 'replicas') == null && dig(wanted, 'spec', 'replicas') != null)
+    before = withValue(before, ['spec', 'replicas'], dig(wanted, 'spec', 'replicas')) as KubeObject;
+  const after = keepingIgnored(wanted, before, options);
+  return {before, after, changes: !sameJson(before, after) && !(imported && sameContent(before, after))};
+}
+
+export const updateOf = async ({before, after}: Edit, options: BundleOptions): Promise<ObjectUpdate> => ({
+  ref: refIn(before),
+  before,
+  after,
+  previousManager: options.owner.manager,
+  fieldFacts: await options.fieldFactsOf(refIn(after).api),
+});
+
+export const errorContextFor = (verb: string, {object, place}: Wanted, masking: Masking, live?: KubeObject) =>
+  ({
+    get action() {
+      return `${verb} ${describeRef(refIn(object))} from ${place()}`;
+    },
+    get secrets() {
+      return masking.secretsOf(object, live);
+    },
+  }) satisfies ErrorContext;
+
+/** Whether the object under a member's name is still the set's. A copy with its marks is, such as one from a backup. */
+export function isStillOurs({record}: Member, live: KubeObject, owner: Owner): boolean {
+  const whose = owner.whose(live);
+  return whose === 'ours' || (whose === 'nobody' && isSameObject(live, record.uid));
+}
+
+/** A Job that its time to live removes once it has finished. */
+export const expiresByItself = (object: JsonObject): boolean =>
+  builtInKind(object) === 'Job' && dig(object, 'spec', 'ttlSecondsAfterFinished') != null;
+
+/** A Job or a Pod that only a new run can mend. */
+export function hasFailed(live: KubeObject): boolean {
+  const readiness = readinessOf(live);
+  return /^(Job|Pod)$/.test(builtInKind(live)) && !readiness.ready && readiness.failed === true;
+}
+
+export const entriesOfOwner = (live: KubeObject, {manager: ours}: Owner) =>
+  managedFieldsOf(live).filter(
+    ({manager = '', subresource}) => !subresource && (manager === ours || isProvisional(manager)),
+  );
+
+/** A member that state does not know, from what its owner's manager has written. */
+export const recoveredMember = (live: KubeObject, masking: Masking, options: BundleOptions): Member => ({
+  manifest: masking.mask(inBundle(authoredPart(live, entriesOfOwner(live, options.owner)), options)),
+  record: {uid: live.metadata.uid, mutated: [], authors: [], imported: true},
+  keptBy: keepMarkOf(live),
+  failed: hasFailed(live) || undefined,
+});
+
+/** Someone else's object as a member. Only what is wanted of it counts as ours, so adoption removes nothing. */
+export function adoptedMember(live: KubeObject, wanted: KubeObject, masking: Masking, options: BundleOptions): Member {
+  const record = {uid: live.metadata.uid, mutated: [], authors: authorsOf(live).map(({manager = ''}) => manager)};
+  const {manifest} = refreshManifest(wanted, live, applyOptionsFor(wanted, options), record);
+  // The marks are ours to write, whoever holds them now.
+  const metadata: JsonObject = {...(manifest as KubeObject).metadata};
+  for (const [map, marks] of Object.entries(options.owner.marks))
+    for (const key in marks) metadata[map] = withValue(metadata[map], [key], dig(live, 'metadata', map, key));
+  return {manifest: masking.mask({...manifest, metadata}), record};
+}

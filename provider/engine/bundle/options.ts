@@ -1,0 +1,54 @@
+// What the caller says about a set of objects.
+import type {FieldFacts} from '../../objects/immutability.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import type {FieldPath} from '../../objects/path.ts';
+import type {KindName} from '../../objects/reference.ts';
+
+/** Whose the objects are, and how the cluster shows that. */
+export interface Owner {
+  /** Such as `bundle "shop/web"`. */
+  title: string;
+  manager: string;
+  /** Written to each object. Its objects are listed by the labels. */
+  marks: {labels: Record<string, string>; annotations?: Record<string, string>};
+  /** What takes the place of those labels on an object that is left behind. Without it, they stay. */
+  leftBehindLabels?: Record<string, string>;
+  /** Whose marks an object carries. */
+  whose(live: KubeObject): 'ours' | 'another' | 'nobody';
+  /** Says how to take over objects that exist. */
+  adoptionAdvice: string;
+}
+
+/** What is never shown. */
+export interface Hiding {
+  /** Masked wherever they occur. */
+  values: readonly string[];
+  /** Masked in every object, as a Secret's values are. */
+  paths: readonly FieldPath[];
+  /** Without it, every value is shown as a digest. */
+  showValues: boolean;
+  /** Some of this is not known yet, so no changed value may be shown. */
+  incomplete?: boolean;
+}
+
+export interface IgnoredFields {
+  /** Each that is unset matches any. */
+  kind?: string;
+  name?: string;
+  namespace?: string;
+  paths: readonly FieldPath[];
+}
+
+export interface BundleOptions {
+  owner: Owner;
+  /** The default for objects, which is never pruned. */
+  namespace: string;
+  hiding: Hiding;
+  ignoredFields: readonly IgnoredFields[];
+  /** Takes over objects that exist. */
+  adopt: boolean;
+  /** Prunes claims, volumes, Namespaces and definitions too. */
+  pruneData: boolean;
+  /** The declaration's, for a built-in kind. */
+  fieldFactsOf(api: KindName): Promise<readonly FieldFacts[] | undefined>;
+}

@@ -1,0 +1,84 @@
+// Which of the objects that leave a set are deleted, and which are left behind.
+import {asContainer, containerNames} from '../../objects/apply-order.ts';
+import {builtInKind} from '../../objects/built-in.ts';
+import {keepMarkOf} from '../../objects/keep.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {describeRef, refIn} from '../../objects/reference.ts';
+import {deletesClaims} from '../../objects/storage.ts';
+import {decide, type Decision} from '../../support/decision.ts';
+import type {JsonObject} from '../../support/json.ts';
+import type {Session} from '../common/session.ts';
+import type {BundleOptions} from './options.ts';
+
+const MOST_NAMED = 10;
+
+export const isData = (object: JsonObject): boolean =>
+  /^(PersistentVolume(Claim)?|Namespace|CustomResourceDefinition)$/.test(builtInKind(object)) || deletesClaims(object);
+
+interface Candidate {
+  object: KubeObject;
+  keptBy: string | undefined;
+  sparesData: boolean;
+  /** The namespaces and definitions of the objects that stay. */
+  inUse: ReadonlySet<string | undefined>;
+}
+
+const pruneDecision: Decision<Candidate, 'delete' | 'leave'> = {
+  rules: [
+    {name: 'it is marked to be kept', when: ({keptBy}) => keptBy !== undefined, verdict: 'leave'},
+    {
+      name: 'it may hold data, and prune_data is not set',
+      when: ({object, sparesData}) => sparesData && isData(object),
+      verdict: 'leave',
+    },
+    {name: 'objects that stay need it', when: ({object, inUse}) => inUse.has(asContainer(object)), verdict: 'leave'},
+  ],
+  otherwise: {name: 'it has left the input', verdict: 'delete'},
+};
+
+export interface Leaving {
+  object: KubeObject;
+  keptBy?: string;
+}
+
+/** For a destroy, `staying` is only what others have adopted. */
+export function sortOut<T extends Leaving>(
+  leaving: readonly T[],
+  staying: readonly JsonObject[],
+  occasion: 'prune' | 'destroy',
+  options: BundleOptions,
+): {deleted: T[]; left: {item: T; why: string}[]} {
+  const inUse = new Set(staying.flatMap(containerNames));
+  if (occasion === 'prune') inUse.add(`namespace ${options.namespace}`);
+  const sparesData = occasion === 'prune' && !options.pruneData;
+  const [deleted, left]: [T[], {item: T; why: string}[]] = [[], []];
+  // What is left behind needs its namespace and its definition, so those are judged last.
+  const isContainer = ({object}: T) => Number(asContainer(object) !== undefined);
+  for (const item of leaving.toSorted((a, b) => isContainer(a) - isContainer(b))) {
+    const keptBy = item.keptBy ?? keepMarkOf(item.object);
+    const {name, verdict} = decide(pruneDecision, {object: item.object, keptBy, sparesData, inUse});
+    if (verdict === 'delete') deleted.push(item);
+    else {
+      left.push({item, why: keptBy ? `${name} by ${keptBy}` : name});
+      for (const container of containerNames(item.object)) inUse.add(container);
+    }
+  }
+  return {deleted, left};
+}
+
+/** A list for a message, of which only the first few are named. */
+export function bulleted<T>(items: readonly T[], line: (item: T) => string): string {
+  const more = items.length > MOST_NAMED ? [`  and ${items.length - MOST_NAMED} more`] : [];
+  return [...items.slice(0, MOST_NAMED).map((item) => `  ${line(item)}`), ...more].join('\n');
+}
+
+export function warnOfLeftBehind(left: {item: Leaving; why: string}[], {owner}: BundleOptions, session: Session): void {
+  if (!left.length) return;
+  session.diagnostics.warn(
+    `Objects of ${owner.title} are left behind`,
+    `They stay in the cluster, and nothing manages them from now on:\n\n${bulleted(
+      left,
+      ({item, why}) => `${describeRef(refIn(item.object))}, since ${why}`,
+    )}`,
+  );
+}

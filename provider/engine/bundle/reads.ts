@@ -1,0 +1,86 @@
+// Reads many objects with few requests.
+import {hasStatus} from '../../kube/index.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {describeRef, refIn, refTo, shortId, type ApiKind, type ObjectRef} from '../../objects/reference.ts';
+import type {JsonObject} from '../../support/json.ts';
+import {withErrorContext} from '../common/failures.ts';
+import {inServedVersion} from '../common/live.ts';
+import type {Session} from '../common/session.ts';
+import type {Owner} from './options.ts';
+
+export interface Found {
+  ref: ObjectRef;
+  live: KubeObject;
+}
+
+/** Fewer objects than this are asked for by name. */
+const FEWEST_LISTED = 6;
+/** A search for names is given up in a namespace that is this many times as full. */
+const MOST_OTHERS = 20;
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return [...groups.values()];
+}
+
+export const selectorOf = ({marks}: Owner): string =>
+  Object.entries(marks.labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(',');
+
+/** Finds each object that exists, in whichever version of its kind is served. */
+export async function readObjects<T>(
+  items: Iterable<T>,
+  objectIn: (item: T) => JsonObject,
+  owner: Owner,
+  session: Session,
+): Promise<Map<T, Found>> {
+  const found = new Map<T, Found>();
+  const named = [...items].map((item) => ({item, ...refIn(objectIn(item))}));
+  const reads = groupBy(named, ({api}) => `${api.apiVersion} ${api.kind}`).map((ofKind) => {
+    const [first] = ofKind;
+    const action = `read ${ofKind.length > 1 ? `the ${first?.api.kind} objects` : first && describeRef(first)}`;
+    const read = async ({api}: ObjectRef) => {
+      const placed = ofKind.map(({item, name, namespace}) => ({item, ref: refTo(api, name, namespace)}));
+      const groups = groupBy(placed, ({ref}) => ref.namespace ?? '').map(async (group) => {
+        const refs = group.map(({ref}) => ref);
+        const objects = await readInNamespace(api, refs, owner, session);
+        for (const {item, ref} of group) {
+          const live = objects.get(ref.name);
+          if (live) found.set(item, {ref, live});
+        }
+      });
+      await Promise.all(groups);
+    };
+    return first && withErrorContext({action}, () => inServedVersion(first, session, read));
+  });
+  await Promise.all(reads);
+  return found;
+}
+
+async function readInNamespace(api: ApiKind, refs: ObjectRef[], owner: Owner, session: Session) {
+  const found = new Map<string, KubeObject | undefined>();
+  const options = {...session, namespace: refs[0]?.namespace};
+  let missing = refs;
+  try {
+    if (missing.length >= FEWEST_LISTED) {
+      for await (const live of session.client.list(api, {...options, labelSelector: selectorOf(owner)}))
+        found.set(live.metadata.name ?? '', live);
+      missing = missing.filter(({name}) => !found.has(name));
+    }
+    if (missing.length >= FEWEST_LISTED) {
+      const [names, most] = [new Set<string | undefined>(), found.size + missing.length * MOST_OTHERS];
+      for await (const {metadata} of session.client.list(api, {...options, metadataOnly: true}))
+        if (names.add(metadata.name).size > most) break;
+      if (names.size <= most) missing = missing.filter(({name}) => names.has(name));
+    }
+  } catch (error) {
+    // Credentials may be allowed to read by name only.
+    if (!hasStatus(error, 403, 405)) throw error;
+  }
+  await Promise.all(missing.map(async (ref) => found.set(ref.name, await session.client.get(ref, session))));
+  return found;
+}
+
+export const idOf = ({metadata: {name = '', namespace}}: KubeObject): string => shortId({name, namespace});

@@ -1,0 +1,80 @@
+// Brings a set's record up to date with the cluster, so that drift shows as a change of the input would.
+import {namedBy, subtract} from '../../objects/field-set.ts';
+import {keepMarkOf} from '../../objects/keep.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {describeRef} from '../../objects/reference.ts';
+import {isEmptyObject, sameJson, type Json} from '../../support/json.ts';
+import {refreshManifest} from '../apply/drift.ts';
+import type {Session} from '../common/session.ts';
+import {Masking} from './masking.ts';
+import {applyOptionsFor, entriesOfOwner, expiresByItself, hasFailed, isStillOurs, recoveredMember} from './members.ts';
+import type {BundleOptions} from './options.ts';
+import {readObjects} from './reads.ts';
+import {identityOf, type BundleRecord, type Member} from './record.ts';
+import {keyOf} from './wanted.ts';
+
+/** Gives the very same record if nothing has changed. `unfinished` says that the last apply failed. */
+export async function refreshMembers(
+  record: BundleRecord,
+  {unfinished, ...options}: BundleOptions & {unfinished: boolean},
+  session: Session,
+): Promise<BundleRecord> {
+  const masking = new Masking(options.hiding, record.key);
+  const found = await readObjects(record.members.values(), ({manifest}) => manifest, options.owner, session);
+  const members = new Map<string, Member>();
+  const adopted: KubeObject[] = [];
+  for (const [key, member] of record.members) {
+    const {live, ref} = found.get(member) ?? {};
+    if (!live || !ref) {
+      if (expiresByItself(member.manifest) && !member.failed) members.set(key, member);
+    } else if (isStillOurs(member, live, options.owner)) {
+      members.set(key, refreshedMember(member, live, unfinished, masking, options));
+    } else if (options.owner.whose(live) === 'another') adopted.push(identityOf(live));
+    else {
+      session.diagnostics.warn(
+        `${describeRef(ref)} was re-created outside Terraform`,
+        `It has another uid, and nothing marks it as part of ${options.owner.title}, so it is left alone. ${options.owner.adoptionAdvice}`,
+      );
+    }
+  }
+  const isSame = [...record.members].every(([key, member]) => members.get(key) === member);
+  return isSame ? record : {...record, members, adoptedByOthers: [...record.adoptedByOthers, ...adopted]};
+}
+
+function refreshedMember(
+  member: Member,
+  live: KubeObject,
+  unfinished: boolean,
+  masking: Masking,
+  options: BundleOptions,
+): Member {
+  const record = {...member.record, uid: live.metadata.uid};
+  const notes = {record, keptBy: keepMarkOf(live), failed: (unfinished && hasFailed(live)) || undefined};
+  // Another version may have other fields, so there is nothing to compare.
+  const plain = masking.unmask(member.manifest, live);
+  const {manifest: edited} =
+    live.apiVersion === plain.apiVersion
+      ? refreshManifest(plain, live, applyOptionsFor(plain, options), record)
+      : {manifest: plain};
+  if (edited !== plain) return {...notes, manifest: masking.maskEdit(edited as KubeObject, plain, member.manifest)};
+  const {manifest, ...earlier} = member;
+  return sameJson(earlier as unknown as Json, notes as unknown as Json) ? member : {...notes, manifest};
+}
+
+/** Adds what an apply wrote that never reached state: whole objects, and further fields of the others. */
+export function withRecovered(record: BundleRecord, found: KubeObject[], options: BundleOptions): BundleRecord {
+  const masking = new Masking(options.hiding, record.key);
+  const members = new Map(record.members);
+  const uids = new Map([...members].map(([key, member]) => [member.record.uid, key]));
+  for (const live of found) {
+    const entries = entriesOfOwner(live, options.owner);
+    // Controllers copy labels, as from a Service to its endpoints.
+    if (!entries.length || live.metadata.deletionTimestamp) continue;
+    const key = uids.get(live.metadata.uid) ?? keyOf(live, options.namespace);
+    const known = members.get(key);
+    const plain = known && masking.unmask(known.manifest, live);
+    const hasMore = entries.some(({fieldsV1 = {}}) => !isEmptyObject(subtract(fieldsV1, namedBy(fieldsV1, plain))));
+    if (!known || hasMore) members.set(key, recoveredMember(live, masking, options));
+  }
+  return {...record, members};
+}

@@ -1,0 +1,52 @@
+// Whether an object of a set has to be made anew, by the rules that hold for any other.
+import {builtInKind} from '../../objects/built-in.ts';
+import {withoutGaps} from '../../objects/content.ts';
+import {formatApiPath, type FieldPath} from '../../objects/path.ts';
+import {withStandIns} from '../../objects/unknowns.ts';
+import {Diagnostics} from '../../terraform/diagnostics.ts';
+import {proposeUpdate} from '../apply/replacement.ts';
+import {forcedReplacements} from '../common/replacement.ts';
+import {schemaIfAny} from '../common/schemas.ts';
+import type {Session} from '../common/session.ts';
+import {trySuccessor} from '../common/successor.ts';
+import {withLiveForMasks, type Masking} from './masking.ts';
+import {applyOptionsFor, errorContextFor, updateOf, type Edit} from './members.ts';
+import type {BundleOptions} from './options.ts';
+import type {Member} from './record.ts';
+import type {Wanted} from './wanted.ts';
+
+/** Why the object must be replaced, if it must. The successor has then been tried, and a refusal is among the diagnostics. */
+export async function replacementCause(
+  {member, wanted, edit}: {member: Member; wanted: Wanted; edit: Edit},
+  masking: Masking,
+  options: BundleOptions,
+  outer: Session,
+): Promise<string | undefined> {
+  const diagnostics = new Diagnostics(({severity, summary, detail}) =>
+    outer.diagnostics.add({
+      severity,
+      summary,
+      detail: `${masking.redact(detail, wanted.object)}\n\nIt is in ${wanted.place()}.`,
+    }),
+  );
+  const session = {...outer, diagnostics};
+  const [before, after] = [edit.before, withLiveForMasks(edit.after, undefined)];
+  const update = await updateOf({...edit, after}, options);
+  const locate = (path: FieldPath) => [formatApiPath(path)];
+
+  let cause = member.failed ? 'It failed in the last apply, and runs again.' : undefined;
+  if (!cause && edit.changes) {
+    const schema = builtInKind(after) || session.offline ? undefined : await schemaIfAny(update.ref.api, session);
+    const proposed = proposeUpdate(update, {object: before, schema}, applyOptionsFor(after, options), member.record);
+    const forced = await forcedReplacements({...proposed, locate}, session);
+    const paths = [...new Set(forced.map(({path}) => formatApiPath(path)))];
+    if (paths.length) cause = `${paths.join(', ')} cannot change in place, so it is deleted and created anew.`;
+  }
+  if (!cause) return undefined;
+  const {value, unknownPaths, complete} = withStandIns(wanted.object, withLiveForMasks(before, undefined));
+  const context = {...errorContextFor('create', wanted, masking), locate};
+  // A refusal cannot be told to be about an unknown value here, so such an object is tried during the apply.
+  const successor = {value: withoutGaps(value), unknownPaths, complete: complete && !unknownPaths.length, context};
+  await trySuccessor(successor, update.ref, session);
+  return cause;
+}

@@ -1,0 +1,102 @@
+// From manifests as people write them to the objects of a set.
+import {applyOrder, DEPENDS_ON} from '../../objects/apply-order.ts';
+import {builtInKind, groupOf, isClusterWide} from '../../objects/built-in.ts';
+import {wantedBy} from '../../objects/content.ts';
+import type {PlacedManifest} from '../../objects/manifests.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {API_VERSION, describeRef, refIn} from '../../objects/reference.ts';
+import {dig, isObject, isScalar, objectOf, textIn, UNKNOWN, type JsonObject} from '../../support/json.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
+import type {BundleOptions} from './options.ts';
+
+export interface Wanted {
+  key: string;
+  /** With its namespace and its owner's marks. */
+  object: KubeObject;
+  place(): string;
+}
+
+export type WantedObjects = ReadonlyMap<string, Wanted>;
+
+const MOST_REPORTED = 10;
+
+/** Throws the first few, if there are any. */
+export function throwAll(problems: readonly unknown[]): void {
+  if (!problems.length) return;
+  const more = problems.length - MOST_REPORTED;
+  const rest = more > 0 ? [new Problem(`${more} more errors`, `Only the first ${MOST_REPORTED} are shown.`)] : [];
+  throw new AggregateError([...problems.slice(0, MOST_REPORTED), ...rest]);
+}
+
+/**
+ * Such as `Deployment/web` or `Queue.example.com/other/mail`. The default namespace is left out, since a plan may not
+ * know whether a custom kind has namespaces at all.
+ */
+export function keyOf(object: JsonObject, defaultNamespace: string): string {
+  const {api, name, namespace = defaultNamespace} = refIn(object);
+  const kind = builtInKind(api) ? api.kind : `${api.kind}.${groupOf(api)}`;
+  return namespace === defaultNamespace ? `${kind}/${name}` : `${kind}/${namespace}/${name}`;
+}
+
+export const identityIsKnown = (manifest: JsonObject): boolean =>
+  ![manifest.apiVersion, manifest.kind, manifest.metadata].includes(UNKNOWN) &&
+  ['name', 'namespace'].every((key) => dig(manifest, 'metadata', key) !== UNKNOWN);
+
+/** The object that a manifest asks for in this set. */
+export function inBundle(manifest: JsonObject, {namespace}: Pick<BundleOptions, 'namespace'>): KubeObject {
+  const object = wantedBy(manifest);
+  return isClusterWide(object) ? object : {...object, metadata: {namespace, ...object.metadata}};
+}
+
+function withMarks(object: KubeObject, {owner}: BundleOptions): KubeObject {
+  const metadata: JsonObject = {...object.metadata};
+  for (const [map, marks] of Object.entries(owner.marks))
+    if (metadata[map] !== UNKNOWN) metadata[map] = {...objectOf(metadata[map]), ...marks};
+  return {...object, metadata};
+}
+
+function faultOf(manifest: JsonObject): string | undefined {
+  const {apiVersion, kind, metadata} = manifest;
+  if (typeof apiVersion !== 'string' || !API_VERSION.test(apiVersion))
+    return 'Its apiVersion must be a version such as "v1" or "apps/v1".';
+  if (typeof kind !== 'string' || !/^\w[\w-]*$/.test(kind)) return 'Its kind must be a name such as "Deployment".';
+  if (!textIn(metadata, 'name'))
+    return `It has no metadata.name.${dig(metadata, 'generateName') ? ' A generated name could not be found again.' : ''}`;
+  for (const key of ['name', 'namespace']) {
+    const value = dig(metadata, key) ?? '';
+    if (!isScalar(value) || /^\.\.?$|[/%]/.test(String(value)))
+      return `Its metadata.${key} must be a name without "/" or "%".`;
+  }
+  const map = ['labels', 'annotations'].find((key) => {
+    const value = dig(metadata, key);
+    return value != null && value !== UNKNOWN && !isObject(value);
+  });
+  return map && `Its metadata.${map} must be a map.`;
+}
+
+/** Each manifest's identity must be known. Throws for all that is wrong with them. */
+export function wantedObjects(manifests: readonly PlacedManifest[], options: BundleOptions): WantedObjects {
+  const wanted = new Map<string, Wanted>();
+  const problems: (() => Problem)[] = [];
+  for (const {manifest, place} of manifests) {
+    const fault = faultOf(manifest);
+    if (fault) {
+      problems.push(() => new Problem(`Invalid manifest in ${place()}`, fault));
+      continue;
+    }
+    const object = withMarks(inBundle(manifest, options), options);
+    const key = keyOf(object, options.namespace);
+    const first = wanted.get(key);
+    if (!first) wanted.set(key, {key, object, place});
+    else {
+      const summary = `${describeRef(refIn(object))} is given twice`;
+      problems.push(() => new Problem(summary, `It is in ${first.place()}, and again in ${place()}.`));
+    }
+  }
+  if (!problems.length)
+    for (const {item, fault} of applyOrder([...wanted.values()], ({object}) => object).faults)
+      problems.push(() => new Problem(`Invalid manifest in ${item.place()}`, `Its annotation ${DEPENDS_ON} ${fault}.`));
+  // Working out a place reads the text again, so only those that are shown are made.
+  throwAll(problems.map((problem, i) => (i < MOST_REPORTED ? problem() : undefined)));
+  return wanted;
+}

@@ -1,0 +1,73 @@
+// The schema of kubernetes_bundle.
+import {bool, list, string} from '../../provider/schema/combinators.ts';
+import {timeoutsField} from '../../provider/schema/resource.ts';
+import {dnsLabel, matching} from '../../provider/schema/rules.ts';
+import {looseShape} from '../../provider/schema/shape.ts';
+import {terraformBlock} from '../../provider/schema/terraform-block.ts';
+import type {Block} from '../../provider/terraform/schema.ts';
+import {objectArguments, objectAttributes} from './objects.ts';
+
+export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
+export const INPUTS = ['files', 'yaml', 'manifests', 'kustomize'];
+
+export const bundleName = matching(
+  /^(?=.{1,200}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,
+  'at most 200 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
+);
+
+export const bundleShape = looseShape(
+  {
+    name: string('Names the inventory. Another name replaces the bundle with all its objects.', bundleName).required(),
+    namespace: string(
+      'The home of the inventory, and of objects that name no namespace. Defaults to "default". Another one replaces the bundle.',
+      dnsLabel,
+    ),
+    files: list('Files, folders and globs, of YAML or JSON.'),
+    yaml: list('Texts of YAML or JSON, each with any number of documents.').sensitive(),
+    kustomize: string('A folder with a kustomization, to be rendered by `kustomize` or `kubectl`.'),
+    createNamespace: bool('Creates the namespace if it is missing. A destroy leaves it.'),
+    adopt: bool('Takes over objects that exist. Without it, they are refused before anything is written.'),
+    wait: bool('Waits until every object is ready. Defaults to true.'),
+    pruneData: bool('Also deletes the claims, volumes, Namespaces and CRDs that leave the input.'),
+    ...objectArguments,
+    timeouts: timeoutsField(TIMEOUT_MINUTES),
+  },
+  {
+    check(config, report) {
+      if (INPUTS.every((name) => config[name] == null))
+        report.error('The bundle has no input', 'Set files, yaml, manifests or kustomize, in any mix.');
+      if (config.name === '') report.error('Invalid value', 'name must not be empty.', ['name']);
+    },
+  },
+);
+
+const declared = terraformBlock(
+  bundleShape,
+  "A set of objects as one resource, such as a vendor's YAML or an overlay. Its plan shows the values that change.",
+);
+
+export const bundleBlock: Block = {
+  ...declared,
+  attributes: {
+    ...declared.attributes,
+    manifests: {
+      type: 'dynamic',
+      optional: true,
+      sensitive: true,
+      description: 'A list of objects, each written as it would be in YAML.',
+    },
+    ...objectAttributes,
+    status: {
+      type: 'string',
+      computed: true,
+      description: '"applied", or "unfinished" after an apply that failed or was cut short.',
+    },
+    input_digest: {
+      type: 'string',
+      computed: true,
+      sensitive: true,
+      description:
+        'Stands for all the objects of the input, so that an apply stops if files have changed since its plan.',
+    },
+  },
+};

@@ -1,0 +1,86 @@
+// The arguments and attributes of any resource that plans a set of objects, and reading them.
+import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
+import {parseShownPath} from '../../provider/engine/bundle/user-paths.ts';
+import type {KindName} from '../../provider/objects/reference.ts';
+import {blocks, bool, list, string, textOf} from '../../provider/schema/combinators.ts';
+import {textThat} from '../../provider/schema/rules.ts';
+import {looseShape} from '../../provider/schema/shape.ts';
+import {itemsOf, textAt, textsOf} from '../../provider/schema/state.ts';
+import type {Attribute} from '../../provider/terraform/schema.ts';
+import {hasUnknown, type State, type Value} from '../../provider/terraform/value.ts';
+import {declarationOf} from '../kinds.ts';
+
+const IDENTITY = /^(apiVersion|kind|metadata(\.name|\.namespace)?)$/;
+
+const path = textOf(
+  textThat((text) => {
+    const steps = parseShownPath(text);
+    return steps !== undefined && !IDENTITY.test(steps.join('.'));
+  }, "a path such as spec.template.spec.containers[web].image, and not the object's name, namespace or kind"),
+);
+
+export const objectArguments = {
+  sensitiveValues: list('Values to mask wherever they occur in an object, also in base64.').sensitive(),
+  sensitiveFields: list(
+    "Paths to mask in every object, as a Secret's values always are. `[*]` stands for every item of a list.",
+    path,
+  ),
+  showValues: bool('Set it to false to show only which paths change. Defaults to true.'),
+  ignoreFields: blocks(
+    'Fields to leave alone. A new object gets them from the input; after that they are neither drift nor written.',
+    looseShape({
+      kind: string('The kind of the objects, such as "Deployment". Without it, any.'),
+      name: string('Their name. Without it, any.'),
+      namespace: string('Their namespace. Without it, any.'),
+      paths: list('The paths, as a plan prints them.', path).required(),
+    }),
+  ).named('ignore_fields'),
+};
+
+export const objectAttributes: Record<string, Attribute> = {
+  objects: {
+    type: ['map', ['map', 'string']],
+    computed: true,
+    description: 'For each object, its values by path. A plan shows here what changes, drift included.',
+  },
+  data_deletions: {
+    type: 'number',
+    computed: true,
+    description:
+      'How many objects that may hold data the updates have replaced or pruned. It is known at plan, so input that is not cannot delete data unseen.',
+  },
+  tracking: {
+    type: 'string',
+    computed: true,
+    sensitive: true,
+    description: "The provider's notes on the objects. They hold no masked value, and their format may change.",
+  },
+};
+
+const pathsIn = (value: Value | undefined) =>
+  textsOf(value)
+    .map(parseShownPath)
+    .filter((it) => it !== undefined);
+
+/** The options that `objectArguments` give. */
+export function objectOptionsOf(state: State): Pick<BundleOptions, 'hiding' | 'ignoredFields' | 'fieldFactsOf'> {
+  return {
+    hiding: {
+      values: textsOf(state.sensitive_values),
+      paths: pathsIn(state.sensitive_fields),
+      showValues: state.show_values !== false,
+      incomplete: hasUnknown([
+        state.sensitive_values ?? null,
+        state.sensitive_fields ?? null,
+        state.show_values ?? null,
+      ]),
+    },
+    ignoredFields: itemsOf(state.ignore_fields).map((item) => ({
+      kind: textAt(item, 'kind'),
+      name: textAt(item, 'name'),
+      namespace: textAt(item, 'namespace'),
+      paths: pathsIn(item.paths),
+    })),
+    fieldFactsOf: async (api: KindName) => (await declarationOf(api))?.fieldFacts,
+  };
+}

@@ -1,0 +1,57 @@
+// The plan of a bundle.
+import {planDestroy, planObjects} from '../../provider/engine/bundle/plan.ts';
+import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
+import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import type {Change, Plan} from '../../provider/terraform/provider.ts';
+import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
+import {bundleBlock} from './arguments.ts';
+import {readInput} from './input.ts';
+import {nameOf, optionsOf, trackingOf} from './state.ts';
+
+/** By their digest, the objects that this run has planned. Terraform plans a resource again just before it applies it. */
+export const plannedInputs = () => new Map<unknown, WantedObjects>();
+
+/** Goes with the plan of a create to the delete of the same replacement, which can tell by it what takes its place. */
+export const successorMark = (state: State, {cluster}: Session): Buffer =>
+  Buffer.from(
+    JSON.stringify({
+      'bowline/v1': Buffer.from(JSON.stringify({successor: {...nameOf(state), cluster}})).toString('base64'),
+    }),
+  );
+
+const ARGUMENTS = [
+  ...Object.keys(bundleBlock.attributes).filter((name) => !bundleBlock.attributes[name]?.computed),
+  ...Object.keys(bundleBlock.blocks),
+];
+
+export async function planBundle({prior, config}: Change, session: Session): Promise<Plan> {
+  const moved = (['name', 'namespace'] as const).filter(
+    (key) => prior && (hasUnknown(config[key]) || nameOf(prior)[key] !== nameOf(config)[key]),
+  );
+  const planned = {
+    ...config,
+    objects: UNKNOWN,
+    tracking: UNKNOWN,
+    status: 'applied',
+    data_deletions: prior?.data_deletions ?? 0,
+  };
+  if (prior && moved.length) {
+    await planDestroy(trackingOf(prior).record, optionsOf(prior), session);
+    return {state: {...planned, input_digest: UNKNOWN}, replace: moved.map((key) => [key])};
+  }
+
+  const options = optionsOf(config);
+  const {wanted, digest} = await readInput(config, options, session);
+  const mark = prior ? undefined : successorMark(config, session);
+  if (!wanted || (prior && hasUnknown(config.ignore_fields)))
+    return {state: {...planned, input_digest: digest}, private: mark};
+
+  const earlier = prior ? {record: trackingOf(prior).record, objects: prior.objects as ShownObjects} : undefined;
+  const {objects, changes, dataDeletions} = await planObjects(wanted, earlier, options, session);
+  const isSame = prior && ARGUMENTS.every((name) => sameValue(prior[name], config[name]));
+  if (isSame && !changes && prior.status === 'applied') return {state: prior};
+  session.runState.get(plannedInputs).set(digest, wanted);
+  const data_deletions = Number(planned.data_deletions) + dataDeletions;
+  return {state: {...planned, objects, input_digest: digest, data_deletions}, private: mark};
+}

@@ -1,0 +1,93 @@
+// kubernetes_bundle.
+import {inventoryRef, readInventory, titleOf} from '../../provider/engine/bundle/inventory.ts';
+import {planDestroy} from '../../provider/engine/bundle/plan.ts';
+import {newRecord} from '../../provider/engine/bundle/record.ts';
+import {refreshMembers} from '../../provider/engine/bundle/refresh.ts';
+import {removeMembers} from '../../provider/engine/bundle/removal.ts';
+import {showObjects} from '../../provider/engine/bundle/shown.ts';
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {timeLimit} from '../../provider/schema/resource.ts';
+import {textMapOf} from '../../provider/schema/state.ts';
+import {validate} from '../../provider/schema/validate.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import type {Stored} from '../../provider/terraform/provider.ts';
+import {blockFromJson} from '../../provider/terraform/schema.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {anotherOwner, applyBundle} from './apply.ts';
+import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
+import {planBundle, successorMark} from './plan.ts';
+import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded} from './state.ts';
+
+export const bundleResource: ClusterResource = {
+  schema: {version: 0, block: bundleBlock},
+  identity: {version: 0, attributes: {name: 'required', namespace: 'optional'}, of: (state) => ({...nameOf(state)})},
+  validate: (config, diagnostics) => validate(bundleShape, config, diagnostics),
+  upgrade: (_version, json) => blockFromJson(json, bundleBlock),
+  read: refreshBundle,
+  plan: planBundle,
+  planDelete: async ({state}, session) => void (await planDestroy(trackingOf(state).record, optionsOf(state), session)),
+  apply: async (change, session) => ({state: await applyBundle(change, session)}),
+  delete: (stored, session) =>
+    withErrorContext({action: `delete ${titleOf(nameOf(stored.state))}`}, () =>
+      withTimeLimit(timeLimit(stored.state, 'delete', TIMEOUT_MINUTES), session, (it) => deleteBundle(stored, it)),
+    ),
+  import: importBundle,
+  generateConfig: (state) => ({...blockFromJson({}, bundleBlock), ...nameOf(state)}),
+  storedUid: (state) => trackingOf(state).notes.inventoryUid,
+  liveUid: async (state, session) => (await readInventory(nameOf(state), session))?.stored.metadata.uid,
+};
+
+async function refreshBundle({state}: Stored, session: Session): Promise<Stored | null> {
+  const [bundle, options, {record, notes}] = [nameOf(state), optionsOf(state), trackingOf(state)];
+  const wasFinished = state.status === 'applied';
+  const [inventory, refreshed] = await Promise.all([
+    readInventory(bundle, session),
+    refreshMembers(record, {...options, unfinished: !wasFinished}, session),
+  ]);
+  if (!inventory && !refreshed.members.size) return null;
+  if (inventory && inventory.owner !== notes.owner) {
+    const {summary, detail} = anotherOwner(bundle);
+    session.diagnostics.warn(summary, detail);
+    return {state};
+  }
+  if (notes.creating) {
+    session.diagnostics.warn(
+      `The create of ${titleOf(bundle)} is unfinished`,
+      'Terraform plans that as a replacement, but the next apply deletes nothing: it carries on with the objects that exist.',
+    );
+  }
+  const isFinished = wasFinished && inventory?.status === 'finished' && inventory.attempt === notes.attempt;
+  if (isFinished && refreshed === record) return {state: {...state, objects: showObjects(record, options.hiding)}};
+  const recovered = await withUnrecorded({record: refreshed, notes}, inventory, options, session);
+  return {state: withTracking(state, {record: recovered, notes}, isFinished)};
+}
+
+async function deleteBundle({state, private: mark}: Stored, session: Session): Promise<void> {
+  const [bundle, options, {record, notes}] = [nameOf(state), optionsOf(state), trackingOf(state)];
+  const inventory = await readInventory(bundle, session);
+  if (inventory && inventory.owner !== notes.owner) return;
+  // Terraform replaces what a failed create has tainted. The create that follows carries on instead.
+  if (inventory?.status === 'creating' && mark && successorMark(state, session).equals(mark)) return;
+  const all = await withUnrecorded({record, notes}, inventory, options, session);
+  await removeMembers(all, [...all.members.keys()], 'destroy', options, session);
+  if (inventory) await session.client.remove(inventoryRef(bundle), {...session, uid: inventory.stored.metadata.uid});
+}
+
+async function importBundle(from: {id: string} | {identity: State}, session: Session): Promise<Stored> {
+  const [, namespace, name] = 'id' in from ? (/^([^/]+)\/([^/]+)$/.exec(from.id) ?? []) : [];
+  const named = 'id' in from ? {namespace, name} : textMapOf(from.identity);
+  if (!named.name) throw new Problem('Invalid import id', 'The id of a bundle is NAMESPACE/NAME.');
+  const state = {...blockFromJson({}, bundleBlock), ...nameOf(named), data_deletions: 0};
+  const [inventory, options] = [await readInventory(state, session), optionsOf(state)];
+  if (!inventory?.owner) throw new Problem(`Cannot import ${titleOf(state)}`, 'The cluster has no such bundle.');
+  const record = await withUnrecorded({record: newRecord()}, inventory, options, session);
+  const notes = {
+    owner: inventory.owner,
+    attempt: inventory.attempt,
+    inventoryUid: inventory.stored.metadata.uid,
+    creating: false,
+  };
+  return {state: withTracking(state, {record, notes}, inventory.status === 'finished')};
+}

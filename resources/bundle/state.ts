@@ -1,0 +1,79 @@
+// Reads a bundle's state into what the engine takes, and writes it back.
+import {listMembers, ownerOf, type BundleName, type Inventory} from '../../provider/engine/bundle/inventory.ts';
+import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
+import {decodeRecord, encodeRecord, type BundleRecord} from '../../provider/engine/bundle/record.ts';
+import {withRecovered} from '../../provider/engine/bundle/refresh.ts';
+import {showObjects} from '../../provider/engine/bundle/shown.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
+import {textAt} from '../../provider/schema/state.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {INPUTS} from './arguments.ts';
+import {objectOptionsOf} from './objects.ts';
+
+/** What state keeps of the inventory. */
+export interface Notes {
+  owner: string;
+  attempt: string;
+  inventoryUid?: string;
+  /** No apply has succeeded yet. */
+  creating?: boolean;
+}
+
+export interface Tracking {
+  record: BundleRecord;
+  notes: Notes;
+}
+
+export const nameOf = (state: State): BundleName => ({
+  name: textAt(state, 'name') ?? '',
+  namespace: textAt(state, 'namespace') ?? DEFAULT_NAMESPACE,
+});
+
+export function optionsOf(state: State): BundleOptions {
+  const {hiding, ...rest} = objectOptionsOf(state);
+  // An import is not told what is sensitive.
+  const isImported = INPUTS.every((name) => state[name] == null);
+  return {
+    ...rest,
+    hiding: isImported ? {...hiding, showValues: false} : hiding,
+    owner: ownerOf(nameOf(state)),
+    namespace: nameOf(state).namespace,
+    adopt: state.adopt === true,
+    pruneData: state.prune_data === true,
+  };
+}
+
+/** A call asks more than once, and for a large bundle that takes a while. */
+const decoded = new WeakMap<State, Tracking>();
+
+export function trackingOf(state: State): Tracking {
+  const tracking = decoded.get(state) ?? decodeRecord<Notes>(textAt(state, 'tracking') ?? '');
+  decoded.set(state, tracking);
+  return tracking;
+}
+
+/** Adds what is in the cluster and not in state: all that a killed apply wrote, or a create whose answer was lost. */
+export async function withUnrecorded(
+  {record, notes}: {record: BundleRecord; notes?: Notes},
+  inventory: Inventory | undefined,
+  options: BundleOptions,
+  session: Session,
+): Promise<BundleRecord> {
+  const sawLastApply = inventory?.attempt === notes?.attempt;
+  if (!inventory || (sawLastApply && inventory.status === 'finished')) return record;
+  const known = new Set(sawLastApply ? [...record.members.values()].map((member) => member.record.uid) : []);
+  const found = await listMembers(inventory, options.owner, session);
+  return withRecovered(
+    record,
+    found.filter(({metadata}) => !known.has(metadata.uid)),
+    options,
+  );
+}
+
+export const withTracking = (state: State, {record, notes}: Tracking, isFinished: boolean): State => ({
+  ...state,
+  objects: showObjects(record, optionsOf(state).hiding),
+  tracking: encodeRecord(record, notes),
+  status: isFinished ? 'applied' : 'unfinished',
+});
