@@ -33,9 +33,17 @@ const KINDS = [
   'shared',
   'storage',
 ].map((folder) => `resources/${folder}`);
-const ADAPTERS = ['bundle', 'credentials', 'data-sources', 'fleet', 'functions', 'manifest', 'partial'].map(
-  (folder) => `resources/${folder}`,
-);
+const ADAPTERS = [
+  'bundle',
+  'credentials',
+  'data-sources',
+  'fleet',
+  'functions',
+  'manifest',
+  'partial',
+  'patch',
+  'actions',
+].map((folder) => `resources/${folder}`);
 
 const LAYERS = {
   'provider/support': ['package.json'],

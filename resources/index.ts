@@ -56,6 +56,7 @@ const parts: Partial<Registry>[] = [
   {resources: Object.fromEntries(typed), dataSources: Object.fromEntries(typedLookups)},
   {resources: {kubernetes_manifest: async () => (await import('./manifest/resource.ts')).manifestResource}},
   {resources: {kubernetes_bundle: async () => (await import('./bundle/resource.ts')).bundleResource}},
+  {resources: {kubernetes_patch: async () => (await import('./patch/resource.ts')).patchResource}},
   {dataSources: otherDataSources, functions},
   partials,
   credentials,

@@ -1,9 +1,11 @@
 // What a kind's schema tells about an object of it. All of it is pure.
 import {kubernetesNumber} from '../support/exact-json.ts';
-import {dig, isObject, objectOf, omit, own, UNKNOWN, type Json, type JsonObject} from '../support/json.ts';
+import {arrayOf, dig, isObject, objectOf, omit, own, UNKNOWN, type Json, type JsonObject} from '../support/json.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
 const INTEGER = /^-?\d+$/;
+
+type SchemaPath = readonly (string | number)[];
 
 export class KindSchema {
   constructor(
@@ -55,6 +57,39 @@ export class KindSchema {
     };
     const opened = walk(object, this.root, true, []);
     return objectOf(withinUnset > mostWithinUnset ? walk(object, this.root, false, []) : opened);
+  }
+
+  /** As `coerce`, for a part of an object. Any number in a path stands for a list's items. */
+  coerceAt(json: Json, path: SchemaPath): Json {
+    return this.coerce(json, this.fieldAt(path)) ?? null;
+  }
+
+  /** The key fields of a list, each with its default or null. A set has none, and a list that is one value is undefined. */
+  listKeysAt(path: SchemaPath): JsonObject | undefined {
+    const list = this.fieldAt(path);
+    if (list['x-kubernetes-list-type'] === 'set') return {};
+    if (list['x-kubernetes-list-type'] !== 'map') return undefined;
+    const item = this.resolve(list.items);
+    // The API's own kinds give the zero value as the default of a required field.
+    const defaultOf = (name: string) => dig(item, 'properties', name, 'default') || null;
+    return Object.fromEntries(arrayOf(list['x-kubernetes-list-map-keys']).map((name) => [name, defaultOf(`${name}`)]));
+  }
+
+  /** The index of the first step that names a field which its object cannot have. */
+  firstUnknownStep(path: SchemaPath): number | undefined {
+    const index = path.findIndex((step, i) => {
+      const holder = this.fieldAt(path.slice(0, i));
+      const isClosed = holder.properties && !holder['x-kubernetes-preserve-unknown-fields'];
+      return typeof step === 'string' && isClosed && !memberOf(holder, step);
+    });
+    return index < 0 ? undefined : index;
+  }
+
+  private fieldAt(path: SchemaPath): JsonObject {
+    return path.reduce<JsonObject>(
+      (field, step) => this.resolve(typeof step === 'number' ? field.items : memberOf(field, step)),
+      this.root,
+    );
   }
 
   private resolve(schema: Json | undefined): JsonObject {

@@ -1,23 +1,14 @@
 // The arguments of kubernetes_manifest: their schema, and reading them.
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
-import {parsePath} from '../../provider/objects/path.ts';
-import {block, blocks, bool, list, map, string, textOf} from '../../provider/schema/combinators.ts';
+import {block, bool, list, string, textOf} from '../../provider/schema/combinators.ts';
 import {durationText, textThat} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
-import {goRegExp} from '../../provider/support/go-regexp.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
+import {pathRule, waitBlock} from '../shared/wait.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
 
-export const pathRule = textThat(
-  (text) => parsePath(text) !== undefined,
-  'a path such as spec.ports[0].name or metadata.labels["example.com/tier"]',
-);
-export const patternRule = textThat(
-  (text) => text === '*' || goRegExp(text) !== undefined,
-  'a regular expression, or "*"',
-);
 const limit = (operation: string) => string(`How long to ${operation} for. Defaults to "10m".`, durationText);
 
 export const argumentShape = looseShape({
@@ -39,26 +30,7 @@ export const argumentShape = looseShape({
       forceConflicts: bool('Takes over fields that another manager has set to other values.'),
     }),
   ),
-  wait: block(
-    'What must hold before a create or an update counts as done. All that is set must hold.',
-    looseShape({
-      rollout: bool(
-        'Waits until the object is ready: a workload rolled out, a Job complete, or any other kind by its Ready condition.',
-      ),
-      fields: map(
-        'Paths, each with a regular expression that its value must match, or "*" for any value.',
-        textOf(patternRule),
-        pathRule,
-      ),
-      condition: blocks(
-        'An entry that `status.conditions` must have.',
-        looseShape({
-          type: string('The type of the condition, such as "Ready".'),
-          status: string('The status that it must have. Defaults to "True".'),
-        }),
-      ),
-    }),
-  ),
+  wait: waitBlock('What must hold before a create or an update counts as done.'),
   timeouts: block(
     'Time limits, retries and waits included.',
     looseShape({create: limit('create'), update: limit('update'), delete: limit('delete')}),

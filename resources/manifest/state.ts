@@ -7,11 +7,12 @@ import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {parsePaths, stepText, type FieldPath} from '../../provider/objects/path.ts';
 import {describeRef, refIn, type NamedRef} from '../../provider/objects/reference.ts';
 import {secretValues, sensitivePaths} from '../../provider/objects/sensitive.ts';
-import {itemsOf, textAt, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
+import {textAt, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {asDynamic, membersOf, toJson} from '../../provider/terraform/dynamic.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {declarationOf} from '../kinds.ts';
+import {waitOptionsOf} from '../shared/wait.ts';
 
 export const manifestOf = (state: State): JsonObject => objectOf(toJson(state.manifest));
 
@@ -36,16 +37,9 @@ export const hiddenPathsOf = (state: State, object: JsonObject): FieldPath[] =>
   sensitivePaths(optionsOf(state, {}).sensitivePaths, object);
 
 export function readinessCheckOf(state: State, manifest: JsonObject) {
-  const conditions = itemsOf(valueAt(state, 'wait', 'condition')).map((item) => ({
-    type: textAt(item, 'type') ?? '',
-    status: textAt(item, 'status'),
-  }));
-  const fields = {...textMapOf(valueAt(state, 'wait_for', 'fields')), ...textMapOf(valueAt(state, 'wait', 'fields'))};
-  return readinessCheck(
-    manifest,
-    {rollout: valueAt(state, 'wait', 'rollout') === true, conditions, fields},
-    optionsOf(state, manifest),
-  );
+  const wait = waitOptionsOf(state);
+  const fields = {...textMapOf(valueAt(state, 'wait_for', 'fields')), ...wait.fields};
+  return readinessCheck(manifest, {...wait, fields}, optionsOf(state, manifest));
 }
 
 export async function updateOf(prior: State, manifest: JsonObject): Promise<ObjectUpdate> {

@@ -4,14 +4,15 @@ import {isClusterWide} from '../../provider/objects/built-in.ts';
 import {overlap, parsePaths} from '../../provider/objects/path.ts';
 import {API_VERSION} from '../../provider/objects/reference.ts';
 import {pathSegment, unmet} from '../../provider/schema/rules.ts';
-import {itemsOf, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
+import {textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {validate} from '../../provider/schema/validate.ts';
 import {dig, isObject, isScalar, textIn, UNKNOWN, type Json} from '../../provider/support/json.ts';
 import {MAX_BYTES} from '../../provider/support/limits.ts';
 import {deprecation, type Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {toJson} from '../../provider/terraform/dynamic.ts';
 import type {Path, State} from '../../provider/terraform/value.ts';
-import {argumentShape, pathRule, patternRule} from './arguments.ts';
+import {pathRule, patternRule, validateConditions} from '../shared/wait.ts';
+import {argumentShape} from './arguments.ts';
 
 const IDENTITY_PATHS = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 
@@ -73,6 +74,5 @@ function validateWait(config: State, diagnostics: Diagnostics): void {
       if (expectation) refuse(`wait_for.fields["${path}"] needs ${expectation}.`, ['wait_for']);
     }
   }
-  if (itemsOf(valueAt(config, 'wait', 'condition')).some(({type}) => !type))
-    refuse('wait.condition needs a type.', ['wait']);
+  validateConditions(config, diagnostics);
 }

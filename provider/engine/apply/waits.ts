@@ -29,7 +29,7 @@ type Check = (object: JsonObject) => Readiness;
 export function readinessCheck(
   kind: JsonObject,
   {rollout, conditions = [], fields = {}}: WaitOptions,
-  options: ApplyOptions,
+  options: Pick<ApplyOptions, 'sensitivePaths'>,
 ): Check | undefined {
   const checks = [
     ...(rollout || builtInKind(kind) === 'CustomResourceDefinition' ? [readinessOf] : []),
@@ -68,7 +68,7 @@ function hasCondition(type: string, status: string): Check {
   };
 }
 
-function hasField(text: string, pattern: string, options: ApplyOptions): Check {
+function hasField(text: string, pattern: string, options: Pick<ApplyOptions, 'sensitivePaths'>): Check {
   const path = parsePath(text) ?? [];
   const expected = pattern === '*' ? undefined : goRegExp(pattern);
   return (object) => {

@@ -9,22 +9,22 @@ import {trySuccessor, type Successor} from './successor.ts';
 
 const refreshedObjects = () => new Map<string, (() => JsonObject) | undefined>();
 
-const keyOf = ({api, name, namespace}: NamedRef) =>
+export const objectKey = ({api, name, namespace}: NamedRef) =>
   `${groupOf(api)} ${api.kind} ${namespace ?? DEFAULT_NAMESPACE} ${name}`;
 
 /** `stored` gives the object as state has it, and is kept only where its deletion would need a warning. */
 export function noteRefreshed(ref: NamedRef, stored: () => JsonObject, session: Session): void {
-  session.clusterState.get(refreshedObjects).set(keyOf(ref), deletesData(ref.api) ? stored : undefined);
+  session.clusterState.get(refreshedObjects).set(objectKey(ref), deletesData(ref.api) ? stored : undefined);
 }
 
 const plannedCreates = () => new Set<string>();
 
 export const notePlannedCreate = (ref: NamedRef, session: Session): void =>
-  void session.clusterState.get(plannedCreates).add(keyOf(ref));
+  void session.clusterState.get(plannedCreates).add(objectKey(ref));
 
 /** Whether this run makes the object anew. Terraform plans a resource after those that it depends on. */
 export const isPlannedAnew = (ref: NamedRef, session: Session): boolean =>
-  session.clusterState.get(plannedCreates).has(keyOf(ref));
+  session.clusterState.get(plannedCreates).has(objectKey(ref));
 
 /** What a plan owes its reader before it replaces an object, given as state has it. One that is not ours is not deleted. */
 export async function checkReplacement(
@@ -32,7 +32,7 @@ export async function checkReplacement(
   session: Session,
 ): Promise<void> {
   const ref = refIn(replaced.stored);
-  session.clusterState.get(refreshedObjects).delete(keyOf(ref));
+  session.clusterState.get(refreshedObjects).delete(objectKey(ref));
   await trySuccessor(replaced.successor(), ref, session);
   if (replaced.isOurs) await warnOfDataLoss(replaced.stored, session);
 }
@@ -40,9 +40,9 @@ export async function checkReplacement(
 /** Gives a planned create the checks of a replacement, if it is one. */
 export async function checkIfReplacing(ref: NamedRef, successor: () => Successor, session: Session): Promise<void> {
   const refreshed = session.clusterState.get(refreshedObjects);
-  if (!refreshed.has(keyOf(ref))) return;
+  if (!refreshed.has(objectKey(ref))) return;
   const {api, name, namespace} = ref;
-  const stored = refreshed.get(keyOf(ref))?.() ?? {
+  const stored = refreshed.get(objectKey(ref))?.() ?? {
     apiVersion: api.apiVersion,
     kind: api.kind,
     metadata: {name, namespace},

@@ -4,8 +4,7 @@ import {hasStatus} from '../../kube/index.ts';
 import {appliedEntry} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {appliedBy, Ownership} from '../../objects/ownership.ts';
-import {describeRef, type NamedRef, type ObjectRef} from '../../objects/reference.ts';
-import {Semaphore} from '../../support/async.ts';
+import {type NamedRef, type ObjectRef} from '../../objects/reference.ts';
 import {objectOf} from '../../support/json.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
 import {untilCreated} from '../common/background-creates.ts';
@@ -42,6 +41,7 @@ import {
   withOtherArmsTaken,
   withUnownedArms,
 } from './takeover.ts';
+import {inTurn} from './turns.ts';
 
 export interface PatchOptions {
   manager: string;
@@ -76,9 +76,6 @@ export async function findObject(named: NamedRef, session: Session): Promise<Fou
   return live && {ref, live};
 }
 
-/** Many patches may write into one object. Taking turns keeps them from using up each other's retries. */
-const objectLocks = () => new Map<string, Semaphore>();
-
 /** Patches the object as it is at this moment. Returns undefined if it does not exist, and never creates it. */
 export async function patchEntries(
   named: NamedRef,
@@ -87,13 +84,10 @@ export async function patchEntries(
   record: PatchRecord,
   session: Session,
 ): Promise<Patched | undefined> {
-  const [locks, key] = [session.clusterState.get(objectLocks), describeRef(named)];
-  const lock = locks.get(key) ?? new Semaphore(1);
-  locks.set(key, lock);
   try {
     // Waiting for a create must not hold up the others in the queue, who have to be seen waiting too.
     await untilCreated(named, session);
-    return await lock.run(session.signal, () =>
+    return await inTurn(named, session, () =>
       retryingConflicts(session, () => readThenApply(named, change, options, record, session)),
     );
   } catch (error) {

@@ -1,0 +1,158 @@
+// From a patch as people write it to the single fields that it sets or removes. All of it is pure.
+import {isSecret} from '../../../objects/built-in.ts';
+import {wantedBy, withoutGaps} from '../../../objects/content.ts';
+import type {KindSchema} from '../../../objects/kind-schema.ts';
+import {areNamed} from '../../../objects/list-items.ts';
+import {Ownership} from '../../../objects/ownership.ts';
+import {formatApiPath} from '../../../objects/path.ts';
+import type {KindName} from '../../../objects/reference.ts';
+import {
+  containsUnknown,
+  dig,
+  isObject,
+  isScalar,
+  objectOf,
+  omit,
+  own,
+  UNKNOWN,
+  type Json,
+  type JsonObject,
+} from '../../../support/json.ts';
+import {Problem} from '../../../terraform/diagnostics.ts';
+import {formatLocation, overlaps, type Location} from './location.ts';
+
+/** A list item has no key to set to null, so it is removed as in a strategic merge patch. */
+export const DIRECTIVE = '$patch';
+
+export type Source = (string | number)[];
+
+export interface Edit {
+  at: Location;
+  /** Where the patch says so, and what it has there. */
+  source: Source;
+  written: Json;
+  /** What the object is to hold. Without it, the field is removed. */
+  value?: Json;
+  /** An empty object, or an item with nothing but its key: it has to exist, whatever it holds. */
+  onlyExists?: true;
+}
+
+/** What tells how a kind's lists merge. With neither, lists that may have keys are left out. */
+export interface Target {
+  api: KindName;
+  schema?: KindSchema;
+  live?: JsonObject;
+}
+
+/** A definition's schema says nothing of these. */
+const METADATA_LISTS: Record<string, JsonObject> = {
+  'metadata.finalizers': {},
+  'metadata.ownerReferences': {uid: null},
+};
+
+export const invalidPatch = (source: Source, cause: string): Problem =>
+  new Problem('Invalid patch', `${formatApiPath(['patch', ...source])} ${cause}`, ['patch', ...source]);
+
+export const ownershipAt = (ownership: Ownership, at: Location): Ownership =>
+  at.reduce((above, step) => (typeof step === 'string' ? above.field(step) : above.item(step.item)), ownership);
+
+/** The key fields of a list, each with its default or null. A set has none, and a list that is one value is undefined. */
+export function listKeysAt(at: Location, {schema, live}: Target): JsonObject | undefined {
+  const declared = own(METADATA_LISTS, formatLocation(at)) ?? schema?.listKeysAt(schemaPath(at));
+  if (declared || !live) return declared;
+  const recorded = ownershipAt(Ownership.of(live), at).listKeys;
+  return recorded && Object.fromEntries(recorded.map((name) => [name, null]));
+}
+
+export const schemaPath = (at: Location): Source => at.map((step) => (typeof step === 'string' ? step : 0));
+
+/** Unknown values give no edit, since they may turn out to be whole objects. */
+export function editsOf(patch: JsonObject, target: Target): Edit[] {
+  const {api, schema, live} = target;
+  const coerced = (json: Json, at: Location) => (schema ? schema.coerceAt(json, schemaPath(at)) : json);
+
+  function visit(written: Json, at: Location, source: Source): Edit[] {
+    if (written === UNKNOWN) return [];
+    if (written === null) return [{at, source, written}];
+    if (isObject(written)) {
+      if (written[DIRECTIVE] != null)
+        throw invalidPatch([...source, DIRECTIVE], 'is only for an item of a keyed list.');
+      return Object.keys(written).length || !at.length
+        ? visitFields(written, at, source)
+        : [{at, source, written, value: {}, onlyExists: true}];
+    }
+    if (Array.isArray(written)) {
+      const isGuess = !schema && !live;
+      const keys =
+        listKeysAt(at, target) ?? (isGuess && written.length && areNamed(written) ? {name: null} : undefined);
+      if (keys) return written.flatMap((item, i) => visitItem(item, keys, at, [...source, i]));
+      if (isGuess || containsUnknown(written)) return [];
+      if (written.some((item) => dig(item, DIRECTIVE) != null))
+        throw invalidPatch(source, 'is one value to the API, so no item can be removed from it. Give the whole list.');
+    }
+    return [{at, source, written, value: coerced(withoutNulls(written), at)}];
+  }
+
+  const visitFields = (fields: JsonObject, at: Location, source: Source) =>
+    Object.entries(fields).flatMap(([name, value = null]) => visit(value, [...at, name], [...source, name]));
+
+  function visitItem(written: Json, keys: JsonObject, list: Location, source: Source): Edit[] {
+    const names = Object.keys(keys);
+    if (written === null || written === UNKNOWN) return [];
+    const key = names.length ? keyOf(written, keys, source) : written;
+    if (containsUnknown(key)) return [];
+    const item = coerced(key, [...list, {item: key}]);
+    const at = [...list, {item}];
+    const directive = dig(written, DIRECTIVE);
+    if (directive === UNKNOWN) return [];
+    if (directive === 'delete' && names.length) return [{at, source: [...source, DIRECTIVE], written: directive}];
+    if (directive != null)
+      throw invalidPatch([...source, DIRECTIVE], 'can only be "delete", beside the key of an item.');
+    const fields = names.length ? omit(objectOf(written), [...names, DIRECTIVE]) : {};
+    return Object.keys(fields).length
+      ? visitFields(fields, at, source)
+      : [{at, source, written, value: item, onlyExists: true}];
+  }
+
+  function keyOf(item: Json, keys: JsonObject, source: Source): JsonObject {
+    const all = Object.entries(keys).map(([name, fallback]) => [name, dig(item, name) ?? fallback] as const);
+    const known = all.filter(([, value]) => value != null);
+    // Managed fields name the keys without their defaults.
+    if (known.length === all.length || (known.length && !schema)) return Object.fromEntries(known);
+    const missing = all.flatMap(([name, value]) => (value == null ? [name] : []));
+    throw invalidPatch(source, `needs ${missing.join(' and ')}, by which the API tells the items of this list apart.`);
+  }
+
+  const edits = visit(patch, [], []).flatMap((edit) => (isSecret(api) ? asSecretData(edit, api) : [edit]));
+  for (const [i, edit] of edits.entries()) {
+    const rival = edits.slice(0, i).find((other) => clash(edit, other));
+    if (rival) throw invalidPatch(edit.source, `sets the same field as ${formatApiPath(['patch', ...rival.source])}.`);
+  }
+  return edits;
+}
+
+/** Whether two edits say something about one field. */
+export function clash(a: Pick<Edit, 'at' | 'onlyExists'>, b: Pick<Edit, 'at' | 'onlyExists'>): boolean {
+  const [outer, inner] = a.at.length <= b.at.length ? [a, b] : [b, a];
+  return overlaps(a.at, b.at) && !(outer.onlyExists && inner.at.length > outer.at.length);
+}
+
+/** Within a value that is written whole, null is an unset field. */
+function withoutNulls(json: Json): Json {
+  if (Array.isArray(json)) return withoutGaps(json).map(withoutNulls);
+  if (!isObject(json)) return json;
+  return Object.fromEntries(
+    Object.entries(json).flatMap(([name, value]) => (value == null ? [] : [[name, withoutNulls(value)]])),
+  );
+}
+
+/** The server keeps `stringData` in `data`. */
+function asSecretData(edit: Edit, api: KindName): Edit[] {
+  const [section, key] = edit.at;
+  if (section !== 'stringData') return [edit];
+  if (typeof key !== 'string') return [];
+  if (edit.written !== null && (edit.at.length > 2 || !isScalar(edit.written)))
+    throw invalidPatch(edit.source.slice(0, 2), 'must be text.');
+  const value = dig(wantedBy({...api, stringData: {[key]: edit.value}}), 'data', key);
+  return [{...edit, at: ['data', key], value}];
+}

@@ -1,0 +1,51 @@
+// A record that cannot go into state waits in an annotation: while a wait may be killed, and when a successor is already
+// in state. It is encrypted with the patch's digest, since it holds earlier values and annotations get printed.
+import {createCipheriv, createDecipheriv, createHash, randomBytes} from 'node:crypto';
+import {deflateSync, inflateSync} from 'node:zlib';
+import type {KubeObject} from '../../../objects/object.ts';
+import {parseExactly, stringifyExactly} from '../../../support/exact-json.ts';
+import type {Json} from '../../../support/json.ts';
+import {isPatchManager, managerOf, type FieldsRecord} from './record.ts';
+
+const PREFIX = 'bowline/';
+const [IV_BYTES, TAG_BYTES] = [12, 16];
+/** All annotations of an object may have 256 kB. */
+const LONGEST_NOTE = 64_000;
+
+export const noteName = (key: string): string => PREFIX + managerOf(key);
+
+const secretOf = (key: string) => createHash('sha256').update(`note ${key}`).digest();
+
+/** Undefined if it is too long. */
+export function noteOf(record: FieldsRecord): string | undefined {
+  const iv = randomBytes(IV_BYTES);
+  const cipher = createCipheriv('aes-256-gcm', secretOf(record.key), iv);
+  const text = stringifyExactly(record as unknown as Json);
+  const body = Buffer.concat([cipher.update(deflateSync(text)), cipher.final()]);
+  const note = Buffer.concat([iv, cipher.getAuthTag(), body]).toString('base64');
+  return note.length > LONGEST_NOTE ? undefined : note;
+}
+
+/** Undefined if there is none, or it was damaged or copied from another object. */
+export function notedRecord({metadata}: KubeObject, key: string): FieldsRecord | undefined {
+  const note = metadata.annotations?.[noteName(key)];
+  if (!note) return undefined;
+  const bytes = Buffer.from(note, 'base64');
+  try {
+    const decipher = createDecipheriv('aes-256-gcm', secretOf(key), bytes.subarray(0, IV_BYTES));
+    decipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
+    const body = Buffer.concat([decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]);
+    const record = parseExactly(inflateSync(body).toString()) as unknown as FieldsRecord;
+    return record.uid === metadata.uid ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The object as patches judge it. */
+export function withoutNotes(live: KubeObject): KubeObject {
+  const all = Object.entries(live.metadata.annotations ?? {});
+  const kept = all.filter(([name]) => !(name.startsWith(PREFIX) && isPatchManager(name.slice(PREFIX.length))));
+  if (kept.length === all.length) return live;
+  return {...live, metadata: {...live.metadata, annotations: kept.length ? Object.fromEntries(kept) : undefined}};
+}

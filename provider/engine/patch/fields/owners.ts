@@ -1,0 +1,89 @@
+// A patch in an object's managed fields: whose fields it takes, and giving them back. All of it is pure.
+import {isLeaf, stepsNaming, subtract, union, type FieldSet} from '../../../objects/field-set.ts';
+import {managedFieldsOf, storableManagedFields} from '../../../objects/managers.ts';
+import type {KubeObject, ManagedFieldsEntry} from '../../../objects/object.ts';
+import {Ownership} from '../../../objects/ownership.ts';
+import {dig, isObject, omit, own, sameJson, type Json} from '../../../support/json.ts';
+import {ownershipAt, type Edit} from './edits.ts';
+import {foundAt, overlaps, type Location} from './location.ts';
+import {isIntact, isPatchManager, managerOf, type FieldsRecord, type PatchedField} from './record.ts';
+
+/** The part of a set that is at a place, or that holds it as one value. */
+function fieldsAlong(fields: FieldSet, [step, ...rest]: Location): FieldSet | undefined {
+  if (step === undefined) return fields;
+  const name = typeof step === 'string' ? `f:${step}` : (stepsNaming(fields, step.item)[0] ?? '');
+  const below = own(fields, name);
+  const inner = isObject(below) && (isLeaf(below) ? below : fieldsAlong(below, rest));
+  return inner ? {[name]: inner} : undefined;
+}
+
+const patchEntriesIn = (live: KubeObject) => managedFieldsOf(live).filter(({manager}) => isPatchManager(manager));
+
+/** The entries of those who own a place, patches aside, cut down to that place. */
+export const ownersOf = (live: KubeObject, at: Location): ManagedFieldsEntry[] =>
+  managedFieldsOf(live).flatMap((entry) => {
+    const fieldsV1 = !isPatchManager(entry.manager) && fieldsAlong(entry.fieldsV1 ?? {}, at);
+    return fieldsV1 ? [{...omit(entry, ['time']), fieldsV1}] : [];
+  });
+
+/** The patch managers that own this very place, or a part of it. */
+export const patchesAt = (live: KubeObject, at: Location): string[] =>
+  patchEntriesIn(live)
+    .filter((entry) => ownershipAt(Ownership.of({metadata: {managedFields: [entry]}}), at).isExplicit)
+    .map(({manager = ''}) => manager);
+
+export const heldByOtherPatches = <T extends Edit>(
+  edits: readonly T[],
+  live: KubeObject,
+  keys: readonly string[],
+): T[] =>
+  edits.filter(
+    ({at, onlyExists}) => !onlyExists && patchesAt(live, at).some((other) => !keys.map(managerOf).includes(other)),
+  );
+
+/** Whether a patch brought this object, list or item about. The last patch to leave it then removes it. */
+export const isMadeByPatch = (live: KubeObject, at: Location): boolean =>
+  patchEntriesIn(live).some(({fieldsV1 = {}}) => {
+    const inner = at.reduce<Json | undefined>(
+      (fields) => (isObject(fields) ? Object.values(fields)[0] : undefined),
+      fieldsAlong(fieldsV1, at),
+    );
+    return dig(inner, '.') !== undefined;
+  });
+
+export interface OwnershipChange {
+  /** The object before the write, the record before and after it, and the fields that were given up. */
+  live: KubeObject;
+  earlier: FieldsRecord;
+  record: FieldsRecord;
+  released: readonly PatchedField[];
+}
+
+/** The managed fields in which the patch owns only what it sets; undefined if the object has them. */
+export function settledOwners(stored: KubeObject, change: OwnershipChange): ManagedFieldsEntry[] | undefined {
+  const {live, earlier, record} = change;
+  const [all, manager] = [managedFieldsOf(stored), managerOf(record.key)];
+  const isOurs = (entry: ManagedFieldsEntry) => entry.manager === manager || entry.manager === managerOf(earlier.key);
+  const isFree = ({at}: {at: Location}) => !record.fields.some((field) => !field.onlyExists && overlaps(field.at, at));
+  const released = change.released.filter(isFree);
+
+  const others = all.filter((entry) => !isOurs(entry)).map((entry) => ({...entry}));
+  const returned = released
+    .filter((field) => isIntact(field, live) && foundAt(stored, field.at) !== undefined)
+    .flatMap(({at, owners = []}) => [...owners, ...ownersOf(live, at)]);
+  for (const owner of returned) {
+    const identity = (entry: ManagedFieldsEntry) => [entry.manager, entry.operation, entry.subresource].join();
+    const entry = others.find((other) => identity(other) === identity(owner));
+    if (entry) entry.fieldsV1 = union(entry.fieldsV1 ?? {}, owner.fieldsV1 ?? {});
+    else others.push({...owner});
+  }
+
+  const mine = all.filter(isOurs);
+  const fieldsV1 = [...released, ...record.filled.filter(isFree)].reduce(
+    (fields, {at}) => subtract(fields, fieldsAlong(fields, at) ?? {}),
+    mine.map((entry) => entry.fieldsV1 ?? {}).reduce(union, {}),
+  );
+  const ours = record.fields.length && mine.length ? [{...mine.at(-1), manager, fieldsV1}] : [];
+  const isSettled = sameJson([...others, ...ours], [...all.filter((entry) => !isOurs(entry)), ...mine]);
+  return isSettled || !all.length ? undefined : storableManagedFields([...others, ...ours]);
+}

@@ -1,0 +1,74 @@
+// What a patch remembers of its writes, so that it can tell drift and put values back. All of it is pure.
+import {createHash} from 'node:crypto';
+import type {ManagedFieldsEntry} from '../../../objects/object.ts';
+import {withValue} from '../../../objects/path.ts';
+import {includes, sameAmount} from '../../../objects/spelling.ts';
+import {digest} from '../../../support/digest.ts';
+import {objectOf, type Json, type JsonObject} from '../../../support/json.ts';
+import {DIRECTIVE, schemaPath, type Edit} from './edits.ts';
+import {foundAt, type Location} from './location.ts';
+
+export type PatchedField = Edit & {
+  /** What was there before, if anything, with its place in a list and those who owned it. */
+  was?: Json;
+  index?: number;
+  owners?: ManagedFieldsEntry[];
+  /** A digest of what the server stored. */
+  wrote: string;
+};
+
+export interface FieldsRecord {
+  /** Of the object that was patched. */
+  uid?: string;
+  /** A digest of the patch, from which its field manager's name derives. */
+  key: string;
+  fields: PatchedField[];
+  /** What the server added in answer to a write, such as the defaults of a new container. */
+  filled: {at: Location; wrote: string}[];
+  /** The objects, lists and items that had to be made to hold a field. */
+  made: Location[];
+}
+
+export const patchKey = (patch: JsonObject): string => digest(patch, 43);
+
+export const emptyRecord = (key: string): FieldsRecord => ({key, fields: [], filled: [], made: []});
+
+const MANAGER_PREFIX = 'kubernetes_patch-';
+
+/** Equal patches share it. That is all by which a create can know its predecessor, or an attempt that was cut short. */
+export const managerOf = (key: string): string =>
+  MANAGER_PREFIX + createHash('sha256').update(key).digest('hex').slice(0, 12);
+
+export const isPatchManager = (manager = ''): boolean => manager.startsWith(MANAGER_PREFIX);
+
+/** Whether the object already has what an edit asks for, in whichever spelling. */
+export function isSatisfied({at, value, onlyExists}: Edit, live: JsonObject): boolean {
+  const found = foundAt(live, at);
+  if (value === undefined || found === undefined) return value === found;
+  const path = schemaPath(at);
+  return Boolean(onlyExists) || (includes(found, value, path) && includes(value, found, path));
+}
+
+/** Whether the field is as the patch left it. */
+export const isIntact = (field: PatchedField, live: JsonObject): boolean =>
+  digest(foundAt(live, field.at)) === field.wrote ||
+  isSatisfied(field, live) ||
+  sameAmount(foundAt(live, field.at), field.value);
+
+export const HIDDEN = '(sensitive value)';
+
+/** The patch with what the object holds in place of each value that someone has changed. */
+export function withDrift(
+  patch: JsonObject,
+  {fields}: FieldsRecord,
+  live: JsonObject,
+  isHidden: (edit: Edit) => boolean,
+): JsonObject {
+  function shown(field: PatchedField): Json {
+    if (isIntact(field, live)) return field.written;
+    if (field.source.at(-1) === DIRECTIVE) return null;
+    if (isHidden(field)) return field.written === null ? HIDDEN : null;
+    return foundAt(live, field.at) ?? null;
+  }
+  return fields.reduce((json, field) => objectOf(withValue(json, field.source, shown(field))), patch);
+}

@@ -1,0 +1,43 @@
+// Under `create_before_destroy`, or when a field moves to another resource, a patch gives a field up after its successor
+// has written it. The field then stays, and the successor inherits the value to put back.
+import {digest} from '../../../support/digest.ts';
+import type {Session} from '../../common/session.ts';
+import {isWithin, sameLocation, type Location} from './location.ts';
+import type {FieldsRecord, PatchedField} from './record.ts';
+
+/** A patch that has been written in this run. */
+export interface Written {
+  record: FieldsRecord;
+}
+
+const writtenPatches = () => new Map<string | undefined, Written[]>();
+
+export function writtenInto(uid: string | undefined, {clusterState}: Session): Written[] {
+  const all = clusterState.get(writtenPatches);
+  const written = all.get(uid) ?? [];
+  all.set(uid, written);
+  return written;
+}
+
+export const takenOverBy = (successor: FieldsRecord, released: readonly PatchedField[]): Location[] =>
+  released.map(({at}) => at).filter((at) => successor.fields.some((field) => sameLocation(field.at, at)));
+
+/** The successor's record with what its predecessor knew of the fields that passed between them. */
+export function inheriting(successor: FieldsRecord, predecessor: FieldsRecord, passed: Location[]): FieldsRecord {
+  const fields = successor.fields.map((field) => {
+    const earlier = predecessor.fields.find(({at}) => sameLocation(at, field.at));
+    const isInherited = earlier?.wrote === digest(field.was) && passed.some((at) => sameLocation(at, field.at));
+    return isInherited ? {...field, was: earlier.was, index: earlier.index, owners: earlier.owners} : field;
+  });
+  const adding = <T>(ours: T[], theirs: T[], at: (item: T) => Location) => [
+    ...ours,
+    ...theirs.filter((item) => !ours.some((other) => sameLocation(at(other), at(item)))),
+  ];
+  const made = predecessor.made.filter((holder) => passed.some((at) => isWithin(at, holder)));
+  return {
+    ...successor,
+    fields,
+    made: adding(successor.made, made, (at) => at),
+    filled: adding(successor.filled, predecessor.filled, ({at}) => at),
+  };
+}

@@ -1,0 +1,217 @@
+// Writes a change of a patch. It goes as a merge patch, which unlike an apply can remove another's field and never creates.
+import {CREATE_ABORT_GRACE_MS, hasStatus} from '../../../kube/index.ts';
+import {isSameObject} from '../../../objects/managers.ts';
+import {mergePatch} from '../../../objects/merge-patch.ts';
+import type {KubeObject} from '../../../objects/object.ts';
+import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
+import {lagging} from '../../../support/async.ts';
+import {isEmptyObject, objectOf, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
+import {Problem} from '../../../terraform/diagnostics.ts';
+import {log} from '../../../terraform/log.ts';
+import {retryingConflicts} from '../../common/conflicts.ts';
+import {hasReason} from '../../common/failures.ts';
+import type {Session} from '../../common/session.ts';
+import {Timeout, withTimeLimit} from '../../common/time-limit.ts';
+import {inTurn} from '../turns.ts';
+import type {Edit, Target} from './edits.ts';
+import {formatLocation, sameLocation, type Location} from './location.ts';
+import {notedRecord, noteName, noteOf, withoutNotes} from './notes.ts';
+import {heldByOtherPatches, settledOwners} from './owners.ts';
+import {emptyRecord, isIntact, managerOf, type FieldsRecord} from './record.ts';
+import {recordOfAnswer, releasedBy, revise, sharedItems, type FieldsChange, type Revision} from './revise.ts';
+import {inheriting, takenOverBy, writtenInto, type Written} from './successors.ts';
+
+export interface FieldsWrite extends Omit<FieldsChange, 'edits' | 'spared'> {
+  ref: ObjectRef;
+  schema?: Target['schema'];
+  /** The digest of the patch, and its edits for the object as it is. */
+  key: string;
+  edits(live: KubeObject): Edit[];
+  /** Takes over fields that another patch holds. */
+  force?: boolean;
+  /** Whether a wait follows, during which the record is noted on the object. */
+  isWaitedFor?(stored: KubeObject): boolean;
+}
+
+export interface FieldsWritten {
+  stored: KubeObject;
+  /** Its record may yet inherit from a predecessor. */
+  written: Written;
+  revision: Revision;
+}
+
+/** How long another patch has to give a field up. Terraform runs the two side by side when a field moves. */
+const RELEASE_PATIENCE_MS = 10_000;
+const CLEAN_UP_LIMIT_MS = 20_000;
+
+class HeldByOtherPatch extends Problem {
+  constructor(
+    ref: ObjectRef,
+    readonly edits: Edit[],
+    readonly keys: string[],
+  ) {
+    super(
+      'Two patches set one field',
+      `Another kubernetes_patch has set ${edits.map(({at}) => formatLocation(at)).join(', ')} in ${describeRef(ref)}, ` +
+        'so nothing was changed. Remove the field from one of the two. If the other is no longer in any state, or is ' +
+        "this resource's predecessor under create_before_destroy, set force = true.",
+      ['patch', ...(edits[0]?.source ?? [])],
+    );
+  }
+}
+
+/** The record that holds for this object. One on the object is newer than one in state. */
+export function currentRecord(live: KubeObject, key: string, stored: FieldsRecord | undefined): FieldsRecord {
+  const noted = notedRecord(live, key) ?? (stored && notedRecord(live, stored.key));
+  return noted ?? (stored && isSameObject(live, stored.uid) ? stored : emptyRecord(key));
+}
+
+/** Undefined if the object does not exist. */
+export async function writeFields(
+  write: FieldsWrite,
+  record: FieldsRecord | undefined,
+  session: Session,
+): Promise<FieldsWritten | undefined> {
+  const attempts: Revision[] = [];
+  const run = () =>
+    inTurn(write.ref, session, () => retryingConflicts(session, () => readThenWrite(write, record, attempts, session)));
+  try {
+    return await run();
+  } catch (error) {
+    if (!(error instanceof HeldByOtherPatch)) throw error;
+    await untilReleased(write.ref, error, session);
+    return run();
+  }
+}
+
+function untilReleased(ref: ObjectRef, held: HeldByOtherPatch, session: Session): Promise<void> {
+  return withTimeLimit(RELEASE_PATIENCE_MS, session, async (limited) => {
+    for await (const live of session.client.watch(ref, limited))
+      if (!live || !heldByOtherPatches(held.edits, live, held.keys).length) return;
+  }).catch((error: unknown) => Promise.reject(error instanceof Timeout ? held : error));
+}
+
+async function readThenWrite(
+  write: FieldsWrite,
+  stateRecord: FieldsRecord | undefined,
+  attempts: Revision[],
+  session: Session,
+): Promise<FieldsWritten | undefined> {
+  const {ref, key, schema} = write;
+  const found = await session.client.get(ref, session);
+  if (!found) return undefined;
+  const [live, others] = [withoutNotes(found), writtenInto(found.metadata.uid, session)];
+  // An equal patch has this one's manager and annotation from now on.
+  const isSucceeded = others.some(({record}) => record.key === stateRecord?.key);
+  const known = currentRecord(isSucceeded ? live : found, key, stateRecord);
+  const unanswered = attempts.findLast(({record}) => record.uid === live.metadata.uid);
+  const earlier = unanswered ? afterLostAnswer(known, unanswered, live) : known;
+  const edits = write.edits(live);
+
+  const heirs = others
+    .map((other) => ({other, passed: takenOverBy(other.record, releasedBy(edits, earlier))}))
+    .filter(({passed}) => passed.length);
+  const spared = heirs.flatMap(({passed}) => passed);
+  const planned = stateRecord?.uid === earlier.uid ? write.planned : undefined;
+  const revised = (more: Location[]) =>
+    revise(live, {edits, planned, restore: write.restore, spared: [...spared, ...more]}, earlier);
+  let revision = revised([]);
+  const held = write.force ? [] : heldByOtherPatches(revision.taken, live, [key, earlier.key]);
+  if (held.length) throw new HeldByOtherPatch(ref, held, [key, earlier.key]);
+
+  attempts.push(revision);
+  let stored = await sendRevision(write, live, revision, session).catch(async (error: unknown) => {
+    const shared = hasStatus(error, 422) ? sharedItems(revision, earlier) : [];
+    if (!shared.length) return hasReason(error, 'NotFound') ? undefined : Promise.reject(error);
+    const answer = await sendRevision(write, live, (revision = revised(shared)), session);
+    session.diagnostics.warn(
+      `Items stay in ${describeRef(ref)}`,
+      `Someone else has written into ${shared.map(formatLocation).join(', ')}, which the patch added and now leaves as it is.`,
+    );
+    return answer;
+  });
+  if (!stored) return undefined;
+  const sent = stored === live && unanswered ? {...revision, object: unanswered.object} : revision;
+  const record = {...recordOfAnswer(sent, withoutNotes(stored), {api: ref.api, schema, live: stored}), key};
+  if (stored === live) stored = found;
+
+  const notes: JsonObject = isSucceeded ? {} : {[noteName(earlier.key)]: null, [noteName(key)]: null};
+  if (write.isWaitedFor?.(stored)) notes[noteName(key)] = noteOf(record) ?? null;
+  for (const {other, passed} of heirs) {
+    const inherited = inheriting(other.record, earlier, passed);
+    if (sameJson(inherited as unknown as Json, other.record as unknown as Json)) continue;
+    other.record = inherited;
+    notes[noteName(inherited.key)] = noteOf(inherited) ?? null;
+  }
+  const owners = (now: KubeObject) =>
+    isSucceeded ? undefined : settledOwners(now, {live, earlier, record, released: revision.released});
+  const answer = stored;
+  stored = await writeBookkeeping(write, answer, notes, owners, session).catch((error: unknown) => {
+    // The values have been written, and must reach state. A destroy can simply be repeated.
+    if (!edits.length) throw error;
+    log('warn', `The managed fields of ${describeRef(ref)} stay as they are until the patch is written again.`);
+    return answer;
+  });
+  const written = {record};
+  if (edits.length) others.push(written);
+  return {stored, written, revision};
+}
+
+/** An attempt that seemed to meet a conflict may have been written, and would find its own values as the earlier ones. */
+function afterLostAnswer(record: FieldsRecord, attempt: Revision, live: KubeObject): FieldsRecord {
+  const landed = attempt.taken.filter((field) => isIntact(field, live));
+  if (!landed.length) return record;
+  const rest = record.fields.filter(({at}) => !landed.some((field) => sameLocation(field.at, at)));
+  return {...record, fields: [...landed, ...rest], made: [...record.made, ...attempt.record.made]};
+}
+
+/** Answers with `live` itself if there is nothing to write. */
+export async function sendRevision(
+  {ref, key}: Pick<FieldsWrite, 'ref' | 'key'>,
+  live: KubeObject,
+  {object}: Revision,
+  session: Session,
+  dryRun = false,
+): Promise<KubeObject> {
+  const patch = mergePatch(live, object);
+  if (isEmptyObject(patch)) return live;
+  const metadata = {...objectOf(patch.metadata), resourceVersion: live.metadata.resourceVersion};
+  session.signal.throwIfAborted();
+  // An interrupt must not lose the answer, and with it the values to put back.
+  const {signal, release} = lagging(session.signal, CREATE_ABORT_GRACE_MS);
+  const options = {...session, signal, dryRun, fieldManager: managerOf(key), fieldValidation: 'Strict' as const};
+  return session.client.mergePatch(ref, {...patch, metadata}, options).finally(release);
+}
+
+/** Sets the notes and the managed fields, where they are not as they should be. */
+function writeBookkeeping(
+  {ref, key}: Pick<FieldsWrite, 'ref' | 'key'>,
+  stored: KubeObject,
+  notes: JsonObject,
+  owners: (now: KubeObject) => Json | undefined,
+  session: Session,
+): Promise<KubeObject> {
+  let attempts = 0;
+  return retryingConflicts(session, async () => {
+    const now = attempts++ ? await session.client.get(ref, session) : stored;
+    if (!now || now.metadata.uid !== stored.metadata.uid) return stored;
+    const changed = Object.entries(notes).filter(([name, note]) => note !== (now.metadata.annotations?.[name] ?? null));
+    const [managedFields, annotations] = [owners(now), changed.length ? Object.fromEntries(changed) : undefined];
+    if (!managedFields && !annotations) return now;
+    const metadata = {resourceVersion: now.metadata.resourceVersion, managedFields, annotations};
+    return session.client
+      .mergePatch(ref, {metadata}, {...session, fieldManager: managerOf(key)})
+      .catch((error: unknown) => (hasReason(error, 'NotFound') ? stored : Promise.reject(error)));
+  });
+}
+
+/** Takes the note off the object once its wait has ended, and gives the record for state. */
+export function finishWait(ref: ObjectRef, {stored, written}: FieldsWritten, session: Session): Promise<FieldsRecord> {
+  const {key} = written.record;
+  // The wait may have used up the time limit, or been interrupted.
+  const free = {...session, signal: AbortSignal.timeout(CLEAN_UP_LIMIT_MS), retry: 'short' as const};
+  return inTurn(ref, free, async () => {
+    await writeBookkeeping({ref, key}, stored, {[noteName(key)]: null}, () => undefined, free);
+    return written.record;
+  }).catch(() => written.record);
+}

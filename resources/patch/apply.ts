@@ -1,0 +1,109 @@
+// The create, update and delete of a patch.
+import {awaitObject} from '../../provider/engine/common/appearance.ts';
+import {clusterWarning, withErrorContext} from '../../provider/engine/common/failures.ts';
+import {inServedVersion} from '../../provider/engine/common/live.ts';
+import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {RETRY_NOTE, waitUntilReady} from '../../provider/engine/common/wait.ts';
+import {editsOf, schemaPath} from '../../provider/engine/patch/fields/edits.ts';
+import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
+import {withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
+import {emptyRecord, patchKey} from '../../provider/engine/patch/fields/record.ts';
+import {revise} from '../../provider/engine/patch/fields/revise.ts';
+import {finishWait, writeFields, type FieldsWritten} from '../../provider/engine/patch/fields/write.ts';
+import {hasStatus} from '../../provider/kube/index.ts';
+import type {KubeObject} from '../../provider/objects/object.ts';
+import {describeRef, type ObjectRef} from '../../provider/objects/reference.ts';
+import {includes} from '../../provider/objects/spelling.ts';
+import {timeLimit} from '../../provider/schema/resource.ts';
+import {isBlank} from '../../provider/schema/state.ts';
+import {redact} from '../../provider/support/redact.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {TIMEOUT_MINUTES} from './arguments.ts';
+import {explainRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
+import {errorContextOf, formatTracking, patchOf, readinessCheckOf, targetOf, trackingOf} from './state.ts';
+
+const TAINT_NOTE =
+  'The patch is in the cluster and in state. Terraform marks it tainted, so the next apply undoes it and makes it anew.';
+const RESTORE_ADVICE = 'To leave the values as they are, apply restore = false first.';
+
+export function applyPatch(prior: State | null, planned: State, outer: Session): Promise<State> {
+  const context = errorContextOf('patch', planned, prior);
+  const onWarning = (text: string) => outer.diagnostics.warn(...clusterWarning(redact(text, context.secrets)));
+  const limit = timeLimit(planned, prior ? 'update' : 'create', TIMEOUT_MINUTES);
+  return withErrorContext(context, () =>
+    withTimeLimit(limit, {...outer, onWarning}, async (session) => {
+      for (;;) {
+        const {ref, live} = await awaitObject(targetOf(planned), session);
+        const result = await write(ref, live, prior, planned, session);
+        if (!result) continue;
+        warnOfOverruled(ref, result, session);
+        const until = readinessCheckOf(planned);
+        const note = prior ? RETRY_NOTE : TAINT_NOTE;
+        const {problem} = until ? await waitUntilReady(ref, result.stored, {until, note}, session) : {};
+        if (problem) session.diagnostics.error(problem.summary, redact(problem.detail, context.secrets));
+        const record = until ? await finishWait(ref, result, session) : result.written.record;
+        return {...planned, tracking: formatTracking({record, unfinished: Boolean(problem && prior)})};
+      }
+    }),
+  );
+}
+
+async function write(ref: ObjectRef, first: KubeObject, prior: State | null, planned: State, session: Session) {
+  const [patch, context, until] = [
+    patchOf(planned),
+    errorContextOf('patch', planned, prior),
+    readinessCheckOf(planned),
+  ];
+  const [key, schema] = [patchKey(patch), await schemaIfAny(ref.api, session)];
+  const edits = (live: KubeObject) => editsOf(patch, {api: ref.api, schema, live});
+  refuseUnknownFields(edits(first), {api: ref.api, schema}, context);
+  const change = {
+    ref,
+    schema,
+    key,
+    edits,
+    planned: prior ? patchOf(prior) : undefined,
+    restore: planned.restore !== false,
+    force: planned.force === true,
+    isWaitedFor: (stored: KubeObject) => until?.(stored).ready === false,
+  };
+  try {
+    return await writeFields(change, trackingOf(prior)?.record, session);
+  } catch (error) {
+    if (!hasStatus(error, 400, 403, 422)) throw error;
+    const {object} = revise(first, {edits: edits(first), restore: false}, emptyRecord(key));
+    const immutable = error.status === 422 ? await immutableFields(ref.api, first, object) : [];
+    throw explainRefusal(error, context, immutableAdvice(immutable));
+  }
+}
+
+function warnOfOverruled(ref: ObjectRef, {stored, revision}: FieldsWritten, {diagnostics}: Session): void {
+  const overruled = revision.taken.filter(({at, value}) => {
+    const found = foundAt(withoutNotes(stored), at);
+    if (value === undefined) return found !== undefined;
+    // The server does not store an empty value.
+    return found === undefined ? !isBlank(value) : !includes(found, value, schemaPath(at));
+  });
+  if (!overruled.length) return;
+  diagnostics.warn(
+    `The cluster changed a value of ${describeRef(ref)}`,
+    `The server or an admission webhook answered the patch with something else in ${overruled.map(({at}) => formatLocation(at)).join(', ')}. ` +
+      'Plans treat that as what the patch asks for.',
+    ['patch'],
+  );
+}
+
+export async function deletePatch(state: State, outer: Session): Promise<void> {
+  const [record, context] = [trackingOf(state)?.record, errorContextOf('undo the patch of', state, state)];
+  if (!record) return;
+  const change = {key: record.key, edits: () => [], restore: state.restore !== false};
+  await withErrorContext(context, () =>
+    withTimeLimit(timeLimit(state, 'delete', TIMEOUT_MINUTES), outer, (session) =>
+      inServedVersion(targetOf(state), session, (ref) => writeFields({...change, ref}, record, session)),
+    ).catch((error: unknown) =>
+      Promise.reject(hasStatus(error, 400, 422) ? explainRefusal(error, context, RESTORE_ADVICE) : error),
+    ),
+  );
+}

@@ -1,0 +1,29 @@
+// Finds two patches of one run that set the same field.
+import {randomUUID} from 'node:crypto';
+import {objectKey} from '../../provider/engine/common/replacement-checks.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {clash, type Edit} from '../../provider/engine/patch/fields/edits.ts';
+import {formatLocation} from '../../provider/engine/patch/fields/location.ts';
+import {isClusterWide} from '../../provider/objects/built-in.ts';
+import {describeRef, type NamedRef} from '../../provider/objects/reference.ts';
+
+/** By object, and then by the token of the resource. */
+const plannedFields = () => new Map<string, Map<string, readonly Edit[]>>();
+
+/** Terraform plans a replacement twice without naming the resource, and hands the first plan's private state to the second. */
+export const claimToken = (earlier: Uint8Array | undefined): Uint8Array =>
+  earlier?.length ? earlier : Buffer.from(JSON.stringify({claim: randomUUID()}));
+
+export function claimFields(ref: NamedRef, edits: readonly Edit[], token: Uint8Array, session: Session): void {
+  const [all, name] = [session.clusterState.get(plannedFields), Buffer.from(token).toString()];
+  const key = objectKey(isClusterWide(ref.api) ? {...ref, namespace: undefined} : ref);
+  const claims = all.get(key) ?? new Map<string, readonly Edit[]>();
+  all.set(key, claims.set(name, edits));
+  const others = [...claims].flatMap(([other, claimed]) => (other === name ? [] : claimed));
+  for (const {at, source} of edits.filter((edit) => others.some((other) => clash(edit, other))))
+    session.diagnostics.error(
+      'Two patches set one field',
+      `Another kubernetes_patch in this configuration also sets ${formatLocation(at)} in ${describeRef(ref)}. Remove the field from one of the two.`,
+      ['patch', ...source],
+    );
+}

@@ -1,0 +1,102 @@
+// The plan of a patch.
+import {checkOnServer, dryRun} from '../../provider/engine/common/dry-run.ts';
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {kindIfServed} from '../../provider/engine/common/live.ts';
+import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
+import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {editsOf, type Edit} from '../../provider/engine/patch/fields/edits.ts';
+import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
+import {withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
+import {patchesAt} from '../../provider/engine/patch/fields/owners.ts';
+import {HIDDEN, isIntact, isSatisfied, patchKey} from '../../provider/engine/patch/fields/record.ts';
+import {revise} from '../../provider/engine/patch/fields/revise.ts';
+import {currentRecord, sendRevision} from '../../provider/engine/patch/fields/write.ts';
+import {builtInKind} from '../../provider/objects/built-in.ts';
+import type {KubeObject} from '../../provider/objects/object.ts';
+import {DEFAULT_NAMESPACE, describeRef, refTo, type ObjectRef} from '../../provider/objects/reference.ts';
+import {valueAt} from '../../provider/schema/state.ts';
+import {stringifyExactly} from '../../provider/support/exact-json.ts';
+import {sameJson} from '../../provider/support/json.ts';
+import type {Change, Plan} from '../../provider/terraform/provider.ts';
+import {hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../provider/terraform/value.ts';
+import {claimFields, claimToken} from './claims.ts';
+import {explainRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
+import {errorContextOf, hiddenIn, patchOf, targetOf, trackingOf} from './state.ts';
+
+const TARGET = [['api_version'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
+const OPTIONS = ['metadata', 'restore', 'force', 'sensitive_fields', 'wait', 'timeouts'];
+const LONGEST_QUOTE = 1000;
+
+function changedTarget(prior: State, config: State): Path[] {
+  const at = (state: State, names: string[]) => valueAt(state, ...names) || DEFAULT_NAMESPACE;
+  return TARGET.filter((names) => !sameValue(at(prior, names), at(config, names))).map(([first = '', second]) =>
+    second && !hasUnknown(config.metadata) ? [first, 0, second] : [first],
+  );
+}
+
+export async function planPatch({prior, config, private: bytes}: Change, session: Session): Promise<Plan> {
+  const [named, tracking, token] = [targetOf(config), trackingOf(prior), claimToken(bytes)];
+  const planned = {state: {...config, tracking: UNKNOWN}, private: token};
+  const replace = prior ? changedTarget(prior, config) : [];
+  if (replace.length || TARGET.some((names) => valueAt(config, ...names) === UNKNOWN)) return {...planned, replace};
+
+  const isAnew = isPlannedAnew(named, session);
+  if (prior && tracking && !hasUnknown(config.patch) && sameJson(patchOf(prior), patchOf(config))) {
+    claimFields(named, tracking.record.fields, token, session);
+    const isSame = !isAnew && !tracking.unfinished && OPTIONS.every((name) => sameValue(prior[name], config[name]));
+    return isSame ? {state: prior, private: token} : planned;
+  }
+
+  const context = errorContextOf('patch', config, prior);
+  await withErrorContext(context, async () => {
+    const api = session.offline ? undefined : await kindIfServed(named.api, session);
+    const ref = api && refTo(api, named.name, named.namespace);
+    const [live, schema] = ref ? await Promise.all([session.client.get(ref, session), schemaIfAny(api, session)]) : [];
+    const target = {api: named.api, schema, live};
+    const edits = editsOf(patchOf(config), target);
+    claimFields(named, edits, token, session);
+    // The same apply may upgrade a custom kind's definition.
+    if (builtInKind(named.api)) refuseUnknownFields(edits, target, context);
+    if (ref && live && !isAnew && !session.diagnostics.failed)
+      await preview(ref, live, edits, {prior, config}, session);
+  });
+  return planned;
+}
+
+async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior, config}: Change, session: Session) {
+  const [live, key, context] = [withoutNotes(found), patchKey(patchOf(config)), errorContextOf('patch', config, prior)];
+  const record = currentRecord(found, key, trackingOf(prior)?.record);
+  const change = {edits, planned: prior ? patchOf(prior) : undefined, restore: config.restore !== false};
+  const revision = revise(live, change, record);
+  // The diff of `patch` shows what a field of this patch holds now, and another patch's value may be a sensitive one.
+  const isShown = ({at}: Edit) =>
+    record.fields.some((field) => sameJson(field.at, at) && (prior || isIntact(field, live)));
+  const overwritten = revision.taken.filter(
+    (edit) => !isShown(edit) && foundAt(live, edit.at) !== undefined && !isSatisfied(edit, live),
+  );
+  const isHidden = (edit: Edit) => hiddenIn(config)(edit) || patchesAt(live, edit.at).length > 0;
+  warnOfOverwritten(ref, overwritten, (edit) => (isHidden(edit) ? HIDDEN : quoted(edit, live)), session);
+
+  if (hasUnknown(config) || context.secrets?.length) return;
+  const send = (short: Session) => sendRevision({ref, key}, live, revision, short, true);
+  const immutable = await immutableFields(ref.api, live, revision.object);
+  if (!immutable.length) return checkOnServer({verb: 'update', ref, context}, session, send);
+  const result = await dryRun('update', ref, session, send);
+  if (result.outcome === 'refused') throw explainRefusal(result.error, context, immutableAdvice(immutable));
+}
+
+function quoted({at}: Edit, live: KubeObject): string {
+  const text = stringifyExactly(foundAt(live, at) ?? null);
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}… (${text.length} characters)` : text;
+}
+
+/** As an attribute, a value that changed between plan and apply would make Terraform stop at an inconsistent plan. */
+function warnOfOverwritten(ref: ObjectRef, edits: Edit[], shown: (edit: Edit) => string, {diagnostics}: Session): void {
+  const [first] = edits;
+  if (!first) return;
+  // Terraform folds warnings that share a summary, and no two patches share a field.
+  const fields = formatLocation(first.at) + (edits.length > 1 ? ` and ${edits.length - 1} more` : '');
+  const lines = edits.map((edit) => `  ${formatLocation(edit.at)} = ${shown(edit)}`);
+  diagnostics.warn(`The patch overwrites ${fields} in ${describeRef(ref)}`, `Before the patch:\n${lines.join('\n')}`);
+}

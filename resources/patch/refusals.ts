@@ -1,0 +1,45 @@
+// Says which field of a patch the server does not know, or will not change.
+import {explainFailure, unknownField, type ErrorContext} from '../../provider/engine/common/failures.ts';
+import {schemaPath, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
+import {formatLocation} from '../../provider/engine/patch/fields/location.ts';
+import {builtInKind} from '../../provider/objects/built-in.ts';
+import {immutableFieldsIn} from '../../provider/objects/immutability.ts';
+import {formatApiPath} from '../../provider/objects/path.ts';
+import type {KindName} from '../../provider/objects/reference.ts';
+import type {JsonObject} from '../../provider/support/json.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {declarationOf} from '../kinds.ts';
+
+/** The server cannot object to a misspelled removal, since nothing is sent for it. A custom object's other fields are left to it. */
+export function refuseUnknownFields(edits: readonly Edit[], {api, schema}: Target, {action}: ErrorContext): void {
+  const isJudged = ({at, value}: Edit) => builtInKind(api) || (value === undefined && at[0] !== 'metadata');
+  const problems = edits.filter(isJudged).flatMap(({at, source}) => {
+    const depth = schema?.firstUnknownStep(schemaPath(at));
+    if (depth === undefined) return [];
+    const path = ['patch', ...source.slice(0, depth + 1)];
+    const detail = `${formatApiPath(path)}: ${unknownField(formatLocation(at.slice(0, depth + 1)))}`;
+    return [new Problem(`Cannot ${action}`, detail, path)];
+  });
+  if (problems.length) throw new AggregateError(problems);
+}
+
+/** By the kind's declaration. The server often names no more than `spec`. */
+export async function immutableFields(api: KindName, live: JsonObject, patched: JsonObject): Promise<string[]> {
+  const facts = (await declarationOf(api))?.fieldFacts ?? [];
+  return immutableFieldsIn(facts, {before: live, after: patched, live})
+    .changes.filter(({reason}) => reason !== 'ineffective')
+    .map(({path}) => formatApiPath(path));
+}
+
+/** The server's refusal, pointed at `patch` and with a word of advice. */
+export function explainRefusal(error: unknown, context: ErrorContext, advice = ''): unknown {
+  const advised = (problem: unknown): unknown => {
+    if (problem instanceof AggregateError) return new AggregateError(problem.errors.map(advised));
+    if (!(problem instanceof Problem)) return problem;
+    return new Problem(problem.summary, [problem.detail, advice].filter(Boolean).join('\n\n'), ['patch']);
+  };
+  return advised(explainFailure(error, context));
+}
+
+export const immutableAdvice = (fields: readonly string[]): string =>
+  fields.length ? `${fields.join(', ')} cannot be changed in place, and a patch never replaces its object.` : '';

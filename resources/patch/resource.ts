@@ -1,0 +1,59 @@
+// kubernetes_patch.
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {inServedVersion} from '../../provider/engine/common/live.ts';
+import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {notedRecord, withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
+import {patchKey, withDrift} from '../../provider/engine/patch/fields/record.ts';
+import type {KubeObject} from '../../provider/objects/object.ts';
+import {describeRef} from '../../provider/objects/reference.ts';
+import {sameJson} from '../../provider/support/json.ts';
+import {asDynamic, toDynamic} from '../../provider/terraform/dynamic.ts';
+import {blockFromJson} from '../../provider/terraform/schema.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {applyPatch, deletePatch} from './apply.ts';
+import {patchBlock, validateArguments} from './arguments.ts';
+import {planPatch} from './plan.ts';
+import {errorContextOf, formatTracking, hiddenIn, patchOf, readinessCheckOf, targetOf, trackingOf} from './state.ts';
+
+const readTarget = (state: State, session: Session) =>
+  inServedVersion(targetOf(state), session, (ref) => session.client.get(ref, session));
+
+function refreshed(state: State, live: KubeObject): State {
+  const tracking = trackingOf(state);
+  if (!tracking) return state;
+  const known = notedRecord(live, tracking.record.key) ?? tracking.record;
+  const patch = withDrift(patchOf(state), known, withoutNotes(live), hiddenIn(state));
+  // An update that was killed while it waited has left its values, which look like drift, and its record.
+  const killed = patchKey(patch) === known.key ? undefined : notedRecord(live, patchKey(patch));
+  const unfinished = Boolean(killed) || (tracking.unfinished && readinessCheckOf(state)?.(live).ready === false);
+  return {
+    ...state,
+    patch: sameJson(patch, patchOf(state)) ? state.patch : toDynamic(patch, asDynamic(state.patch)),
+    tracking: formatTracking({record: killed ?? known, unfinished}),
+  };
+}
+
+export const patchResource: ClusterResource = {
+  schema: {version: 0, block: patchBlock},
+  validate: validateArguments,
+  upgrade: (_version, json) => blockFromJson(json, patchBlock),
+
+  async read({state}, session) {
+    const ref = targetOf(state);
+    const live = await withErrorContext(errorContextOf('read', state), () => readTarget(state, session));
+    if (!live) return null;
+    if (live.apiVersion === ref.api.apiVersion) return {state: refreshed(state, live)};
+    session.diagnostics.warn(
+      `The patch of ${describeRef(ref)} was not refreshed`,
+      `The cluster no longer serves ${ref.api.apiVersion}. Change api_version to ${live.apiVersion}.`,
+    );
+    return {state};
+  },
+
+  plan: planPatch,
+  apply: async ({prior, planned}, session) => ({state: await applyPatch(prior, planned, session)}),
+  delete: ({state}, session) => deletePatch(state, session),
+
+  storedUid: (state) => trackingOf(state)?.record.uid,
+  liveUid: async (state, session) => (await readTarget(state, session))?.metadata.uid,
+};
