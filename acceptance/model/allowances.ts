@@ -138,7 +138,7 @@ export const isSharedList = (path: JsonPath): boolean =>
 const SIZE = 'resources.requests.storage';
 
 /** Exceptions: the decisions that stand for a change, whatever the server says of it. */
-export function exceptionFor(live: JsonObject, wanted: JsonObject, refused: boolean): Decision[] | undefined {
+export function exceptionFor(live: JsonObject, wanted: JsonObject, refusal?: string): Decision[] | undefined {
   const changed = differences(live, wanted);
   const below = (prefix: string) => changed.filter((path) => fieldText(path).startsWith(prefix));
   const size = (object: JsonObject, path: JsonPath) => parseQuantity(String(dig(object, ...path))) ?? 0n;
@@ -156,11 +156,16 @@ export function exceptionFor(live: JsonObject, wanted: JsonObject, refused: bool
     // A claim is not deleted for a change that it could take once it is bound.
     case 'PersistentVolumeClaim': {
       const needsVolume = (path: JsonPath) => grows(path) || path.at(-1) === 'volumeAttributesClassName';
-      return refused && below('spec').every(needsVolume) ? ['in place', 'refused'] : undefined;
+      return refusal && below('spec').every(needsVolume) ? ['in place', 'refused'] : undefined;
     }
+    // Nor is a volume deleted for a feature that is switched off, which some servers overlook in a create.
+    case 'PersistentVolume':
+      return refusal && /^spec\.volumeAttributesClassName: .*feature gate is disabled$/.test(refusal)
+        ? ['in place', 'refused']
+        : undefined;
     // A replacement would delete every object of the kind. Only the server knows which versions are still stored.
     case 'CustomResourceDefinition':
-      if (!refused) return undefined;
+      if (!refusal) return undefined;
       return changed.some((path) => /^spec\.(group|scope|names)/.test(pathText(path)))
         ? ['refused']
         : ['in place', 'refused'];

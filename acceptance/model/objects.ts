@@ -12,11 +12,16 @@ export function content({status: _status, ...object}: JsonObject, written: JsonO
   return withoutAllocated({...object, metadata: withValue(plain, ['finalizers'], finalizers)}, written);
 }
 
-/** What was sent and is missing from the answer, as when a feature gate is off. */
-export const droppedPaths = (sent: JsonObject, stored: JsonObject): JsonPath[] =>
-  [...differences(sent, stored), ...leaves(sent)].filter(
-    (path) => dig(sent, ...path) && dig(stored, ...path) === undefined,
-  );
+/** What was sent and is missing from the answer, as when a feature gate is off. `tellsFalse` knows where false is a value. */
+export const droppedPaths = (
+  sent: JsonObject,
+  stored: JsonObject,
+  tellsFalse: (path: JsonPath) => boolean,
+): JsonPath[] =>
+  [...differences(sent, stored), ...leaves(sent)].filter((path) => {
+    const value = dig(sent, ...path);
+    return dig(stored, ...path) === undefined && (value === false ? tellsFalse(path) : value);
+  });
 
 export const changesIdentity = (a: JsonObject, b: JsonObject): boolean =>
   differences(a.metadata, b.metadata).some(([key]) => key === 'name' || key === 'namespace');

@@ -55,7 +55,7 @@ export class Oracle {
     if (answer.refusal !== undefined) return {invalid: answer.refusal};
     const identity = this.subject.existing ? ['name', 'namespace'].map((key) => ['metadata', key]) : [];
     const object = copying(identity, sent, this.spare.restore(answer.object));
-    const [dropped] = droppedPaths(sent, object);
+    const [dropped] = droppedPaths(sent, object, (path) => !isImplicit(this.subject, path, sent, object));
     if (dropped) return {invalid: `The server drops ${pathText(dropped)}`};
     return {object: content(object, this.subject.written(values))};
   }
@@ -70,7 +70,7 @@ export class Oracle {
     const judge = async (wanted: JsonObject): Promise<Verdict> => {
       const refusal = differences(before, wanted).length ? await this.refusal(live, names, wanted, written) : undefined;
       return {
-        right: exceptionFor(before, wanted, Boolean(refusal)) ?? [refusal ? 'replace' : 'in place'],
+        right: exceptionFor(before, wanted, refusal) ?? [refusal ? 'replace' : 'in place'],
         refusal,
         isUnsure: onlyServerKnows(before, wanted),
       };

@@ -64,7 +64,7 @@ export async function createOnce(
       // A Conflict on a create comes from racing other writers to a quota's counters, and stores nothing.
       if (hasStatus(error, 409) && error.reason === 'Conflict') await sleep(backoff(conflicts, budget), options.signal);
       // The server frees a Service's address and node ports a moment after that Service is gone.
-      else if (hasStatus(error, 422) && ALREADY_ALLOCATED.test(error.message) && !options.dryRun)
+      else if (hasStatus(error, 422, 500) && ALREADY_ALLOCATED.test(error.message) && !options.dryRun)
         await sleep(backoff(Math.min(conflicts, LONGEST_RELEASE_PAUSE), budget), options.signal);
       else if (!prefix || !hasStatus(error, 409) || error.reason !== 'AlreadyExists') throw error;
     }

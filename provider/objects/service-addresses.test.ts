@@ -1,5 +1,5 @@
 import test from 'ava';
-import {isAllocatable} from './service-addresses.ts';
+import {isAllocatable, repeatedNodePort} from './service-addresses.ts';
 
 for (const [address, cidr, expected] of [
   ['10.96.0.1', '10.96.0.0/16', true],
@@ -15,4 +15,15 @@ for (const [address, cidr, expected] of [
   test(`${cidr} ${expected ? 'has' : 'does not have'} ${address} to give`, (t) => {
     t.is(isAllocatable(address, cidr), expected);
   });
+}
+
+const dns = {port: 53, nodePort: 30053};
+
+for (const [title, spec, expected] of [
+  ['two protocols of one port may share a node port', {ports: [dns, {...dns, protocol: 'UDP'}]}, undefined],
+  ['ports without a node port repeat none', {ports: [{port: 80}, {port: 81, nodePort: 0}]}, undefined],
+  ['two ports may not share a node port', {ports: [dns, {...dns, port: 54, protocol: 'UDP'}]}, '30053'],
+  ['the health check may not share a node port', {ports: [dns], healthCheckNodePort: '30053'}, '30053'],
+]) {
+  test(title, (t) => t.is(repeatedNodePort({apiVersion: 'v1', kind: 'Service', spec}), expected));
 }

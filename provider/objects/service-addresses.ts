@@ -1,8 +1,20 @@
 // The addresses and node ports that the server allocates to a Service.
 import {BlockList, isIPv4} from 'node:net';
+import {arrayOf, dig, objectOf, type JsonObject} from '../support/json.ts';
 
 /** How the server refuses one that is taken. */
 export const ALREADY_ALLOCATED = /already allocated/;
+
+/** A node port that a new Service asks for twice. Only the protocols of one port may share one. */
+export function repeatedNodePort({apiVersion, kind, spec}: JsonObject): string | undefined {
+  if (apiVersion !== 'v1' || kind !== 'Service') return undefined;
+  const uses = [...arrayOf(dig(spec, 'ports')).map(objectOf), {nodePort: dig(spec, 'healthCheckNodePort')}]
+    .filter(({nodePort}) => Number(nodePort))
+    .map(({nodePort, port, protocol}: JsonObject) => [nodePort, port, protocol ?? 'TCP'].map(String));
+  return uses.find(([nodePort, port, protocol], i) =>
+    uses.slice(0, i).some((other) => other[0] === nodePort && (other[1] !== port || other[2] === protocol)),
+  )?.[0];
+}
 
 /** Whether a Service may have an address of this range. Its first is reserved, and with IPv4 its last too. */
 export function isAllocatable(address: string, cidr: string): boolean {

@@ -21,14 +21,16 @@ function expandBlock(shape: Shape, state: State, planned: boolean): JsonObject {
       for (const {api} of member.shape.wire)
         if (value === UNKNOWN || dig(value, api) !== undefined) object[api] = dig(value, api) ?? UNKNOWN;
   }
-  for (const member of shape.wire) if (member.onlyWhen && !applies(member, object)) delete object[member.api];
+  for (const member of shape.wire) if (member.onlyWhen && !applies(shape, member, object)) delete object[member.api];
   return object;
 }
 
-/** Whether the field's siblings allow it. A sibling that is not set is left to the server. */
-export function applies({onlyWhen}: Common, siblings: JsonObject): boolean {
-  const sibling = onlyWhen && siblings[onlyWhen.sibling];
-  return !onlyWhen || typeof sibling !== 'string' || onlyWhen.values.includes(sibling);
+/** Whether the field's siblings allow it. A sibling that is not set counts as what the server fills, if that is known. */
+export function applies({wire}: Shape, {onlyWhen}: Common, siblings: JsonObject): boolean {
+  if (!onlyWhen) return true;
+  const sibling =
+    siblings[onlyWhen.sibling] ?? wire.find(({api}) => api === onlyWhen.sibling)?.serverFills?.(siblings, {});
+  return typeof sibling !== 'string' || onlyWhen.values.includes(sibling);
 }
 
 /** Modules pass "" and 0 to mean unset. */

@@ -21,16 +21,22 @@ const ZEROES = {string: '', number: 0, bool: false};
 export function flatten(shape: Shape, json: JsonObject, earlier?: Earlier, zeroes = false): State {
   if (earlier?.json === json && !earlier.planned) return earlier.state;
   const state: State = {};
-  for (const member of shape.members) state[member.name] = flattenMember(member, json, earlier, zeroes);
+  for (const member of shape.members) state[member.name] = flattenMember(shape, member, json, earlier, zeroes);
   return state;
 }
 
-function flattenMember(member: Member, json: JsonObject, earlier: Earlier | undefined, zeroes: boolean): Value {
+function flattenMember(
+  shape: Shape,
+  member: Member,
+  json: JsonObject,
+  earlier: Earlier | undefined,
+  zeroes: boolean,
+): Value {
   const before = earlier?.state[member.name] ?? null;
   if (member.local) return before === UNKNOWN ? null : before;
   const wraps = isNested(member) && member.wrapper;
   const value = wraps ? json : json[member.api];
-  if (value == null && !applies(member, json)) {
+  if (value == null && !applies(shape, member, json)) {
     if (earlier && isNested(member) && before !== UNKNOWN)
       return earlier.json[member.api] ? [] : withoutUnknown(before);
     if (earlier && !hasUnknown(before)) return before;

@@ -13,7 +13,7 @@ export const secretReference = (doc: string) =>
     doc,
     shape<V1SecretReference>({
       name: string("The Secret's name."),
-      namespace: string("The Secret's namespace.").serverDefault(),
+      namespace: string("The Secret's namespace.").legacyComputed(),
     }),
   );
 

@@ -8,6 +8,9 @@ const REFUSED_ADDRESS = /failed to allocate IP ([\da-f.:]+): /i;
 
 /** The part of a dry run's refusal that may not hold for the write, if there is one. */
 export async function doubtfulAllocation(error: unknown, session: Session): Promise<StatusCause | undefined> {
+  // The server reports this one as its own fault, and names no field.
+  if (hasStatus(error, 500) && /HealthCheck/i.test(error.message) && ALREADY_ALLOCATED.test(error.message))
+    return {field: 'spec.healthCheckNodePort', message: error.message};
   for (const cause of hasStatus(error, 422) ? error.causes : []) {
     if (ALREADY_ALLOCATED.test(cause.message)) return cause;
     // A dry run looks in only one of the cluster's ranges, which it picks at random.

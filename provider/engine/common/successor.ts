@@ -4,8 +4,10 @@ import {builtInKind} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {follow, overlapsAny, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
 import {describeRef, refIn, type NamedRef} from '../../objects/reference.ts';
+import {repeatedNodePort} from '../../objects/service-addresses.ts';
 import type {WithStandIns} from '../../objects/unknowns.ts';
 import {objectOf, type Json, type JsonObject} from '../../support/json.ts';
+import type {Path} from '../../terraform/value.ts';
 import {doubtfulAllocation} from './allocations.ts';
 import {createStrictly} from './post.ts';
 import {dryRun, refusalsIn} from './dry-run.ts';
@@ -25,6 +27,15 @@ export async function trySuccessor(successor: Successor, predecessor: NamedRef, 
   let stored: KubeObject | undefined;
   // A refusal might be owed to the gap where an unknown value belongs.
   if (!complete) return;
+  const refuse = (detail: string, path?: Path) =>
+    session.diagnostics.error(
+      `The cluster would refuse the replacement of ${describeRef(predecessor)}`,
+      `${detail}\n\nThis change takes a new object, and the new one is not valid. The old one is untouched.`,
+      path,
+    );
+  // The server words this as it does for the old object's own node port.
+  const repeated = unknownPaths.length ? undefined : repeatedNodePort(object);
+  if (repeated) return refuse(`It asks for the node port ${repeated} twice.`);
   const result = await dryRun('create', refIn(object), {...session, onWarning: undefined}, async (short) => {
     stored = await createAsDryRun(object, predecessor, short);
     if (!checkStored || stored) return;
@@ -36,14 +47,8 @@ export async function trySuccessor(successor: Successor, predecessor: NamedRef, 
     result.outcome === 'unanswered' && result.error instanceof KindNotServedError && builtInKind(object);
   if (stored) checkStored?.(stored);
   if (result.outcome === 'accepted' || (result.outcome === 'unanswered' && !isMisspelled)) return;
-  for (const {detail, path} of refusalsIn(result.error, context)) {
-    if (overlapsAny(path ?? [], unknownPaths)) continue;
-    session.diagnostics.error(
-      `The cluster would refuse the replacement of ${describeRef(predecessor)}`,
-      `${detail}\n\nThis change takes a new object, and the new one is not valid. The old one is untouched.`,
-      path,
-    );
-  }
+  for (const {detail, path} of refusalsIn(result.error, context))
+    if (!overlapsAny(path ?? [], unknownPaths)) refuse(detail, path);
 }
 
 /**

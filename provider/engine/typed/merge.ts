@@ -25,7 +25,7 @@ export function merge(shape: Shape, base: JsonObject, next: JsonObject, live: Js
     for (const arm of shape.union) if (next[arm] === undefined) delete merged[arm];
   }
   for (const member of shape.wire) {
-    if (member.onlyWhen && changed.includes(member.onlyWhen.sibling) && !applies(member, merged))
+    if (member.onlyWhen && changed.includes(member.onlyWhen.sibling) && !applies(shape, member, merged))
       delete merged[member.api];
   }
   return merged;

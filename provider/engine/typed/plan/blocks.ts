@@ -72,7 +72,8 @@ function settleDependents(shape: Shape, planned: State, prior: State): void {
     if (!member.onlyWhen) continue;
     const sibling = shape.members.find(({api}) => api === member.onlyWhen?.sibling);
     if (!sibling) continue;
-    const applying = (state: State) => applies(member, {[sibling.api]: expandField(sibling, state[sibling.name])});
+    const applying = (state: State) =>
+      applies(shape, member, {[sibling.api]: expandField(sibling, state[sibling.name])});
     if (planned[sibling.name] === UNKNOWN) planned[member.name] = UNKNOWN;
     else if (applying(planned)) continue;
     else if (!applying(prior)) planned[member.name] = prior[member.name];

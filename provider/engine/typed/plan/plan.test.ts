@@ -593,6 +593,8 @@ const deadline = (seconds) => pod({spec: {active_deadline_seconds: seconds}});
 const otherSelector = {spec: {selector: {match_labels: {app: 'other'}}}, template: {labels: {app: 'other'}}};
 const newImage = {container: {image: 'app:2'}};
 const balancer = (name) => service({spec: {type: 'LoadBalancer', load_balancer_class: name}});
+const withSecret = (secret_ref) =>
+  volume({spec: {persistent_volume_source: {iscsi: {target_portal: 'disks:3260', iqn: 'iqn.a', secret_ref}}}});
 const writeOnly = (revision, more) => secret({data_wo: {a: '1'}, data_wo_revision: revision, ...more});
 
 for (const [title, before, after, replace] of [
@@ -644,6 +646,12 @@ for (const [title, before, after, replace] of [
     volume({spec: {persistent_volume_source: {host_path: {path: '/other'}}}}),
     ['spec.persistent_volume_source.host_path.path'],
   ],
+  [
+    "dropping the namespace of a volume's Secret",
+    withSecret({name: 'chap', namespace: 'storage'}),
+    withSecret({name: 'chap'}),
+    ['spec.persistent_volume_source.iscsi.secret_ref.namespace'],
+  ],
   ["a storage class's parameters", storageClass(), storageClass({parameters: {type: 'ssd'}}), ['parameters']],
 
   ['a label', job(), job({metadata: {labels: {team: 'a'}}}), []],
@@ -682,6 +690,25 @@ test('shrinking a claim below its capacity replaces it', async (t) => {
   it.server.edit('kube-controller-manager', (object) => (object.status = {phase: 'Bound', capacity: {storage: '2Gi'}}));
   it.server.dryRunAnswer = mayOnlyRead;
   t.deepEqual((await it.plan(sized('1Gi'))).replace, ['spec.resources.requests']);
+});
+
+test("a field that its sibling's default rules out is not sent", async (t) => {
+  const it = await Lifecycle.start(t);
+  const perIndex = job({spec: {backoff_limit_per_index: 2}});
+  await it.apply(perIndex);
+  t.is(it.server.object.spec.backoffLimitPerIndex, undefined);
+  t.deepEqual((await it.plan(perIndex)).changes, []);
+});
+
+const checked = (spec) =>
+  service({spec: {type: 'LoadBalancer', external_traffic_policy: 'Local', health_check_node_port: 30003, ...spec}});
+
+test('a successor that asks for a node port twice fails the plan', async (t) => {
+  const it = await Lifecycle.start(t);
+  const port = {port: 80, node_port: 30001};
+  await it.apply(checked({port}));
+  it.server.dryRunAnswer = mayOnlyRead;
+  await t.throwsAsync(it.plan(checked({port, health_check_node_port: 30001})), {message: /node port 30001 twice/});
 });
 
 const limitedJob = (cpu) => job({container: {resources: {limits: {cpu}}}});

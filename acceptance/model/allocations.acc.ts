@@ -1,4 +1,4 @@
-// A second ServiceCIDR changes how every Service gets its address, so this has a server of its own.
+// The successor of a Service with fixed addresses and node ports, which takes a server that nobody else allocates from.
 import test from 'ava';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import {waitFor} from '../../test-cluster/wait.ts';
@@ -31,4 +31,25 @@ test('among several ranges, a Service moves to an address of any, and to no othe
   const {stored} = await terraform.apply(null, await terraform.plan(null, first), first);
   for (let plans = 0; plans < 10; plans++) t.is((await terraform.plan(stored, at('127.96.0.12'))).action, 'replace');
   t.regex((await terraform.plan(stored, at('127.98.0.12'))).error, /not in the valid range/);
+});
+
+test("the old object's health check port hides no refusal of its successor", async (t) => {
+  const {server, stop} = await startServer();
+  t.teardown(stop);
+  const terraform = await Terraform.start('kubernetes_service_v1', server.connection);
+  const spec = {
+    type: 'LoadBalancer',
+    external_traffic_policy: 'Local',
+    health_check_node_port: 30003,
+    port: [{port: 80}],
+  };
+  const at = (cluster_ip) =>
+    blockFromJson(
+      {metadata: [metadata], spec: [{...spec, cluster_ip}], wait_for_load_balancer: false},
+      terraform.block,
+    );
+  const first = at('127.96.0.11');
+  const {stored} = await terraform.apply(null, await terraform.plan(null, first), first);
+  t.is((await terraform.plan(stored, at('127.96.0.12'))).action, 'replace');
+  t.regex((await terraform.plan(stored, at('None'))).error, /would refuse the replacement.*may not be set to 'None'/s);
 });
