@@ -6,6 +6,7 @@ export const toolNames = [
   'kube-controller-manager',
   'kube-scheduler',
   'kubectl',
+  'kustomize',
   'terraform',
   'tofu',
 ] as const;
@@ -60,6 +61,16 @@ export const catalog: Record<ToolName, Tool> = {
   'kube-controller-manager': kubernetesTool('kube-controller-manager', 'kubernetes-server', ['--version']),
   'kube-scheduler': kubernetesTool('kube-scheduler', 'kubernetes-server', ['--version']),
   kubectl: kubernetesTool('kubectl', 'kubernetes-client', ['version', '--client']),
+  kustomize: {
+    condaPackage: 'kustomize',
+    versionArguments: ['version'],
+    defaultVersion: () => '5',
+    release(version) {
+      const patch = exact(version, {'5': '5.8.1', '5.8': '5.8.1'});
+      const folder = `https://github.com/kubernetes-sigs/kustomize/releases/download/kustomize/v${patch}`;
+      return {url: `${folder}/kustomize_v${patch}_${PLATFORM}.tar.gz`, checksumsUrl: `${folder}/checksums.txt`};
+    },
+  },
   terraform: {
     condaPackage: 'terraform',
     versionArguments: ['version'],
