@@ -24,7 +24,7 @@ test.serial('the demo applies its example, shows the pods, and plans no changes'
   const {code, stdout, stderr} = await demo();
   t.is(code, 0, stderr);
   t.regex(stdout, /queue-\w+.*Running.*Completed/);
-  t.regex(stdout, /No changes/);
+  t.regex(stdout, /No changes[^]*mailer:1.*mailer:2/);
 });
 
 test.serial('an interrupt stops all that the demo started', async (t) => {

@@ -29,7 +29,8 @@ const [cli, cluster] = await Promise.all([
   startCluster({nodes: 3, onProgress: console.log}),
   buildMirror(mirror),
 ]);
-cpSync(join(ROOT, 'examples/hcl/demo/main.tf'), join(directory, 'main.tf'));
+for (const name of ['main.tf', 'releases'])
+  cpSync(join(ROOT, 'examples/hcl/demo', name), join(directory, name), {recursive: true});
 writeFileSync(join(directory, 'cli.tfrc'), mirrorSettings(mirror));
 const env = {
   ...cleanEnvironment(),
@@ -61,6 +62,8 @@ console.table(
 );
 
 await terraform(['plan', '-detailed-exitcode']);
+heading("The bundle's next release: the plan has the values that change, and no others");
+await terraform(['plan', '-var=release=v2']);
 await terraform(['destroy', '-auto-approve'], 'ignore');
 await cluster.stop();
 console.log('Destroyed, and the cluster is stopped.');

@@ -1,5 +1,6 @@
 // Runs many sequences at once, and reports each distinct finding in its shortest form.
 import {builtInKinds} from './built-in-kinds.ts';
+import {bundle} from './bundle/subject.ts';
 import {customObject} from './custom/subject.ts';
 import type {Finding} from './finding.ts';
 import {fieldText} from './json-paths.ts';
@@ -31,7 +32,7 @@ export interface Search {
 export async function servedSubjects(server: Server): Promise<AnySubject[]> {
   const all = await builtInKinds();
   const served = await Promise.all(all.map(({api}) => server.serves(api)));
-  return [...all.filter((_, i) => served[i]), customObject, ...partialResources];
+  return [...all.filter((_, i) => served[i]), customObject, bundle, ...partialResources];
 }
 
 const sequenceOf = (server: Server, subject: AnySubject, worker: number, tally?: Tally) =>

@@ -1,7 +1,8 @@
 // Reads all the inputs of a bundle into one list of manifests.
 import {resolve} from 'node:path';
+import {throwAll} from '../../provider/engine/bundle/messages.ts';
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
-import {identityIsKnown, throwAll, wantedObjects, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {identityIsKnown, wantedObjects, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {manifestsIn, unpacked, type PlacedManifest} from '../../provider/objects/manifests.ts';
 import {textAt} from '../../provider/schema/state.ts';
@@ -22,10 +23,11 @@ export interface Input {
 const knownTexts = (value: Value | undefined) =>
   (Array.isArray(value) ? [...value.entries()] : []).filter((it): it is [number, string] => typeof it[1] === 'string');
 
-const isKustomization = ({manifest}: PlacedManifest) =>
-  /^kustomize\.config\.k8s\.io\//.test(String(manifest.apiVersion));
+const KUSTOMIZATION = /^apiVersion: *["']?kustomize\.config\.k8s\.io\//m;
 
 function parse(text: string, source: string): PlacedManifest[] {
+  if (KUSTOMIZATION.test(text) || /(^|\/)kustomization\.ya?ml$/.test(source))
+    throw new Error(`${source} is a kustomization. Name its folder in the argument kustomize instead.`);
   let found: PlacedManifest[];
   try {
     found = manifestsIn(text);
@@ -34,8 +36,6 @@ function parse(text: string, source: string): PlacedManifest[] {
     const located = message.replace(/^(Invalid \w+) in /, (_, start) => `${start} in ${source}, `);
     throw new Error(`${located === message ? `${source}: ${message}` : located}.`, {cause: error});
   }
-  if (found.some(isKustomization))
-    throw new Error(`${source} is a kustomization. Name its folder in the argument kustomize instead.`);
   return found.map(({manifest, place}) => ({manifest, place: () => `${source}, ${place()}`}));
 }
 

@@ -181,7 +181,7 @@ const ANSWERED_EARLY = [
   'Some manifests were reported as created while they still waited',
   "Manifests that waited for a namespace or a kind held all of Terraform's slots, so some were finished in the background. " +
     'A resource of another provider that depends on them may have started too soon. Put Namespaces and CRDs in a resource ' +
-    'that the others depend on or, in a release that has it, use kubernetes_bundle.',
+    'that the others depend on, or use kubernetes_bundle.',
 ] as const;
 
 const UNMADE_NOTE =

@@ -15,6 +15,12 @@ variable "namespace" {
   default     = "demo"
 }
 
+variable "release" {
+  description = "The file in releases/ that the bundle installs."
+  type        = string
+  default     = "v1"
+}
+
 provider "kubernetes" {
   config_path = var.kubeconfig
 }
@@ -95,6 +101,12 @@ resource "kubernetes_service_v1" "web" {
       target_port = 8080
     }
   }
+}
+
+resource "kubernetes_bundle" "mailer" {
+  name      = "mailer"
+  namespace = kubernetes_namespace_v1.demo.metadata[0].name
+  files     = ["${path.module}/releases/${var.release}.yaml"]
 }
 
 output "address" {

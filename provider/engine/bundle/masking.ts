@@ -5,7 +5,7 @@ import {LAST_APPLIED} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {follow, withValue, type FieldPath} from '../../objects/path.ts';
 import {secretValues} from '../../objects/sensitive.ts';
-import {isObject, isScalar, own, type Json, type JsonObject} from '../../support/json.ts';
+import {isObject, isScalar, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {redact} from '../../support/redact.ts';
 import {counterpart} from '../apply/body.ts';
 import type {Hiding} from './options.ts';
@@ -154,14 +154,14 @@ export class Masking {
    */
   maskEdit(edited: KubeObject, plain: KubeObject, masked: KubeObject): KubeObject {
     const visit = (is: Json | undefined, was: Json | undefined, shown: Json | undefined): Json | undefined => {
-      if (is === was) return shown;
+      if (sameJson(is, was)) return shown;
       if (isObject(is) && isObject(was) && isObject(shown))
         return Object.fromEntries(Object.keys(is).map((key) => [key, visit(is[key], own(was, key), own(shown, key))]));
       if (Array.isArray(is) && Array.isArray(was) && Array.isArray(shown) && is.length === was.length) {
         // A hidden item may have changed places with another.
-        const isShuffled = is.filter((item, i) => item !== was[i]).length > 1 && holdsMask(shown);
+        const isShuffled = is.filter((item, i) => !sameJson(item, was[i])).length > 1 && holdsMask(shown);
         return is.map((item, i) =>
-          isShuffled && item !== was[i]
+          isShuffled && !sameJson(item, was[i])
             ? (mapLeaves(item, this.whole) ?? null)
             : (visit(item, was[i], shown[i]) ?? null),
         );

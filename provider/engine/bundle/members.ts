@@ -9,8 +9,8 @@ import {describeRef, refIn} from '../../objects/reference.ts';
 import {sameContent} from '../../objects/spelling.ts';
 import {dig, sameJson, type JsonObject} from '../../support/json.ts';
 import {authoredPart} from '../apply/adopt.ts';
-import {refreshManifest} from '../apply/drift.ts';
-import type {ApplyOptions, ObjectUpdate} from '../apply/options.ts';
+import {recordOfWrite, refreshManifest} from '../apply/drift.ts';
+import type {Applied, ApplyOptions, ObjectUpdate} from '../apply/options.ts';
 import type {ErrorContext} from '../common/failures.ts';
 import type {Masking} from './masking.ts';
 import type {BundleOptions, Owner} from './options.ts';
@@ -87,6 +87,22 @@ export const entriesOfOwner = (live: KubeObject, {manager: ours}: Owner) =>
   managedFieldsOf(live).filter(
     ({manager = '', subresource}) => !subresource && (manager === ours || isProvisional(manager)),
   );
+
+export function writtenMember(
+  wanted: KubeObject,
+  {stored, record}: Pick<Applied, 'stored' | 'record'>,
+  masking: Masking,
+  options: BundleOptions,
+): Member {
+  const manifest = masking.mask(wanted);
+  const member = {manifest, record, keptBy: keepMarkOf(stored)};
+  if (manifest === wanted) return member;
+  // A masked value that the server has respelled cannot be told again, and must not pass for drift.
+  const differences = (object: KubeObject) => recordOfWrite(object, stored, applyOptionsFor(wanted, options)).mutated;
+  const real = differences(wanted);
+  const respelled = differences(masking.unmask(manifest, stored)).filter((hash) => !real.includes(hash));
+  return {...member, record: {...record, mutated: [...record.mutated, ...respelled]}};
+}
 
 /** A member that state does not know, from what its owner's manager has written. */
 export const recoveredMember = (live: KubeObject, masking: Masking, options: BundleOptions): Member => ({

@@ -8,9 +8,8 @@ import {deletesClaims} from '../../objects/storage.ts';
 import {decide, type Decision} from '../../support/decision.ts';
 import type {JsonObject} from '../../support/json.ts';
 import type {Session} from '../common/session.ts';
+import {bulleted} from './messages.ts';
 import type {BundleOptions} from './options.ts';
-
-const MOST_NAMED = 10;
 
 export const isData = (object: JsonObject): boolean =>
   /^(PersistentVolume(Claim)?|Namespace|CustomResourceDefinition)$/.test(builtInKind(object)) || deletesClaims(object);
@@ -64,12 +63,6 @@ export function sortOut<T extends Leaving>(
     }
   }
   return {deleted, left};
-}
-
-/** A list for a message, of which only the first few are named. */
-export function bulleted<T>(items: readonly T[], line: (item: T) => string): string {
-  const more = items.length > MOST_NAMED ? [`  and ${items.length - MOST_NAMED} more`] : [];
-  return [...items.slice(0, MOST_NAMED).map((item) => `  ${line(item)}`), ...more].join('\n');
 }
 
 export function warnOfLeftBehind(left: {item: Leaving; why: string}[], {owner}: BundleOptions, session: Session): void {

@@ -1,9 +1,9 @@
 // Brings a set's record up to date with the cluster, so that drift shows as a change of the input would.
-import {namedBy, subtract} from '../../objects/field-set.ts';
 import {keepMarkOf} from '../../objects/keep.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef} from '../../objects/reference.ts';
-import {isEmptyObject, sameJson, type Json} from '../../support/json.ts';
+import {includes} from '../../objects/spelling.ts';
+import {sameJson, type Json} from '../../support/json.ts';
 import {refreshManifest} from '../apply/drift.ts';
 import type {Session} from '../common/session.ts';
 import {Masking} from './masking.ts';
@@ -67,14 +67,17 @@ export function withRecovered(record: BundleRecord, found: KubeObject[], options
   const members = new Map(record.members);
   const uids = new Map([...members].map(([key, member]) => [member.record.uid, key]));
   for (const live of found) {
-    const entries = entriesOfOwner(live, options.owner);
     // Controllers copy labels, as from a Service to its endpoints.
-    if (!entries.length || live.metadata.deletionTimestamp) continue;
+    if (!entriesOfOwner(live, options.owner).length || live.metadata.deletionTimestamp) continue;
     const key = uids.get(live.metadata.uid) ?? keyOf(live, options.namespace);
-    const known = members.get(key);
-    const plain = known && masking.unmask(known.manifest, live);
-    const hasMore = entries.some(({fieldsV1 = {}}) => !isEmptyObject(subtract(fieldsV1, namedBy(fieldsV1, plain))));
-    if (!known || hasMore) members.set(key, recoveredMember(live, masking, options));
+    const [known, member] = [members.get(key), recoveredMember(live, masking, options)];
+    if (known) {
+      const [plain, written] = [masking.unmask(known.manifest, live), masking.unmask(member.manifest, live)];
+      if (includes(plain, written)) continue;
+      // That apply may have had sensitive values of which state knows nothing.
+      member.manifest = masking.maskEdit(written, plain, known.manifest);
+    }
+    members.set(key, member);
   }
   return {...record, members};
 }

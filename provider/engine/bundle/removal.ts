@@ -13,7 +13,7 @@ import type {BundleOptions} from './options.ts';
 import {sortOut, warnOfLeftBehind} from './pruning.ts';
 import {readObjects, type Found} from './reads.ts';
 import {identityOf, type BundleRecord, type Member} from './record.ts';
-import {throwAll} from './wanted.ts';
+import {throwAll} from './messages.ts';
 import {waitUntilAllGone} from './waits.ts';
 
 interface Removal extends Found {

@@ -9,7 +9,7 @@ import {explainRefusal} from '../apply/refusals.ts';
 import type {ErrorContext} from '../common/failures.ts';
 import type {Session} from '../common/session.ts';
 import {Timeout} from '../common/time-limit.ts';
-import {throwAll} from './wanted.ts';
+import {throwAll} from './messages.ts';
 
 export interface StagedWrite {
   object: KubeObject;

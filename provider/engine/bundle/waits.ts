@@ -14,7 +14,7 @@ import type {Session} from '../common/session.ts';
 import {Timeout} from '../common/time-limit.ts';
 import {completedUnseen} from '../common/wait.ts';
 import type {Owner} from './options.ts';
-import {bulleted} from './pruning.ts';
+import {bulleted} from './messages.ts';
 import {groupBy, idOf, selectorOf, type Found} from './reads.ts';
 
 const STORAGE_CLASSES = clusterWide('storage.k8s.io/v1', 'StorageClass', 'storageclasses');

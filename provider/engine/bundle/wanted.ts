@@ -7,6 +7,7 @@ import type {KubeObject} from '../../objects/object.ts';
 import {API_VERSION, describeRef, refIn} from '../../objects/reference.ts';
 import {dig, isObject, isScalar, objectOf, textIn, UNKNOWN, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
+import {MOST_NAMED, throwAll} from './messages.ts';
 import type {BundleOptions} from './options.ts';
 
 export interface Wanted {
@@ -17,16 +18,6 @@ export interface Wanted {
 }
 
 export type WantedObjects = ReadonlyMap<string, Wanted>;
-
-const MOST_REPORTED = 10;
-
-/** Throws the first few, if there are any. */
-export function throwAll(problems: readonly unknown[]): void {
-  if (!problems.length) return;
-  const more = problems.length - MOST_REPORTED;
-  const rest = more > 0 ? [new Problem(`${more} more errors`, `Only the first ${MOST_REPORTED} are shown.`)] : [];
-  throw new AggregateError([...problems.slice(0, MOST_REPORTED), ...rest]);
-}
 
 /**
  * Such as `Deployment/web` or `Queue.example.com/other/mail`. The default namespace is left out, since a plan may not
@@ -97,6 +88,6 @@ export function wantedObjects(manifests: readonly PlacedManifest[], options: Bun
     for (const {item, fault} of applyOrder([...wanted.values()], ({object}) => object).faults)
       problems.push(() => new Problem(`Invalid manifest in ${item.place()}`, `Its annotation ${DEPENDS_ON} ${fault}.`));
   // Working out a place reads the text again, so only those that are shown are made.
-  throwAll(problems.map((problem, i) => (i < MOST_REPORTED ? problem() : undefined)));
+  throwAll(problems.map((problem, i) => (i < MOST_NAMED ? problem() : undefined)));
   return wanted;
 }

@@ -1,0 +1,88 @@
+// What an apply has to do for each object of a set, given what the cluster has under its name.
+import {builtInKind} from '../../objects/built-in.ts';
+import {isControlPlane, managedFieldsOf} from '../../objects/managers.ts';
+import type {KubeObject} from '../../objects/object.ts';
+import {describeRef} from '../../objects/reference.ts';
+import {holdsData} from '../../objects/storage.ts';
+import {own, UNKNOWN} from '../../support/json.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
+import type {Session} from '../common/session.ts';
+import type {Masking} from './masking.ts';
+import {adoptedMember, editOf, entriesOfOwner, expiresByItself, isStillOurs, recoveredMember} from './members.ts';
+import {bulleted} from './messages.ts';
+import type {BundleOptions, Owner} from './options.ts';
+import type {Found} from './reads.ts';
+import type {BundleRecord, Member} from './record.ts';
+import {replacementCause} from './replacement.ts';
+import {UID, type ShownObject, type ShownObjects} from './shown.ts';
+import type {Wanted} from './wanted.ts';
+
+export interface Step {
+  wanted: Wanted;
+  /** The object as it was last seen. */
+  found?: Found;
+  /** What the write starts from, if that is an object that exists. */
+  member?: Member;
+  action: 'none' | 'create' | 'update' | 'replace' | 'refuse';
+}
+
+export interface StepBasis {
+  record: BundleRecord;
+  /** What the plan showed, which says what may be replaced. */
+  planned: ShownObjects;
+  masking: Masking;
+  options: BundleOptions;
+}
+
+/** A controller makes one in every namespace, so nobody else can be meant. */
+const isUntouchedDefaultAccount = (live: KubeObject) =>
+  builtInKind(live) === 'ServiceAccount' &&
+  live.metadata.name === 'default' &&
+  managedFieldsOf(live).every(({manager = ''}) => isControlPlane(manager));
+
+export async function stepFor(
+  wanted: Wanted,
+  found: Found | undefined,
+  {record, planned, masking, options}: StepBasis,
+  session: Session,
+): Promise<Step> {
+  const known = record.members.get(wanted.key);
+  if (!found) {
+    const hasExpired = known && !known.failed && expiresByItself(known.manifest);
+    const staysGone = hasExpired && !editOf(known, wanted.object, masking, options).changes;
+    return {wanted, member: known, action: staysGone ? 'none' : 'create'};
+  }
+  const {live} = found;
+  const isMember = known && isStillOurs(known, live, options.owner);
+  // Its deletion only has to be waited for.
+  if (!isMember && live.metadata.deletionTimestamp) return {wanted, found, action: 'replace'};
+  const isMarked = options.owner.whose(live) === 'ours';
+  if (!isMember && !(isMarked && entriesOfOwner(live, options.owner).length)) {
+    const mayBeTaken = options.adopt || isMarked || isUntouchedDefaultAccount(live);
+    const member = adoptedMember(live, wanted.object, masking, options);
+    return {wanted, found, member, action: mayBeTaken ? 'update' : 'refuse'};
+  }
+
+  const member = isMember ? known : recoveredMember(live, masking, options);
+  const edit = editOf(member, wanted.object, masking, options, live);
+  const shown = own(planned, masking.maskKey(wanted.key));
+  // The plan of a create could not know what an unfinished one has made. What may hold data is never replaced unseen.
+  const isReplaced =
+    shown === UNKNOWN
+      ? !holdsData(found.ref.api) && (await replacementCause({member, wanted, edit}, masking, options, session))
+      : (shown as ShownObject | undefined)?.[UID] === UNKNOWN;
+  return {wanted, found, member, action: isReplaced ? 'replace' : edit.changes ? 'update' : 'none'};
+}
+
+/** Throws if any of the objects exists and is not ours to take. */
+export function refuseExisting(steps: readonly Step[], owner: Owner): void {
+  const taken = steps.flatMap(({action, found}) => (action === 'refuse' && found ? [found] : []));
+  const [first, second] = taken;
+  if (!first) return;
+  const line = ({ref, live}: Found) =>
+    describeRef(ref) + (owner.whose(live) === 'another' ? ', which is part of another set' : '');
+  throw new Problem(
+    second ? `${taken.length} objects already exist` : `${describeRef(first.ref)} already exists`,
+    `Not part of ${owner.title}, and left untouched:\n\n${bulleted(taken, line)}\n\n${owner.adoptionAdvice}`,
+  );
+}
