@@ -1,5 +1,6 @@
 // `make bench`: prints Markdown tables. docs/guides/performance.md has the method.
 import {parseArgs} from 'node:util';
+import {compareBundles, measureBundleScale} from './bundles.ts';
 import {compare} from './compare.ts';
 import {measureGrowth} from './growth.ts';
 import {startRig, type Contender} from './rig.ts';
@@ -7,7 +8,7 @@ import {measureScale} from './scale.ts';
 import {measureWaits} from './waits.ts';
 import {workloads} from './workloads.ts';
 
-const PARTS = [...Object.keys(workloads), 'waits', 'scale', 'growth'];
+const PARTS = [...Object.keys(workloads), 'bundles', 'bundle-scale', 'waits', 'scale', 'growth'];
 const CONTENDERS: Contender[] = ['incumbent', 'bowline', 'floor'];
 
 const {values, positionals} = parseArgs({
@@ -24,6 +25,8 @@ if (parts.some((part) => !PARTS.includes(part)) || !contenders.length || !(Numbe
 const rig = await startRig();
 try {
   if (parts.some((part) => part in workloads)) await compare(rig, parts, contenders, Number(values.rounds));
+  if (parts.includes('bundles')) await compareBundles(rig, Number(values.rounds));
+  if (parts.includes('bundle-scale')) await measureBundleScale(rig);
   if (parts.includes('waits')) await measureWaits(rig, contenders);
   if (parts.includes('scale')) await measureScale(rig);
   if (parts.includes('growth')) await measureGrowth(rig);

@@ -8,7 +8,7 @@ import {dig, type JsonObject} from '../../provider/support/json.ts';
 import {ADDRESS} from '../../provider/support/release.ts';
 import {buildMirror} from '../../scripts/build/package.ts';
 import {startCluster} from '../../test-cluster/index.ts';
-import {resolveProvider} from '../../test-cluster/tools/index.ts';
+import {resolveProvider, type ProviderName} from '../../test-cluster/tools/provider.ts';
 import {cleanEnvironment, mirrorSettings, resolveCli, run} from '../harness/cli.ts';
 import {Kube} from '../harness/kube.ts';
 import {startRelay} from './relay.ts';
@@ -16,7 +16,13 @@ import {followPlugins, type Usage} from './usage.ts';
 
 const ROUND_TRIP_MS = 30;
 
-export type Contender = 'incumbent' | 'bowline' | 'floor';
+export type Contender = 'incumbent' | 'bowline' | 'floor' | 'kubectl';
+
+/** The providers that Bowline is measured against: each one's name and release. */
+const PEERS: Partial<Record<Contender, [ProviderName, string]>> = {
+  incumbent: ['kubernetes', '3.1.0'],
+  kubectl: ['kubectl', '2.1.3'],
+};
 
 export interface Measurement extends Usage {
   seconds: number;
@@ -30,10 +36,9 @@ export type Project = Awaited<ReturnType<Rig['project']>>;
 export async function startRig() {
   const scratch = mkdtempSync(join(tmpdir(), 'bowline-bench-'));
   process.on('exit', () => rmSync(scratch, {recursive: true, force: true}));
-  const [cli, cluster, incumbent] = await Promise.all([
+  const [cli, cluster] = await Promise.all([
     resolveCli(process.env.TF),
     startCluster({nodes: 2}),
-    resolveProvider('kubernetes', '3.1.0'),
     buildMirror(join(scratch, 'bowline')),
     buildMirror(join(scratch, 'floor'), 'acceptance/bench/floor.ts'),
   ]);
@@ -58,29 +63,25 @@ export async function startRig() {
   }
 
   let projects = 0;
-  async function project(contender: Contender, config: string) {
+  async function project(contender: Contender, config: string, files: Record<string, string> = {}) {
     const namespace = `bench-${projects++}`;
     const cwd = join(scratch, namespace);
     mkdirSync(cwd);
     await kube.create({apiVersion: 'v1', kind: 'Namespace', metadata: {name: namespace}});
-    const source = contender === 'incumbent' ? 'registry.terraform.io/hashicorp/kubernetes' : ADDRESS;
+    const peer = PEERS[contender];
+    const [name, source] = peer ? [peer[0], `registry.terraform.io/hashicorp/${peer[0]}`] : ['kubernetes', ADDRESS];
+    const connection = {host: `https://127.0.0.1:${relay.port}`, token, cluster_ca_certificate: ca};
+    const further = name === 'kubectl' ? {load_config_file: false} : {ignore_annotations: ['^cloud.google.com/']};
     const settings = {
-      terraform: {required_providers: {kubernetes: {source}}},
+      terraform: {required_providers: {[name]: {source}}},
       variable: {namespace: {default: namespace}},
-      provider: {
-        kubernetes: {
-          host: `https://127.0.0.1:${relay.port}`,
-          token,
-          cluster_ca_certificate: ca,
-          ignore_annotations: ['^cloud.google.com/'],
-        },
-      },
+      provider: {[name]: {...connection, ...further}},
     };
     writeFileSync(join(cwd, 'settings.tf.json'), JSON.stringify(settings));
-    writeFileSync(join(cwd, 'main.tf'), config);
+    for (const [file, text] of Object.entries({...files, 'main.tf': config})) writeFileSync(join(cwd, file), text);
     writeFileSync(
       join(cwd, 'cli.tfrc'),
-      mirrorSettings(contender === 'incumbent' ? incumbent : join(scratch, contender)),
+      mirrorSettings(peer ? await resolveProvider(...peer) : join(scratch, contender)),
     );
     const env = {...cleanEnvironment(), TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc')};
 

@@ -44,7 +44,7 @@ export const deployments = (count: number, waits = false) =>
     }`,
   );
 
-const customResources = (count: number) =>
+export const customResources = (count: number) =>
   many(
     'manifest',
     count,

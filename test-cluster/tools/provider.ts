@@ -6,7 +6,8 @@ import {hashicorpRelease} from './catalog.ts';
 import {isExecutable} from './executables.ts';
 import {checkedVersion, install, type InstallOptions} from './install.ts';
 
-export type ProviderName = 'kubernetes' | 'google';
+/** `kubectl` is alekc's, which only conda-forge offers under this name. */
+export type ProviderName = 'kubernetes' | 'kubectl' | 'google';
 
 /** A filesystem mirror that offers one release of a HashiCorp provider to both Terraform and OpenTofu. */
 export async function resolveProvider(
