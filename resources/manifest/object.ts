@@ -73,17 +73,20 @@ export function readObject(live: JsonObject, state: State, manifest: JsonObject,
 
 /** The object as state has it, without the nulls that stand for unset fields. */
 export function lastSeenObject(state: State): JsonObject {
-  // Outside lists, an object of nothing but nulls is an unset one too.
-  const withoutNulls = (json: Json, inList: boolean): Json => {
-    if (Array.isArray(json)) return json.map((item) => withoutNulls(item, true));
+  // Outside lists, an object of nothing but nulls is an unset one too, unless the manifest has it.
+  const withoutNulls = (json: Json, written: Json | undefined, inList: boolean): Json => {
+    if (Array.isArray(json)) return json.map((item) => withoutNulls(item, undefined, true));
     if (!isObject(json)) return json;
-    const isSet = (item: Json | undefined) =>
-      item != null && (inList || !isObject(item) || isEmptyObject(item) || !isAllNull(item));
+    const isSet = (item: Json, key: string) =>
+      item !== null &&
+      (inList || !isObject(item) || isEmptyObject(item) || !isAllNull(item) || isObject(dig(written, key)));
     return Object.fromEntries(
-      Object.entries(json).flatMap(([key, item = null]) => (isSet(item) ? [[key, withoutNulls(item, inList)]] : [])),
+      Object.entries(json).flatMap(([key, item = null]) =>
+        isSet(item, key) ? [[key, withoutNulls(item, dig(written, key), inList)]] : [],
+      ),
     );
   };
-  return objectOf(withoutNulls(toJson(state.object ?? state.manifest), false));
+  return objectOf(withoutNulls(toJson(state.object ?? state.manifest), toJson(state.manifest), false));
 }
 
 /** Only the identity is known before a create: the server may respell or change anything else. */

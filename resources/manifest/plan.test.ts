@@ -105,6 +105,13 @@ test('only another identity replaces a custom object', async (t) => {
   t.deepEqual(await replaced(stored(queue({metadata: {name: 'a'}})), queue()), []);
 });
 
+test('dropping an empty object that cannot change replaces, although object shows it as nulls', async (t) => {
+  const claim = (spec) => thing('PersistentVolumeClaim', {spec: {accessModes: ['ReadWriteOnce'], ...spec}});
+  const shown = claim({selector: {matchLabels: null, matchExpressions: null}});
+  t.deepEqual(await replaced(stored(claim({selector: {}}), shown), claim()), ['manifest.spec.selector']);
+  t.deepEqual(await replaced(stored(claim(), shown), claim({selector: {}})), ['manifest.spec.selector']);
+});
+
 test('an immutable field replaces when it changes, and not when it is respelled or left to the server', async (t) => {
   const pod = (container) => thing('Pod', {spec: {containers: [{name: 'a', image: 'a', ...container}]}});
   const cpu = (amount) => ({resources: {limits: {cpu: amount}}});
