@@ -1,6 +1,7 @@
 import type {Registry} from '../provider/config/registry.ts';
 import {typedDataSource} from '../provider/engine/typed/data-source.ts';
 import {typedResource} from '../provider/engine/typed/resource.ts';
+import type {Json} from '../provider/support/json.ts';
 import {credentials} from './credentials/registry.ts';
 import {lookups} from './data-sources/lookups.ts';
 import {otherDataSources} from './data-sources/registry.ts';
@@ -41,6 +42,7 @@ const typed = [...typeNames].map(([name, {supersededBy}]) => {
     supersededBy: supersededBy && PREFIX + supersededBy,
     identityVersion: IDENTITY_VERSION_1.has(name) ? (1 as const) : (0 as const),
     twin,
+    objectOfManifest: async (json: Json) => (await import('./manifest/moved.ts')).objectOfManifest(json),
   };
   return [typeName.type, async () => typedResource(await kindNamed(name), typeName)] as const;
 });
@@ -52,12 +54,17 @@ const typedLookups = Object.entries(lookups).flatMap(([current, {old, ...lookup}
   }),
 );
 
+const ephemeralSecret = async () =>
+  (await import('./credentials/secret.ts')).ephemeralSecret(await kindNamed('secret_v1'));
+
 const parts: Partial<Registry>[] = [
   {resources: Object.fromEntries(typed), dataSources: Object.fromEntries(typedLookups)},
   {resources: {kubernetes_manifest: async () => (await import('./manifest/resource.ts')).manifestResource}},
   {resources: {kubernetes_bundle: async () => (await import('./bundle/resource.ts')).bundleResource}},
   {resources: {kubernetes_patch: async () => (await import('./patch/resource.ts')).patchResource}},
   {dataSources: otherDataSources, functions},
+  {ephemerals: {kubernetes_secret_v1: ephemeralSecret}},
+  {actions: {kubernetes_rollout_restart: async () => (await import('./actions/rollout-restart.ts')).rolloutRestart}},
   partials,
   credentials,
   fleet,
@@ -71,5 +78,6 @@ export const registry: Registry = {
   dataSources: gather('dataSources'),
   fleetDataSources: gather('fleetDataSources'),
   ephemerals: gather('ephemerals'),
+  actions: gather('actions'),
   functions: gather('functions'),
 };

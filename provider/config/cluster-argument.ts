@@ -2,13 +2,13 @@
 import {backgroundCreates} from '../engine/common/background-creates.ts';
 import {ConnectionProblem, withErrorContext} from '../engine/common/failures.ts';
 import {warnOfAnotherObject} from '../engine/common/live.ts';
-import type {ClusterReader, ClusterResource, Session} from '../engine/common/session.ts';
+import type {ClusterAction, ClusterReader, ClusterResource, Session} from '../engine/common/session.ts';
 import {ConfigError} from '../kube/index.ts';
 import type {NamedRef} from '../objects/reference.ts';
 import {textAt, textMapOf} from '../schema/state.ts';
 import {objectOf, type Json} from '../support/json.ts';
 import {Diagnostics, Problem} from '../terraform/diagnostics.ts';
-import type {Call, Change, Reader, Resource, Stored} from '../terraform/provider.ts';
+import type {Action, Call, Change, Reader, Resource, Stored} from '../terraform/provider.ts';
 import type {Schema} from '../terraform/schema.ts';
 import {UNKNOWN, type State, type Value} from '../terraform/value.ts';
 import {titleOf, type Fleet} from './fleet.ts';
@@ -214,13 +214,22 @@ async function holdsSameObject(inner: ClusterResource, fleet: Fleet, prior: Stat
   );
 }
 
+export const actionInCluster = (inner: ClusterAction, fleet: Fleet): Action => ({
+  schema: withArgument(inner.schema),
+  validate: (config, diagnostics) => inner.validate(config, diagnostics),
+  invoke: (config, progress, call) =>
+    inKnownCluster(fleet, clusterOf(config), call, (session) => inner.invoke(config, progress, session)),
+});
+
 export function readerInCluster(inner: ClusterReader, fleet: Fleet): Reader {
   return {
     schema: withArgument(inner.schema),
     validate: (config, diagnostics) => inner.validate(config, diagnostics),
     async read(config, call) {
       const name = clusterOf(config);
-      if (fleet.session(name, call).offline && call.defer()) return config;
+      const {offline} = fleet.session(name, call);
+      if (offline && call.defer()) return config;
+      if (offline && inner.whileUnknown) return inner.whileUnknown(config);
       const state = await inKnownCluster(fleet, name, call, (session) => inner.read(withoutCluster(config), session));
       return {...state, cluster: config.cluster};
     },

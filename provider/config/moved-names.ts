@@ -21,7 +21,7 @@ export async function isInAnotherCluster(
 ): Promise<boolean> {
   const [{liveUid}, uid, confirmed] = [inner, inner.storedUid?.(state), session.clusterState.get(nameConfirmed)];
   if (!uid || !liveUid) return false;
-  confirmed.value ||= fresh !== null && !inner.foundUid?.(fresh);
+  confirmed.value ||= fresh !== null && !inner.foundUid?.(fresh) && !inner.isGone?.(fresh);
   if (confirmed.value) return false;
   const others = [undefined, ...fleet.clusters.keys()].filter(
     (name) => name !== session.cluster && !fleet.outages.has(name ?? ''),

@@ -3,8 +3,8 @@ import {validate} from '../schema/validate.ts';
 import type {Catalogue, Provider, ProviderFunction, Reader} from '../terraform/provider.ts';
 import {providerShape} from './provider-block.ts';
 import {Fleet} from './fleet.ts';
-import {readerInCluster, resourceInCluster} from './cluster-argument.ts';
-import type {ClusterReader, ClusterResource} from '../engine/common/session.ts';
+import {actionInCluster, readerInCluster, resourceInCluster} from './cluster-argument.ts';
+import type {ClusterAction, ClusterReader, ClusterResource} from '../engine/common/session.ts';
 import {lazy} from '../support/lazy.ts';
 
 /** Everything that the provider offers, by type name. */
@@ -14,6 +14,7 @@ export interface Registry {
   /** Data sources that look at the fleet as a whole. */
   fleetDataSources: Catalogue<(fleet: Fleet) => Reader>;
   ephemerals: Catalogue<ClusterReader>;
+  actions: Catalogue<ClusterAction>;
   functions: Catalogue<ProviderFunction>;
 }
 
@@ -34,6 +35,7 @@ export function createProvider(registry: Registry): Provider {
       ...bind(registry.fleetDataSources, (create) => create(fleet)),
     },
     ephemerals: bind(registry.ephemerals, readerInCluster),
+    actions: bind(registry.actions, actionInCluster),
     functions: bind(registry.functions, (inner) => inner),
   };
 }

@@ -28,6 +28,7 @@ export async function describe(provider: Provider): Promise<Description> {
       dataSources: await entries(provider.dataSources, ({schema}) => wire(schema)),
       ephemerals: await entries(provider.ephemerals, ({schema}) => wire(schema)),
       lists: await entries(provider.resources, ({list}) => list && wire(list.schema)),
+      actions: await entries(provider.actions, ({schema}) => ({schema: wire(schema)})),
       functions,
       capabilities: {planDestroy: true, schemaOptional: true, moveState: true, generateConfig: true},
     }),

@@ -83,6 +83,7 @@ export const schemaResponse = message({
   functions: [7, functions],
   ephemerals: [8, entries(schema)],
   lists: [9, entries(schema)],
+  actions: [11, entries(message({schema: [1, schema]}))],
 });
 
 export const functionsResponse = message({functions: [1, functions]});
@@ -174,6 +175,9 @@ export const readDataResponse = message({state: [1, value], diagnostics: [2, dia
 
 export const openRequest = message({type: [1, text], config: [2, value], client: [3, client]});
 export const openResponse = message({diagnostics: [1, diagnostics], state: [3, value], deferred: [5, deferred]});
+
+export const actionRequest = message({type: [1, text], config: [2, value]});
+export const actionEvent = message({progress: [1, message({message: [1, text]})], completed: [2, diagnosticsResponse]});
 
 export const callRequest = message({name: [1, text], arguments: [2, repeated(value)]});
 export const callResponse = message({result: [1, value], error: [2, message({text: [1, text], argument: [2, count]})]});

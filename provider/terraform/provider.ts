@@ -71,6 +71,10 @@ export interface Reader<Context = Call> extends Validated {
   read(config: State, context: Context): Promise<State>;
 }
 
+export interface Action<Context = Call> extends Validated {
+  invoke(config: State, progress: (message: string) => void, context: Context): Promise<void>;
+}
+
 export interface ProviderFunction {
   summary: string;
   description: string;
@@ -89,5 +93,6 @@ export interface Provider {
   readonly resources: Catalogue<Resource>;
   readonly dataSources: Catalogue<Reader>;
   readonly ephemerals: Catalogue<Reader>;
+  readonly actions: Catalogue<Action>;
   readonly functions: Catalogue<ProviderFunction>;
 }

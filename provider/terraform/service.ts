@@ -1,3 +1,4 @@
+import {actionMethods} from './action-methods.ts';
 import {lookUp, stateOf, unary, valueOf, wireState} from './calls.ts';
 import type {Description} from './describe.ts';
 import {Problem} from './diagnostics.ts';
@@ -57,8 +58,10 @@ export function providerService(
     ValidateDataResourceConfig: validator((type) => lookUp(provider.dataSources, type)),
     ValidateEphemeralResourceConfig: validator((type) => lookUp(provider.ephemerals, type)),
     ValidateListResourceConfig: validator(async (type) => (await lookUp(provider.resources, type)).list),
+    ValidateActionConfig: validator((type) => lookUp(provider.actions, type)),
 
     ...resourceMethods(provider, signal),
+    ...actionMethods(provider, signal),
 
     ReadDataSource: unary([wire.readDataRequest, wire.readDataResponse], signal, reading(provider.dataSources)),
     OpenEphemeralResource: unary([wire.openRequest, wire.openResponse], signal, reading(provider.ephemerals)),

@@ -16,6 +16,7 @@ import {
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {workloadState} from '../shared/pod/template.ts';
 import {isJobOrClusterKey, jobSpec} from './job-spec.ts';
+import {jobHooks} from './job.hooks.ts';
 
 const UPDATABLE = [
   'parallelism',
@@ -57,7 +58,7 @@ const spec = amend(
   },
 );
 
-export default resource<V1Job>({
+const job = resource<V1Job>({
   doc: 'A Job: runs pods until enough of them have succeeded.',
   api: namespaced('batch/v1', 'Job', 'jobs'),
   ...workloadState,
@@ -66,8 +67,13 @@ export default resource<V1Job>({
     metadata: within({labels: (field) => field.serverDefault().ignoreEntries(isJobOrClusterKey)})(namespacedMetadata()),
     spec: block('The pods, and when the Job is done.', spec).required(),
   },
-  extra: {waitForCompletion: bool('Waits until the Job is complete, and fails if it fails.').default(true).local()},
+  extra: {
+    waitForCompletion: bool('Waits until the Job is complete, and fails if it fails.').default(true).local(),
+    runOnce: bool('Once the Job has completed, its removal plans nothing, and any change to it runs it anew.').local(),
+  },
   timeouts: {create: 1, update: 1, delete: 1},
   wait: {on: ['create', 'update'], option: 'wait_for_completion'},
   deletesInForeground: true,
 });
+
+export default {...job, ...jobHooks(job.api)};

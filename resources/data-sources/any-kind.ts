@@ -1,22 +1,25 @@
 // kubernetes_resource and kubernetes_resources.
+import {readinessCheck} from '../../provider/engine/apply/waits.ts';
 import {untilCreated} from '../../provider/engine/common/background-creates.ts';
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {servedKind} from '../../provider/engine/common/live.ts';
+import {resolveRef, servedKind} from '../../provider/engine/common/live.ts';
 import {schemaOf} from '../../provider/engine/common/schemas.ts';
 import type {ClusterReader} from '../../provider/engine/common/session.ts';
+import {readTimeouts, readWhenReady} from '../../provider/engine/common/waiting-read.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import type {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {describeRef, refTo} from '../../provider/objects/reference.ts';
-import {block, int, string} from '../../provider/schema/combinators.ts';
+import {block, bool, int, string} from '../../provider/schema/combinators.ts';
 import {nonNegative, pathSegment} from '../../provider/schema/rules.ts';
 import {looseShape, type Shape} from '../../provider/schema/shape.ts';
-import {textAt} from '../../provider/schema/state.ts';
+import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {validate} from '../../provider/schema/validate.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {toDynamic, tupleOf} from '../../provider/terraform/dynamic.ts';
 import type {Dynamic} from '../../provider/terraform/value.ts';
 import {kindArguments, kindNamedIn, requiredText} from '../shared/kind-arguments.ts';
+import {validateConditions, waitBlock, waitOptionsOf} from '../shared/wait.ts';
 
 const namespace = string('The namespace to look in. Defaults to "default"; a cluster-wide kind has none.', pathSegment);
 
@@ -25,7 +28,12 @@ function declaration(doc: string, shape: Shape, result: string, description: str
   const attribute = {type: 'dynamic', optional: true, computed: true, description} as const;
   return {
     schema: {version: 1, block: {...declared, attributes: {...declared.attributes, [result]: attribute}}},
-    validate: (config, diagnostics) => validate(shape, config, diagnostics),
+    validate(config, diagnostics) {
+      validate(shape, config, diagnostics);
+      validateConditions(config, diagnostics);
+      if (config.all_namespaces === true && textAt(config, 'namespace'))
+        diagnostics.error('all_namespaces conflicts with namespace', 'Set one of the two.', ['all_namespaces']);
+    },
   };
 }
 
@@ -40,6 +48,8 @@ export const oneObject: ClusterReader = {
         'Which object to read.',
         looseShape({name: string('The name of the object.', pathSegment).required(), namespace}),
       ).required(),
+      wait: waitBlock('Makes the read wait until the object exists.'),
+      timeouts: readTimeouts,
     }),
     'object',
     'The whole object, with its status. A field that it does not set is null.',
@@ -47,8 +57,14 @@ export const oneObject: ClusterReader = {
   read(config, session) {
     const [named, name] = [kindNamedIn(config), requiredText(config, 'metadata', 'name')];
     return withErrorContext({action: `read ${named.kind} "${name}"`}, async () => {
-      await untilCreated({api: named, name, namespace: textAt(config, 'metadata', 'namespace')}, session);
-      const ref = refTo(await servedKind(named, session), name, textAt(config, 'metadata', 'namespace'));
+      const wanted = {api: named, name, namespace: textAt(config, 'metadata', 'namespace')};
+      if (itemsOf(config.wait).length) {
+        const until = readinessCheck(named, waitOptionsOf(config), {});
+        const {ref, live} = await readWhenReady(wanted, config, until, session);
+        return {...config, object: valueOf(live, await schemaOf(ref.api, session))};
+      }
+      await untilCreated(wanted, session);
+      const ref = await resolveRef(wanted, session);
       const [live, schema] = await Promise.all([session.client.get(ref, session), schemaOf(ref.api, session)]);
       if (!live) throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.', ['metadata']);
       return {...config, object: valueOf(live, schema)};
@@ -62,6 +78,7 @@ export const manyObjects: ClusterReader = {
     looseShape({
       ...kindArguments,
       namespace,
+      allNamespaces: bool('Reads the objects of every namespace.'),
       labelSelector: string('Reads the objects whose labels match, such as "app=web,tier!=cache".'),
       fieldSelector: string('Reads the objects whose fields match, such as "metadata.name=web".'),
       limit: int('The most objects to read. Without it, all of them.', nonNegative),
@@ -76,7 +93,7 @@ export const manyObjects: ClusterReader = {
       await untilCreated({api: named, name: '', namespace: textAt(config, 'namespace')}, session);
       const api = await servedKind(named, session);
       const options = {
-        namespace: refTo(api, '', textAt(config, 'namespace')).namespace,
+        namespace: config.all_namespaces === true ? undefined : refTo(api, '', textAt(config, 'namespace')).namespace,
         labelSelector: textAt(config, 'label_selector'),
         fieldSelector: textAt(config, 'field_selector'),
         pageSize: limit,

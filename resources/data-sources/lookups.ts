@@ -40,7 +40,7 @@ export const lookups: Record<string, Lookup & {old?: string}> = {
   config_map_v1: {old: 'config_map', arguments: ['immutable']},
   endpoint_slice_v1: {},
   endpoints_v1: {arguments: ['subset']},
-  ingress_v1: {old: 'ingress'},
+  ingress_v1: {old: 'ingress', waitsForAddress: true},
   mutating_webhook_configuration_v1: {},
   namespace_v1: {...namespace, old: 'namespace'},
   persistent_volume_claim_v1: {old: 'persistent_volume_claim', arguments: ['spec']},
@@ -52,7 +52,7 @@ export const lookups: Record<string, Lookup & {old?: string}> = {
   },
   secret_v1: {...secret, old: 'secret'},
   service_account_v1: {old: 'service_account'},
-  service_v1: {old: 'service'},
+  service_v1: {old: 'service', waitsForAddress: true},
   storage_class_v1: {
     old: 'storage_class',
     arguments: [

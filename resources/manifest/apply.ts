@@ -27,6 +27,7 @@ import {TIMEOUT_MINUTES} from './arguments.ts';
 import {blockedWritesOf} from './blocked-writes.ts';
 import {completed, shownOf} from './object.ts';
 import {errorContextOf, manifestOf, optionsOf, readinessCheckOf, updateOf} from './state.ts';
+import {statusOf} from './status.ts';
 import {formatTracking, trackingOf, type Tracking} from './tracking.ts';
 
 export async function applyManifest(prior: State | null, planned: State, outer: Session): Promise<State> {
@@ -43,6 +44,7 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
   const stateWith = (object: JsonObject, tracking: Tracking, schema?: KindSchema): State => ({
     ...planned,
     object: completed(asDynamic(planned.object) ?? UNKNOWN_DYNAMIC, shownOf(object, planned, manifest, schema)),
+    status: hasUnknown(planned.status) ? statusOf(object, planned) : planned.status,
     tracking: formatTracking(tracking),
   });
 

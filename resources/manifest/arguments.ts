@@ -49,6 +49,12 @@ export const manifestBlock: Block = {
       computed: true,
       description: 'The object as the cluster has it, without its status and the paths in `sensitive_fields`.',
     },
+    status: {
+      type: 'dynamic',
+      computed: true,
+      description:
+        "The object's status at the end of its last wait, or null without a wait. A refresh leaves it as it is.",
+    },
     ...declared.attributes,
     wait_for: {
       type: ['object', {fields: ['map', 'string']}],

@@ -28,6 +28,7 @@ import {hasUnknown, sameValue, type Path, type State, type Value} from '../../pr
 import {plannedRevision} from './object-plan.ts';
 import {lastSeenObject, plannedAnew, plannedIdentity} from './object.ts';
 import {errorContextOf, hiddenPathsOf, manifestOf, optionsOf, updateOf} from './state.ts';
+import {plannedStatus} from './status.ts';
 import {trackingOf} from './tracking.ts';
 
 const OPTIONS = ['computed_fields', 'sensitive_fields', 'field_manager', 'wait', 'wait_for', 'timeouts'];
@@ -41,6 +42,7 @@ const identityIsKnown = (manifest: JsonObject, config: State) =>
 const plannedWith = (config: State, object: Value): State => ({
   ...config,
   object: config.object ?? object,
+  status: plannedStatus(config),
   tracking: UNKNOWN,
 });
 
@@ -123,7 +125,7 @@ export async function planManifestUpdate(prior: State, config: State, session: S
       state: {
         ...state,
         ...(matchesImport && {manifest: prior.manifest}),
-        ...(keepsTracking && {tracking: prior.tracking}),
+        ...(keepsTracking && {tracking: prior.tracking, status: plannedStatus(config, prior)}),
       },
     };
   }

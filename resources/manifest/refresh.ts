@@ -7,7 +7,8 @@ import {asDynamic, toDynamic, toJson} from '../../provider/terraform/dynamic.ts'
 import type {State} from '../../provider/terraform/value.ts';
 import {readObject} from './object.ts';
 import {manifestOf, optionsOf, readinessCheckOf} from './state.ts';
-import {formatTracking, trackingOf} from './tracking.ts';
+import {refreshedStatus} from './status.ts';
+import {formatTracking, isUnread, trackingOf} from './tracking.ts';
 
 /** A Secret's values are in neither `manifest` nor `object`. */
 export function importedState(live: KubeObject, schema?: KindSchema): State {
@@ -28,16 +29,18 @@ export function refreshedState(state: State, live: KubeObject, schema?: KindSche
   // The incumbent's import leaves no manifest.
   if (!written.kind) return {...state, ...importedState(live)};
   const [tracking, options] = [trackingOf(state), optionsOf(state, written)];
-  const known =
+  const recorded =
     tracking && !tracking.createUnconfirmed
       ? tracking
       : inferRecord(written, live, tracking ? live : toJson(state.object), options);
+  const known = tracking?.moved ? {...recorded, authors: adoptObject(live).record.authors} : recorded;
   const {manifest, record} = refreshManifest(written, live, options, known);
   const unfinished = tracking?.unfinished && readinessCheckOf(state, written)?.(live).ready === false;
   return {
     ...state,
     manifest: manifest === written ? state.manifest : toDynamic(manifest, asDynamic(state.manifest)),
-    object: readObject(live, tracking?.createUnconfirmed ? {...state, object: null} : state, written, schema),
-    tracking: formatTracking({...record, unfinished}),
+    object: readObject(live, isUnread(tracking) ? {...state, object: null} : state, written, schema),
+    status: refreshedStatus(state, live, tracking?.unfinished),
+    tracking: formatTracking({...record, unfinished, moved: false}),
   };
 }

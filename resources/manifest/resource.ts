@@ -36,7 +36,7 @@ import {lastSeenObject} from './object.ts';
 import {planManifestCreate, planManifestUpdate} from './plan.ts';
 import {importedState, refreshedState} from './refresh.ts';
 import {storedRef} from './state.ts';
-import {trackingOf} from './tracking.ts';
+import {isUnread, trackingOf} from './tracking.ts';
 import {validateArguments} from './validation.ts';
 
 const readStored = (state: State, session: Session) =>
@@ -54,6 +54,7 @@ export const manifestResource: ClusterResource = {
   },
   validate: validateArguments,
   upgrade: (_version, json) => blockFromJson(json, manifestBlock),
+  move: async (...source) => (await import('./moved.ts')).movedState(...source),
 
   async read({state}, session) {
     const ref = storedRef(state);
@@ -69,7 +70,7 @@ export const manifestResource: ClusterResource = {
     const fresh = refreshedState(
       state,
       live,
-      trackingOf(state)?.createUnconfirmed ? await schemaIfAny(ref.api, session) : undefined,
+      isUnread(trackingOf(state)) ? await schemaIfAny(ref.api, session) : undefined,
     );
     if (trackingOf(fresh)?.foundUid) warnOfAnotherObject(ref, session);
     else noteRefreshed(ref, () => lastSeenObject(fresh), session);
@@ -105,7 +106,7 @@ export const manifestResource: ClusterResource = {
     return {state: importedState(await fetchExisting('import', ref, session), await schemaIfAny(ref.api, session))};
   },
 
-  generateConfig: (state) => ({...state, object: null, tracking: null}),
+  generateConfig: (state) => ({...state, object: null, status: null, tracking: null}),
 
   list: {
     ...declared('Finds objects of any kind to import as manifests.', listFilters(kindArguments)),

@@ -11,7 +11,13 @@ export interface Tracking extends ApplyRecord {
   createUnconfirmed?: boolean;
   /** That create's nonce. */
   nonce?: string;
+  /** The state is another resource type's, converted, and the object has not been read since. */
+  moved?: boolean;
 }
+
+/** Whether `object` has yet to be read from the cluster. */
+export const isUnread = (tracking: Tracking | undefined): boolean =>
+  Boolean(tracking?.createUnconfirmed || tracking?.moved);
 
 const TRACKING_VERSION = 1;
 
@@ -30,6 +36,7 @@ export function trackingOf(state: State): Tracking | undefined {
     unfinished: fields.has('unfinished'),
     createUnconfirmed: fields.has('unseen'),
     nonce: fields.get('nonce') ?? undefined,
+    moved: fields.has('moved'),
   };
 }
 
@@ -44,5 +51,6 @@ export function formatTracking(tracking: Tracking): string {
   if (unfinished) fields.set('unfinished', '1');
   if (createUnconfirmed) fields.set('unseen', '1');
   if (nonce) fields.set('nonce', nonce);
+  if (tracking.moved) fields.set('moved', '1');
   return fields.toString();
 }

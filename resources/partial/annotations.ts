@@ -1,10 +1,11 @@
 import {map, rules, scalars} from '../../provider/schema/index.ts';
-import {mapEntries, partialResource} from './partial-resource.ts';
+import {importableMaps} from './import.ts';
+import {mapEntries} from './partial-resource.ts';
 import {anyTarget, anyTargetId, namedKind, podTemplatePath} from './target.ts';
 
 const annotations = (doc: string) => map(doc, scalars.plainText, rules.annotationKey);
 
-export default partialResource({
+export default importableMaps({
   doc: 'Some annotations of an object that something else manages, or of its pod template.',
   fields: {
     ...anyTarget,

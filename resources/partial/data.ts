@@ -1,6 +1,7 @@
 import {shortId} from '../../provider/objects/reference.ts';
 import {map, namespaced, rules, scalars, textMapOf} from '../../provider/schema/index.ts';
-import {mapEntries, partialResource, type PartialSpec} from './partial-resource.ts';
+import {importableMaps} from './import.ts';
+import {mapEntries, type PartialSpec} from './partial-resource.ts';
 import {namedKind, namespacedTarget, targetRef} from './target.ts';
 
 const DOC = 'The text to set, by key. All other keys are left alone.';
@@ -10,14 +11,14 @@ const inData: Pick<PartialSpec, 'id' | 'entries'> = {
   entries: (model) => [mapEntries(model, 'data', 'data')],
 };
 
-export const configMapData = partialResource({
+export const configMapData = importableMaps({
   doc: 'Some keys of a ConfigMap that something else manages.',
   fields: {metadata: namespacedTarget, data: map(DOC, scalars.plainText, rules.dataKey).required()},
   kind: () => namespaced('v1', 'ConfigMap', 'configmaps'),
   ...inData,
 });
 
-export const secretData = partialResource({
+export const secretData = importableMaps({
   doc: 'Some keys of a Secret that something else manages.',
   // Marking it sensitive would break outputs that work with the incumbent, and plan an update on the way back.
   fields: {metadata: namespacedTarget, data: map(SECRET_DOC, scalars.encodedText, rules.dataKey).required()},

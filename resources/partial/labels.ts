@@ -1,8 +1,9 @@
 import {labels} from '../../provider/schema/index.ts';
-import {mapEntries, partialResource} from './partial-resource.ts';
+import {importableMaps} from './import.ts';
+import {mapEntries} from './partial-resource.ts';
 import {anyTarget, anyTargetId, namedKind} from './target.ts';
 
-export default partialResource({
+export default importableMaps({
   doc: 'Some labels of an object that something else manages.',
   fields: {...anyTarget, labels: labels('The labels to set. All others are left alone.').required()},
   kind: namedKind,

@@ -2,6 +2,7 @@ import {
   arrayOf,
   blocks,
   clusterWide,
+  dig,
   itemsOf,
   looseShape,
   objectOf,
@@ -12,8 +13,10 @@ import {
   type JsonObject,
   type State,
 } from '../../provider/schema/index.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {refuseRepeats} from '../shared/repeats.ts';
-import {partialResource} from './partial-resource.ts';
+import {findImported, invalidId, withImport} from './import.ts';
+import type {PartialSpec} from './partial-resource.ts';
 import {clusterTarget} from './target.ts';
 
 const taint = looseShape({
@@ -29,6 +32,8 @@ const taint = looseShape({
 
 const keyOf = ({key, effect}: JsonObject | State) => `${key}:${effect}`;
 
+const keyIn = (text: string) => text.replace(/=.*:/, ':');
+
 const id = (state: State) =>
   [
     textAt(state, 'metadata', 'name'),
@@ -38,11 +43,11 @@ const id = (state: State) =>
 /** The incumbent reads all of a node's taints into state. Only its id tells which of them were configured. */
 function withoutForeignTaints(state: State): State {
   const [, ...written] = (textAt(state, 'id') ?? '').split(',');
-  const ours = new Set(written.map((text) => text.replace(/=.*:/, ':')));
+  const ours = new Set(written.map(keyIn));
   return {...state, taint: itemsOf(state.taint).filter((item) => ours.has(keyOf(item)))};
 }
 
-export default partialResource({
+const part: PartialSpec = {
   doc: 'Some taints of a node.',
   fields: {
     metadata: clusterTarget,
@@ -60,4 +65,20 @@ export default partialResource({
       atomic: {noun: 'taint', keyOf, same: (a, b) => (a.value ?? '') === (b.value ?? '')},
     },
   ],
+};
+
+/** A node's taints have no owners of their own, so the id names them. */
+export default withImport(part, async (id, session) => {
+  const [name = '', ...named] = id.split(',');
+  const keys = named.map(keyIn);
+  if (!name || !keys.length || keys.some((key) => !/.:./.test(key)))
+    throw invalidId(id, '"NODE,KEY:EFFECT", with each further taint after another comma');
+  const live = await findImported({api: part.kind({}), name}, session);
+  const present = arrayOf(dig(live, 'spec', 'taints')).map(objectOf);
+  const taints = keys.map((key) => {
+    const found = present.find((item) => keyOf(item) === key);
+    if (found) return {value: '', ...found};
+    throw new Problem(`Cannot import taints of Node "${name}"`, `It has no taint ${key}.`);
+  });
+  return {model: {metadata: {name}, taints}};
 });

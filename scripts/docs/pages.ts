@@ -2,13 +2,20 @@
 import {existsSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {provider} from '../../provider/main.ts';
-import type {Catalogue, ProviderFunction, Reader, Resource} from '../../provider/terraform/provider.ts';
+import type {Catalogue, ProviderFunction, Resource, Validated} from '../../provider/terraform/provider.ts';
 import {kinds} from '../../resources/kinds.ts';
 import {ROOT} from '../build/bundle.ts';
 import {entriesOf, typeName, type Entry} from './entries.ts';
 import {podSpecEntries, schemaSection} from './schema-section.ts';
 
-export const FOLDERS = ['resources', 'data-sources', 'ephemeral-resources', 'list-resources', 'functions'] as const;
+export const FOLDERS = [
+  'resources',
+  'data-sources',
+  'ephemeral-resources',
+  'list-resources',
+  'actions',
+  'functions',
+] as const;
 type Folder = (typeof FOLDERS)[number];
 
 const NOUNS: Record<Folder, string> = {
@@ -16,12 +23,18 @@ const NOUNS: Record<Folder, string> = {
   'data-sources': 'Data Source',
   'ephemeral-resources': 'Ephemeral Resource',
   'list-resources': 'List Resource',
+  actions: 'Action',
   functions: 'Function',
 };
 
 /** For the types that are not imported by namespace and name. */
 const IMPORT_IDS: Record<string, string> = {
   kubernetes_manifest: 'apiVersion=API_VERSION,kind=KIND,namespace=NAMESPACE,name=NAME',
+  kubernetes_labels: 'apiVersion=API_VERSION,kind=KIND,namespace=NAMESPACE,name=NAME,keys=KEY;KEY',
+  kubernetes_annotations: 'apiVersion=API_VERSION,kind=KIND,namespace=NAMESPACE,name=NAME,keys=KEY;KEY',
+  kubernetes_config_map_v1_data: 'NAMESPACE/NAME,keys=KEY;KEY',
+  kubernetes_secret_v1_data: 'NAMESPACE/NAME',
+  kubernetes_node_taint: 'NODE,KEY:EFFECT,KEY:EFFECT',
   kubernetes_env: 'apiVersion=API_VERSION,kind=KIND,namespace=NAMESPACE,name=NAME,container=CONTAINER',
   kubernetes_certificate_signing_request_v1: 'NAME',
 };
@@ -61,7 +74,7 @@ function importSection(type: string, {identity, list}: Resource): string {
   return `## Import\n\n${block}\n\nIn a fleet, start the id with \`cluster=NAME,\`.${many}`;
 }
 
-function typePage(folder: Folder, type: string, {schema: {block}}: Reader | Resource, last?: string): string {
+function typePage(folder: Folder, type: string, {schema: {block}}: Validated, last?: string): string {
   if (block.deprecated) return deprecatedPage(folder, type);
   const hasTwin = folder === 'data-sources' && short(type) in kinds;
   const elsewhere = ({name}: Entry) =>
@@ -119,6 +132,7 @@ export async function referencePages(): Promise<Map<string, string>> {
   await add('data-sources', provider.dataSources, (type, one) => typePage('data-sources', type, one));
   await add('ephemeral-resources', provider.ephemerals, (type, one) => typePage('ephemeral-resources', type, one));
   await add('list-resources', provider.resources, (type, one) => (isCurrent(one) ? listPage(type, one) : undefined));
+  await add('actions', provider.actions, (type, one) => typePage('actions', type, one));
   await add('functions', provider.functions, functionPage);
 
   const guides =

@@ -26,7 +26,7 @@ async function diagnosticsOf(s: Scenario, ...args: string[]) {
 scenario('every example in the reference validates without a warning', {cli: 'terraform'}, async (s) => {
   s.tf.remove('versions.tf');
   cpSync(join(ROOT, 'examples/provider.tf'), s.tf.path('provider.tf'));
-  for (const folder of ['resources', 'data-sources', 'ephemeral-resources', 'functions'])
+  for (const folder of ['resources', 'data-sources', 'ephemeral-resources', 'actions', 'functions'])
     for (const file of readdirSync(join(ROOT, 'examples', folder)))
       cpSync(join(ROOT, 'examples', folder, file), s.tf.path(`${folder}-${file}`));
   for (const page of readdirSync(join(ROOT, 'docs/list-resources'))) {

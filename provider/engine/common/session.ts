@@ -1,7 +1,7 @@
 import type {CallOptions, KubeClient} from '../../kube/index.ts';
 import type {Pattern} from '../../support/go-regexp.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
-import type {Call, Reader, Resource, Stored} from '../../terraform/provider.ts';
+import type {Action, Call, Reader, Resource, Stored} from '../../terraform/provider.ts';
 import type {State} from '../../terraform/value.ts';
 
 /** The provider arguments that decide what a read shows. */
@@ -59,8 +59,15 @@ export interface ClusterResource extends Resource<Session> {
   storedUid?(state: State): string | undefined;
   /** The uid of another object that the last refresh found under the name. */
   foundUid?(stored: Stored): string | undefined;
+  /** Whether the last refresh found no object, and kept the state all the same. */
+  isGone?(stored: Stored): boolean;
   /** The uid of the object of that name in the session's cluster. */
   liveUid?(state: State, session: Session): Promise<string | undefined>;
 }
 
-export type ClusterReader = Reader<Session>;
+export interface ClusterReader extends Reader<Session> {
+  /** An ephemeral resource's answer to a plan that does not know the connection yet. Without it, that is an error. */
+  whileUnknown?(config: State): State;
+}
+
+export type ClusterAction = Action<Session>;

@@ -65,17 +65,13 @@ export async function waitUntilReady(
 /** Whether a Job that is gone had completed. Its time to live may remove it between two looks, which leaves only an event. */
 export async function completedUnseen(last: KubeObject, session: Session): Promise<boolean> {
   if (builtInKind(last) !== 'Job' || dig(last, 'spec', 'ttlSecondsAfterFinished') == null) return false;
-  const {namespace, uid, deletionTimestamp} = last.metadata;
-  const events = session.client.list(EVENTS, {
-    ...session,
-    namespace,
-    fieldSelector: `involvedObject.uid=${uid},reason=Completed`,
-  });
-  return events.next().then(
-    ({done}) => !done,
-    // Without the right to list events, only a deletion that was seen under way is known to be someone's own.
-    () => !deletionTimestamp,
-  );
+  // Without the right to list events, only a deletion that was seen under way is known to be someone's own.
+  return hasCompletedEvent(last.metadata, session).catch(() => !last.metadata.deletionTimestamp);
+}
+
+export async function hasCompletedEvent(job: {namespace?: string; uid?: string}, session: Session): Promise<boolean> {
+  const fieldSelector = `involvedObject.uid=${job.uid},reason=Completed`;
+  return !(await session.client.list(EVENTS, {...session, namespace: job.namespace, fieldSelector}).next()).done;
 }
 
 /** Deletes an object, if it is still the same one, and waits until it is gone. */

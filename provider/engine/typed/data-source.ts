@@ -1,5 +1,7 @@
 import type {KubeObject} from '../../kube/index.ts';
+import {readinessOf} from '../../objects/readiness.ts';
 import {describeRef, shortId} from '../../objects/reference.ts';
+import {bool} from '../../schema/combinators.ts';
 import type {Field} from '../../schema/field.ts';
 import {flatten} from '../../schema/flatten.ts';
 import {idField, refOf, type Kind} from '../../schema/resource.ts';
@@ -11,6 +13,7 @@ import {deprecation, Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
 import {untilCreated} from '../common/background-creates.ts';
 import {withErrorContext} from '../common/failures.ts';
+import {readTimeouts, readWhenReady} from '../common/waiting-read.ts';
 import type {ClusterReader} from '../common/session.ts';
 import {layoutAdapterOf} from './legacy-layout.ts';
 
@@ -22,6 +25,8 @@ export interface Lookup {
   extra?: Record<string, Field>;
   /** An object that does not exist is an error. Otherwise its attributes are null, as with the incumbent. */
   mustExist?: boolean;
+  /** It has `wait_for_load_balancer`. */
+  waitsForAddress?: boolean;
   /** For a result that depends on the configuration. */
   finish?(state: State, config: State, object: KubeObject): State;
 }
@@ -37,8 +42,12 @@ const optional = (field: Field): Field => {
 /** Sets of blocks come out as lists, as the incumbent has them, so that they can be indexed. */
 const result = (field: Field): Field => (isNested(field.traits) ? field.with({nesting: 'list'}) : field).readOnly();
 
-function lookupShape({members, fields}: Shape, {arguments: accepted = [], extra}: Lookup): Shape {
+function lookupShape({members, fields}: Shape, {arguments: accepted = [], extra, waitsForAddress}: Lookup): Shape {
   const declared: Record<string, Field> = {id: idField};
+  if (waitsForAddress) {
+    declared.waitForLoadBalancer = bool('Waits until the object exists and, if it has a load balancer, an address.');
+    declared.timeouts = readTimeouts;
+  }
   for (const {api, name, local} of members) {
     const field = fields[api];
     if (!field || local) continue;
@@ -72,8 +81,10 @@ export function typedDataSource(
       if (!ref.name)
         throw new Problem('A name is needed', `Say which ${kind.api.kind} to read.`, ['metadata', 0, 'name']);
       await untilCreated(ref, session);
-      const object = await withErrorContext({action: `read ${describeRef(ref)}`}, () =>
-        session.client.get(ref, session),
+      const object = await withErrorContext({action: `read ${describeRef(ref)}`}, async () =>
+        config.wait_for_load_balancer === true
+          ? (await readWhenReady(ref, config, readinessOf, session)).live
+          : session.client.get(ref, session),
       );
       if (!object) {
         if (lookup.mustExist) throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.');
@@ -85,6 +96,10 @@ export function typedDataSource(
       const state: State = {
         ...layout.fromCanonical(kind.flatten(object, {zeroes: true}), undefined),
         ...extras,
+        ...(lookup.waitsForAddress && {
+          wait_for_load_balancer: config.wait_for_load_balancer,
+          timeouts: config.timeouts,
+        }),
         id: shortId(ref),
       };
       for (const name of lookup.arguments ?? [])

@@ -19,6 +19,8 @@ export interface PrivateState {
   foreign?: string[];
   /** The last apply gave up waiting. */
   unfinished?: boolean;
+  /** A Job with `run_once` has completed, and whether the last refresh still found it. */
+  completed?: 'present' | 'gone';
   /** Imported, and not applied since. */
   imported?: boolean;
   /** The uid of another object that the last refresh found under the name. An update takes that one over. */

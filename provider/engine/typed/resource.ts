@@ -1,11 +1,12 @@
 // The one lifecycle that runs every declared kind.
+import {isSameObject} from '../../objects/managers.ts';
 import {describeRef, parseShortId, refTo, shortId, type ApiKind, type ObjectRef} from '../../objects/reference.ts';
 import {declared} from '../../schema/declared.ts';
 import {refOf, timeLimit, type Kind} from '../../schema/resource.ts';
 import {textAt, textMapOf} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
 import {validate} from '../../schema/validate.ts';
-import {objectOf, type Json} from '../../support/json.ts';
+import type {Json, JsonObject} from '../../support/json.ts';
 import {deprecation, Problem} from '../../terraform/diagnostics.ts';
 import type {Identity, Stored} from '../../terraform/provider.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
@@ -21,6 +22,7 @@ import {deleteAndWait} from '../common/wait.ts';
 import {applyWrite} from './apply.ts';
 import {configFor} from './generate-config.ts';
 import {layoutAdapterOf} from './legacy-layout.ts';
+import {isJustMoved, stateOfMoved, upgraded} from './moved.ts';
 import {planChange} from './plan-change.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from './private-state.ts';
 import {importTyped, refreshTyped} from './refresh.ts';
@@ -34,6 +36,8 @@ export interface TypeName {
   identityVersion: 0 | 1;
   /** The kind behind another name of the same thing, for `moved` blocks. */
   twin(type: string): Promise<Kind> | undefined;
+  /** The object behind the stored state of a kubernetes_manifest, for the same. */
+  objectOfManifest?(stored: Json): Promise<JsonObject>;
 }
 
 export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): ClusterResource {
@@ -46,7 +50,7 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     private: encodePrivateState(privateState),
   });
 
-  return {
+  const resource: ClusterResource = {
     schema: {version: kind.version ?? 0, block},
     legacy: true,
     identity: identityOf(kind, name.identityVersion),
@@ -63,6 +67,8 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     upgrade: (version, json) => upgraded(kind, version, json),
 
     async move(sourceType, version, json) {
+      const object = sourceType === 'kubernetes_manifest' && (await name.objectOfManifest?.(json));
+      if (object) return blockFromJson(stateOfMoved(kind, type, object) as Json, block);
       const source = await name.twin(sourceType);
       if (!source) return undefined;
 
@@ -79,6 +85,12 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
           : session.client.get(ref, session),
       );
       if (!live) return null;
+
+      if (isJustMoved(state) && isSameObject(live, textAt(state, 'metadata', 'uid'))) {
+        const imported = importTyped(kind, live, session.settings);
+        noteRefreshed(ref, () => kind.expand(imported.state), session);
+        return stored(refreshTyped(kind, imported.state, imported.privateState, live, session.settings));
+      }
 
       const prior = layout.toCanonical(state);
       const next = refreshTyped(kind, prior, earlier, live, session.settings);
@@ -152,11 +164,7 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     foundUid: (stored) => decodePrivateState(stored.private)?.foundUid,
     liveUid: async (state, session) => (await session.client.get(refOf(api, state), session))?.metadata.uid,
   };
-}
-
-function upgraded(kind: Kind, version: number, json: Json): State {
-  const current = kind.upgrade?.(objectOf(json), version) ?? json;
-  return blockFromJson(current, terraformBlock(layoutAdapterOf(kind).shape, kind.doc));
+  return kind.extend?.(resource) ?? resource;
 }
 
 export function importedRef(api: ApiKind, from: {id: string} | {identity: State}): ObjectRef {

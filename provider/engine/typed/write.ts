@@ -14,7 +14,7 @@ import {growClaimTemplates, resumingResize, withLiveClaimTemplates} from '../com
 import {retryingConflicts} from '../common/conflicts.ts';
 import {fieldDropped, type ErrorContext} from '../common/failures.ts';
 import {fetchSame} from '../common/live.ts';
-import type {Session} from '../common/session.ts';
+import type {ClusterResource, Session} from '../common/session.ts';
 import {unexpectedDifferences} from './drift/admission.ts';
 import {walkDifferences} from './drift/walk.ts';
 import {merge} from './merge.ts';
@@ -24,6 +24,8 @@ import type {PrivateState} from './private-state.ts';
 export interface LifecycleHooks {
   /** Create takes over an object that the cluster makes, which this step waits for. */
   existing?(ref: ObjectRef, session: Session): Promise<KubeObject>;
+  /** Wraps the whole lifecycle. */
+  extend?(resource: ClusterResource): ClusterResource;
   /** Runs before the wait after a create. Returns false when there is no point in waiting. */
   created?(object: KubeObject, state: State, session: Session): Promise<boolean>;
 }

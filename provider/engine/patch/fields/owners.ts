@@ -8,13 +8,13 @@ import {ownershipAt, type Edit} from './edits.ts';
 import {foundAt, overlaps, type Location} from './location.ts';
 import {isIntact, isPatchManager, managerOf, type FieldsRecord, type PatchedField} from './record.ts';
 
-/** The part of a set that is at a place, or that holds it as one value. */
-function fieldsAlong(fields: FieldSet, [step, ...rest]: Location): FieldSet | undefined {
+/** The part of a set that is at a place, or that holds it as one value; `withHolders` adds the claims to what holds it. */
+function fieldsAlong(fields: FieldSet, [step, ...rest]: Location, withHolders = false): FieldSet | undefined {
   if (step === undefined) return fields;
   const name = typeof step === 'string' ? `f:${step}` : (stepsNaming(fields, step.item)[0] ?? '');
   const below = own(fields, name);
-  const inner = isObject(below) && (isLeaf(below) ? below : fieldsAlong(below, rest));
-  return inner ? {[name]: inner} : undefined;
+  const inner = isObject(below) && (isLeaf(below) ? below : fieldsAlong(below, rest, withHolders));
+  return inner ? {...(withHolders && '.' in fields && {'.': {}}), [name]: inner} : undefined;
 }
 
 const patchEntriesIn = (live: KubeObject) => managedFieldsOf(live).filter(({manager}) => isPatchManager(manager));
@@ -22,7 +22,7 @@ const patchEntriesIn = (live: KubeObject) => managedFieldsOf(live).filter(({mana
 /** The entries of those who own a place, patches aside, cut down to that place. */
 export const ownersOf = (live: KubeObject, at: Location): ManagedFieldsEntry[] =>
   managedFieldsOf(live).flatMap((entry) => {
-    const fieldsV1 = !isPatchManager(entry.manager) && fieldsAlong(entry.fieldsV1 ?? {}, at);
+    const fieldsV1 = !isPatchManager(entry.manager) && fieldsAlong(entry.fieldsV1 ?? {}, at, true);
     return fieldsV1 ? [{...omit(entry, ['time']), fieldsV1}] : [];
   });
 

@@ -1,0 +1,77 @@
+// `run_once`: a Job that has completed stays in state as it is, whatever becomes of its object.
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {noteRefreshed} from '../../provider/engine/common/replacement-checks.ts';
+import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {hasCompletedEvent} from '../../provider/engine/common/wait.ts';
+import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
+import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
+import {conditionOf} from '../../provider/objects/readiness.ts';
+import {describeRef, type ApiKind} from '../../provider/objects/reference.ts';
+import {refOf, sameValue, textAt, UNKNOWN, valueAt, type Path, type State} from '../../provider/schema/index.ts';
+import type {Change, Stored} from '../../provider/terraform/provider.ts';
+
+const progressOf = (bytes: Uint8Array | undefined) => decodePrivateState(bytes)?.completed;
+
+const withProgress = ({state, private: bytes}: Stored, completed: PrivateState['completed']): Stored => ({
+  state,
+  private: encodePrivateState({...decodePrivateState(bytes), completed, unfinished: undefined, foundUid: undefined}),
+});
+
+const isDone = ({prior, private: bytes}: Change) => prior?.run_once === true && progressOf(bytes) !== undefined;
+
+export const jobHooks = (api: ApiKind): LifecycleHooks => ({extend: (job) => runningOnce(api, job)});
+
+function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
+  async function currentProgress(
+    {state, private: bytes}: Stored,
+    session: Session,
+  ): Promise<PrivateState['completed']> {
+    const [ref, uid, earlier] = [refOf(api, state), textAt(state, 'metadata', 'uid'), progressOf(bytes)];
+    const live = await withErrorContext({action: `read ${describeRef(ref)}`}, () => session.client.get(ref, session));
+    if (live && live.metadata.uid === uid)
+      return earlier || conditionOf(live, 'Complete').status === 'True' ? 'present' : undefined;
+    // Its time to live may have removed it between two runs, which leaves only an event.
+    return earlier || (await hasCompletedEvent({namespace: ref.namespace, uid}, session).catch(() => false))
+      ? 'gone'
+      : undefined;
+  }
+
+  return {
+    ...job,
+
+    async read(stored, session) {
+      const progress = stored.state.run_once === true ? await currentProgress(stored, session) : undefined;
+      if (!progress) return job.read(stored, session);
+      noteRefreshed(refOf(api, stored.state), () => ({}), session);
+      return withProgress(stored, progress);
+    },
+
+    async plan(change, session) {
+      const {prior, config} = change;
+      if (!prior || !isDone(change)) return job.plan(change, session);
+      const isGone = progressOf(change.private) === 'gone';
+      const plan = await job.plan(change, {...session, offline: session.offline || isGone});
+      if (plan.replace?.length || (config.run_once !== true && !isGone)) return plan;
+      const isEdited = valueAt(plan.state, 'metadata', 'resource_version') === UNKNOWN;
+      const edited: Path = sameValue(plan.state.spec, prior.spec) ? ['metadata'] : ['spec'];
+      return {...plan, replace: isEdited ? [edited] : config.run_once === true ? [] : [['run_once']]};
+    },
+
+    async apply(change, session) {
+      const {prior, planned} = change;
+      // Only arguments that steer the provider have changed.
+      if (isDone(change) && planned.run_once === true) return {state: planned, private: change.private};
+      const stored = await job.apply(change, session);
+      if (planned.run_once !== true || session.diagnostics.failed) return stored;
+      const progress = hasWaited(planned)
+        ? 'present'
+        : prior && (await currentProgress({state: stored.state}, session).catch(() => undefined));
+      return progress ? withProgress(stored, progress) : stored;
+    },
+
+    isGone: (stored) => progressOf(stored.private) === 'gone',
+  };
+}
+
+const hasWaited = (planned: State) =>
+  planned.wait_for_completion === true && valueAt(planned, 'spec', 'suspend') !== true;
