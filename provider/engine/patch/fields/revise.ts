@@ -45,7 +45,11 @@ export function revise(live: KubeObject, change: FieldsChange, record: FieldsRec
   const {edits, planned, restore, spared = []} = change;
   const released = releasedBy(edits, record).filter(({at}) => !spared.some((other) => isWithin(at, other)));
   const needed = [...edits.map(({at}) => at), ...spared];
-  const base = restore && released.length ? undone(live, released, record, needed) : live;
+  const kept = [...spared, ...record.fields.filter((field) => !released.includes(field)).map(({at}) => at)];
+  const isNeeded = (place: Location) =>
+    kept.some((at) => overlaps(at, place)) ||
+    edits.some(({at, onlyExists}) => isWithin(at, place) && (onlyExists || at.length > place.length));
+  const base = restore && released.length ? undone(live, released, record, isNeeded) : live;
 
   let object = base;
   const made = record.made.filter((holder) => needed.some((at) => isWithin(at, holder)));
@@ -78,7 +82,7 @@ function displacedBy({at, onlyExists}: Edit, base: JsonObject, live: KubeObject)
 }
 
 /** The object with the earlier values back, and without what was there only for their sake. */
-function undone(live: KubeObject, released: PatchedField[], record: FieldsRecord, needed: Location[]): JsonObject {
+function undone(live: KubeObject, released: PatchedField[], record: FieldsRecord, isNeeded: (at: Location) => boolean): JsonObject {
   let object: JsonObject = live;
   for (const field of released.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))) {
     // An item that its owner has removed is not made again.
@@ -91,7 +95,7 @@ function undone(live: KubeObject, released: PatchedField[], record: FieldsRecord
   for (const {at, wrote} of leftovers.toSorted((a, b) => b.at.length - a.at.length)) {
     const found = foundAt(object, at);
     const isLeftOver = wrote ? digest(found) === wrote : holdsNothing(found, at);
-    if (isLeftOver && !needed.some((other) => overlaps(other, at)))
+    if (isLeftOver && !isNeeded(at))
       object = objectOf(withValueAt(object, at, undefined));
   }
   return object;
