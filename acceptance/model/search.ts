@@ -5,6 +5,7 @@ import {customObject} from './custom/subject.ts';
 import type {Finding} from './finding.ts';
 import {fieldText} from './json-paths.ts';
 import {partialResources} from './partial/subject.ts';
+import {patches} from './patch/subject.ts';
 import {SLOTS} from './placeholders.ts';
 import {Random} from './random.ts';
 import {Sequence, SLOTS_PER_SEQUENCE, type Run} from './sequence.ts';
@@ -32,7 +33,7 @@ export interface Search {
 export async function servedSubjects(server: Server): Promise<AnySubject[]> {
   const all = await builtInKinds();
   const served = await Promise.all(all.map(({api}) => server.serves(api)));
-  return [...all.filter((_, i) => served[i]), customObject, bundle, ...partialResources];
+  return [...all.filter((_, i) => served[i]), customObject, bundle, ...partialResources, ...patches];
 }
 
 const sequenceOf = (server: Server, subject: AnySubject, worker: number, tally?: Tally) =>

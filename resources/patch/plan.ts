@@ -1,11 +1,11 @@
 // The plan of a patch.
 import {checkOnServer, dryRun} from '../../provider/engine/common/dry-run.ts';
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {explainFailure, withErrorContext} from '../../provider/engine/common/failures.ts';
 import {kindIfServed} from '../../provider/engine/common/live.ts';
 import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
-import {editsOf, type Edit} from '../../provider/engine/patch/fields/edits.ts';
+import {editsOf, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
 import {withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
 import {patchesAt} from '../../provider/engine/patch/fields/owners.ts';
@@ -14,10 +14,17 @@ import {revise} from '../../provider/engine/patch/fields/revise.ts';
 import {currentRecord, sendRevision} from '../../provider/engine/patch/fields/write.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
-import {DEFAULT_NAMESPACE, describeRef, refTo, type ObjectRef} from '../../provider/objects/reference.ts';
+import {
+  DEFAULT_NAMESPACE,
+  describeRef,
+  refTo,
+  type NamedRef,
+  type ObjectRef,
+} from '../../provider/objects/reference.ts';
 import {valueAt} from '../../provider/schema/state.ts';
 import {stringifyExactly} from '../../provider/support/exact-json.ts';
 import {sameJson} from '../../provider/support/json.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../provider/terraform/value.ts';
 import {claimFields, claimToken} from './claims.ts';
@@ -27,6 +34,8 @@ import {errorContextOf, hiddenIn, patchOf, targetOf, trackingOf} from './state.t
 const TARGET = [['api_version'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 const OPTIONS = ['metadata', 'restore', 'force', 'sensitive_fields', 'wait', 'timeouts'];
 const LONGEST_QUOTE = 1000;
+
+type Seen = Pick<Target, 'schema'> & {ref?: ObjectRef; live?: KubeObject};
 
 function changedTarget(prior: State, config: State): Path[] {
   const at = (state: State, names: string[]) => valueAt(state, ...names) || DEFAULT_NAMESPACE;
@@ -50,9 +59,7 @@ export async function planPatch({prior, config, private: bytes}: Change, session
 
   const context = errorContextOf('patch', config, prior);
   await withErrorContext(context, async () => {
-    const api = session.offline ? undefined : await kindIfServed(named.api, session);
-    const ref = api && refTo(api, named.name, named.namespace);
-    const [live, schema] = ref ? await Promise.all([session.client.get(ref, session), schemaIfAny(api, session)]) : [];
+    const {ref, live, schema} = await lookAt(named, !prior, isAnew, session);
     const target = {api: named.api, schema, live};
     const edits = editsOf(patchOf(config), target);
     claimFields(named, edits, token, session);
@@ -62,6 +69,29 @@ export async function planPatch({prior, config, private: bytes}: Change, session
       await preview(ref, live, edits, {prior, config}, session);
   });
   return planned;
+}
+
+/** What the cluster says of the object. The same apply may yet make the cluster or grant access, so a new patch does without. */
+async function lookAt(named: NamedRef, isNew: boolean, isAnew: boolean, outer: Session): Promise<Seen> {
+  if (outer.offline) return {};
+  const session: Session = {...outer, retry: isNew ? 'short' : outer.retry};
+  const warn = (cause: string) =>
+    session.diagnostics.warn(`The plan cannot show what the patch overwrites in ${describeRef(named)}`, cause);
+  try {
+    const api = await kindIfServed(named.api, session);
+    const ref = api && refTo(api, named.name, named.namespace);
+    const [live, schema] = ref ? await Promise.all([session.client.get(ref, session), schemaIfAny(api, session)]) : [];
+    if (!live && !isAnew)
+      warn(
+        `The cluster has no such ${api ? 'object' : `kind in ${named.api.apiVersion}`} yet. The apply waits for it.`,
+      );
+    return {ref, live, schema};
+  } catch (error) {
+    const explained = explainFailure(error, {action: 'read'});
+    if (!isNew || session.signal.aborted || !(explained instanceof Problem)) throw error;
+    warn(explained.detail);
+    return {};
+  }
 }
 
 async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior, config}: Change, session: Session) {
@@ -75,7 +105,8 @@ async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior,
   const overwritten = revision.taken.filter(
     (edit) => !isShown(edit) && foundAt(live, edit.at) !== undefined && !isSatisfied(edit, live),
   );
-  const isHidden = (edit: Edit) => hiddenIn(config)(edit) || patchesAt(live, edit.at).length > 0;
+  const isHidden = (edit: Edit) =>
+    hasUnknown(config.sensitive_fields) || hiddenIn(config)(edit) || patchesAt(live, edit.at).length > 0;
   warnOfOverwritten(ref, overwritten, (edit) => (isHidden(edit) ? HIDDEN : quoted(edit, live)), session);
 
   if (hasUnknown(config) || context.secrets?.length) return;

@@ -98,6 +98,9 @@ scenario('a patch is planned before its kind exists, and follows an object that 
     'resource "terraform_data" "weight" { input = 7 }\n' +
     patch(s, 'it', kind, {spec: {routes: [{topic: 'b', ...route}]}});
   const weight = '${terraform_data.weight.output}';
+  s.tf.provider('config_path = "not-written-yet"');
+  s.t.is((await s.plan(config({weight})))['kubernetes_patch.it'], 'create');
+  s.tf.provider(`config_path = ${JSON.stringify(s.tf.kubeconfig)}`);
   const made = eventually('the kind', () => s.kube.create(queue).catch(() => undefined));
   await s.apply(config({weight}));
   await made;

@@ -19,7 +19,7 @@ import {
   type JsonObject,
 } from '../../../support/json.ts';
 import {Problem} from '../../../terraform/diagnostics.ts';
-import {formatLocation, overlaps, type Location} from './location.ts';
+import {formatLocation, foundAt, overlaps, type Location} from './location.ts';
 
 /** A list item has no key to set to null, so it is removed as in a strategic merge patch. */
 export const DIRECTIVE = '$patch';
@@ -66,13 +66,13 @@ export function listKeysAt(at: Location, {schema, live}: Target): JsonObject | u
 
 export const schemaPath = (at: Location): Source => at.map((step) => (typeof step === 'string' ? step : 0));
 
-/** Unknown values give no edit, since they may turn out to be whole objects. */
+/** An unknown value gives an edit only in the place of a scalar. Elsewhere it may turn out to be a whole object. */
 export function editsOf(patch: JsonObject, target: Target): Edit[] {
   const {api, schema, live} = target;
   const coerced = (json: Json, at: Location) => (schema ? schema.coerceAt(json, schemaPath(at)) : json);
 
   function visit(written: Json, at: Location, source: Source): Edit[] {
-    if (written === UNKNOWN) return [];
+    if (written === UNKNOWN) return isScalar(foundAt(live, at)) ? [{at, source, written, value: written}] : [];
     if (written === null) return [{at, source, written}];
     if (isObject(written)) {
       if (written[DIRECTIVE] != null)
@@ -86,7 +86,7 @@ export function editsOf(patch: JsonObject, target: Target): Edit[] {
       const keys =
         listKeysAt(at, target) ?? (isGuess && written.length && areNamed(written) ? {name: null} : undefined);
       if (keys) return written.flatMap((item, i) => visitItem(item, keys, at, [...source, i]));
-      if (isGuess || containsUnknown(written)) return [];
+      if (isGuess) return [];
       if (written.some((item) => dig(item, DIRECTIVE) != null))
         throw invalidPatch(source, 'is one value to the API, so no item can be removed from it. Give the whole list.');
     }
@@ -134,7 +134,7 @@ export function editsOf(patch: JsonObject, target: Target): Edit[] {
 /** Whether two edits say something about one field. */
 export function clash(a: Pick<Edit, 'at' | 'onlyExists'>, b: Pick<Edit, 'at' | 'onlyExists'>): boolean {
   const [outer, inner] = a.at.length <= b.at.length ? [a, b] : [b, a];
-  return overlaps(a.at, b.at) && !(outer.onlyExists && inner.at.length > outer.at.length);
+  return overlaps(a.at, b.at) && !(outer.onlyExists && (inner.onlyExists || inner.at.length > outer.at.length));
 }
 
 /** Within a value that is written whole, null is an unset field. */
@@ -150,7 +150,8 @@ function withoutNulls(json: Json): Json {
 function asSecretData(edit: Edit, api: KindName): Edit[] {
   const [section, key] = edit.at;
   if (section !== 'stringData') return [edit];
-  if (typeof key !== 'string') return [];
+  if (edit.at.length === 1 && edit.onlyExists) return [];
+  if (typeof key !== 'string') throw invalidPatch(edit.source, 'must be a map. A null in it removes one key.');
   if (edit.written !== null && (edit.at.length > 2 || !isScalar(edit.written)))
     throw invalidPatch(edit.source.slice(0, 2), 'must be text.');
   const value = dig(wantedBy({...api, stringData: {[key]: edit.value}}), 'data', key);

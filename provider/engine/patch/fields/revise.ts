@@ -82,7 +82,12 @@ function displacedBy({at, onlyExists}: Edit, base: JsonObject, live: KubeObject)
 }
 
 /** The object with the earlier values back, and without what was there only for their sake. */
-function undone(live: KubeObject, released: PatchedField[], record: FieldsRecord, isNeeded: (at: Location) => boolean): JsonObject {
+function undone(
+  live: KubeObject,
+  released: PatchedField[],
+  record: FieldsRecord,
+  isNeeded: (at: Location) => boolean,
+): JsonObject {
   let object: JsonObject = live;
   for (const field of released.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))) {
     // An item that its owner has removed is not made again.
@@ -95,8 +100,7 @@ function undone(live: KubeObject, released: PatchedField[], record: FieldsRecord
   for (const {at, wrote} of leftovers.toSorted((a, b) => b.at.length - a.at.length)) {
     const found = foundAt(object, at);
     const isLeftOver = wrote ? digest(found) === wrote : holdsNothing(found, at);
-    if (isLeftOver && !isNeeded(at))
-      object = objectOf(withValueAt(object, at, undefined));
+    if (isLeftOver && !isNeeded(at)) object = objectOf(withValueAt(object, at, undefined));
   }
   return object;
 }

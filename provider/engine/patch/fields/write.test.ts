@@ -1,0 +1,32 @@
+import test from 'ava';
+import {call, configMaps, json, serve, status} from '../../../kube/testing/server.ts';
+import {standaloneSession} from '../../common/session.ts';
+import {editsOf} from './edits.ts';
+import {writeFields} from './write.ts';
+
+const stored = (resourceVersion, mode) => json({metadata: {name: 'app', uid: 'one', resourceVersion}, data: {mode}});
+const conflict = status(409, 'Conflict', 'the object has been modified');
+const write = {
+  ref: {api: configMaps, name: 'app', namespace: 'default'},
+  key: 'key',
+  restore: true,
+  edits: (live) => editsOf({data: {mode: 'ours'}}, {api: configMaps, live}),
+};
+
+for (const [title, answers, was] of [
+  ['its own write, whose answer was lost', [stored('1', 'first'), conflict, stored('2', 'ours')], 'first'],
+  ["another's write", [stored('1', 'first'), conflict, stored('2', 'newer'), stored('3', 'ours')], 'newer'],
+]) {
+  test(`a patch that meets a conflict with ${title} records the right earlier value`, async (t) => {
+    const {client, seen} = await serve(t, answers);
+    const result = await writeFields(write, undefined, standaloneSession(client, call));
+    t.like(result?.written.record.fields, [{was}]);
+    t.is(seen.length, answers.length);
+  });
+}
+
+test('an object that goes between the read and the write is reported as absent', async (t) => {
+  const gone = status(404, 'NotFound', 'configmaps "app" not found', {name: 'app', kind: 'configmaps'});
+  const {client} = await serve(t, [stored('1', 'first'), gone]);
+  t.is(await writeFields(write, undefined, standaloneSession(client, call)), undefined);
+});
