@@ -5,7 +5,7 @@ RUN := node --import=tsx
 BIN := node_modules/.bin
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: mirror dist bindings docs docs-check check lint types test testacc soak demo bench cluster-up cluster-down format
+.PHONY: mirror dist release bindings docs docs-check check lint types test testacc soak demo bench cluster-up cluster-down format
 
 # The provider, as a filesystem mirror in dist/mirror.
 mirror: $(PACKAGES)
@@ -14,6 +14,10 @@ mirror: $(PACKAGES)
 # The provider as one executable that needs no Node, zipped for a registry, in dist/release.
 dist: $(PACKAGES)
 	@$(RUN) scripts/dist.ts dist/release
+
+# A provider registry and a network mirror as static files, in dist/site or SITE, signed with GPG_KEY.
+release: $(PACKAGES)
+	@$(RUN) scripts/release.ts
 
 # Typed constructs for CDK=cdktf or CDK=cdktn, in dist/bindings.
 bindings: mirror

@@ -65,7 +65,7 @@ const LAYERS = {
   'resources/index.ts': [...ENGINES, 'resources'],
   'test-cluster': SUPPORT,
   cli: ['provider', 'resources', 'test-cluster'],
-  scripts: ['provider', 'resources', 'test-cluster'],
+  scripts: ['provider', 'resources', 'test-cluster', 'cli'],
   acceptance: ['provider', 'resources', 'test-cluster', 'cli', 'scripts'],
 };
 

@@ -4,10 +4,17 @@ import {Command} from 'commander';
 import {VERSION} from '../provider/support/release.ts';
 import type {ImportOptions} from './import/command.ts';
 import {install, uninstall} from './install/command.ts';
+import {installInProject, uninstallFromProject} from './install/project.ts';
+import {Interrupted} from './programs.ts';
 import {causeOf, note} from './report.ts';
 
 // The build puts the provider's package beside this script.
 const PACKAGE = join(__dirname, 'provider');
+
+interface Where {
+  as?: string;
+  project?: string;
+}
 
 const program = new Command('bowline')
   .description('Bowline, a Kubernetes provider for Terraform and OpenTofu.')
@@ -16,16 +23,37 @@ const program = new Command('bowline')
   .configureOutput({outputError: (text, write) => write(text.replace(/^error:/, 'bowline:'))});
 
 program
+  .command('try')
+  .description("run this folder's plan on Bowline in place of hashicorp/kubernetes, and alter nothing")
+  .usage('[options] [-- plan arguments]')
+  .argument('[plan arguments...]', 'for the plan, such as -var-file=prod.tfvars')
+  .option('--cli <program>', 'default: terraform or tofu, whichever initialised the folder')
+  .configureOutput({
+    outputError: (text, write) =>
+      write(`bowline: ${text.replace(/^error: /, '').trim()}. The plan's arguments go after "--".\n`),
+  })
+  .action(async (planArguments: string[], {cli}: {cli?: string}) => {
+    process.exitCode = await (await import('./try/command.ts')).tryBowline({from: PACKAGE, cli, planArguments});
+  });
+
+program
   .command('install')
   .description('put the provider where Terraform and OpenTofu find it')
   .option('--as <source@version>', 'stand in for another provider, such as hashicorp/kubernetes@3.1.0')
-  .action(({as}: {as?: string}) => console.log(install({home: homedir(), from: PACKAGE, as})));
+  .option('--project <folder>', 'only for the configuration in that folder, in a form that can be committed')
+  .action(({as, project}: Where) => {
+    const installation = {home: homedir(), from: PACKAGE, as};
+    console.log(project === undefined ? install(installation) : installInProject({...installation, project}));
+  });
 
 program
   .command('uninstall')
   .description('remove everything that install wrote')
   .option('--as <source[@version]>', 'only stop standing in for that provider')
-  .action(({as}: {as?: string}) => console.log(uninstall({home: homedir(), as})));
+  .option('--project <folder>', "from that configuration's folder, in place of the home directory")
+  .action(({as, project}: Where) =>
+    console.log(project === undefined ? uninstall({home: homedir(), as}) : uninstallFromProject({project, as})),
+  );
 
 program
   .command('import')
@@ -60,5 +88,5 @@ clusterCommand('serve', 'run it in the foreground', async (directory) => (await 
 
 program.parseAsync().catch((error: unknown) => {
   note(`bowline: ${causeOf(error)}`);
-  process.exitCode = 1;
+  process.exitCode = error instanceof Interrupted ? error.exitCode : 1;
 });

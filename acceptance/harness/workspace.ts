@@ -74,7 +74,7 @@ export class Workspace {
     this.require([incumbentVersion ? await resolveProvider('kubernetes', incumbentVersion) : environment.mirror]);
   }
 
-  /** Goes on with another build of ours. Builds share an address and a version, so nothing installed may stay. */
+  /** Goes on with another build of ours. Builds may share a version, so nothing installed may stay. */
   useMirror(mirror = environment.mirror): void {
     this.remove('.terraform.lock.hcl');
     this.remove('.terraform');

@@ -1,7 +1,7 @@
 // Where installed packages lie, in the local mirror that both CLIs search without being told to.
 import {existsSync, readdirSync, rmdirSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {PLATFORM} from '../../provider/support/release.ts';
+import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 
 /** A source without a host means the first to Terraform and the second to OpenTofu. */
 const DEFAULT_HOSTS = ['registry.terraform.io', 'registry.opentofu.org'];
@@ -24,6 +24,21 @@ export function parseAlias(text: string): Alias {
   };
 }
 
+/** The addresses and the version under which to install. */
+export function targetOf(as: string | undefined): {alias?: Alias; addresses: string[]; version: string} {
+  if (as === undefined) return {addresses: [ADDRESS], version: VERSION};
+  const alias = parseAlias(as);
+  if (!alias.version) throw new Error(`--as needs the version that your modules ask for, such as ${as}@3.1.0.`);
+  return {alias, addresses: alias.addresses, version: alias.version};
+}
+
+/** Picks the packages that `uninstall --as` means: all of them without it. */
+export function isNamedBy(as: string | undefined): (installed: Installed) => boolean {
+  const alias = as === undefined ? undefined : parseAlias(as);
+  return ({address, version}) =>
+    !alias || (alias.addresses.includes(address) && version === (alias.version ?? version));
+}
+
 export const mirrorIn = (home: string) => join(home, '.terraform.d', 'plugins');
 
 /** The launcher looks for Node here first. */
@@ -38,7 +53,7 @@ export const isBowline = (directory: string) =>
 export interface Installed {
   address: string;
   version: string;
-  directory: string;
+  path: string;
 }
 
 const foldersIn = (directory: string) =>
@@ -46,14 +61,19 @@ const foldersIn = (directory: string) =>
     ? readdirSync(directory, {withFileTypes: true}).flatMap((entry) => (entry.isFile() ? [] : entry.name))
     : [];
 
+/** The addresses under which a mirror may hold Bowline. */
+export const addressesIn = (mirror: string): string[] =>
+  foldersIn(mirror).flatMap((host) =>
+    foldersIn(join(mirror, host)).map((namespace) => `${host}/${namespace}/kubernetes`),
+  );
+
 /** Bowline's packages, under whichever address. */
 export function installedIn(home: string): Installed[] {
   const mirror = mirrorIn(home);
-  return foldersIn(mirror)
-    .flatMap((host) => foldersIn(join(mirror, host)).map((namespace) => `${host}/${namespace}/kubernetes`))
+  return addressesIn(mirror)
     .flatMap((address) => foldersIn(join(mirror, address)).map((version) => ({address, version})))
-    .map(({address, version}) => ({address, version, directory: packageIn(home, address, version)}))
-    .filter(({directory}) => isBowline(directory));
+    .map(({address, version}) => ({address, version, path: packageIn(home, address, version)}))
+    .filter(({path}) => isBowline(path));
 }
 
 /** Removes the folders above a path that are empty, up to but not including `top`. */

@@ -3,7 +3,8 @@
 node="${BOWLINE_NODE:-$HOME/.terraform.d/bowline/node}"
 [ -x "$node" ] || node=node
 command -v "$node" >/dev/null || {
-  echo "Bowline needs Node 20 or later: put it on PATH, set BOWLINE_NODE, or run \"bowline install\"." >&2
+  # Terraform shows a failed plugin's standard output, and hides its standard error.
+  echo "Bowline needs Node 20 or later: put it on PATH, set BOWLINE_NODE, or run \"bowline install\"."
   exit 1
 }
 # Node would act on these before the provider's first line, at a cost on every launch. start.cjs puts them back.

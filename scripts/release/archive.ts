@@ -4,13 +4,10 @@ import {existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync}
 import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import {zipSync} from 'fflate';
+import {PRODUCT, zipAttributes, zipName} from '../../cli/install/portable.ts';
 import {PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {buildExecutable} from './executable.ts';
 import {notice, NOTICES_FILE, noticesFor} from './notices.ts';
-
-const PRODUCT = 'terraform-provider-kubernetes';
-const UNIX = 3;
-const withMode = (mode: number) => ({os: UNIX, attrs: (0o100000 | mode) * 2 ** 16});
 
 /** Where the official archives, and then the packages made from them, keep it. */
 function nodeLicence(): string {
@@ -29,8 +26,8 @@ async function zippedProvider(): Promise<Uint8Array> {
     await buildExecutable(join(scratch, name));
     return zipSync(
       {
-        [name]: [readFileSync(join(scratch, name)), withMode(0o755)],
-        [NOTICES_FILE]: [Buffer.from(notices), withMode(0o644)],
+        [name]: [readFileSync(join(scratch, name)), zipAttributes(name)],
+        [NOTICES_FILE]: [Buffer.from(notices), zipAttributes(NOTICES_FILE)],
       },
       {level: 1},
     );
@@ -39,16 +36,27 @@ async function zippedProvider(): Promise<Uint8Array> {
   }
 }
 
+export type Files = Record<string, Uint8Array | string>;
+
+export const PROTOCOLS = ['6.0'];
+export const CHECKSUMS = `${PRODUCT}_${VERSION}_SHA256SUMS`;
+
+export const sha256 = (content: Uint8Array | string) => createHash('sha256').update(content).digest('hex');
+export const jsonText = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
+
+/** As `sha256sum` prints them. */
+export const checksumLines = (files: readonly (readonly [string, Uint8Array | string])[]): string =>
+  files.map(([name, content]) => `${sha256(content)}  ${name}\n`).join('');
+
+export function withManifestAndChecksums(zips: Files): Files {
+  const manifest = jsonText({version: 1, metadata: {protocol_versions: PROTOCOLS}});
+  const files = {...zips, [`${PRODUCT}_${VERSION}_manifest.json`]: manifest};
+  return {...files, [CHECKSUMS]: checksumLines(Object.entries(files))};
+}
+
 /** Returns the paths that it wrote. */
 export async function buildRelease(directory: string): Promise<string[]> {
-  const stem = `${PRODUCT}_${VERSION}`;
-  const files: Record<string, Uint8Array | string> = {
-    [`${stem}_${PLATFORM}.zip`]: await zippedProvider(),
-    [`${stem}_manifest.json`]: `${JSON.stringify({version: 1, metadata: {protocol_versions: ['6.0']}}, null, 2)}\n`,
-  };
-  files[`${stem}_SHA256SUMS`] = Object.entries(files)
-    .map(([name, content]) => `${createHash('sha256').update(content).digest('hex')}  ${name}\n`)
-    .join('');
+  const files = withManifestAndChecksums({[zipName(VERSION, PLATFORM)]: await zippedProvider()});
   mkdirSync(directory, {recursive: true});
   for (const [name, content] of Object.entries(files)) writeFileSync(join(directory, name), content);
   return Object.keys(files).map((name) => join(directory, name));

@@ -1,43 +1,11 @@
-import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync} from 'node:fs';
-import {homedir} from 'node:os';
+import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
-import {pathToFileURL} from 'node:url';
-import {lazy} from '../../../provider/support/lazy.ts';
 import {ADDRESS, VERSION} from '../../../provider/support/release.ts';
-import {ROOT} from '../../../scripts/build/bundle.ts';
-import {cleanEnvironment, run} from '../../harness/cli.ts';
+import {run} from '../../harness/cli.ts';
 import {scenario, type Scenario} from '../../harness/index.ts';
+import {mirrorOf, RELEASE} from '../release/build.ts';
+import {bowlineFrom, commitAll, environmentFor, installedFrom} from './packages.ts';
 import {appliesWithoutNode, succeeding, temporary} from './support.ts';
-
-/** The working tree as a repository of its own, so that uncommitted work is tested too. */
-const repository = lazy(async () => {
-  const cwd = temporary('repository');
-  const listed = await succeeding(run('git', ['ls-files', '-z', '-co', '--exclude-standard'], {cwd: ROOT}));
-  for (const file of listed.split('\0').filter((name) => name && existsSync(join(ROOT, name))))
-    cpSync(join(ROOT, file), join(cwd, file));
-  const git = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  for (const args of ['init -q', 'add .', 'commit -qm snapshot'])
-    await succeeding(run('git', [...git, ...args.split(' ')], {cwd}));
-  return cwd;
-});
-
-/** npm keeps this machine's settings and cache. Everything else sees only the new home. */
-const environmentFor = (home: string) => ({
-  npm_config_userconfig: join(homedir(), '.npmrc'),
-  npm_config_cache: join(homedir(), '.npm'),
-  ...cleanEnvironment(),
-  npm_config_prefer_offline: 'true',
-  npm_config_audit: 'false',
-  HOME: home,
-});
-
-async function installPackage(spec: string) {
-  const [home, project] = [temporary('home'), temporary('project')];
-  const options = {cwd: project, env: environmentFor(home)};
-  await succeeding(run('npm', ['install', '--prefix', project, spec], options));
-  const bowline = (...args: string[]) => succeeding(run(join(project, 'node_modules/.bin/bowline'), args, options));
-  return {home, project, bowline};
-}
 
 function useHome(s: Scenario, home: string) {
   delete s.tf.env.TF_CLI_CONFIG_FILE;
@@ -45,21 +13,21 @@ function useHome(s: Scenario, home: string) {
 }
 
 scenario('installed from a git URL, the provider outlives the npm package', async (s) => {
-  const {home, project, bowline} = await installPackage(`git+${pathToFileURL(await repository())}`);
+  const [home, copy] = [temporary('home'), temporary('package')];
+  cpSync(join(await installedFrom('a git URL'), 'bowline'), copy, {recursive: true});
+  const bowline = (...args: string[]) =>
+    succeeding(run(join(copy, 'dist/npm/bowline.cjs'), args, {env: environmentFor(home)}));
   s.t.is(await bowline('--version'), `${VERSION}\n`);
   s.t.regex(await bowline('--help'), /install[^]*import[^]*cluster/);
   s.tf.write('versions.tf', await bowline('install'));
-  rmSync(project, {recursive: true});
+  rmSync(copy, {recursive: true});
   useHome(s, home);
   await appliesWithoutNode(s);
 });
 
 scenario("installed from the tarball, it serves others' modules and is removed without a trace", async (s) => {
-  const source = temporary('source');
-  cpSync(await repository(), source, {recursive: true});
-  symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
-  await succeeding(run('npm', ['pack'], {cwd: source, env: environmentFor(temporary('home'))}));
-  const {home, bowline} = await installPackage(join(source, `bowline-${VERSION}.tgz`));
+  const home = temporary('home');
+  const bowline = (...args: string[]) => succeeding(bowlineFrom('the tarball', args, {env: environmentFor(home)}));
 
   await bowline('install');
   const [platform] = readdirSync(join(home, '.terraform.d/plugins', ADDRESS, VERSION));
@@ -82,3 +50,49 @@ scenario("installed from the tarball, it serves others' modules and is removed w
   await bowline('uninstall');
   s.t.false(existsSync(join(home, '.terraform.d')));
 });
+
+scenario('beside 0.1.0, a locked configuration keeps its version until init -upgrade', async (s) => {
+  const home = temporary('home');
+  cpSync(await mirrorOf(RELEASE), join(home, '.terraform.d/plugins'), {recursive: true});
+  useHome(s, home);
+  await s.applyOnly(`resource "kubernetes_config_map_v1" "kept" {\n${s.meta('kept')}\n}`);
+  const lock = s.tf.read('.terraform.lock.hcl');
+  s.t.regex(lock, /version += "0\.1\.0"/);
+
+  const {stderr} = await bowlineFrom('the tarball', ['install'], {env: environmentFor(home)});
+  s.t.regex(stderr, /locked to 0\.1\.0 keeps that version.*init -upgrade/);
+  await s.tf.must(['init']);
+  await s.expectNoChanges();
+  s.t.is(s.tf.read('.terraform.lock.hcl'), lock);
+
+  await s.tf.must(['init', '-upgrade']);
+  s.t.true(s.tf.read('.terraform.lock.hcl').includes(`version = "${VERSION}"`));
+  await s.expectNoChanges();
+});
+
+for (const [origin, cli, as] of [
+  ['the tarball', 'terraform', 'hashicorp/kubernetes@3.1.0'],
+  ['a git URL', 'tofu', undefined],
+] as const) {
+  scenario(`install --project from ${origin} is committed, and works in a teammate's ${cli}`, {cli}, async (s) => {
+    const home = temporary('home');
+    useHome(s, home);
+    if (as) s.tf.remove('versions.tf');
+    const args = ['install', '--project', s.tf.directory, ...(as ? ['--as', as] : [])];
+    await succeeding(bowlineFrom(origin, args, {env: environmentFor(home)}));
+    s.t.deepEqual(readdirSync(home), []);
+    s.tf.write('main.tf', `resource "kubernetes_config_map_v1" "shared" {\n${s.meta('shared')}\n}`);
+    s.tf.write('.gitignore', '.terraform/\n*.zip\n');
+    const lock = ['providers', 'lock', '-fs-mirror=terraform.d/plugins', '-platform=darwin_arm64'];
+    await succeeding(run(s.tf.cli, lock, {cwd: s.tf.directory, env: s.tf.env}));
+    await commitAll(s.tf.directory);
+
+    const theirs = {cwd: temporary('a clone'), env: {...s.tf.env, HOME: temporary('their home')}};
+    await succeeding(run('git', ['-c', 'core.autocrlf=true', 'clone', s.tf.directory, '.'], theirs));
+    await succeeding(run(s.tf.cli, ['init', '-lockfile=readonly'], theirs));
+    const withoutNode = {...theirs, env: {...theirs.env, PATH: theirs.cwd, BOWLINE_NODE: ''}};
+    s.t.regex((await run(s.tf.cli, ['plan', '-no-color'], withoutNode)).stderr, /needs\s+Node\s+20/);
+    await succeeding(run(s.tf.cli, ['apply', '-auto-approve'], theirs));
+    s.t.regex(String((await s.kube.get('ConfigMap', 'shared')).metadata.managedFields?.[0]?.manager), /^bowline/);
+  });
+}

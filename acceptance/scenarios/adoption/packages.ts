@@ -1,0 +1,56 @@
+// The npm package as users get it, installed outside the checkout once for all test files.
+import {cpSync, existsSync, symlinkSync} from 'node:fs';
+import {homedir} from 'node:os';
+import {join} from 'node:path';
+import {pathToFileURL} from 'node:url';
+import {VERSION} from '../../../provider/support/release.ts';
+import {ROOT} from '../../../scripts/build/bundle.ts';
+import {fillOnce} from '../../../test-cluster/tools/cache.ts';
+import {cleanEnvironment, run, type Finished, type RunOptions} from '../../harness/cli.ts';
+import {scratch} from '../../harness/environment.ts';
+import {succeeding, temporary} from './support.ts';
+
+export type Origin = 'the tarball' | 'a git URL';
+
+/** npm keeps this machine's settings and cache. Everything else sees only the new home. */
+export const environmentFor = (home: string): NodeJS.ProcessEnv => ({
+  npm_config_userconfig: join(homedir(), '.npmrc'),
+  npm_config_cache: join(homedir(), '.npm'),
+  ...cleanEnvironment(),
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  HOME: home,
+});
+
+export async function commitAll(cwd: string): Promise<void> {
+  const git = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  for (const args of ['init -q', 'add .', 'commit -qm snapshot'])
+    await succeeding(run('git', [...git, ...args.split(' ')], {cwd}));
+}
+
+/** From a copy of the working tree, so that uncommitted work is tested too. */
+async function specOf(origin: Origin, source: string): Promise<string> {
+  const listed = await succeeding(run('git', ['ls-files', '-z', '-co', '--exclude-standard'], {cwd: ROOT}));
+  for (const file of listed.split('\0').filter((name) => name && existsSync(join(ROOT, name))))
+    cpSync(join(ROOT, file), join(source, file));
+  if (origin === 'a git URL') {
+    await commitAll(source);
+    return `git+${pathToFileURL(source)}`;
+  }
+  symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
+  await succeeding(run('npm', ['pack'], {cwd: source, env: environmentFor(temporary('home'))}));
+  return join(source, `bowline-${VERSION}.tgz`);
+}
+
+/** The `node_modules` folder that holds it. */
+export async function installedFrom(origin: Origin): Promise<string> {
+  const project = join(scratch, `installed from ${origin}`);
+  await fillOnce(project, async (cwd) => {
+    const spec = await specOf(origin, temporary('source'));
+    await succeeding(run('npm', ['install', '--prefix', cwd, spec], {cwd, env: environmentFor(temporary('home'))}));
+  });
+  return join(project, 'node_modules');
+}
+
+export const bowlineFrom = async (origin: Origin, args: readonly string[], options: RunOptions): Promise<Finished> =>
+  run(join(await installedFrom(origin), '.bin/bowline'), args, options);

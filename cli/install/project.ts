@@ -1,0 +1,80 @@
+// An install for one configuration, in the mirror that both CLIs search in their working directory. It is zipped, so
+// that neither line endings nor file modes depend on a teammate's git settings.
+import {existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync} from 'node:fs';
+import {dirname, join, resolve} from 'node:path';
+import {VERSION} from '../../provider/support/release.ts';
+import {requireConfiguration} from '../configuration.ts';
+import {note} from '../report.ts';
+import {lockAdvice, noteOtherVersions, removalReport, REQUIRED_PROVIDERS, warnIfMirrorIsUnused} from './advice.ts';
+import {addressesIn, isNamedBy, pruneAbove, targetOf, type Installed} from './places.ts';
+import {isPortableZip, PLATFORMS, PRODUCT, zipName, zipPackage} from './portable.ts';
+
+export interface ProjectInstallation {
+  project: string;
+  home: string;
+  /** The directory of the provider's package. */
+  from: string;
+  as?: string;
+}
+
+const NOT_IGNORED = `# Commit these, even where other zip files are ignored.\n!${PRODUCT}_*.zip\n`;
+const ADVICE = 'Give --project the folder in which you run "terraform init".';
+
+const mirrorOf = (project: string) => resolve(project, 'terraform.d', 'plugins');
+
+const installedIn = (mirror: string): Installed[] =>
+  addressesIn(mirror).flatMap((address) =>
+    (existsSync(join(mirror, address)) ? readdirSync(join(mirror, address)) : []).flatMap((name) => {
+      const [path, version] = [join(mirror, address, name), /_(\d[^_]*)_\w+\.zip$/.exec(name)?.[1]];
+      return version && isPortableZip(path) ? {address, version, path} : [];
+    }),
+  );
+
+/** Returns what to tell the user. */
+export function installInProject({project, home, from, as}: ProjectInstallation): string {
+  requireConfiguration(project, ADVICE);
+  const {alias, addresses, version} = targetOf(as);
+  const mirror = mirrorOf(project);
+  const folders = addresses.map((address) => join(mirror, address));
+  const targets = folders.flatMap((folder) => PLATFORMS.map((platform) => join(folder, zipName(version, platform))));
+  const taken = [...targets, ...folders.map((folder) => join(folder, version))].find(
+    (path) => existsSync(path) && !isPortableZip(path),
+  );
+  if (taken) throw new Error(`${taken} holds another provider. Move it away, or choose another version.`);
+
+  const zip = zipPackage(from);
+  const replacesBuild = targets.some((target) => existsSync(target) && !readFileSync(target).equals(zip));
+  for (const folder of folders) {
+    mkdirSync(folder, {recursive: true});
+    if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), NOT_IGNORED);
+  }
+  for (const target of targets) {
+    // By a rename, so that an interrupted install leaves no half package for init to find.
+    const draft = join(dirname(target), '.draft');
+    writeFileSync(draft, zip);
+    renameSync(draft, target);
+  }
+  note(`Installed Bowline ${VERSION} in ${mirror}, for Linux and macOS.`);
+  note('Commit terraform.d and .terraform.lock.hcl. A machine that runs this configuration needs Node 20 or later.');
+  noteOtherVersions(installedIn(mirror), addresses, version);
+  warnIfMirrorIsUnused(home, mirror, addresses);
+  if (alias) return `Bowline now answers as ${alias.source} ${version}, in this configuration.\n${lockAdvice(alias)}`;
+  if (replacesBuild)
+    note(`It replaced another build of ${version}. Delete Bowline's block from .terraform.lock.hcl, then run "init".`);
+  return REQUIRED_PROVIDERS;
+}
+
+/** Returns what to tell the user. */
+export function uninstallFromProject({project, as}: Pick<ProjectInstallation, 'project' | 'as'>): string {
+  if (!existsSync(project)) throw new Error(`${project} is not a folder. ${ADVICE}`);
+  const doomed = installedIn(mirrorOf(project)).filter(isNamedBy(as));
+  const removed = doomed.map(({path}) => path);
+  for (const path of removed) {
+    rmSync(path);
+    const ignore = join(dirname(path), '.gitignore');
+    const isLeftOver = readdirSync(dirname(path)).join() === '.gitignore';
+    if (isLeftOver && readFileSync(ignore, 'utf8').replaceAll('\r', '') === NOT_IGNORED) rmSync(ignore);
+    pruneAbove(path, resolve(project));
+  }
+  return removalReport(removed, doomed, as);
+}
