@@ -58,6 +58,8 @@ const LAYERS = {
   'provider/engine/bundle': [...STATELESS, 'provider/engine/apply', 'provider/terraform/versions.ts'],
   'provider/engine/patch': STATELESS,
   'provider/engine/typed': [...COMMON, 'provider/engine/patch/displaced.ts'],
+  'provider/helm': [...STATELESS, 'provider/engine/apply', 'provider/engine/bundle'],
+  'resources/helm': [...ENGINES, 'provider/helm', 'resources/shared', 'resources/bundle', 'resources/kinds.ts'],
   'provider/main.ts': ['provider', 'resources/index.ts'],
   ...Object.fromEntries(KINDS.map((folder) => [folder, [...SCHEMA, ...KINDS]])),
   ...Object.fromEntries(ADAPTERS.map((folder) => [folder, [...ENGINES, 'resources/shared', 'resources/kinds.ts']])),

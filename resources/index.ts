@@ -62,6 +62,7 @@ const parts: Partial<Registry>[] = [
   {resources: {kubernetes_manifest: async () => (await import('./manifest/resource.ts')).manifestResource}},
   {resources: {kubernetes_bundle: async () => (await import('./bundle/resource.ts')).bundleResource}},
   {resources: {kubernetes_patch: async () => (await import('./patch/resource.ts')).patchResource}},
+  {resources: {kubernetes_helm_release: async () => (await import('./helm/resource.ts')).helmReleaseResource}},
   {dataSources: otherDataSources, functions},
   {ephemerals: {kubernetes_secret_v1: ephemeralSecret}},
   {actions: {kubernetes_rollout_restart: async () => (await import('./actions/rollout-restart.ts')).rolloutRestart}},

@@ -3,12 +3,13 @@ import {parseArgs} from 'node:util';
 import {compareBundles, measureBundleScale} from './bundles.ts';
 import {compare} from './compare.ts';
 import {measureGrowth} from './growth.ts';
+import {compareReleases} from './helm.ts';
 import {startRig, type Contender} from './rig.ts';
 import {measureScale} from './scale.ts';
 import {measureWaits} from './waits.ts';
 import {workloads} from './workloads.ts';
 
-const PARTS = [...Object.keys(workloads), 'bundles', 'bundle-scale', 'waits', 'scale', 'growth'];
+const PARTS = [...Object.keys(workloads), 'bundles', 'bundle-scale', 'helm', 'waits', 'scale', 'growth'];
 const CONTENDERS: Contender[] = ['incumbent', 'bowline', 'floor'];
 
 const {values, positionals} = parseArgs({
@@ -27,6 +28,7 @@ try {
   if (parts.some((part) => part in workloads)) await compare(rig, parts, contenders, Number(values.rounds));
   if (parts.includes('bundles')) await compareBundles(rig, Number(values.rounds));
   if (parts.includes('bundle-scale')) await measureBundleScale(rig);
+  if (parts.includes('helm')) await compareReleases(rig, Number(values.rounds));
   if (parts.includes('waits')) await measureWaits(rig, contenders);
   if (parts.includes('scale')) await measureScale(rig);
   if (parts.includes('growth')) await measureGrowth(rig);

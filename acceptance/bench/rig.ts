@@ -16,12 +16,13 @@ import {followPlugins, type Usage} from './usage.ts';
 
 const ROUND_TRIP_MS = 30;
 
-export type Contender = 'incumbent' | 'bowline' | 'floor' | 'kubectl';
+export type Contender = 'incumbent' | 'bowline' | 'floor' | 'kubectl' | 'helm';
 
 /** The providers that Bowline is measured against: each one's name and release. */
 const PEERS: Partial<Record<Contender, [ProviderName, string]>> = {
   incumbent: ['kubernetes', '3.1.0'],
   kubectl: ['kubectl', '2.1.3'],
+  helm: ['helm', '3.1.2'],
 };
 
 export interface Measurement extends Usage {
@@ -75,7 +76,7 @@ export async function startRig() {
     const settings = {
       terraform: {required_providers: {[name]: {source}}},
       variable: {namespace: {default: namespace}},
-      provider: {[name]: {...connection, ...further}},
+      provider: {[name]: name === 'helm' ? {kubernetes: connection} : {...connection, ...further}},
     };
     writeFileSync(join(cwd, 'settings.tf.json'), JSON.stringify(settings));
     for (const [file, text] of Object.entries({...files, 'main.tf': config})) writeFileSync(join(cwd, file), text);

@@ -69,6 +69,7 @@ export const providerShape = looseShape(
     kustomizePath: string(
       "The `kustomize` or `kubectl` program that renders a bundle's overlay. Defaults to the one on PATH.",
     ),
+    helmPath: string('The `helm` program that renders charts. Defaults to the one on PATH.'),
     clusters: blocks('A further cluster, with a connection of its own.', cluster).named('cluster'),
     experiments: block(
       'Accepted for configurations that still have it.',
@@ -102,6 +103,7 @@ export function settingsOf(config: State): Settings {
   return {
     ignoreAnnotations: patterns('ignore_annotations'),
     ignoreLabels: patterns('ignore_labels'),
+    helmPath: textAt(config, 'helm_path'),
     showForeignChanges: config.show_foreign_changes === true,
     kustomizePath: textAt(config, 'kustomize_path'),
     dryRun: dryRun === 'warn' || dryRun === 'error' ? dryRun : 'off',

@@ -1,7 +1,7 @@
 import type {IncomingHttpHeaders} from 'node:http';
 import {promisify} from 'node:util';
 import {abortable, Semaphore, sleep} from '../support/async.ts';
-import {parseExactly, stringifyExactly} from '../support/exact-json.ts';
+import {parseExactly, stringifyForYaml} from '../support/exact-json.ts';
 import type {Json, JsonObject} from '../support/json.ts';
 import {lazy} from '../support/lazy.ts';
 import {backoff, MAX_CONCURRENT_REQUESTS, RETRY_BUDGET, SHORT_RETRY_BUDGET, type RetryBudget} from './budget.ts';
@@ -155,14 +155,10 @@ export class Requester {
   }
 }
 
-/** The server reads an apply as YAML, which refuses these characters or takes them for line breaks. */
-const UNSAFE_IN_YAML = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
-const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
 function encode(request: ApiRequest, {endpoint}: Transport, pool: Exchange['pool']) {
   const headers: Record<string, string> = {accept: request.accept ?? 'application/json', 'user-agent': 'bowline'};
   if (endpoint.compression && pool === 'requests') headers['accept-encoding'] = 'gzip';
-  const body = request.body && Buffer.from(stringifyExactly(request.body).replace(UNSAFE_IN_YAML, unicodeEscape));
+  const body = request.body && Buffer.from(stringifyForYaml(request.body));
   if (body) {
     headers['content-type'] = request.contentType ?? 'application/json';
     // Node gives the body of a DELETE no length, and the server would read it as the next request.

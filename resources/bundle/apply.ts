@@ -11,14 +11,14 @@ import {
   type Inventory,
   type InventoryStamp,
 } from '../../provider/engine/bundle/inventory.ts';
+import {createNamespace} from '../../provider/engine/bundle/namespace.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import {completedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import {explainFailure, hasReason, withErrorContext} from '../../provider/engine/common/failures.ts';
+import {explainFailure, hasReason} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {newNonce, type KubeObject} from '../../provider/kube/index.ts';
-import {clusterWide} from '../../provider/objects/reference.ts';
 import {timeLimit} from '../../provider/schema/resource.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change} from '../../provider/terraform/provider.ts';
@@ -27,8 +27,6 @@ import {TIMEOUT_MINUTES} from './arguments.ts';
 import {readInput} from './input.ts';
 import {plannedInputs} from './plan.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Tracking} from './state.ts';
-
-const NAMESPACES = clusterWide('v1', 'Namespace', 'namespaces');
 
 /** The bundles that this run has begun to create. A second of the same name must not take that for one to resume. */
 const createsOfRun = () => new Set<string>();
@@ -121,16 +119,6 @@ function refuseIfTaken(bundle: BundleName, inventory: Inventory | undefined, ses
     `The ${titleOf(bundle)} already exists`,
     `It was left untouched. Give this one another name, or import it:\n\n  import {\n    to = kubernetes_bundle.NAME\n    id = ${fullId}\n  }`,
   );
-}
-
-/** It is looked for first, since credentials for one namespace may not create any. */
-function createNamespace(name: string, session: Session): Promise<void> {
-  return withErrorContext({action: `create Namespace "${name}"`}, async () => {
-    if (await session.client.get({api: NAMESPACES, name}, session)) return;
-    await session.client.create(NAMESPACES, {metadata: {name}}, session).catch((error: unknown) => {
-      if (!hasReason(error, 'AlreadyExists')) throw error;
-    });
-  });
 }
 
 async function recordInventory(

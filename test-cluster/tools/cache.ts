@@ -1,12 +1,8 @@
 import {existsSync} from 'node:fs';
 import {mkdir, mkdtemp, rename, rm} from 'node:fs/promises';
-import {homedir} from 'node:os';
 import path from 'node:path';
 
-export function cacheDirectory(env: NodeJS.ProcessEnv): string {
-  const userCache = env.XDG_CACHE_HOME || path.join(env.HOME || homedir(), '.cache');
-  return path.resolve(env.BOWLINE_CACHE_DIR || path.join(userCache, 'bowline'));
-}
+export {cacheDirectory} from '../../provider/support/cache-directory.ts';
 
 /** Puts files into `output`, using `scratch` for anything else. */
 export type Fill = (output: string, scratch: string) => Promise<void>;

@@ -2,6 +2,7 @@ import {ARCH, OS, PLATFORM} from '../../provider/support/release.ts';
 
 export const toolNames = [
   'etcd',
+  'helm',
   'kube-apiserver',
   'kube-controller-manager',
   'kube-scheduler',
@@ -55,6 +56,15 @@ export const catalog: Record<ToolName, Tool> = {
       const folder = `https://github.com/etcd-io/etcd/releases/download/${tag}`;
       const extension = OS === 'linux' ? 'tar.gz' : 'zip';
       return {url: `${folder}/etcd-${tag}-${OS}-${ARCH}.${extension}`, checksumsUrl: `${folder}/SHA256SUMS`};
+    },
+  },
+  helm: {
+    condaPackage: 'kubernetes-helm',
+    versionArguments: ['version', '--short'],
+    defaultVersion: () => '4',
+    release(version) {
+      const url = `https://get.helm.sh/helm-v${exact(version, {'3': '3.19.0', '4': '4.2.0'})}-${OS}-${ARCH}.tar.gz`;
+      return {url, checksumsUrl: `${url}.sha256sum`};
     },
   },
   'kube-apiserver': kubernetesTool('kube-apiserver', 'kubernetes-server', ['--version']),

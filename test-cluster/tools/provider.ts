@@ -7,7 +7,7 @@ import {isExecutable} from './executables.ts';
 import {checkedVersion, install, type InstallOptions} from './install.ts';
 
 /** `kubectl` is alekc's, which only conda-forge offers under this name. */
-export type ProviderName = 'kubernetes' | 'kubectl' | 'google';
+export type ProviderName = 'kubernetes' | 'kubectl' | 'google' | 'helm';
 
 /** A filesystem mirror that offers one release of a HashiCorp provider to both Terraform and OpenTofu. */
 export async function resolveProvider(

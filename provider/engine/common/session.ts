@@ -12,6 +12,7 @@ export interface ReadSettings {
 }
 
 export interface Settings extends ReadSettings {
+  helmPath?: string;
   dryRun: 'off' | 'warn' | 'error';
   kustomizePath?: string;
 }

@@ -1,0 +1,96 @@
+import {dig, type JsonObject} from '../../../provider/support/json.ts';
+import {decodeRelease, encodeRelease, withStatus} from '../../../provider/helm/record.ts';
+import {scenario} from '../../harness/index.ts';
+import {
+  ADDRESS,
+  configMap,
+  containerOf,
+  HELM_VERSIONS,
+  identityOf,
+  namesOf,
+  release,
+  setUp,
+  statuses,
+  values,
+  variablesOf,
+  WEB,
+  withHashicorpHelm,
+} from './support.ts';
+
+for (const version of HELM_VERSIONS) {
+  scenario(
+    `Helm ${version} works on a release, and its revision shows in the next plan`,
+    {simulated: true},
+    async (s) => {
+      const {helm} = await setUp(s, WEB, version);
+      await s.applyOnly(release(s, `wait = false\ndescription = "By the team"\n${values({mode: 'fast'})}`));
+      s.t.is(await helm('list', '--deployed', '--short'), 'shop\n');
+      s.t.like(JSON.parse(await helm('get', 'values', 'shop', '--all', '--output=json')), {mode: 'fast', debug: true});
+      s.t.regex(await helm('history', 'shop'), /deployed.*shop-1.0.0.*By the team/);
+
+      await helm('upgrade', 'shop', './chart', '--set=extra=true,image=example/web:2');
+      const plan = await s.tf.must(['plan', '-no-color']);
+      s.t.regex(plan, /"example\/web:2" -> "example\/web:1"/);
+      s.t.regex(plan, /- "ConfigMap\/extra"/);
+      await s.apply();
+      s.t.deepEqual([dig(await containerOf(s), 'image'), await namesOf(s, 'ConfigMap')], ['example/web:1', []]);
+
+      await helm('rollback', 'shop', '2');
+      s.t.is(dig(await containerOf(s), 'image'), 'example/web:2');
+      await helm('uninstall', 'shop');
+      s.t.deepEqual([await namesOf(s, 'Deployment'), await namesOf(s, 'ConfigMap')], [[], []]);
+      s.t.deepEqual(await s.plan(), {[ADDRESS]: 'create'});
+    },
+  );
+}
+
+const DRAWING = {
+  ...WEB,
+  'templates/drawn.yaml':
+    configMap('drawn', '{key: {{ randAlpha 9 }}}') +
+    configMap('ran-{{ .Release.Revision }}', '{}', '{helm.sh/hook: pre-upgrade}'),
+};
+
+scenario('a move from helm_release changes nothing, and a field that is dropped afterwards leaves', async (s) => {
+  await setUp(s, DRAWING);
+  await withHashicorpHelm(s);
+  const more =
+    'wait = false\nset = [{name = "mode", value = "12345678"}]\nset_sensitive = [{name = "unused", value = "hunter-two"}]';
+  await s.applyOnly(release(s, more, 'helm_release'));
+  const [web, drawn] = [await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')];
+
+  const {actions} = await s.apply(`${release(s, more)}moved {\nfrom = helm_release.shop\nto = ${ADDRESS}\n}`);
+  s.t.deepEqual(actions, {[ADDRESS]: 'move'});
+  s.t.deepEqual([await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')], [web, drawn]);
+  s.t.notRegex(JSON.stringify(s.attributes(ADDRESS).metadata), /hunter/);
+
+  await s.apply(release(s, `${more}\n${values({debug: false})}`));
+  s.t.like(await containerOf(s), {env: [{name: 'MODE', value: '12345678'}]});
+  s.t.deepEqual([await variablesOf(s), await statuses(s)], [['MODE'], ['superseded', 'deployed']]);
+});
+
+scenario('an import takes over an upgrade that helm left pending, and prints none of its values', async (s) => {
+  const {helm} = await setUp(s, DRAWING, '3');
+  await helm('install', 'shop', './chart', '--set=extra=true');
+  await helm('upgrade', 'shop', './chart', '--set=mode=hunter-two');
+  for (const [revision, status] of [
+    [1, 'deployed'],
+    [2, 'pending-upgrade'],
+  ] as const) {
+    const name = `sh.helm.release.v1.shop.v${revision}`;
+    const stored = await decodeRelease(String(dig(await s.kube.get('Secret', name), 'data', 'release')));
+    const patch: JsonObject = {
+      metadata: {labels: {status}},
+      data: {release: stored && (await encodeRelease(withStatus(stored, status)))},
+    };
+    await s.kube.patch('Secret', name, patch);
+  }
+  const [web, drawn] = [await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')];
+
+  const more = 'wait = false\nset_sensitive = [{name = "mode", value = "hunter-two"}]';
+  s.tf.write('main.tf', `${release(s, more)}import {\nto = ${ADDRESS}\nid = "${s.ns}/shop"\n}`);
+  s.t.notRegex(await s.tf.must(['apply', '-auto-approve', '-no-color']), /hunter/);
+  await s.expectNoChanges();
+  s.t.deepEqual([await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')], [web, drawn]);
+  s.t.deepEqual(await statuses(s), ['superseded', 'deployed']);
+});

@@ -1,0 +1,94 @@
+import {mkdtempSync} from 'node:fs';
+import {join} from 'node:path';
+import test from 'ava';
+import {loadChart} from '../../../provider/helm/load.ts';
+import type {Access} from '../../../provider/helm/pull.ts';
+import {runHelm} from '../../../provider/helm/program.ts';
+import {chartSource} from '../../../provider/helm/source.ts';
+import {dig} from '../../../provider/support/json.ts';
+import {resolveTool} from '../../../test-cluster/tools/index.ts';
+import {scratch} from '../../harness/environment.ts';
+import {scenario} from '../../harness/index.ts';
+import {LOGIN, startRepositories} from './repositories.ts';
+import {HELM_VERSIONS, release, setUp, values, writeChart} from './support.ts';
+
+for (const version of HELM_VERSIONS) {
+  test.serial(`Helm ${version} gets a chart from each kind of source, once`, async (t) => {
+    const folder = mkdtempSync(join(scratch, 'sources-'));
+    const helm = {path: await resolveTool('helm', {version}), signal: new AbortController().signal, secrets: []};
+    for (const name of ['HELM_CACHE_HOME', 'HELM_CONFIG_HOME', 'HELM_DATA_HOME', 'BOWLINE_CACHE_DIR']) {
+      const before = process.env[name];
+      process.env[name] = folder;
+      t.teardown(() => void (before === undefined ? delete process.env[name] : (process.env[name] = before)));
+    }
+    const server = await startRepositories(folder);
+    t.teardown(server.close);
+    for (const published of ['1.0.0', '1.1.0', '2.0.0', '3.0.0-rc.1']) await server.publish(published);
+    const load = (chart: string, repository?: string, wanted?: string, access: Access = LOGIN) =>
+      loadChart(
+        {
+          source: chartSource(chart, repository),
+          version: wanted,
+          access: {...access, caFile: server.caFile},
+          updateDependencies: true,
+        },
+        helm,
+      );
+
+    for (const repository of [server.url, server.oci]) {
+      await t.throwsAsync(load('shop', repository, '1.0.0', {...LOGIN, password: 'wrong'}), {
+        message: /"?shop.* at version 1.0.0: .*(401|nauthorized)/s,
+      });
+      await t.throwsAsync(load('shop', repository, '9.0.0'), {message: /at version 9.0.0/});
+      t.is((await load('shop', repository)).version, '2.0.0');
+      t.is((await load('shop', repository, '~1')).version, '1.1.0');
+      const requests = server.requests.length;
+      t.is((await load('shop', repository, '1.1.0')).version, '1.1.0');
+      t.is(server.requests.length, requests);
+    }
+    t.is((await load(`${server.url}/shop-1.0.0.tgz`)).version, '1.0.0');
+    t.is((await load(join(folder, 'shop.tgz'))).version, '3.0.0-rc.1');
+    await t.throwsAsync(load('shop', server.url, '1.1.0', {...LOGIN, verify: true}), {message: /prov/});
+
+    await runHelm(helm, ['repo', 'add', 'team', `${server.url}/open`, `--ca-file=${server.caFile}`]);
+    t.is((await load('team/shop', undefined, '1.0.0', {})).version, '1.0.0');
+    const dependencies = [{name: 'shop', version: '1.0.0', repository: '@team'}];
+    const parent = writeChart(join(folder, 'parent'), {
+      'Chart.yaml': JSON.stringify({apiVersion: 'v2', name: 'parent', version: '1.0.0', dependencies}),
+    });
+    await t.throwsAsync(loadChart({source: chartSource(parent), access: {}}, helm), {
+      message: /lacks the dependencies shop.*dependency_update/,
+    });
+    t.deepEqual((await load(parent)).missingDependencies, []);
+  });
+}
+
+scenario(
+  'an unpinned version stays until it is moved, and an idle plan needs neither repository nor cache',
+  async (s) => {
+    await setUp(s, {});
+    const server = await startRepositories(s.tf.directory);
+    s.t.teardown(server.close);
+    const remote = (more = '') =>
+      release(
+        s,
+        `chart = "shop"\nrepository = "${server.oci}"\nrepository_ca_file = "ca.pem"
+      repository_username = "${LOGIN.username}"\nrepository_password = "${LOGIN.password}"\n${more}`,
+      );
+    const installed = async () => dig(await s.kube.get('ConfigMap', 'about'), 'data', 'version');
+    await server.publish('1.0.0');
+    await s.applyOnly(remote());
+    await server.publish('1.1.0');
+    await s.applyOnly(remote(values({a: 1})));
+    s.t.is(await installed(), '1.0.0');
+    await s.applyOnly(remote('version = "1.1.0"'));
+    s.t.is(await installed(), '1.1.0');
+
+    server.close();
+    s.tf.remove('cache');
+    await s.expectNoChanges(remote());
+    await s.kube.delete('ConfigMap', 'about');
+    await s.applyOnly();
+    s.t.is(await installed(), '1.1.0');
+  },
+);

@@ -1,0 +1,48 @@
+// Compares two renders of a chart with each other, and with a revision.
+import type {BundleOptions} from '../engine/bundle/options.ts';
+import {identityIsKnown, wantedObjects, type Wanted, type WantedObjects} from '../engine/bundle/wanted.ts';
+import type {KubeObject} from '../objects/object.ts';
+import {arrayOf, dig, objectOf, sameJson, textIn, type Json} from '../support/json.ts';
+import {DEFINITION_FILE} from './chart.ts';
+import {manifestsInFile, manifestsOf} from './manifest.ts';
+import {agreed, fits} from './random.ts';
+import type {Release} from './record.ts';
+import type {Rendered} from './render.ts';
+import {sameValues} from './values.ts';
+
+/** The objects with what is drawn at random unknown. Undefined if that includes which objects there are. */
+export function agreedObjects({release, second}: Rendered, options: BundleOptions): WantedObjects | undefined {
+  const ones = wantedObjects(manifestsOf(release, false), options);
+  if (second?.manifest === release.manifest) return ones;
+  const others = second && wantedObjects(manifestsOf(second), options);
+  if (others?.size !== ones.size) return undefined;
+  const merged = [...ones].map(([key, one]): [string, Wanted] => [
+    key,
+    {...one, object: agreed(one.object, others.get(key)?.object) as KubeObject},
+  ]);
+  return merged.every(([, {object}]) => object.kind && identityIsKnown(object)) ? new Map(merged) : undefined;
+}
+
+/** Helm 3 and 4 differ in the order of objects and in white space, so they are compared parsed, and by their files. */
+function contentOf(release: Release): Json {
+  const hooks = (release.hooks ?? []).flatMap(({manifest, path}) => manifestsInFile(manifest, path));
+  const sortKey = ({manifest, place}: (typeof hooks)[number]) =>
+    `${place()} ${manifest.kind} ${textIn(manifest, 'metadata', 'name')}`;
+  return [manifestsOf(release), hooks].map((items) =>
+    items.toSorted((a, b) => sortKey(a).localeCompare(sortKey(b))).map(({manifest}) => manifest),
+  );
+}
+
+/** All of a record's chart that a render or an install reads. It holds no subchart. */
+function chartOf({chart}: Release): Json {
+  const definitions = arrayOf(chart.files).filter((file) => DEFINITION_FILE.test(textIn(file, 'name') ?? ''));
+  const files = [...arrayOf(chart.templates), ...definitions];
+  return Object.fromEntries(files.map((file) => [textIn(file, 'name'), dig(file, 'data')]));
+}
+
+/** Whether a revision is what these renders are, apart from what is drawn at random. */
+export const isRenderOf = (stored: Release, {release, second}: Rendered): boolean =>
+  second !== undefined &&
+  sameJson(chartOf(stored), chartOf(release)) &&
+  sameValues(objectOf(stored.chart.values), objectOf(release.chart.values)) &&
+  fits(contentOf(stored), agreed(contentOf(release), contentOf(second)));

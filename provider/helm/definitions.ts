@@ -1,0 +1,74 @@
+// The objects of a chart's crds/. Several releases may bring the same one, and only one of them keeps it up to date.
+import {bulleted} from '../engine/bundle/messages.ts';
+import type {BundleOptions} from '../engine/bundle/options.ts';
+import {readObjects} from '../engine/bundle/reads.ts';
+import type {BundleRecord} from '../engine/bundle/record.ts';
+import type {Wanted, WantedObjects} from '../engine/bundle/wanted.ts';
+import type {Session} from '../engine/common/session.ts';
+import {hasStatus} from '../kube/index.ts';
+import {isTerraform, managedFieldsOf} from '../objects/managers.ts';
+import type {KubeObject} from '../objects/object.ts';
+import {describeRef, refIn} from '../objects/reference.ts';
+import {sinceInstall} from './history.ts';
+import {describeRelease, isHelmManager, releaseOf} from './owner.ts';
+import {historyOf} from './record.ts';
+
+/** The record with its members from crds/ marked to be kept. */
+export const keepingDefinitions = (record: BundleRecord, keys: readonly string[]): BundleRecord => ({
+  ...record,
+  members: new Map(
+    [...record.members].map(([key, member]) => [
+      key,
+      keys.includes(key) ? {...member, keptBy: 'its place in crds/'} : member,
+    ]),
+  ),
+});
+
+async function otherKeeperOf(live: KubeObject, {owner}: BundleOptions, session: Session): Promise<string | undefined> {
+  if (owner.whose(live) === 'ours') return undefined;
+  const managers = managedFieldsOf(live).map(({manager = ''}) => manager);
+  if (managers.some((manager) => isTerraform(manager) && !isHelmManager(manager))) return 'another Terraform resource';
+  const release = releaseOf(live);
+  if (!release) return owner.whose(live) === 'another' ? 'another set' : undefined;
+  const exists = await historyOf(release, session).then(
+    (history) => sinceInstall(history).length > 0,
+    (error: unknown) => hasStatus(error, 403) || Promise.reject(error),
+  );
+  return exists ? describeRelease(release) : undefined;
+}
+
+/** Those that this release is to write. A warning names the others, and at plan also those that it takes over. */
+export async function definitionsToWrite(
+  definitions: WantedObjects,
+  record: BundleRecord,
+  occasion: 'plan' | 'apply',
+  options: BundleOptions,
+  session: Session,
+): Promise<WantedObjects> {
+  const added = [...definitions.values()].filter(({key}) => !record.members.has(key));
+  const found = await readObjects(added, ({object}) => object, options.owner, session);
+  const keepers = new Map<Wanted, string>();
+  await Promise.all(
+    [...found].map(async ([wanted, {live}]) => {
+      const keeper = !options.adopt && (await otherKeeperOf(live, options, session));
+      if (keeper) keepers.set(wanted, keeper);
+    }),
+  );
+  const named = ({object}: Wanted) => describeRef(refIn(object));
+  const left = added.filter((wanted) => keepers.has(wanted));
+  if (left.length) {
+    session.diagnostics.warn(
+      `Some of the crds/ of ${options.owner.title} are left as they are`,
+      `${bulleted(left, (wanted) => `${named(wanted)}, which belongs to ${keepers.get(wanted)}`)}\n\n` +
+        'Set skip_crds = true to leave them all out, or take_ownership = true to take them over.',
+    );
+  }
+  const taken = added.filter((wanted) => found.has(wanted) && !keepers.has(wanted));
+  if (taken.length && occasion === 'plan') {
+    session.diagnostics.warn(
+      `The crds/ of ${options.owner.title} exist, and will be set to the chart's`,
+      `${bulleted(taken, named)}\n\nTo leave them as they are, set skip_crds = true.`,
+    );
+  }
+  return new Map([...definitions].filter(([, wanted]) => !keepers.has(wanted)));
+}

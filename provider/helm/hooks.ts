@@ -1,0 +1,133 @@
+// Runs a release's hooks as Helm does: one at a time, by weight and then by name.
+import {withErrorContext} from '../engine/common/failures.ts';
+import {inServedVersion, resolveRef} from '../engine/common/live.ts';
+import {placedAt} from '../engine/common/post.ts';
+import type {Session} from '../engine/common/session.ts';
+import {withTimeLimit} from '../engine/common/time-limit.ts';
+import {deleteAndWait, waitUntilReady} from '../engine/common/wait.ts';
+import {builtInKind} from '../objects/built-in.ts';
+import {wantedBy} from '../objects/content.ts';
+import {hasNonce} from '../objects/managers.ts';
+import type {KubeObject} from '../objects/object.ts';
+import {failed, readinessOf, READY, waiting, type Readiness} from '../objects/readiness.ts';
+import {describeRef, refIn, type NamedRef} from '../objects/reference.ts';
+import {secretValues} from '../objects/sensitive.ts';
+import {digest} from '../support/digest.ts';
+import {dig} from '../support/json.ts';
+import {redact} from '../support/redact.ts';
+import {Problem} from '../terraform/diagnostics.ts';
+import {log} from '../terraform/log.ts';
+import {manifestsInFile} from './manifest.ts';
+import type {Hook, Release} from './record.ts';
+
+export type HookEvent = `${'pre' | 'post'}-${'install' | 'upgrade' | 'rollback' | 'delete'}`;
+type Policy = 'before-hook-creation' | 'hook-succeeded' | 'hook-failed';
+
+export interface HookOptions {
+  /** For each hook. */
+  timeLimitMs: number;
+  secrets: readonly string[];
+}
+
+export const hooksFor = (hooks: readonly Hook[] | undefined, event: HookEvent): Hook[] =>
+  (hooks ?? [])
+    .filter(({events}) => events?.includes(event))
+    .sort((a, b) => (a.weight ?? 0) - (b.weight ?? 0) || Number(a.name > b.name) - Number(a.name < b.name));
+
+/** A definition is never deleted, since its objects would go with it. */
+export const deletesOn = ({kind, delete_policies: policies}: Hook, policy: Policy): boolean =>
+  kind !== 'CustomResourceDefinition' && (policies?.length ? policies : ['before-hook-creation']).includes(policy);
+
+function podEnded(pod: KubeObject): Readiness {
+  const phase = dig(pod, 'status', 'phase') ?? 'Pending';
+  if (phase === 'Failed') return failed('It ended with a failure');
+  return phase === 'Succeeded' ? READY : waiting(`it is ${phase}`);
+}
+
+const WAITS: Readonly<Record<string, (object: KubeObject) => Readiness>> = {
+  Pod: podEnded,
+  Job: readinessOf,
+  CustomResourceDefinition: readinessOf,
+};
+
+interface Made {
+  hook: Hook;
+  ref: NamedRef;
+  uid?: string;
+}
+
+/** Notes each run in the hook's `last_run`, for the record. */
+export async function runHooks(
+  release: Release,
+  event: HookEvent,
+  options: HookOptions,
+  session: Session,
+): Promise<void> {
+  const limited = (work: (session: Session) => Promise<void>) => withTimeLimit(options.timeLimitMs, session, work);
+  const made: Made[] = [];
+  const clear = async (policyFor: (hook: Hook) => Policy) => {
+    for (const {hook, ref, uid} of made.toReversed()) {
+      if (!deletesOn(hook, policyFor(hook))) continue;
+      await withErrorContext({action: `delete the ${event} hook ${describeRef(ref)}`}, () =>
+        limited((inner) => remove(ref, uid, inner)),
+      );
+    }
+  };
+  for (const hook of hooksFor(release.hooks, event)) {
+    const started = new Date().toISOString();
+    const end = (phase: string) =>
+      (hook.last_run = {started_at: started, completed_at: new Date().toISOString(), phase});
+    try {
+      for (const {manifest} of manifestsInFile(hook.manifest, hook.path))
+        await limited((inner) => runHook({release, event, hook, object: wantedBy(manifest), made}, options, inner));
+      end('Succeeded');
+    } catch (error) {
+      end('Failed');
+      if (!session.signal.aborted)
+        await clear((other) => (other === hook ? 'hook-failed' : 'hook-succeeded')).catch((more: unknown) =>
+          session.diagnostics.caught(more),
+        );
+      throw error;
+    }
+  }
+  await clear(() => 'hook-succeeded');
+}
+
+async function remove(named: NamedRef, uid: string | undefined, session: Session): Promise<void> {
+  await inServedVersion(named, session, (ref) => deleteAndWait(ref, {uid, propagation: 'Background'}, session));
+}
+
+async function runHook(
+  {
+    release,
+    event,
+    hook,
+    object,
+    made,
+  }: {release: Release; event: HookEvent; hook: Hook; object: KubeObject; made: Made[]},
+  options: HookOptions,
+  session: Session,
+): Promise<void> {
+  const named = {...refIn(object), namespace: refIn(object).namespace ?? release.namespace};
+  const secrets = [...options.secrets, ...secretValues(undefined, object)];
+  const nonce = digest([release.namespace, release.name]).replaceAll('-', '_');
+  const until = WAITS[builtInKind(object)];
+  log('info', `Running the ${event} hook ${describeRef(named)}`);
+  await withErrorContext({action: `run the ${event} hook ${describeRef(named)} of ${hook.path}`, secrets}, async () => {
+    const requested = await resolveRef(named, session);
+    const live = requested.name ? await session.client.get(requested, session) : undefined;
+    if (live && hook.kind === 'CustomResourceDefinition') return;
+    // What an earlier run of ours left behind would otherwise stop every later one.
+    const isLeftOver = live && hasNonce(live, nonce) && (until || deletesOn(hook, 'hook-succeeded'));
+    if (live && (isLeftOver || deletesOn(hook, 'before-hook-creation')))
+      await remove(requested, live.metadata.uid, session);
+    const created = await session.client.create(requested.api, placedAt(object, requested), {
+      ...session,
+      nonce: requested.name ? nonce : undefined,
+    });
+    const ref = {...requested, name: created.metadata.name ?? ''};
+    made.push({hook, ref, uid: created.metadata.uid});
+    const {problem} = until ? await waitUntilReady(ref, created, {until, note: ''}, session) : {};
+    if (problem) throw new Problem(`The ${event} hook ${problem.summary}`, redact(problem.detail, secrets));
+  });
+}

@@ -1,0 +1,41 @@
+// The objects in what a chart renders.
+import {keyOf, inBundle} from '../engine/bundle/wanted.ts';
+import {messageOf} from '../kube/errors.ts';
+import {documentsIn, unpacked, type PlacedManifest} from '../objects/manifests.ts';
+import {sameJson} from '../support/json.ts';
+import {Problem} from '../terraform/diagnostics.ts';
+import type {Release} from './record.ts';
+
+const SOURCE = /^---\n# Source: (.*)\n/m;
+
+export function manifestsInFile(text: string, file: string): PlacedManifest[] {
+  try {
+    return documentsIn(text).flatMap(({value}) => unpacked(value, () => file));
+  } catch (error) {
+    const cause = messageOf(error);
+    throw new Problem('The chart renders an invalid object', cause.includes(file) ? cause : `${file}: ${cause}`, [
+      'chart',
+    ]);
+  }
+}
+
+export const keyIn = ({manifest}: PlacedManifest, namespace: string): string =>
+  keyOf(inBundle(manifest, {namespace}), namespace);
+
+/** An object that is rendered twice alike counts once. With `lastWins`, so does any that is rendered twice. */
+export function manifestsOf(
+  {manifest = '', namespace}: Pick<Release, 'manifest' | 'namespace'>,
+  lastWins = true,
+): PlacedManifest[] {
+  // A post-renderer may drop the comments that name the files.
+  const [unnamed = '', ...parts] = manifest.split(SOURCE);
+  const all = [
+    ...manifestsInFile(unnamed, "the release's manifest"),
+    ...parts.flatMap((part, i) => (i % 2 ? manifestsInFile(part, parts[i - 1] ?? '') : [])),
+  ];
+  const last = new Map(all.map((item) => [keyIn(item, namespace), item]));
+  return all.filter((item) => {
+    const other = last.get(keyIn(item, namespace));
+    return other === item || !(lastWins || sameJson(other?.manifest, item.manifest));
+  });
+}

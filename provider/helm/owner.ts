@@ -1,0 +1,45 @@
+// How Helm names a release, and marks an object as part of it.
+import type {Owner} from '../engine/bundle/options.ts';
+import {textIn, type JsonObject} from '../support/json.ts';
+
+export interface ReleaseName {
+  name: string;
+  namespace: string;
+}
+
+const RELEASE_NAME = 'meta.helm.sh/release-name';
+const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
+
+/** Under Helm's own name, so that a later `helm upgrade` or `helm rollback` meets no conflict. */
+const MANAGER = 'helm';
+
+/** hashicorp/helm writes under the name of its executable. */
+export const isHelmManager = (manager: string): boolean =>
+  manager === MANAGER || manager.startsWith('terraform-provider-helm');
+
+export const describeRelease = ({name, namespace}: ReleaseName): string => `release "${namespace}/${name}"`;
+
+/** The release whose marks an object has. */
+export function releaseOf(object: JsonObject): ReleaseName | undefined {
+  const [name, namespace] = [RELEASE_NAME, RELEASE_NAMESPACE].map((key) =>
+    textIn(object, 'metadata', 'annotations', key),
+  );
+  return name && namespace ? {name, namespace} : undefined;
+}
+
+export const ownerOf = ({name, namespace}: ReleaseName): Owner => ({
+  title: describeRelease({name, namespace}),
+  manager: MANAGER,
+  marks: {
+    labels: {'app.kubernetes.io/managed-by': 'Helm'},
+    annotations: {[RELEASE_NAME]: name, [RELEASE_NAMESPACE]: namespace},
+  },
+  whose(live) {
+    // A bundle that adopts an object leaves Helm's marks on it.
+    if (live.metadata.labels?.['applyset.kubernetes.io/part-of']) return 'another';
+    const release = releaseOf(live);
+    if (!release) return 'nobody';
+    return release.name === name && release.namespace === namespace ? 'ours' : 'another';
+  },
+  adoptionAdvice: 'To take over what exists, set take_ownership = true.',
+});

@@ -1,0 +1,125 @@
+// Runs helm, which is never left to find a cluster or a release by itself.
+import {execFile} from 'node:child_process';
+import {mkdtemp, rm, writeFile} from 'node:fs/promises';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
+import type {Json} from '../support/json.ts';
+import {stringifyForYaml} from '../support/exact-json.ts';
+import {redact} from '../support/redact.ts';
+import {Problem} from '../terraform/diagnostics.ts';
+import {log} from '../terraform/log.ts';
+
+export interface Helm {
+  /** From the provider block. Without it, `helm` is looked for on PATH. */
+  path?: string;
+  signal: AbortSignal;
+  /** What no message may quote. */
+  secrets: readonly string[];
+}
+
+/** A program ran and failed. The message is its own, without secrets. */
+export class ProgramFailure extends Error {}
+
+/** A program could not be started. */
+export class NotStarted extends Error {}
+
+const MOST_OUTPUT = 2 ** 28;
+/** No server can listen on port 0. */
+const NO_SERVER = 'http://127.0.0.1:0';
+const STEERING = /^(HELM_(KUBE|DEBUG|NAMESPACE|DRIVER|MEMORY_DRIVER|QPS|BURST)|KUBERNETES_(SERVICE|MASTER))/;
+
+/** `helm lint` and `helm repo update` print their causes among their other output. */
+export const causesIn = (stdout: string): string[] =>
+  [...stdout.matchAll(/^(\[ERROR\].*)|Unable to get an update.*\n\t(.*)/gm)].map(
+    ([, lint, update]) => lint ?? update ?? '',
+  );
+
+export function runProgram(
+  file: string,
+  args: readonly string[],
+  {input = '', env, signal, secrets}: Omit<Helm, 'path'> & {input?: string; env?: NodeJS.ProcessEnv},
+): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const child = execFile(file, args, {env, signal, maxBuffer: MOST_OUTPUT}, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout);
+      if (signal.aborted) return reject(signal.reason);
+      // Node's own message repeats the arguments.
+      if (typeof error.code === 'string') return reject(new NotStarted(error.code));
+      const said = [...causesIn(stdout), stderr].join('\n').trim();
+      reject(
+        new ProgramFailure(redact(said, secrets) || `It ended with ${error.signal ?? `exit code ${error.code}`}.`),
+      );
+    });
+    // A program may fail before it reads its input.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}
+
+/** Gives work a folder that only this user can read, and removes it afterwards. */
+export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'bowline-helm-'));
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, {recursive: true, force: true});
+  }
+}
+
+export async function writeJson(folder: string, name: string, json: Json): Promise<string> {
+  const file = join(folder, name);
+  await writeFile(file, stringifyForYaml(json), {mode: 0o600});
+  return file;
+}
+
+export interface HelmCall {
+  input?: string;
+  /** The only cluster that helm is told of. */
+  server?: string;
+  /** The only releases that it sees. */
+  releases?: Json[];
+  env?: NodeJS.ProcessEnv;
+}
+
+/** With releases in memory, helm neither checks nor writes objects. It still reads capabilities and lookups. */
+export const runHelm = (helm: Helm, args: readonly string[], call: HelmCall = {}): Promise<string> =>
+  inScratch(async (folder) => {
+    const env = {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !STEERING.test(name))),
+      KUBECONFIG: await writeJson(folder, 'kubeconfig', kubeconfigFor(call.server ?? NO_SERVER)),
+      KUBECACHEDIR: folder,
+      HELM_DRIVER: 'memory',
+      HELM_MEMORY_DRIVER_DATA: await writeJson(folder, 'releases', call.releases ?? []),
+      ...call.env,
+    };
+    log('debug', `Running helm ${args[0]}`);
+    try {
+      return await runProgram(helm.path ?? 'helm', args, {...helm, input: call.input, env});
+    } catch (error) {
+      if (error instanceof NotStarted) throw notRunnable(helm, error.message);
+      throw error instanceof ProgramFailure ? new ProgramFailure(helmsError(error.message)) : error;
+    }
+  });
+
+const kubeconfigFor = (server: string): Json => ({
+  apiVersion: 'v1',
+  kind: 'Config',
+  clusters: [{name: 'bowline', cluster: {server}}],
+  contexts: [{name: 'bowline', context: {cluster: 'bowline'}}],
+  'current-context': 'bowline',
+});
+
+/** Without helm's log lines, and its advice on flags that the user cannot give. */
+const helmsError = (said: string): string =>
+  said
+    .replace(/^(level=(WARN|INFO)|WARNING:|\w+\.go:\d+: |[IWE]\d{4} |Use --debug flag).*\n?/gm, '')
+    .replace(/^Error: ((INSTALLATION|UPGRADE) FAILED: )?/gm, '')
+    .trim() || said;
+
+function notRunnable({path}: Helm, code: string): Problem {
+  const where = path ? `The provider's helm_path is "${path}", which` : `"helm" on PATH (${process.env.PATH ?? ''})`;
+  return new Problem(
+    'Cannot run helm',
+    `${where} ${code === 'ENOENT' ? 'was not found' : `could not be run (${code})`}. Charts are rendered by Helm 3.13 ` +
+      'or later, or Helm 4. Install one, and put it on PATH or name it as helm_path in the provider block.',
+  );
+}

@@ -1,0 +1,98 @@
+// Lets helm read the cluster through the provider's own client. So helm has exactly that connection, whatever its
+// credentials are, holds none of them, and can write nothing.
+import {randomUUID} from 'node:crypto';
+import {once} from 'node:events';
+import {createServer} from 'node:http';
+import type {AddressInfo} from 'node:net';
+import type {Session} from '../engine/common/session.ts';
+import {ApiError, hasStatus, type ApiKind} from '../kube/index.ts';
+import {groupOf} from '../objects/built-in.ts';
+import {stringifyExactly} from '../support/exact-json.ts';
+import {arrayOf, dig, objectOf, type Json} from '../support/json.ts';
+
+export interface Relay {
+  server: string;
+  /** The paths of the lookups that found nothing. */
+  missed: Set<string>;
+}
+
+const GROUP_VERSION = /^\/apis\/([^/]+\/[^/]+)$/;
+const LOOKUP = /^\/(api\/v1|apis\/[^/]+\/[^/]+)\/./;
+
+/** `coming` are kinds whose definitions will be there before the chart's objects are. They are shown as served. */
+export async function withRelay<T>(
+  session: Session,
+  coming: readonly ApiKind[],
+  work: (relay: Relay) => Promise<T>,
+): Promise<T> {
+  // Other users of this machine can reach the port, but do not know the path.
+  const prefix = `/${randomUUID()}`;
+  const missed = new Set<string>();
+  // Renders that are to be compared must see the same cluster.
+  const answers = new Map<string, Promise<[status: number, body: Json]>>();
+  let fault: unknown;
+
+  async function answer(path: string): Promise<[number, Json]> {
+    try {
+      const body = await read(path, coming, session);
+      if (LOOKUP.test(path) && Array.isArray(dig(body, 'items')) && !dig(body, 'items', 0)) missed.add(path);
+      return [200, body];
+    } catch (error) {
+      if (hasStatus(error, 404)) missed.add(path);
+      // Helm goes on without a group that it cannot read, which is right only if the server says that it is down.
+      if (!(error instanceof ApiError) || hasStatus(error, 401)) fault ??= error;
+      const {status = 500, reason, message} = error instanceof ApiError ? error : ({} as Partial<ApiError>);
+      return [status, {apiVersion: 'v1', kind: 'Status', status: 'Failure', code: status, reason, message}];
+    }
+  }
+
+  const server = createServer(({method, url = ''}, response) => {
+    if (method !== 'GET' || !url.startsWith(`${prefix}/`)) return void response.writeHead(403).end();
+    const [path = ''] = url.slice(prefix.length).split('?');
+    const pending = answers.get(path) ?? answer(path);
+    answers.set(path, pending);
+    void pending.then(([status, body]) =>
+      response.writeHead(status, {'content-type': 'application/json'}).end(stringifyExactly(body)),
+    );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    const result = await work({server: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`, missed});
+    if (fault) throw fault;
+    return result;
+  } catch (error) {
+    throw fault ?? error;
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
+
+async function read(path: string, coming: readonly ApiKind[], session: Session): Promise<Json> {
+  if (path === '/apis') return withGroups(await session.client.getJson(path, session), coming);
+  const groupVersion = GROUP_VERSION.exec(path)?.[1];
+  if (!groupVersion) return session.client.getJson(path, session);
+
+  const added = coming.filter(({apiVersion}) => apiVersion === groupVersion);
+  // An aggregated API whose backend is down answers 503 for as long as that lasts.
+  const served = await session.client.getJson(path, {...session, retry: 'short'}).catch((error: unknown) => {
+    if (added.length && hasStatus(error, 404)) return {};
+    throw error;
+  });
+  const resources = arrayOf(dig(served, 'resources'));
+  const more = added
+    .filter(({plural}) => !resources.some((resource) => dig(resource, 'name') === plural))
+    .map(({plural, kind, namespaced}) => ({name: plural, kind, namespaced, verbs: ['get', 'list']}));
+  return {apiVersion: 'v1', kind: 'APIResourceList', groupVersion, resources: [...resources, ...more]};
+}
+
+function withGroups(list: Json, coming: readonly ApiKind[]): Json {
+  const groups = new Map(arrayOf(dig(list, 'groups')).map((group) => [dig(group, 'name'), objectOf(group)]));
+  for (const api of coming) {
+    const name = groupOf(api);
+    const version = {groupVersion: api.apiVersion, version: api.apiVersion.slice(name.length + 1)};
+    const versions = arrayOf(groups.get(name)?.versions);
+    if (!versions.some((other) => dig(other, 'version') === version.version))
+      groups.set(name, {name, preferredVersion: version, ...groups.get(name), versions: [...versions, version]});
+  }
+  return {...objectOf(list), groups: [...groups.values()]};
+}

@@ -1,0 +1,209 @@
+// Has helm render a chart as it would for an install or an upgrade.
+import {groupBy} from '../engine/bundle/reads.ts';
+import type {Session} from '../engine/common/session.ts';
+import {builtInKind} from '../objects/built-in.ts';
+import type {PlacedManifest} from '../objects/manifests.ts';
+import {namespaced, type ApiKind} from '../objects/reference.ts';
+import {sleep} from '../support/async.ts';
+import {parseExactly, stringifyForYaml} from '../support/exact-json.ts';
+import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../support/json.ts';
+import {Problem} from '../terraform/diagnostics.ts';
+import {readsClock, type Chart} from './chart.ts';
+import {keyIn, manifestsInFile} from './manifest.ts';
+import type {ReleaseName} from './owner.ts';
+import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCall} from './program.ts';
+import type {Release} from './record.ts';
+import {withRelay} from './relay.ts';
+import {helmInput, mergeTrees, type Values} from './values.ts';
+
+export interface RenderRequest {
+  id: ReleaseName;
+  chart: Chart;
+  values: Values;
+  /** Above 1, the chart is rendered as for an upgrade. */
+  revision: number;
+  /** The revision whose values the given ones are laid over. */
+  reusing?: Release;
+  skipDefinitions?: boolean;
+  subchartNotes?: boolean;
+  postRenderer?: {path: string; args: readonly string[]};
+}
+
+export interface Rendered {
+  release: Release;
+  /** The same again, if that was asked for. */
+  second?: Release;
+  /** The objects of `crds/`. */
+  definitions: PlacedManifest[];
+  /** The paths of the lookups that found nothing. */
+  missed: readonly string[];
+}
+
+export class RenderProblem extends Problem {
+  constructor(
+    detail: string,
+    /** A template stopped on what the cluster lacks now and may have at apply. */
+    readonly mayPassLater: boolean,
+  ) {
+    super('Cannot render the chart', detail, ['chart']);
+  }
+}
+
+/** As against a template that does not parse, or values that break the schema. */
+const STOPPED_WHILE_RUNNING = /execution error at|executing "/;
+/** Another hour and minute than nearly anywhere, so that a formatted time differs. */
+const OTHER_ZONE = 'Pacific/Chatham';
+
+/** With `secondValues` the chart is rendered twice. `coming` are kinds to show as served. */
+export async function render(
+  request: RenderRequest,
+  {coming = [], secondValues}: {coming?: readonly ApiKind[]; secondValues?: Values},
+  helm: Helm,
+  session: Session,
+): Promise<Rendered> {
+  const definitions = await definitionsOf(request, coming, helm, session);
+  // Helm installs these before it renders, so a template finds them among the capabilities.
+  return withRelay(session, [...coming, ...kindsDefinedBy(definitions)], async ({server, missed}) => {
+    const explained = explaining(() => missed.size > 0);
+    const first = draw(request, helm, {server}).catch(explained);
+    const again = async (values: Values) => {
+      if (request.chart.mayReadClock || readsClock(stringifyForYaml(values.tree)))
+        await first.then(() => sleep(1001 - (Date.now() % 1000), helm.signal));
+      return draw({...request, values}, helm, {server, env: {TZ: OTHER_ZONE}});
+    };
+    // Other values may fail where the real ones do not. Then nothing is known of what is drawn.
+    const second = secondValues && again(secondValues).catch(() => undefined);
+    await Promise.allSettled([first, second]);
+    return {release: await first, second: await second, definitions, missed: [...missed]};
+  });
+}
+
+/** Finds the faults that show without a cluster. */
+export async function checkOffline(request: RenderRequest, helm: Helm): Promise<void> {
+  await runChart(['template'], request, helm, {}).catch((error: unknown) => {
+    // Without a cluster, helm assumes a version of Kubernetes.
+    if (!(error instanceof ProgramFailure && error.message.includes('requires kubeVersion')))
+      explaining(() => true)(error);
+  });
+}
+
+export async function lint({id, chart, values}: RenderRequest, helm: Helm): Promise<void> {
+  const {input, args} = helmInput(values);
+  await runHelm(helm, ['lint', `--namespace=${id.namespace}`, '--values=-', ...args, chart.path], {
+    input: stringifyForYaml(input),
+  }).catch((error: unknown) => {
+    throw error instanceof ProgramFailure ? new Problem('The chart fails helm lint', error.message, ['lint']) : error;
+  });
+}
+
+const explaining =
+  (dependsOnCluster: () => boolean) =>
+  (error: unknown): never => {
+    if (!(error instanceof ProgramFailure)) throw error;
+    throw new RenderProblem(error.message, STOPPED_WHILE_RUNNING.test(error.message) && dependsOnCluster());
+  };
+
+function runChart(command: readonly string[], {id, chart, values}: RenderRequest, helm: Helm, call: HelmCall) {
+  const {input, args} = helmInput(values);
+  const all = [...command, `--namespace=${id.namespace}`, '--values=-', ...args, '--', id.name, chart.path];
+  return runHelm(helm, all, {...call, input: stringifyForYaml(input)});
+}
+
+async function draw(request: RenderRequest, helm: Helm, call: HelmCall): Promise<Release> {
+  const {id, revision, reusing, subchartNotes, postRenderer} = request;
+  const command = [
+    ...(revision > 1 ? ['upgrade', reusing ? '--reuse-values' : '--reset-values'] : ['install']),
+    '--dry-run=server',
+    '--output=json',
+    ...(subchartNotes ? ['--render-subchart-notes'] : []),
+  ];
+  // It stands for the history, which may hold a pending revision that would stop helm.
+  const previous = {
+    ...id,
+    version: revision - 1,
+    info: {status: 'deployed'},
+    chart: {metadata: {name: request.chart.name}, values: reusing?.chart.values},
+    config: reusing?.config,
+  };
+  const output = await runChart(command, request, helm, {...call, releases: revision > 1 ? [previous] : []});
+  const {apply_method: _method, ...release} = objectOf(parseExactly(output)) as Release;
+  if (!postRenderer) return release;
+  return {...release, manifest: await postRendered(release.manifest ?? '', postRenderer, helm)};
+}
+
+const postRendered = (input: string, {path, args}: NonNullable<RenderRequest['postRenderer']>, helm: Helm) =>
+  runProgram(path, args, {...helm, input}).then(
+    (output) => {
+      if (output.trim() || !input.trim()) return output;
+      throw new Problem('The post-renderer failed', `${path} printed nothing.`, ['postrender']);
+    },
+    (error: unknown) => {
+      if (!(error instanceof ProgramFailure || error instanceof NotStarted)) throw error;
+      const cause = error instanceof NotStarted ? `It could not be run (${error.message}).` : error.message;
+      throw new Problem('The post-renderer failed', `${path}: ${cause}`, ['postrender']);
+    },
+  );
+
+/** A plan may render several times, and definitions run to megabytes. */
+const parsedDefinitions = new WeakMap<Chart, {text: string; objects: PlacedManifest[]}[]>();
+
+/** The objects in the `crds/` of the chart and of the subcharts that the values turn on. */
+export async function definitionsOf(
+  request: RenderRequest,
+  coming: readonly ApiKind[],
+  helm: Helm,
+  session: Session,
+): Promise<PlacedManifest[]> {
+  const {chart, skipDefinitions, revision} = request;
+  if (skipDefinitions) return [];
+  const files =
+    parsedDefinitions.get(chart) ??
+    chart.definitions.map(({path, text}) => ({text, objects: manifestsInFile(text, `${chart.name}/${path}`)}));
+  parsedDefinitions.set(chart, files);
+  const all = files.flatMap(({objects}) => objects);
+  if (chart.definitions.every(({path}) => path.startsWith('crds/'))) return distinct(all);
+  // Only helm knows which subcharts are on, and only this command prints their definitions.
+  const output = await withRelay(session, [...coming, ...kindsDefinedBy(all)], async ({server, missed}) => {
+    const command = ['template', '--include-crds', '--dry-run=server', ...(revision > 1 ? ['--is-upgrade'] : [])];
+    // Helm 3 takes the cluster's capabilities only with a flag that Helm 4 refuses.
+    const isHelm3 = (await runHelm(helm, ['version', '--short'])).startsWith('v3.');
+    const values = {...request.values, tree: mergeTrees(request.reusing?.config ?? {}, request.values.tree)};
+    return runChart([...command, ...(isHelm3 ? ['--validate'] : [])], {...request, values}, helm, {server}).catch(
+      explaining(() => missed.size > 0),
+    );
+  });
+  return distinct(files.filter(({text}) => output.includes(text.trim())).flatMap(({objects}) => objects));
+}
+
+/** Subcharts may bring the same definition, of which Helm installs the first. */
+const distinct = (definitions: PlacedManifest[]): PlacedManifest[] =>
+  groupBy(definitions, (item) => keyIn(item, '')).flatMap((group) => group.slice(0, 1));
+
+/** The APIs that the chart asks about and the cluster lacks. */
+export async function unservedApis({chart}: RenderRequest, session: Session): Promise<ApiKind[]> {
+  const checked = chart.probedApis.map(async (text): Promise<ApiKind[]> => {
+    const [group = '', version, kind] = text.split('/');
+    const apiVersion = `${group}/${version}`;
+    const isServed = kind
+      ? await session.client.discover(apiVersion, kind, {...session, retry: 'short'}).catch(() => true)
+      : (await session.client.versionsOf(group, session)).includes(apiVersion);
+    return isServed ? [] : [namespaced(apiVersion, kind ?? 'Any', `${kind ?? 'any'}s`.toLowerCase())];
+  });
+  return (await Promise.all(checked)).flat();
+}
+
+function kindsDefinedBy(definitions: readonly PlacedManifest[]): ApiKind[] {
+  const served = (definition: JsonObject, version: Json): ApiKind => ({
+    apiVersion: `${textIn(definition, 'spec', 'group')}/${textIn(version, 'name')}`,
+    kind: textIn(definition, 'spec', 'names', 'kind') ?? '',
+    plural: textIn(definition, 'spec', 'names', 'plural') ?? '',
+    namespaced: dig(definition, 'spec', 'scope') === 'Namespaced',
+  });
+  return definitions
+    .filter(({manifest}) => builtInKind(manifest) === 'CustomResourceDefinition')
+    .flatMap(({manifest: object}) =>
+      arrayOf(dig(object, 'spec', 'versions'))
+        .filter((version) => dig(version, 'served'))
+        .map((version) => served(object, version)),
+    );
+}

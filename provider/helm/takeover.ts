@@ -1,0 +1,78 @@
+// Learns the objects of revisions that state does not know: Helm's own, or those of a run that was killed.
+import {manifestDifferences, pathHash} from '../engine/apply/differences.ts';
+import {refreshManifest} from '../engine/apply/drift.ts';
+import {Masking} from '../engine/bundle/masking.ts';
+import {applyOptionsFor, expiresByItself, hasFailed} from '../engine/bundle/members.ts';
+import type {BundleOptions} from '../engine/bundle/options.ts';
+import {groupBy, readObjects} from '../engine/bundle/reads.ts';
+import type {BundleRecord} from '../engine/bundle/record.ts';
+import {wantedObjects} from '../engine/bundle/wanted.ts';
+import type {Session} from '../engine/common/session.ts';
+import {keepMarkOf} from '../objects/keep.ts';
+import {managedFieldsOf} from '../objects/managers.ts';
+import type {KubeObject} from '../objects/object.ts';
+import {follow} from '../objects/path.ts';
+import {canonicalJson} from '../support/json.ts';
+import {manifestsOf} from './manifest.ts';
+import {isHelmManager} from './owner.ts';
+import type {Release} from './record.ts';
+
+const ZERO_VALUES = ['false', '0', '""', '[]', '{}'];
+
+/** `releases` are the revisions in effect. Each object is taken as it is in the one that the cluster is nearest to. */
+export async function withObjectsOf(
+  releases: readonly Release[],
+  record: BundleRecord,
+  options: BundleOptions,
+  session: Session,
+): Promise<BundleRecord> {
+  const masking = new Masking(options.hiding, record.key);
+  const isFinished = releases.every(({info}) => info.status === 'deployed');
+  const all = releases.flatMap((release) => [...wantedObjects(manifestsOf(release), options).values()]);
+  const spellings = groupBy(all, ({key}) => key);
+  const found = await readObjects(spellings, (group) => group.at(-1)?.object ?? {}, options.owner, session);
+  const members = new Map(record.members);
+  for (const group of spellings) {
+    const [live, key = ''] = [found.get(group)?.live, group[0]?.key];
+    if (!live) {
+      const job = group[0]?.object;
+      if (isFinished && job && expiresByItself(job))
+        members.set(key, {manifest: masking.mask(job), record: {mutated: [], authors: []}});
+      continue;
+    }
+    // Helm before 3.2 left no marks, so an object that it wrote counts without them.
+    const authors = managedFieldsOf(live).flatMap(({manager = ''}) => (isHelmManager(manager) ? [manager] : []));
+    const whose = options.owner.whose(live);
+    if (whose === 'another' || (whose === 'nobody' && !(isFinished && authors.length))) continue;
+
+    const {object, differences} = nearest(
+      group.map(({object}) => object),
+      live,
+    );
+    // What a finished revision's own write left different is the server's doing. An unfinished one may not have written.
+    const mutated = differences.filter(({path, live: value, owners}) =>
+      value === undefined
+        ? ZERO_VALUES.includes(canonicalJson(follow(object, path)))
+        : isFinished && owners.every(isHelmManager),
+    );
+    const known = {uid: live.metadata.uid, mutated: mutated.map(pathHash), authors: [...new Set(authors)]};
+    const {manifest} = refreshManifest(object, live, applyOptionsFor(object, options), known);
+    members.set(key, {
+      manifest: masking.maskEdit(manifest as KubeObject, object, masking.mask(object)),
+      record: known,
+      keptBy: keepMarkOf(live),
+      failed: (!isFinished && hasFailed(live)) || undefined,
+    });
+  }
+  return {...record, members};
+}
+
+/** Of two that both fit, the larger names the fields that are still to be removed. */
+function nearest(objects: KubeObject[], live: KubeObject) {
+  const size = (object: KubeObject) => canonicalJson(object).length;
+  return objects
+    .map((object) => ({object, differences: manifestDifferences(object, live, isHelmManager)}))
+    .reduce((best, next) =>
+      (next.differences.length - best.differences.length || size(best.object) - size(next.object)) <= 0 ? next : best,
+    );
+}

@@ -1,0 +1,137 @@
+// The values that a release is given, merged as Helm merges them.
+import {decodeYaml} from '../objects/yaml/decode.ts';
+import {kubernetesNumber} from '../support/exact-json.ts';
+import {cloneJson, dig, isObject, isScalar, own, put, sameJson, type Json, type JsonObject} from '../support/json.ts';
+import {formatValuePath, parseAssignments, SetSyntaxError, type SetScalar, type ValuePath} from './set-syntax.ts';
+
+export interface Values {
+  tree: JsonObject;
+  /** Where a template is to see an integer, and not a float. */
+  integers: readonly ValuePath[];
+  sensitive: readonly ValuePath[];
+}
+
+export interface Setting {
+  name: string;
+  value: string;
+  type?: string;
+}
+
+export const NO_VALUES: Values = {tree: {}, integers: [], sensitive: []};
+
+/** Maps merge, and anything else replaces. */
+export function mergeTrees(base: JsonObject, over: JsonObject): JsonObject {
+  const merged = {...base};
+  for (const [key, value] of Object.entries(over)) {
+    const before = own(base, key);
+    put(merged, key, isObject(value) && isObject(before) ? mergeTrees(before, value) : value);
+  }
+  return merged;
+}
+
+export const mergeValues = (base: Values, over: Values): Values => ({
+  tree: mergeTrees(base.tree, over.tree),
+  integers: [...base.integers, ...over.integers],
+  sensitive: [...base.sensitive, ...over.sensitive],
+});
+
+/** The first document of a values file. */
+export function valuesFromYaml(text: string): Values {
+  const tree = decodeYaml(text).find(({value}) => value !== null)?.value ?? {};
+  if (!isObject(tree)) throw new Error('Values must be a YAML map');
+  return {...NO_VALUES, tree};
+}
+
+/** `json` with a value at a path, and with whatever maps and lists lead there. */
+export function withValueAt(json: Json | undefined, [step, ...rest]: ValuePath, value: Json): Json {
+  if (step === undefined) return value;
+  if (typeof step === 'string') {
+    if (json != null && !isObject(json)) throw new SetSyntaxError('it sets a key of a value that is not a map');
+    const map = {...json};
+    put(map, step, withValueAt(own(map, step), rest, value));
+    return map;
+  }
+  if (json != null && !Array.isArray(json)) throw new SetSyntaxError('it sets an item of a value that is not a list');
+  const list = Array.from({length: Math.max(json?.length ?? 0, step + 1)}, (_, i) => json?.[i] ?? null);
+  const item = typeof rest[0] === 'string' && !isObject(list[step]) ? null : list[step];
+  return list.with(step, withValueAt(item, rest, value));
+}
+
+const jsonOf = (scalar: SetScalar): Json => (typeof scalar === 'bigint' ? kubernetesNumber(String(scalar)) : scalar);
+
+/** Adds one `set`. hashicorp/helm reads a "literal" as YAML, and takes its name for one key at the top. */
+export function withSetting(values: Values, {name, value, type}: Setting, isSensitive = false): Values {
+  if (type === 'literal') {
+    const literal = dig(valuesFromYaml(`key: ${value}`).tree, 'key') ?? null;
+    const sensitive = isSensitive ? [...values.sensitive, [name]] : values.sensitive;
+    return {...values, tree: withValueAt(values.tree, [name], literal) as JsonObject, sensitive};
+  }
+  return parseAssignments(`${name}=${value}`, {asText: type === 'string'}).reduce((before, {path, value: set}) => {
+    const leaves = Array.isArray(set) ? set.map((item, i) => ({item, at: [...path, i]})) : [{item: set, at: path}];
+    return {
+      tree: withValueAt(before.tree, path, Array.isArray(set) ? set.map(jsonOf) : jsonOf(set)) as JsonObject,
+      integers: [...before.integers, ...leaves.filter(({item}) => typeof item === 'bigint').map(({at}) => at)],
+      sensitive: isSensitive ? [...before.sensitive, path] : before.sensitive,
+    };
+  }, values);
+}
+
+/** `json` with each scalar put through `change`. */
+export function mapScalars(json: Json, change: (scalar: Json, path: ValuePath) => Json, path: ValuePath = []): Json {
+  if (Array.isArray(json)) return json.map((item, i) => mapScalars(item, change, [...path, i]));
+  if (!isObject(json)) return isScalar(json) ? change(json, path) : json;
+  return Object.fromEntries(
+    Object.entries(json).map(([key, item]) => [key, mapScalars(item ?? null, change, [...path, key])]),
+  );
+}
+
+export const isUnderAny = (path: ValuePath, others: readonly ValuePath[]): boolean =>
+  others.some((other) => other.every((step, i) => step === path[i]));
+
+/** The texts and numbers at these paths. A boolean is no secret that masking could keep. */
+export function textsAt(tree: JsonObject, paths: readonly ValuePath[]): string[] {
+  const texts = new Set<string>();
+  for (const path of paths) {
+    mapScalars(dig(tree, ...path) ?? null, (scalar) => {
+      if (typeof scalar !== 'boolean' && scalar !== '') texts.add(String(scalar));
+      return scalar;
+    });
+  }
+  return [...texts];
+}
+
+/** From here on, a template prints a float with an exponent. */
+const SMALLEST_WITH_EXPONENT = 1e6;
+
+/**
+ * What to give helm on its standard input, and the arguments that restore the integers: only --set makes one. A
+ * sensitive integer stays off the command line, and goes as text if it would not print as itself.
+ */
+export function helmInput({tree, integers, sensitive}: Values): {input: JsonObject; args: string[]} {
+  let input = cloneJson(tree);
+  const args: string[] = [];
+  for (const path of integers) {
+    const value = dig(tree, ...path);
+    if (typeof value === 'string' || !isScalar(value) || !/^-?\d+$/.test(String(value))) continue;
+    if (!isUnderAny(path, sensitive)) args.push(`--set=${formatValuePath(path)}=${value}`);
+    else if (Math.abs(Number(value)) >= SMALLEST_WITH_EXPONENT)
+      input = withValueAt(input, path, String(value)) as JsonObject;
+  }
+  return {input, args};
+}
+
+/** A record that helm wrote has been through floats, so its long integers are compared as those. */
+export function sameValues(a: JsonObject, b: JsonObject): boolean {
+  const rounded = (tree: JsonObject) => mapScalars(tree, (item) => (typeof item === 'object' ? Number(item) : item));
+  return sameJson(rounded(a), rounded(b));
+}
+
+/** Where `stored` has a scalar that `given` lacks, or has otherwise. */
+export function pathsNotGiven(stored: JsonObject, given: JsonObject): ValuePath[] {
+  const paths: ValuePath[] = [];
+  mapScalars(stored, (scalar, path) => {
+    if (!sameJson(scalar, dig(given, ...path))) paths.push(path);
+    return scalar;
+  });
+  return paths;
+}

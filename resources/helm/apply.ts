@@ -1,0 +1,181 @@
+// The install, upgrade or repair of a release, and what follows when that fails.
+import {newRecord} from '../../provider/engine/bundle/record.ts';
+import {completedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
+import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {explainFailure} from '../../provider/engine/common/failures.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {Masking} from '../../provider/engine/bundle/masking.ts';
+import {Deployment} from '../../provider/helm/deploy.ts';
+import {lastDeployed} from '../../provider/helm/history.ts';
+import {manifestsOf} from '../../provider/helm/manifest.ts';
+import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
+import {historyOf} from '../../provider/helm/record.ts';
+import {withObjectsOf} from '../../provider/helm/takeover.ts';
+import {rollbackOf, uninstall} from '../../provider/helm/undo.ts';
+import {newNonce} from '../../provider/kube/index.ts';
+import {blockAt} from '../../provider/schema/state.ts';
+import {textIn} from '../../provider/support/json.ts';
+import {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts';
+import type {Change} from '../../provider/terraform/provider.ts';
+import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
+import {nameOf, optionsOf} from './arguments.ts';
+import {metadataOf} from './metadata.ts';
+import {intentOf, plannedTargets, targetKey} from './plan.ts';
+import {readRevisions} from './refresh.ts';
+import {secretsOf, seenOf, trackingOf, withTracking, type Tracking} from './state.ts';
+import {decideTarget, mayTakeOver, type Decided} from './target.ts';
+
+/** The releases that this run has begun to create. A second of the same name must not take that for one to resume. */
+const createsOfRun = () => new Set<string>();
+
+/** The plan, with what it left unknown taken from `actual`. */
+const filled = (planned: State, actual: State): State =>
+  Object.fromEntries(Object.entries(planned).map(([name, value]) => [name, value === UNKNOWN ? actual[name] : value]));
+
+export async function applyRelease(change: Change & {planned: State}, session: Session): Promise<State> {
+  const {prior, planned} = change;
+  const target = await targetOf(change, session);
+  const {options, operation} = target;
+  const tracking = prior ? trackingOf(prior) : await trackingOfCreate(planned, target, session);
+  const shown = planned.objects === UNKNOWN ? unseenObjects(target, tracking) : (planned.objects as ShownObjects);
+  const pruneData = options.pruneData && planned.objects !== UNKNOWN;
+  const deployment = new Deployment(target, tracking, shown, tracking.notes.owner, {...options, pruneData});
+  const mayBeUndone = operation !== 'repair' && (planned.atomic === true || planned.cleanup_on_fail === true);
+  const members = tracking.record.members.size;
+
+  const stateAfter = (args: State, {release, revision}: Deployment, isDone: boolean): State => {
+    const [name = '', version = ''] = ['name', 'version'].map((key) => textIn(target.release.chart, 'metadata', key));
+    const {sensitive, writeOnly} = target;
+    const notes = {
+      ...tracking.notes,
+      // After a rollback, the release has the values that it had.
+      ...(args === planned && {chart: {name, version}, sensitive, writeOnly}),
+      seen: revision ? seenOf({...revision, status: release.info.status}) : tracking.notes.seen,
+      confirmed: isDone || (release.info.status === 'deployed' && tracking.notes.confirmed),
+      foreign: false,
+      drifted: !isDone,
+      creating: tracking.notes.creating && !isDone,
+    };
+    const hidden = args === planned ? options : optionsOf(args, secretsOf(args, notes.sensitive, [release]));
+    const objects = [...wantedObjects(manifestsOf(release), options).values()].map(({object}) => object);
+    const metadata = metadataOf(release, objects, notes.sensitive, hidden.hiding, tracking.record.key);
+    const known = filled(args, {version, chart_digest: target.chart?.digest ?? null});
+    const state = withTracking({...known, metadata, status: release.info.status}, {...tracking, notes}, hidden);
+    // A repair that failed leaves the revision deployed, and has still to be done.
+    return isDone
+      ? state
+      : {...state, data_deletions: prior?.data_deletions ?? 0, ...(operation === 'repair' && {status: 'failed'})};
+  };
+
+  try {
+    await deployment.run(session, {mayBeUndone});
+  } catch (error) {
+    const explained = explainFailure(error, {action: `apply ${options.owner.title}`, secrets: options.hiding.values});
+    // Once a create has found or made an object, state is what finds that for a destroy.
+    if (
+      !deployment.revision &&
+      (prior ? tracking.record.members.size === members : !tracking.record.members.size || lastDeployed(target.history))
+    )
+      throw explained;
+    session.diagnostics.caught(explained);
+    const rollback =
+      mayBeUndone && deployment.revision && !session.signal.aborted
+        ? await undo(deployment, planned, target, tracking, session)
+        : undefined;
+    if (rollback === 'uninstalled' && !prior) throw new AggregateError([], '', {cause: error});
+    if (rollback && rollback !== 'uninstalled') return stateAfter(prior ?? planned, rollback, false);
+    return stateAfter(deployment.revision ? planned : (prior ?? planned), deployment, false);
+  }
+  const state = stateAfter(planned, deployment, true);
+  const [metadata, actual = {}] = [blockAt(planned, 'metadata'), blockAt(state, 'metadata')];
+  return {
+    ...state,
+    metadata: metadata ? filled(metadata, actual) : actual,
+    objects: planned.objects === UNKNOWN ? state.objects : completedObjects(shown, state.objects as ShownObjects),
+  };
+}
+
+async function targetOf({prior, config, planned}: Change & {planned: State}, session: Session): Promise<Decided> {
+  const [targets, key] = [session.clusterState.get(plannedTargets), targetKey(config)];
+  const target = targets.get(key) ?? (await decideTarget(await intentOf(prior, config, session), session));
+  targets.delete(key);
+  const digest = target?.chart?.digest ?? planned.chart_digest;
+  if (target && (planned.chart_digest === UNKNOWN || digest === planned.chart_digest)) return target;
+  throw new Problem('The chart has changed since the plan', 'Nothing was written. Plan again.', ['chart']);
+}
+
+/** Without a plan of its objects, each is applied as a new one is: what may hold data is never replaced. */
+function unseenObjects({release, definitions = [], options}: Decided, {record}: Tracking): ShownObjects {
+  const masking = new Masking(options.hiding, record.key);
+  const keys = [manifestsOf(release), definitions].flatMap((manifests) => [
+    ...wantedObjects(manifests, options).keys(),
+  ]);
+  return Object.fromEntries(keys.map((key) => [masking.maskKey(key), UNKNOWN]));
+}
+
+/** Refuses a release that exists, and finds the objects of one that is to be carried on with. */
+async function trackingOfCreate(planned: State, target: Decided, session: Session): Promise<Tracking> {
+  const id = nameOf(planned);
+  const [begun, title] = [session.clusterState.get(createsOfRun), describeRelease(id)];
+  if (begun.has(title))
+    throw new Problem(`Two resources create ${title}`, 'Give each release a name of its own.', ['name']);
+  begun.add(title);
+  const history = await historyOf(id, session);
+  if (lastDeployed(history) && !mayTakeOver(planned, history)) throw alreadyExists(id, session);
+  if (history.at(-1)?.uid !== target.history.at(-1)?.uid)
+    throw new Problem(`The ${title} has changed since the plan`, 'Nothing was written. Plan again.');
+  const releases = await readRevisions(planned, history, session);
+  const options = optionsOf(planned, [
+    ...target.options.hiding.values,
+    ...secretsOf(planned, target.sensitive, releases),
+  ]);
+  const record = await withObjectsOf(releases, newRecord(), options, session);
+  return {record, definitions: [], notes: {owner: newNonce(), creating: true, sensitive: target.sensitive}};
+}
+
+function alreadyExists(id: ReleaseName, {cluster}: Session): Problem {
+  const fullId = JSON.stringify(`${cluster ? `cluster=${cluster},` : ''}${id.namespace}/${id.name}`);
+  return new Problem(
+    `The ${describeRelease(id)} already exists`,
+    'It was left untouched. Give this one another name, set upgrade_install = true, or import it:\n\n' +
+      `  import {\n    to = kubernetes_helm_release.NAME\n    id = ${fullId}\n  }`,
+  );
+}
+
+/** As `atomic` and `cleanup_on_fail` ask. Gives the rollback, if one was begun. */
+async function undo(
+  failed: Deployment,
+  planned: State,
+  {options, operation}: Decided,
+  tracking: Tracking,
+  outer: Session,
+): Promise<Deployment | 'uninstalled' | undefined> {
+  // The engine stops at an error among the diagnostics, and the failure is there already.
+  const session = {...outer, diagnostics: new Diagnostics((diagnostic) => outer.diagnostics.add(diagnostic))};
+  const [id, {title}] = [nameOf(planned), options.owner];
+  let rollback: Deployment | undefined;
+  try {
+    if (planned.atomic !== true) {
+      if (operation === 'upgrade') await failed.removeAdded(session);
+      return undefined;
+    }
+    failed.forgetAdopted();
+    rollback = await rollbackOf(id, tracking, tracking.notes.owner, options, session);
+    if (rollback) await rollback.run(session);
+    else await uninstall(id, await historyOf(id, session), tracking, options, session);
+    const done = rollback
+      ? `${rollback.release.info.description} is revision ${rollback.release.version}.`
+      : 'Its objects and its record are gone.';
+    session.diagnostics.warn(`The ${title} was ${rollback ? 'rolled back' : 'uninstalled'}, since atomic is set`, done);
+    return rollback ?? 'uninstalled';
+  } catch (error) {
+    session.diagnostics.error(
+      `Cannot undo the failed ${operation} of ${title}`,
+      'The other errors say why. The next apply carries on from here.',
+    );
+    session.diagnostics.caught(
+      explainFailure(error, {action: `undo the ${operation}`, secrets: options.hiding.values}),
+    );
+    return rollback?.revision && rollback;
+  }
+}

@@ -1,0 +1,50 @@
+// Which chart a release's arguments ask for.
+import type {Session} from '../../provider/engine/common/session.ts';
+import type {Chart} from '../../provider/helm/chart.ts';
+import {chartTurns, loadChart} from '../../provider/helm/load.ts';
+import type {Helm} from '../../provider/helm/program.ts';
+import {describeSource, hasVersions, isExactVersion, sameVersion} from '../../provider/helm/source.ts';
+import {itemsOf, textAt} from '../../provider/schema/state.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {sameValue, type State} from '../../provider/terraform/value.ts';
+import {chartRequestOf} from './arguments.ts';
+import {trackingOf, type Notes} from './state.ts';
+
+export function helmFor(config: State, secrets: readonly string[], session: Session): Helm {
+  const written = ['set_sensitive', 'set_wo'].flatMap((name) =>
+    itemsOf(config[name]).map((item) => textAt(item, 'value')),
+  );
+  const all = [...secrets, ...written, textAt(config, 'repository_password')].filter((text) => text !== undefined);
+  return {path: session.settings.helmPath, signal: session.signal, secrets: all};
+}
+
+export const isLocal = (config: State): boolean => chartRequestOf(config, undefined).source.type === 'local';
+
+/** The version to ask for. One that is not pinned stays as it is `installed`, and so does a range that is unchanged. */
+export function versionWanted(config: State, prior: State | null, installed: Notes['chart']): string | undefined {
+  const given = textAt(config, 'version')?.trim();
+  const {source} = chartRequestOf(config, undefined);
+  if (!hasVersions(source))
+    return prior && source.type === 'archive' && sameValue(prior.chart, config.chart) ? installed?.version : undefined;
+  const name = 'name' in source ? source.name : 'url' in source ? source.url.split('/').at(-1) : undefined;
+  const stays = name === installed?.name && (!given || (!isExactVersion(given) && given === prior?.version));
+  return stays ? installed?.version : given;
+}
+
+export async function chartFor(
+  config: State,
+  prior: State | null,
+  session: Session,
+  installed = prior ? trackingOf(prior).notes.chart : undefined,
+): Promise<Chart> {
+  const request = chartRequestOf(config, versionWanted(config, prior, installed));
+  const chart = await loadChart(request, helmFor(config, [], session), session.runState.get(chartTurns));
+  const given = textAt(config, 'version')?.trim();
+  if (!given || !isExactVersion(given) || sameVersion(given.replace(/\+.*/, ''), chart.version.replace(/\+.*/, '')))
+    return chart;
+  throw new Problem(
+    'The chart has another version',
+    `version is "${given}", but ${describeSource(request.source)} is version ${chart.version}. Change version, or remove it.`,
+    ['version'],
+  );
+}

@@ -1,0 +1,208 @@
+// The plan of a release.
+import {planDestroy, planObjects} from '../../provider/engine/bundle/plan.ts';
+import {newRecord} from '../../provider/engine/bundle/record.ts';
+import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
+import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import type {Chart} from '../../provider/helm/chart.ts';
+import {definitionsToWrite, keepingDefinitions} from '../../provider/helm/definitions.ts';
+import {lastDeployed} from '../../provider/helm/history.ts';
+import {describeRelease} from '../../provider/helm/owner.ts';
+import {checkOffline, RenderProblem} from '../../provider/helm/render.ts';
+import {textsAt} from '../../provider/helm/values.ts';
+import {blockAt} from '../../provider/schema/state.ts';
+import {digest} from '../../provider/support/digest.ts';
+import {sameJson, type Json} from '../../provider/support/json.ts';
+import type {Change, Plan} from '../../provider/terraform/provider.ts';
+import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
+import {successorMark} from '../bundle/plan.ts';
+import {CHART_ARGUMENTS, optionsOf, RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
+import {chartFor, helmFor, isLocal} from './chart.ts';
+import {metadataOf} from './metadata.ts';
+import {releaseBlock} from './schema.ts';
+import {secretsOf, trackingOf} from './state.ts';
+import {decideTarget, renderRequestOf, type Decided, type Intent} from './target.ts';
+import {valuesOf, writeOnlyNames} from './values.ts';
+
+/** Terraform plans a resource again just before it applies it, so the apply takes that render. */
+export const plannedTargets = () => new Map<string, Decided>();
+
+export const targetKey = (config: State): string => digest(config as Json, 32);
+
+const ARGUMENTS = [
+  ...Object.entries(releaseBlock.attributes).flatMap(([name, {required, optional}]) =>
+    required || optional ? [name] : [],
+  ),
+  ...Object.keys(releaseBlock.blocks),
+];
+
+/** What has to be known to say what becomes of the objects, apart from values. */
+const NEEDED = [
+  ...CHART_ARGUMENTS,
+  'name',
+  'namespace',
+  'postrender',
+  'reuse_values',
+  'reset_values',
+  'skip_crds',
+  'render_subchart_notes',
+  'upgrade_install',
+  'replace',
+  'take_ownership',
+  'prune_data',
+  'ignore_fields',
+  'sensitive_values',
+  'sensitive_fields',
+  'show_values',
+];
+
+export async function planReleaseDestroy(state: State, session: Session): Promise<void> {
+  const {record, definitions} = trackingOf(state);
+  await planDestroy(keepingDefinitions(record, definitions), optionsOf(state, secretsOf(state, [])), session);
+}
+
+/** A local chart is read for every plan, and a remote one only when it is needed. */
+export async function intentOf(prior: State | null, given: State, session: Session): Promise<Intent> {
+  const config: State = {...withDefaults(given), set_wo: given.set_wo};
+  const isKnown = !CHART_ARGUMENTS.some((name) => hasUnknown(config[name]));
+  const chart = isKnown && isLocal(config) ? await chartFor(config, prior, session) : undefined;
+  if (!prior) return {prior, config, chart, isUnchanged: false};
+  const {confirmed, writeOnly = {}} = trackingOf(prior).notes;
+  const isUnchanged =
+    confirmed === true &&
+    RENDER_ARGUMENTS.every((name) =>
+      sameValue(prior[name], name === 'version' ? (config.version ?? prior.version) : config[name]),
+    ) &&
+    config.set_wo !== UNKNOWN &&
+    sameJson([...new Set(writeOnlyNames(config))].sort(), Object.keys(writeOnly).sort()) &&
+    (chart ? chart.digest === prior.chart_digest : !isLocal(config));
+  return {prior, config, chart, isUnchanged};
+}
+
+export async function planRelease({prior, config: given}: Change, session: Session): Promise<Plan> {
+  const args = withDefaults(given);
+  const open: State = {
+    ...args,
+    version: given.version ?? UNKNOWN,
+    description: given.description ?? prior?.description ?? null,
+    id: given.name,
+    status: 'deployed',
+    metadata: UNKNOWN,
+    objects: UNKNOWN,
+    tracking: UNKNOWN,
+    chart_digest: UNKNOWN,
+    data_deletions: prior?.data_deletions ?? 0,
+  };
+  const moved = ['name', 'namespace'].filter((name) => prior && !sameValue(prior[name], args[name]));
+  if (prior && moved.length) {
+    await planReleaseDestroy(prior, session);
+    return {state: open, replace: moved.map((name) => [name])};
+  }
+  const state = await planState(await intentOf(prior, given, session), open, targetKey(given), session);
+  return {state, private: prior ? undefined : successorMark(args, session)};
+}
+
+async function planState(intent: Intent, open: State, key: string, session: Session): Promise<State> {
+  const {prior, config} = intent;
+  const tracking = prior ? trackingOf(prior) : undefined;
+  const hasSameArguments = (planned: State) =>
+    prior && ARGUMENTS.every((name) => sameValue(prior[name], planned[name]));
+  const withChart = (chart: Chart | undefined): State => ({
+    ...open,
+    version: config.version ?? chart?.version ?? (intent.isUnchanged ? prior?.version : UNKNOWN),
+    chart_digest: chart?.digest ?? (intent.isUnchanged ? prior?.chart_digest : UNKNOWN),
+  });
+  const isIdle = intent.isUnchanged && hasSameArguments(withChart(intent.chart));
+  if (prior && isIdle && (!tracking?.notes.drifted || session.offline)) return prior;
+
+  const mayRender = !NEEDED.some((name) => hasUnknown(config[name]));
+  const decided = await deferring(session, async () =>
+    mayRender && !session.offline ? decideTarget(intent, session) : undefined,
+  );
+  if (!decided) return withChart(await checkWhatIsKnown(intent, mayRender, session));
+  session.clusterState.get(plannedTargets).set(key, decided);
+  const {operation, release, expected, options, history} = decided;
+  if (!prior && lastDeployed(history)) {
+    session.diagnostics.warn(
+      `The ${describeRelease(release)} exists`,
+      'Unless this plan replaces it, it is taken over, and its objects get the values that the chart sets.',
+    );
+    // A replacement finds it gone at apply, and may then take another version.
+    return open;
+  }
+  const planned = withChart(decided.chart);
+  if (!expected) return planned;
+
+  const definitions = new Map(
+    [...wantedObjects(decided.definitions ?? [], options)].filter(([name]) => !expected.has(name)),
+  );
+  const record = tracking ? keepingDefinitions(tracking.record, tracking.definitions) : newRecord();
+  const earlier = prior ? {record, objects: prior.objects as ShownObjects} : undefined;
+  const [{objects, changes, dataDeletions}] = await Promise.all([
+    planObjects(new Map([...definitions, ...expected]), earlier, options, session),
+    definitionsToWrite(definitions, record, 'plan', options, session),
+  ]);
+  if (!prior) return {...planned, objects};
+  if (tracking?.notes.foreign) {
+    const {number, status} = history.at(-1) ?? {};
+    session.diagnostics.warn(
+      `The ${describeRelease(release)} has a revision that this state did not finish`,
+      `Revision ${number} is ${status}. ${operation === 'repair' ? 'It is what the configuration renders, and stays.' : 'The apply brings the release back to the configuration.'}`,
+    );
+  }
+  const isSettled = operation === 'repair' && !changes && !tracking?.notes.foreign && prior.status === 'deployed';
+  if (isSettled && hasSameArguments(planned) && (prior.chart_digest ?? planned.chart_digest) === planned.chart_digest)
+    return prior;
+
+  const all = [...expected.values()].map(({object}) => object);
+  const metadata = metadataOf(release, all, decided.sensitive, options.hiding, record.key);
+  const times = {last_deployed: UNKNOWN, ...(operation === 'install' && {first_deployed: UNKNOWN})};
+  // Before a value is drawn, it is not known whether it will be among the masked ones.
+  const drawn = !decided.notesAreKnown && {notes: UNKNOWN};
+  return {
+    ...planned,
+    objects,
+    metadata:
+      operation === 'repair'
+        ? intent.isUnchanged && keepsHiding(prior, planned)
+          ? blockAt(prior, 'metadata')
+          : metadata
+        : {...metadata, ...times, ...drawn},
+    data_deletions: Number(planned.data_deletions) + dataDeletions,
+  };
+}
+
+const keepsHiding = (prior: State, planned: State) =>
+  ['sensitive_values', 'sensitive_fields', 'show_values'].every((name) => sameValue(prior[name], planned[name]));
+
+/** A template that stops on what the cluster lacks is tried again at apply. */
+async function deferring<T>(session: Session, work: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof RenderProblem) || !error.mayPassLater) throw error;
+    const advice =
+      'The chart looks for something that the cluster does not have yet. If that stays so, the apply fails before it writes anything.';
+    session.diagnostics.warn('The chart cannot be rendered yet', `${error.detail}\n\n${advice}`, error.path);
+    return undefined;
+  }
+}
+
+/** Finds a missing chart and, without a cluster, the faults that do not depend on one. */
+async function checkWhatIsKnown(
+  {prior, config, chart: local}: Intent,
+  mayRender: boolean,
+  session: Session,
+): Promise<Chart | undefined> {
+  // Which version is installed is not known yet.
+  const mayFollowRelease =
+    !prior && config.version == null && (config.upgrade_install !== false || config.replace !== false);
+  if (CHART_ARGUMENTS.some((name) => hasUnknown(config[name]))) return undefined;
+  const chart = local ?? (await chartFor(config, prior, session));
+  const values = mayRender && session.offline && config.reuse_values !== true && valuesOf(config)?.values;
+  if (values) {
+    const helm = helmFor(config, optionsOf(config, textsAt(values.tree, values.sensitive)).hiding.values, session);
+    await deferring(session, () => checkOffline(renderRequestOf(config, chart, values, 1), helm));
+  }
+  return mayFollowRelease ? undefined : chart;
+}

@@ -1,0 +1,91 @@
+// kubernetes_helm_release.
+import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {sinceInstall} from '../../provider/helm/history.ts';
+import {describeRelease} from '../../provider/helm/owner.ts';
+import {historyOf} from '../../provider/helm/record.ts';
+import {withObjectsOf} from '../../provider/helm/takeover.ts';
+import {uninstall} from '../../provider/helm/undo.ts';
+import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
+import {textAt, textMapOf} from '../../provider/schema/state.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import type {Stored} from '../../provider/terraform/provider.ts';
+import {blockFromJson} from '../../provider/terraform/schema.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {successorMark} from '../bundle/plan.ts';
+import {applyRelease} from './apply.ts';
+import {nameOf, optionsOf} from './arguments.ts';
+import {importedState, movedState} from './move.ts';
+import {planRelease, planReleaseDestroy} from './plan.ts';
+import {isAnothers, readRevisions, refreshRelease} from './refresh.ts';
+import {releaseBlock} from './schema.ts';
+import {hasSeen, secretsOf, trackingOf, withinTimeouts} from './state.ts';
+import {RELEASE_NAME, validateRelease} from './validation.ts';
+
+const running = <T>(operation: string, state: State, session: Session, work: (session: Session) => Promise<T>) =>
+  withErrorContext({action: `${operation} ${describeRelease(nameOf(state))}`}, () =>
+    withinTimeouts(state, operation, session, work),
+  );
+
+export const helmReleaseResource: ClusterResource = {
+  schema: {version: 0, block: releaseBlock},
+  identity: {
+    version: 0,
+    attributes: {release_name: 'required', namespace: 'optional'},
+    of: (state) => ({release_name: nameOf(state).name, namespace: nameOf(state).namespace}),
+  },
+  validate: validateRelease,
+  upgrade: (_version, json) => blockFromJson(json, releaseBlock),
+  move: async (type, version, json) => movedState(type, version, json),
+  async read({state}, session) {
+    const fresh = await running('read', state, session, (limited) => refreshRelease(state, limited));
+    return fresh && {state: fresh};
+  },
+  plan: (change, session) => running('plan', change.config, session, (limited) => planRelease(change, limited)),
+  planDelete: ({state}, session) => planReleaseDestroy(state, session),
+  apply: async (change, session) => ({
+    state: await running(change.prior ? 'update' : 'create', change.planned, session, (limited) =>
+      applyRelease(change, limited),
+    ),
+  }),
+  delete: (stored, session) => running('delete', stored.state, session, (limited) => deleteRelease(stored, limited)),
+  import: importRelease,
+  generateConfig: (state) => ({
+    ...blockFromJson({}, releaseBlock),
+    ...nameOf(state),
+    chart: textAt(state, 'metadata', 'chart') ?? '',
+    version: textAt(state, 'metadata', 'version'),
+  }),
+  storedUid: (state) => trackingOf(state).notes.seen?.uid,
+  async liveUid(state, session) {
+    const history = await historyOf(nameOf(state), session);
+    return (history.find(({uid}) => uid === trackingOf(state).notes.seen?.uid) ?? history.at(-1))?.uid;
+  },
+};
+
+async function deleteRelease({state, private: mark}: Stored, session: Session): Promise<void> {
+  const [id, {record, definitions, notes}] = [nameOf(state), trackingOf(state)];
+  // Terraform replaces what a failed create has tainted. The create that follows carries on instead.
+  if (notes.creating && mark && successorMark(state, session).equals(mark)) return;
+  const history = await historyOf(id, session);
+  if (isAnothers(notes, history)) return;
+  const latest = sinceInstall(history).at(-1);
+  // An apply that failed may have written more than it learned of.
+  const isKnown = hasSeen(notes, latest) && latest?.status === 'deployed';
+  const releases = isKnown && !notes.sensitive.length ? [] : await readRevisions(state, history, session);
+  const options = optionsOf(state, secretsOf(state, notes.sensitive, releases));
+  const all = isKnown ? record : await withObjectsOf(releases, record, options, session);
+  await uninstall(id, history, {record: all, definitions}, options, session);
+}
+
+async function importRelease(from: {id: string} | {identity: State}, session: Session): Promise<Stored> {
+  const [, namespace = '', name = ''] = 'id' in from ? (/^([^/]+)\/([^/]+)$/.exec(from.id) ?? []) : [];
+  const identity = 'id' in from ? {namespace, release_name: name} : textMapOf(from.identity);
+  const id = {name: identity.release_name ?? '', namespace: identity.namespace ?? DEFAULT_NAMESPACE};
+  if (!RELEASE_NAME.test(id.name)) throw new Problem('Invalid import id', 'The id of a release is NAMESPACE/NAME.');
+  const state = await running('import', importedState(id), session, (limited) =>
+    refreshRelease(importedState(id), limited),
+  );
+  if (state) return {state};
+  throw new Problem(`Cannot import ${describeRelease(id)}`, 'The namespace has no Secret that records such a release.');
+}

@@ -1,0 +1,92 @@
+// What a release's state keeps beside its arguments.
+import {decodeRecord, encodeRecord} from '../../provider/engine/bundle/record.ts';
+import {showObjects} from '../../provider/engine/bundle/shown.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import type {Contents, ReleaseOptions} from '../../provider/helm/deploy.ts';
+import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
+import type {Release, Revision} from '../../provider/helm/record.ts';
+import type {ValuePath} from '../../provider/helm/set-syntax.ts';
+import {textsAt} from '../../provider/helm/values.ts';
+import {textAt} from '../../provider/schema/state.ts';
+import {parseDuration} from '../../provider/support/duration.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {plainValuesOf, type WriteOnlyPaths} from './values.ts';
+
+export interface Notes {
+  /** Of the create that made or took the release. Empty for one that was imported without an owner. */
+  owner: string;
+  /** The last revision, as it was last seen. Unset until a moved release is first read. */
+  seen?: Pick<Revision, 'number' | 'uid' | 'status'>;
+  /** The last revision is deployed, and was rendered from the arguments in state. */
+  confirmed?: boolean;
+  /** Someone else made the last revision. */
+  foreign?: boolean;
+  /** The members may differ from the last revision's objects. */
+  drifted?: boolean;
+  /** No apply has succeeded yet. */
+  creating?: boolean;
+  /** Of the chart that was last applied. */
+  chart?: {name: string; version: string};
+  /** Where the release's values are sensitive. */
+  sensitive: readonly ValuePath[];
+  writeOnly?: WriteOnlyPaths;
+}
+
+export interface Tracking extends Contents {
+  notes: Notes;
+}
+
+type Encoded = Notes & Pick<Contents, 'definitions'>;
+
+const decoded = new WeakMap<State, Tracking>();
+
+export function trackingOf(state: State): Tracking {
+  let tracking = decoded.get(state);
+  if (!tracking) {
+    const {
+      record,
+      notes: {definitions, ...notes},
+    } = decodeRecord<Encoded>(textAt(state, 'tracking') ?? '');
+    decoded.set(state, (tracking = {record, definitions, notes}));
+  }
+  return tracking;
+}
+
+export const withTracking = (
+  state: State,
+  {record, definitions, notes}: Tracking,
+  {hiding}: ReleaseOptions,
+): State => ({
+  ...state,
+  objects: showObjects(record, hiding),
+  tracking: encodeRecord(record, {...notes, definitions} satisfies Encoded),
+});
+
+export const seenOf = ({number, uid, status}: Revision): Notes['seen'] => ({number, uid, status});
+
+export const hasSeen = ({seen}: Notes, latest: Revision | undefined): boolean =>
+  seen?.uid === latest?.uid && seen?.status === latest?.status;
+
+/** The sensitive values in state, and those that these revisions have in the same places. */
+export function secretsOf(state: State, paths: readonly ValuePath[], releases: readonly Release[] = []): string[] {
+  const {tree, sensitive} = plainValuesOf(state);
+  const stored = releases.flatMap(({config = {}}) => textsAt(config, [...sensitive, ...paths]));
+  return [...new Set([...textsAt(tree, sensitive), ...stored])];
+}
+
+export const anotherOwner = (id: ReleaseName) =>
+  new Problem(
+    `The ${describeRelease(id)} was taken over outside this state`,
+    'Its record names another owner, so an update is refused and a destroy leaves it alone. To manage it here, ' +
+      'remove the resource from state and import it.',
+  );
+
+/** Runs work under the limit that `timeouts` gives it, if any. */
+export const withinTimeouts = <T>(
+  state: State,
+  operation: string,
+  session: Session,
+  work: (session: Session) => Promise<T>,
+) => withTimeLimit(parseDuration(textAt(state, 'timeouts', operation) ?? '') ?? Infinity, session, work);
