@@ -48,6 +48,9 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
 
     async plan(change, session) {
       const {prior, config} = change;
+      // After an import, an argument that state lacks waits for the next real change. A refresh needs this one in state.
+      if (prior && prior.run_once == null && config.run_once === true)
+        return job.plan({...change, prior: {...prior, run_once: false}}, session);
       if (!prior || !isDone(change)) return job.plan(change, session);
       const isGone = progressOf(change.private) === 'gone';
       const plan = await job.plan(change, {...session, offline: session.offline || isGone});

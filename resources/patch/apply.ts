@@ -75,7 +75,11 @@ async function write(ref: ObjectRef, first: KubeObject, prior: State | null, pla
     if (!hasStatus(error, 400, 403, 422)) throw error;
     const {object} = revise(first, {edits: edits(first), restore: false}, emptyRecord(key));
     const immutable = error.status === 422 ? await immutableFields(ref.api, first, object) : [];
-    throw explainRefusal(error, context, immutableAdvice(immutable));
+    // A value that the server cannot decode is refused without its field.
+    const isUnplaced = error.causes.some(({field}) => field === 'patch') && !error.message.includes('unknown field');
+    const fields = edits(first).map(({at}) => formatLocation(at));
+    const advice = isUnplaced ? `The patch sets ${fields.join(', ')}.` : immutableAdvice(immutable);
+    throw explainRefusal(error, context, advice);
   }
 }
 

@@ -1,6 +1,8 @@
 import {scenario} from '../../harness/index.ts';
 import * as manifests from '../manifest/manifests.ts';
+import {claim, objectIn, podTemplate, statefulSet} from '../objects.ts';
 import * as fixtures from '../partial/fixtures.ts';
+import {twins} from '../twins.ts';
 import {configMap, deployment} from '../workloads.ts';
 
 const {manifest} = manifests;
@@ -126,3 +128,30 @@ scenario(
     );
   },
 );
+
+scenario('objects with immutable fields that the server filled move both ways', {simulated: true}, async (s) => {
+  const objects = {
+    stateful_set: statefulSet(s, '1Gi', {replicas: 0}),
+    persistent_volume_claim: claim(s, '1Gi'),
+    service: objectIn(s, 'v1', 'Service', {spec: {type: 'NodePort', ports: [{port: 80}]}}),
+    job: objectIn(s, 'batch/v1', 'Job', {spec: {template: podTemplate('task', {restartPolicy: 'Never'})}}),
+  };
+  const [first, second] = [[], []];
+  for (const [type, make] of Object.entries(objects)) {
+    const label = type.replaceAll('_', '');
+    const [typed, untyped] = [`kubernetes_${type}_v1.${label}`, `kubernetes_manifest.${label}`];
+    first.push(twins(label, make));
+    second.push(
+      twins(`${label}2`, (_name, form) => make(`${form === 'typed' ? 'manifest' : 'typed'}-${label}`)),
+      `moved {\nfrom = ${typed}\nto = ${untyped}2\n}\nmoved {\nfrom = ${untyped}\nto = ${typed}2\n}\n`,
+    );
+  }
+  const all = async () =>
+    (await Promise.all(Object.values(objects).map((make) => s.kube.list(make('').kind))))
+      .flat()
+      .map(({metadata: {name, uid, labels}, spec}) => ({name, uid, labels, spec: {...spec, volumeName: undefined}}));
+  await s.applyOnly(first.join(''));
+  const before = await all();
+  await s.apply(second.join(''));
+  s.t.deepEqual(await all(), before);
+});
