@@ -229,7 +229,7 @@ export function readerInCluster(inner: ClusterReader, fleet: Fleet): Reader {
       const name = clusterOf(config);
       const {offline} = fleet.session(name, call);
       if (offline && call.defer()) return config;
-      if (offline && inner.whileUnknown) return inner.whileUnknown(config);
+      if (offline && inner.whileUnknown) return inner.whileUnknown(config, call);
       const state = await inKnownCluster(fleet, name, call, (session) => inner.read(withoutCluster(config), session));
       return {...state, cluster: config.cluster};
     },

@@ -5,6 +5,7 @@ import {typedDataSource, type Lookup} from '../../provider/engine/typed/data-sou
 import {describeRef} from '../../provider/objects/reference.ts';
 import {blockAt, map, objectOf, refOf, textMapOf, UNKNOWN, type Kind, type State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
+import type {Call} from '../../provider/terraform/provider.ts';
 
 const DOC = 'Reads a Secret anew in each run, without putting its data into state or a plan.';
 
@@ -23,12 +24,19 @@ const lookup: Lookup = {
 export function ephemeralSecret(kind: Kind): ClusterReader {
   const dataSource = typedDataSource(kind, lookup, {type: 'kubernetes_secret_v1'});
   const {block} = dataSource.schema;
-  const whileUnknown = (config: State): State => ({
-    ...config,
-    ...Object.fromEntries(
-      Object.entries(block.attributes).map(([name, {computed}]) => [name, config[name] ?? (computed ? UNKNOWN : null)]),
-    ),
-  });
+  function whileUnknown(config: State, {diagnostics}: Call): State {
+    diagnostics.warn(
+      `${describeRef(refOf(kind.api, config))} is read only at apply`,
+      'This run has yet to make it, or its cluster. OpenTofu refuses such an answer: there, add depends_on for what makes them.',
+    );
+    const attributes = Object.entries(block.attributes);
+    return {
+      ...config,
+      ...Object.fromEntries(
+        attributes.map(([name, {computed}]) => [name, config[name] ?? (computed ? UNKNOWN : null)]),
+      ),
+    };
+  }
   return {
     ...dataSource,
     schema: {version: 0, block: {...block, description: DOC}},
@@ -37,7 +45,7 @@ export function ephemeralSecret(kind: Kind): ClusterReader {
       const [state, ref] = [await dataSource.read(config, session), refOf(kind.api, config)];
       if (blockAt(state, 'metadata')?.uid) return state;
       // Terraform opens it in the plan too, before the apply that makes the Secret.
-      if (isPlannedAnew(ref, session)) return whileUnknown(config);
+      if (isPlannedAnew(ref, session)) return whileUnknown(config, session);
       throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.', ['metadata']);
     },
   };

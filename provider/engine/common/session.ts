@@ -68,7 +68,7 @@ export interface ClusterResource extends Resource<Session> {
 
 export interface ClusterReader extends Reader<Session> {
   /** An ephemeral resource's answer to a plan that does not know the connection yet. Without it, that is an error. */
-  whileUnknown?(config: State): State;
+  whileUnknown?(config: State, call: Call): State;
 }
 
 export type ClusterAction = Action<Session>;
