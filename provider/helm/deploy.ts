@@ -16,7 +16,7 @@ import {builtInKind} from '../objects/built-in.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {definitionsToWrite} from './definitions.ts';
-import {OWNER_LABEL, ownerIn, sinceInstall} from './history.ts';
+import {ownerIn, ownerLabels, sinceInstall} from './history.ts';
 import {hooksFor, runHooks, type HookEvent} from './hooks.ts';
 import {manifestsOf} from './manifest.ts';
 import {deletePodsOf} from './pods.ts';
@@ -146,7 +146,7 @@ export class Deployment {
   /** A revision is on record as failed until it is done, so that a run that is killed leaves nothing pending. */
   private async begin(session: Session): Promise<void> {
     const {operation, history, release} = this.target;
-    const labels = {[OWNER_LABEL]: this.owner};
+    const labels = ownerLabels(this.owner, release.version);
     const existing = history.find(({number}) => number === release.version);
     if (operation === 'repair') {
       if (this.owner && ownerIn(history) !== this.owner) await labelRevision(release, release.version, labels, session);

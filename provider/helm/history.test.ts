@@ -1,5 +1,5 @@
 import test from 'ava';
-import {inEffect, lastDeployed, OWNER_LABEL, ownerIn} from './history.ts';
+import {inEffect, lastDeployed, ownerIn, ownerLabels} from './history.ts';
 import type {Revision} from './record.ts';
 
 const historyOf = (statuses: string): Revision[] =>
@@ -25,7 +25,7 @@ for (const [statuses, deployed, effective] of histories) {
   });
 }
 
-test('a revision without an owner keeps that of the one before', (t) => {
-  const [first, second] = historyOf('superseded deployed');
-  t.is(ownerIn([{...first!, labels: {[OWNER_LABEL]: 'a'}}, second!]), 'a');
+test('a rollback by helm does not bring an earlier owner back', (t) => {
+  const labels = [ownerLabels('old', 1), ownerLabels('new', 2), ownerLabels('old', 1)];
+  t.is(ownerIn(historyOf('superseded superseded deployed').map((it, i) => ({...it, labels: labels[i]!}))), 'new');
 });

@@ -1,8 +1,11 @@
 // What the revisions of a release say about it. Each list is oldest first.
 import type {Release, Revision} from './record.ts';
 
-/** Names the create that a release belongs to. Helm carries it on to the revisions that it makes. */
-export const OWNER_LABEL = 'bowline/owner';
+const OWNER_LABEL = 'bowline/owner';
+
+/** Names the create that a release belongs to. It has the revision too, since Helm copies labels to those it makes. */
+export const ownerLabels = (owner: string, revision: number): Record<string, string> =>
+  owner ? {[OWNER_LABEL]: `${owner}.${revision}`} : {};
 
 /** Those since the release was last uninstalled, if its history was kept. */
 export const sinceInstall = (history: readonly Revision[]): Revision[] =>
@@ -20,7 +23,9 @@ export const inEffect = (history: readonly Revision[]): Revision[] =>
   sinceInstall(history).filter(({number}) => number >= (lastDeployed(history)?.number ?? 0));
 
 export const ownerIn = (history: readonly Revision[]): string | undefined =>
-  sinceInstall(history).findLast(({labels}) => labels[OWNER_LABEL])?.labels[OWNER_LABEL];
+  sinceInstall(history)
+    .findLast(({labels, number}) => labels[OWNER_LABEL]?.endsWith(`.${number}`))
+    ?.labels[OWNER_LABEL]?.split('.')[0];
 
 /** What `.Release.Revision` was for a record. An install sees 1, whatever came before it. */
 export const renderedRevision = ({version, info}: Release, history: readonly Revision[]): number =>

@@ -34,6 +34,10 @@ export const causesIn = (stdout: string): string[] =>
     ([, lint, update]) => lint ?? update ?? '',
   );
 
+/** A schema's refusal has the value in single quotes, which gives away even a short one. */
+const withoutSecrets = (text: string, secrets: readonly string[]) =>
+  secrets.reduce((rest, secret) => rest.replaceAll(`'${secret}'`, '(sensitive)'), redact(text, secrets));
+
 export function runProgram(
   file: string,
   args: readonly string[],
@@ -47,7 +51,9 @@ export function runProgram(
       if (typeof error.code === 'string') return reject(new NotStarted(error.code));
       const said = [...causesIn(stdout), stderr].join('\n').trim();
       reject(
-        new ProgramFailure(redact(said, secrets) || `It ended with ${error.signal ?? `exit code ${error.code}`}.`),
+        new ProgramFailure(
+          withoutSecrets(said, secrets) || `It ended with ${error.signal ?? `exit code ${error.code}`}.`,
+        ),
       );
     });
     // A program may fail before it reads its input.

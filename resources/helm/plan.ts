@@ -38,7 +38,6 @@ const ARGUMENTS = [
 
 /** What has to be known to say what becomes of the objects, apart from values. */
 const NEEDED = [
-  ...CHART_ARGUMENTS,
   'name',
   'namespace',
   'postrender',
@@ -115,7 +114,9 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
   const isIdle = intent.isUnchanged && hasSameArguments(withChart(intent.chart));
   if (prior && isIdle && (!tracking?.notes.drifted || session.offline)) return prior;
 
-  const mayRender = !NEEDED.some((name) => hasUnknown(config[name]));
+  // A password that is read anew for each run need not be known for a release that stays.
+  const needsChart = !intent.isUnchanged || tracking?.definitions.length;
+  const mayRender = ![...NEEDED, ...(needsChart ? CHART_ARGUMENTS : [])].some((name) => hasUnknown(config[name]));
   const decided = await deferring(session, async () =>
     mayRender && !session.offline ? decideTarget(intent, session) : undefined,
   );
