@@ -71,8 +71,8 @@ export async function measureBundleScale(rig: Rig): Promise<void> {
   for (const [title, objects] of [
     ['500 ConfigMaps', settings(500)],
     ['5,000 ConfigMaps', settings(5000)],
-    ['7 CRDs', definitions(7)],
-    ['70 CRDs', definitions(70)],
+    ['8 CRDs', definitions(8)],
+    ['80 CRDs', definitions(80)],
   ] as const) {
     const project = await projectOf(rig, 'bowline', BUNDLE, objects);
     const kilobytes = (name: string) => Math.round(statSync(join(project.directory, name)).size / 1000);

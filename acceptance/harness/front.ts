@@ -5,8 +5,8 @@ import type {AddressInfo} from 'node:net';
 import {readFileSync} from 'node:fs';
 import {dig, type JsonObject} from '../../provider/support/json.ts';
 
-/** What the front does with one request instead of passing it on: answer a status, reset, hold it for ever, or lose the server's answer. */
-export type Fault = number | 'reset' | 'hold' | 'lose answer' | undefined;
+/** What the front does with one request instead of passing it on: answer a status, say that the object is not there, reset, hold it for ever, or lose the server's answer. */
+export type Fault = number | 'not found' | 'reset' | 'hold' | 'lose answer' | undefined;
 
 export interface Front {
   url: string;
@@ -32,6 +32,11 @@ export async function startFront(
     const chosen = fault(incoming);
     if (chosen === 'hold') return;
     if (chosen === 'reset') return void incoming.socket.resetAndDestroy();
+    if (chosen === 'not found') {
+      const status = {kind: 'Status', apiVersion: 'v1', status: 'Failure', code: 404, reason: 'NotFound'};
+      const body = JSON.stringify({...status, details: {name: incoming.url?.split('/').at(-1)}});
+      return void outgoing.writeHead(404, {'content-type': 'application/json'}).end(body);
+    }
     if (typeof chosen === 'number')
       return void outgoing.writeHead(chosen, {'retry-after': '0'}).end('The front refuses.');
     const headers = {...incoming.headers, authorization, host: new URL(server).host};

@@ -1,4 +1,5 @@
-import {scenario} from '../../harness/index.ts';
+import {startFront} from '../../harness/front.ts';
+import {kubeconfig, scenario} from '../../harness/index.ts';
 import {manifest} from '../manifest/manifests.ts';
 import {claim, configMap} from '../objects.ts';
 import {bundle, namesOf, uidOf, workload} from './bundles.ts';
@@ -63,6 +64,33 @@ scenario("pruning and a destroy spare what is kept or another bundle's, and prun
   await s.applyOnly(other());
   s.t.deepEqual(await namesOf(s, 'ConfigMap'), ['bowline-bundle-other', 'kept', 'moves']);
 });
+
+scenario(
+  'an object that appears after the check is refused, and one whose answer was lost is not',
+  {simulated: true},
+  async (s) => {
+    await s.kube.create(configMap(s, {mode: 'theirs'})('theirs'));
+    const seen = new Set();
+    const front = await startFront(kubeconfig, ({method, url}) => {
+      const request = `${method} ${url.split('?')[0].split('/').at(-1)}`;
+      if (seen.has(request) || !seen.add(request)) return undefined;
+      return {'GET theirs': 'not found', 'PATCH ours': 'lose answer'}[request];
+    });
+    s.t.teardown(front.close);
+    s.tf.provider(`host = "${front.url}"`);
+    const repeated = workload('web', {env: [...variables('A').env, ...variables('A').env]}, {replicas: 0});
+    const errors = await s.fails(
+      'apply',
+      bundle(s, ['ours', 'theirs'].map(configMap(s, {mode: 'ours'}))),
+      /"\S+theirs" already exists/,
+    );
+    s.t.notRegex(errors, /\/ours/);
+    s.t.deepEqual((await s.kube.get('ConfigMap', 'theirs')).data, {mode: 'theirs'});
+    await s.apply(bundle(s, [configMap(s, {mode: 'ours'})('ours'), repeated]));
+    await s.destroy();
+    s.t.deepEqual(await namesOf(s, 'ConfigMap'), ['theirs']);
+  },
+);
 
 scenario('a finished bundle of the same name is refused, and its import writes no object', async (s) => {
   const config = bundle(s, [configMap(s, {token: 'open-sesame'})('settings'), workload('web', {}, {replicas: 0})]);

@@ -1,4 +1,5 @@
 // Creates one object of any kind.
+import {hasStatus} from '../../kube/index.ts';
 import {withoutGaps} from '../../objects/content.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {refIn} from '../../objects/reference.ts';
@@ -8,7 +9,7 @@ import {createStrictly} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
 import {recordOfWrite} from './drift.ts';
 import type {Applied, ApplyOptions} from './options.ts';
-import {bodyFor, claimFields} from './requests.ts';
+import {bodyFor, claimFields, mayBeOwedToApply, serverSideApply} from './requests.ts';
 
 /** Refuses an object that exists. With a `nonce`, the object stays recognisable as this create's own. */
 export async function createObject(
@@ -32,6 +33,29 @@ export async function createObject(
     session,
   );
   return {ref, stored, record: recordOfWrite(wanted, stored, options)};
+}
+
+/**
+ * Takes one request where `createObject` takes two. It is for a caller that knows its own objects by their marks: after a
+ * lost answer, the object is refused as one that exists.
+ */
+export async function createMarkedObject(
+  wanted: KubeObject,
+  options: ApplyOptions,
+  session: Session,
+): Promise<Applied> {
+  const ref = await resolveRef(refIn(wanted), session);
+  // No object has this version, so the apply can only create.
+  const how = {preconditions: {resourceVersion: '1'}, fieldManager: options.manager, force: false};
+  try {
+    const stored = await resumingResize(ref, wanted, session, (it) =>
+      serverSideApply(ref, it as KubeObject, how, session),
+    );
+    return {ref, stored, record: recordOfWrite(wanted, stored, options)};
+  } catch (error) {
+    if (hasStatus(error, 409) || mayBeOwedToApply(error)) return createObject(wanted, options, session);
+    throw error;
+  }
 }
 
 export const tryCreate = async (wanted: KubeObject, session: Session): Promise<KubeObject> =>

@@ -1,4 +1,5 @@
 // The requests of an update.
+import {hasStatus} from '../../kube/index.ts';
 import {withoutGaps} from '../../objects/content.ts';
 import type {KubeObject, ObjectMeta} from '../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../objects/reference.ts';
@@ -37,6 +38,10 @@ export function serverSideApply(
     session.client.apply(ref, sent, {...session, ...options, fieldValidation: 'Strict'}),
   );
 }
+
+/** Such as a repeated key, a stored value that no longer fits the schema, or two arms of a union. Another request may do better. */
+export const mayBeOwedToApply = (error: unknown): boolean =>
+  hasStatus(error, 400, 422, 500) && !/calling webhook|denied (the )?request/.test(error.message);
 
 /** Leaves what was just written with our manager, as if it had been applied. */
 export function claimFields(

@@ -20,7 +20,7 @@ import {recordOfWrite} from './drift.ts';
 import {handedOver, type Handover} from './handover.ts';
 import {holdsEmptyList, mergeManifest, withoutOtherArms, wouldDropEntries, wouldLeaveNull} from './merge.ts';
 import type {Applied, ApplyOptions, ApplyRecord, ObjectUpdate} from './options.ts';
-import {bodyFor, claimFields, handOver, serverSideApply} from './requests.ts';
+import {bodyFor, claimFields, handOver, mayBeOwedToApply, serverSideApply} from './requests.ts';
 
 /** An update goes through the version that it is written in. */
 const refToUpdate = ({ref, after}: ObjectUpdate, session: Session) =>
@@ -78,10 +78,6 @@ async function lostVersionsIn(live: KubeObject, session: Session): Promise<strin
   );
   return (await Promise.all(lost)).flat();
 }
-
-/** Such as a repeated key, a stored value that no longer fits the schema, or two arms of a union. A merge may do better. */
-const mayBeOwedToApply = (error: unknown) =>
-  hasStatus(error, 400, 422, 500) && !/calling webhook|denied (the )?request/.test(error.message);
 
 async function writeByApply(attempt: WriteAttempt, repeatsLive: boolean, session: Session): Promise<KubeObject> {
   const {ref, body, handover, force} = attempt;

@@ -5,7 +5,7 @@ import type {KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
-import {createObject} from '../apply/create.ts';
+import {createMarkedObject} from '../apply/create.ts';
 import {recordOfWrite} from '../apply/drift.ts';
 import type {Applied} from '../apply/options.ts';
 import {updateObject} from '../apply/update.ts';
@@ -150,7 +150,7 @@ export class BundleApply {
     const ref = await resolveRef(refIn(wanted.object), session);
     try {
       const options = applyOptionsFor(wanted.object, this.options);
-      this.note(step, wanted.object, await createObject(placedAt(wanted.object, ref), options, session), session);
+      this.note(step, wanted.object, await createMarkedObject(placedAt(wanted.object, ref), options, session), session);
     } catch (error) {
       const live = hasReason(error, 'AlreadyExists') && (await session.client.get(ref, session));
       if (!live) throw error;
