@@ -4,21 +4,14 @@ import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
-import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
+import {hasUnknown, sameValue, UNKNOWN} from '../../provider/terraform/value.ts';
 import {bundleBlock} from './arguments.ts';
 import {readInput} from './input.ts';
+import {successorMark, warnIfReplacing} from './replacement.ts';
 import {nameOf, optionsOf, trackingOf} from './state.ts';
 
 /** By their digest, the objects that this run has planned. Terraform plans a resource again just before it applies it. */
 export const plannedInputs = () => new Map<unknown, WantedObjects>();
-
-/** Goes with the plan of a create to the delete of the same replacement, which can tell by it what takes its place. */
-export const successorMark = (state: State, {cluster}: Session): Buffer =>
-  Buffer.from(
-    JSON.stringify({
-      'bowline/v1': Buffer.from(JSON.stringify({successor: {...nameOf(state), cluster}})).toString('base64'),
-    }),
-  );
 
 const ARGUMENTS = [
   ...Object.keys(bundleBlock.attributes).filter((name) => !bundleBlock.attributes[name]?.computed),
@@ -43,6 +36,7 @@ export async function planBundle({prior, config}: Change, session: Session): Pro
 
   const options = optionsOf(config);
   const {wanted, digest} = await readInput(config, options, session);
+  if (!prior) await warnIfReplacing(config, session);
   const mark = prior ? undefined : successorMark(config, session);
   if (!wanted || (prior && hasUnknown(config.ignore_fields)))
     return {state: {...planned, input_digest: digest}, private: mark};

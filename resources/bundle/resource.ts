@@ -17,7 +17,8 @@ import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {anotherOwner, applyBundle} from './apply.ts';
 import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
-import {planBundle, successorMark} from './plan.ts';
+import {planBundle} from './plan.ts';
+import {noteRefreshed, successorMark} from './replacement.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded} from './state.ts';
 
 export const bundleResource: ClusterResource = {
@@ -25,7 +26,11 @@ export const bundleResource: ClusterResource = {
   identity: {version: 0, attributes: {name: 'required', namespace: 'optional'}, of: (state) => ({...nameOf(state)})},
   validate: (config, diagnostics) => validate(bundleShape, config, diagnostics),
   upgrade: (_version, json) => blockFromJson(json, bundleBlock),
-  read: refreshBundle,
+  async read(stored, session) {
+    const fresh = await refreshBundle(stored, session);
+    if (fresh) noteRefreshed(fresh.state, session);
+    return fresh;
+  },
   plan: planBundle,
   planDelete: async ({state}, session) => void (await planDestroy(trackingOf(state).record, optionsOf(state), session)),
   apply: async (change, session) => ({state: await applyBundle(change, session)}),
@@ -51,12 +56,6 @@ async function refreshBundle({state}: Stored, session: Session): Promise<Stored 
     const {summary, detail} = anotherOwner(bundle);
     session.diagnostics.warn(summary, detail);
     return {state};
-  }
-  if (notes.creating) {
-    session.diagnostics.warn(
-      `The create of ${titleOf(bundle)} is unfinished`,
-      'Terraform plans that as a replacement, but the next apply deletes nothing: it carries on with the objects that exist.',
-    );
   }
   const isFinished = wasFinished && inventory?.status === 'finished' && inventory.attempt === notes.attempt;
   if (isFinished && refreshed === record) return {state: {...state, objects: showObjects(record, options.hiding)}};
