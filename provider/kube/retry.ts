@@ -4,7 +4,7 @@ import {isMissingPermission} from './status.ts';
 
 // These differ from their neighbours of the same status and reason by their words alone.
 const LASTING_500 =
-  /failed to create (typed (patch|live) object|manager for existing fields)|denied the request|request is too large|already allocated/;
+  /failed to create (typed (patch|live) object|manager for existing fields)|invalid group\/version|denied the request|request is too large|already allocated/;
 const PASSING_403 = /not yet ready to handle request|status unknown for quota|serviceaccount "default" not found/;
 
 /** A fault of the server or the network, which a later attempt may not meet. */

@@ -8,7 +8,7 @@ import type {Block} from '../../provider/terraform/schema.ts';
 import {objectArguments, objectAttributes} from './objects.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
-export const INPUTS = ['files', 'yaml', 'manifests', 'kustomize'];
+const INPUTS = ['files', 'yaml', 'manifests', 'kustomize'];
 
 export const bundleName = matching(
   /^(?=.{1,200}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,

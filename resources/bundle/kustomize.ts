@@ -44,16 +44,25 @@ export async function renderOverlay(folder: string, {settings, signal}: Session)
       : killed
         ? 'it did not finish in 5 minutes'
         : withoutValues(stderr);
-    throw new Error(`${basename(program)} could not render ${folder}: ${cause || `it ended with ${code}`}`, {
-      cause: error,
-    });
+    throw new Error(
+      `${basename(program)} could not render ${folder}: ${cause || `it ended with ${code}`}\n\nValues are left out here. To see them, run: ${basename(program)} ${args[0]} ${folder}`,
+      {
+        cause: error,
+      },
+    );
   }
 }
 
-/** A fault in a generator is reported with all its literals, and one in a patch with the whole patch. */
+const FILE_OR_ID = /['"[]((?:[\w./-]+\.(?:ya?ml|json|env|properties)|\/[\w./-]+|\w+\.v\w+\.[\w.-]+\/[\w.:-]+))['"\]]/g;
+
+/** kustomize quotes whatever it stumbles over, a secret too. Of all that it quotes, only files and objects' names stay. */
 const withoutValues = (stderr: string): string =>
-  stderr
-    .replace(/literal sources \[[^]*/, 'literal sources: one is not of the form KEY=VALUE, or repeats a key')
-    .replace(/(patch:? |from \[)"[^]*?(?<!\\)"/g, '$1"…"')
-    .trim()
-    .slice(-STDERR_SHOWN);
+  (/^error: ([^]*)/im.exec(stderr)?.[1] ?? stderr)
+    .replace(/\[(noGrp|noNs)\]/g, '$1')
+    .replace(/(?<=invalid literal source )[^]*/, '…')
+    .replace(/map\[string\]interface \{\}\(nil\): |err='|'(?=: must build)/g, '')
+    .replace(FILE_OR_ID, '$1')
+    .replace(/(?<=unknown field )"(\w+)"/g, '$1')
+    .replace(/`[^]*`|'[^]*'|"[^]*"|\[[^]*\]|\{[^]*\}/g, '…')
+    .replace(/(\S*=|['"`[{\n])[^]*/, (rest) => (rest.trim() ? '…' : ''))
+    .slice(0, STDERR_SHOWN);

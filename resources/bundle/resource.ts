@@ -1,7 +1,7 @@
 // kubernetes_bundle.
 import {inventoryRef, readInventory, titleOf} from '../../provider/engine/bundle/inventory.ts';
 import {planDestroy} from '../../provider/engine/bundle/plan.ts';
-import {newRecord} from '../../provider/engine/bundle/record.ts';
+import {newRecord, type BundleRecord} from '../../provider/engine/bundle/record.ts';
 import {refreshMembers} from '../../provider/engine/bundle/refresh.ts';
 import {removeMembers} from '../../provider/engine/bundle/removal.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
@@ -15,10 +15,10 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {anotherOwner, applyBundle} from './apply.ts';
+import {applyBundle} from './apply.ts';
 import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
 import {planBundle} from './plan.ts';
-import {noteRefreshed, successorMark} from './replacement.ts';
+import {anotherOwner, handOver, noteRefreshed, successorMark} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded} from './state.ts';
 
 export const bundleResource: ClusterResource = {
@@ -47,10 +47,8 @@ export const bundleResource: ClusterResource = {
 async function refreshBundle({state}: Stored, session: Session): Promise<Stored | null> {
   const [bundle, options, {record, notes}] = [nameOf(state), optionsOf(state), trackingOf(state)];
   const wasFinished = state.status === 'applied';
-  const [inventory, refreshed] = await Promise.all([
-    readInventory(bundle, session),
-    refreshMembers(record, {...options, unfinished: !wasFinished}, session),
-  ]);
+  const refresh = (known: BundleRecord) => refreshMembers(known, {...options, unfinished: !wasFinished}, session);
+  const [inventory, refreshed] = await Promise.all([readInventory(bundle, session), refresh(record)]);
   if (!inventory && !refreshed.members.size) return null;
   if (inventory && inventory.owner !== notes.owner) {
     const {summary, detail} = anotherOwner(bundle);
@@ -59,8 +57,15 @@ async function refreshBundle({state}: Stored, session: Session): Promise<Stored 
   }
   const isFinished = wasFinished && inventory?.status === 'finished' && inventory.attempt === notes.attempt;
   if (isFinished && refreshed === record) return {state: {...state, objects: showObjects(record, options.hiding)}};
-  const recovered = await withUnrecorded({record: refreshed, notes}, inventory, options, session);
-  return {state: withTracking(state, {record: recovered, notes}, isFinished)};
+  // What a missed apply wrote is recovered first, or it would be shown as a hand edit, secrets and all.
+  const recovered = await withUnrecorded({record, notes}, inventory, options, session);
+  return {
+    state: withTracking(
+      state,
+      {record: recovered === record ? refreshed : await refresh(recovered), notes},
+      isFinished,
+    ),
+  };
 }
 
 async function deleteBundle({state, private: mark}: Stored, session: Session): Promise<void> {
@@ -68,9 +73,12 @@ async function deleteBundle({state, private: mark}: Stored, session: Session): P
   const inventory = await readInventory(bundle, session);
   if (inventory && inventory.owner !== notes.owner) return;
   // Terraform replaces what a failed create has tainted. The create that follows carries on instead.
-  if (inventory?.status === 'creating' && mark && successorMark(state, session).equals(mark)) return;
+  const isTainted = notes.creating && mark !== undefined && mark.length > 0;
+  if (isTainted && successorMark(state, session).equals(mark)) return handOver(state, session);
   const all = await withUnrecorded({record, notes}, inventory, options, session);
-  await removeMembers(all, [...all.members.keys()], 'destroy', options, session);
+  // Its successor has another name. No plan has warned of data, since Terraform does not tell what is tainted.
+  const occasion = isTainted ? 'unwarned' : 'destroy';
+  await removeMembers(all, [...all.members.keys()], occasion, options, session);
   if (inventory) await session.client.remove(inventoryRef(bundle), {...session, uid: inventory.stored.metadata.uid});
 }
 

@@ -8,7 +8,6 @@ import type {Session} from '../../provider/engine/common/session.ts';
 import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {INPUTS} from './arguments.ts';
 import {objectOptionsOf} from './objects.ts';
 
 /** What state keeps of the inventory. */
@@ -31,12 +30,8 @@ export const nameOf = (state: State): BundleName => ({
 });
 
 export function optionsOf(state: State): BundleOptions {
-  const {hiding, ...rest} = objectOptionsOf(state);
-  // An import is not told what is sensitive.
-  const isImported = INPUTS.every((name) => state[name] == null);
   return {
-    ...rest,
-    hiding: isImported ? {...hiding, showValues: false} : hiding,
+    ...objectOptionsOf(state),
     owner: ownerOf(nameOf(state)),
     namespace: nameOf(state).namespace,
     adopt: state.adopt === true,

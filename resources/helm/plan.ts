@@ -15,7 +15,7 @@ import {digest} from '../../provider/support/digest.ts';
 import {sameJson, type Json} from '../../provider/support/json.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {successorMark} from '../bundle/plan.ts';
+import {successorMark} from '../bundle/resuming.ts';
 import {CHART_ARGUMENTS, optionsOf, RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
 import {chartFor, helmFor, isLocal} from './chart.ts';
 import {metadataOf} from './metadata.ts';

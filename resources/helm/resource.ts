@@ -12,7 +12,7 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {successorMark} from '../bundle/plan.ts';
+import {successorMark} from '../bundle/resuming.ts';
 import {applyRelease} from './apply.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {importedState, movedState} from './move.ts';

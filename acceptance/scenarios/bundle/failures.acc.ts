@@ -2,18 +2,25 @@ import {execFileSync} from 'node:child_process';
 import {startFront} from '../../harness/front.ts';
 import {eventually, kubeconfig, scenario} from '../../harness/index.ts';
 import {configMap} from '../objects.ts';
-import {bundle, job, namesOf, uidOf, workload} from './bundles.ts';
+import {bundle, job, namesOf, printedPlan, uidOf, workload} from './bundles.ts';
 
 scenario('a failed create is resumed, and a failed update prunes nothing', {simulated: true}, async (s) => {
   const [settings, old] = ['settings', 'old'].map(configMap(s, {}));
   const uids = async () => [await uidOf(s, 'ConfigMap', 'settings'), await uidOf(s, 'Deployment', 'web')];
-  const first = [settings, old, workload('web', {env: [{name: 'DEBUG', value: 'on'}]}), job('migrate', 'fail:1')];
+  const first = [
+    configMap(s, {})('dropped'),
+    settings,
+    old,
+    workload('web', {env: [{name: 'DEBUG', value: 'on'}]}),
+    job('migrate', 'fail:1'),
+  ];
   await s.fails('apply', bundle(s, first), /Job "\S+migrate" failed[^]*BackoffLimitExceeded/);
   const before = await uids();
+  await s.kube.delete('ConfigMap', 'bowline-bundle-shop');
 
   const {actions, warnings} = await s.applyOnly(bundle(s, [settings, old, workload('web'), job('migrate', 'app:1')]));
   s.t.deepEqual(actions, {'kubernetes_bundle.shop': 'replace'});
-  s.t.regex(warnings.join(), /is unfinished: .* deletes nothing/);
+  s.t.regex(warnings.join(), /is unfinished: .* nothing is torn down[^]*prunes[^]*ConfigMap "\S+dropped"/);
   s.t.deepEqual(await uids(), before);
   s.t.is((await s.kube.get('Deployment', 'web')).spec.template.spec.containers[0].env, undefined);
 
@@ -55,8 +62,10 @@ scenario('what a killed apply wrote is found again, whatever the input is by the
 
   await killedAtTheWorkload(further('stray', 'app:1'));
   const uid = await uidOf(s, 'ConfigMap', 'settings');
+  await s.fails('apply', bundle(s, [configMap(s, {})('unrelated')]), /bundle "\S+shop" already exists/);
   for (const next of [() => killedAtTheWorkload(further('another', 'app:2')), async () => {}]) {
-    await s.apply(bundle(s, wanted));
+    s.t.notRegex((await printedPlan(s, bundle(s, wanted))).text, /"fast"/, 'it might have been sensitive');
+    await s.apply();
     s.t.like(await s.kube.get('ConfigMap', 'settings'), {metadata: {uid}});
     s.t.deepEqual((await s.kube.get('ConfigMap', 'settings')).data, {mode: 'slow'});
     s.t.deepEqual(await namesOf(s, 'ConfigMap'), ['bowline-bundle-shop', 'settings']);

@@ -49,10 +49,10 @@ scenario(
 );
 
 scenario("a write waits for the bundle's own webhook, and holds back no later stage", {simulated: true}, async (s) => {
-  const webhook = (failurePolicy) => ({
+  const webhook = (failurePolicy, label) => ({
     apiVersion: 'admissionregistration.k8s.io/v1',
     kind: 'ValidatingWebhookConfiguration',
-    metadata: {name: s.ns},
+    metadata: {name: `${s.ns}-${label}`},
     webhooks: [
       {
         name: 'guard.example.com',
@@ -61,20 +61,34 @@ scenario("a write waits for the bundle's own webhook, and holds back no later st
         failurePolicy,
         clientConfig: {service: {namespace: s.ns, name: 'guard'}},
         namespaceSelector: {matchLabels: {'kubernetes.io/metadata.name': s.ns}},
-        rules: [{apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['secrets']}],
+        rules: [{apiGroups: [''], apiVersions: ['v1'], operations: ['*'], resources: ['configmaps', 'secrets']}],
+        objectSelector: {matchExpressions: [{key: `applyset.kubernetes.io/${label}`, operator: 'Exists'}]},
       },
     ],
   });
   const guarded = objectIn(s, 'v1', 'Secret', {});
-  await s.applyOnly(bundle(s, [webhook('Fail')]));
+  await s.applyOnly(bundle(s, [webhook('Fail', 'part-of')]));
   const failure = await s.fails(
     'apply',
-    bundle(s, [webhook('Fail'), guarded('late')], 'timeouts {\nupdate = "8s"\n}'),
-    /Cannot create Secret "\S+late" from shop.json, document 2/,
+    bundle(s, [webhook('Fail', 'id'), webhook('Fail', 'part-of'), guarded('late')], 'timeouts {\nupdate = "8s"\n}'),
+    /Cannot create Secret "\S+late" from shop.json, document 3/,
   );
   s.t.regex(failure, /failed calling webhook "guard.example.com"/);
-  await s.apply(bundle(s, [webhook('Ignore'), guarded('late')]));
+  // By now the inventory is guarded too.
+  await s.apply(bundle(s, [webhook('Ignore', 'id'), webhook('Ignore', 'part-of'), guarded('late')]));
   s.t.deepEqual(await namesOf(s, 'Secret'), ['late']);
+});
+
+scenario('a definition loses a version while its objects move to the next, in one apply', async (s) => {
+  const release = (versions) =>
+    bundle(s, [
+      queueDefinition(s, {depth: {type: 'integer'}}, versions),
+      queue(s, {depth: versions.length}, versions[0])('mail'),
+    ]);
+  await s.applyOnly(release(['v1alpha1', 'v1']));
+  const {uid} = (await s.kube.get(queueKind(s), 'mail')).metadata;
+  await s.apply(release(['v1']));
+  s.t.like(await s.kube.get(queueKind(s), 'mail'), {metadata: {uid}, spec: {depth: 1}});
 });
 
 scenario('an overlay is rendered by kustomize or kubectl, and a missing program is named', async (s) => {

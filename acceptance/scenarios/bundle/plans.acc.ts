@@ -1,5 +1,5 @@
 import {eventually, kubeconfig, scenario} from '../../harness/index.ts';
-import {claim, configMap, secret} from '../objects.ts';
+import {claim, configMap, podTemplate, secret} from '../objects.ts';
 import {bundle, job, printedPlan, uidOf, workload} from './bundles.ts';
 
 const NO_WAIT = 'wait = false';
@@ -90,6 +90,25 @@ scenario('input that is unknown at plan is applied, and never replaces a claim u
   await s.fails('apply', config('fast', 'ReadOnlyMany'), /inconsistent final plan[^]*data_deletions/);
   s.t.is(await uidOf(s, 'PersistentVolumeClaim', 'data'), uid);
   s.t.regex((await s.try('plan')).warnings.join(), /Deleting PersistentVolumeClaim "\S+" deletes data/);
+});
+
+scenario('a claim that is mounted is not replaced, and an ignored value that was sensitive stays hidden', async (s) => {
+  const volumes = [{name: 'data', persistentVolumeClaim: {claimName: 'data'}}];
+  const config = (key, accessModes) =>
+    bundle(
+      s,
+      [
+        claim(s, '1Gi', {accessModes})('data'),
+        workload('web', {}, {template: podTemplate('web', {volumes})}),
+        configMap(s, {key, n: key.at(-1)})('settings'),
+      ],
+      `${NO_WAIT}\nsensitive_values = ["${key}"]\nignore_fields {\npaths = ["data.key"]\n}`,
+    );
+  await s.applyOnly(config('sesame-1', ['ReadWriteOnce']));
+  await s.fails('plan', config('sesame-1', ['ReadOnlyMany']), /while it is mounted: Deployment "\S+web" mounts it/);
+  await s.applyOnly(config('sesame-2', ['ReadWriteOnce']));
+  s.t.deepEqual((await s.kube.get('ConfigMap', 'settings')).data, {key: 'sesame-1', n: '2'});
+  s.t.notRegex(await s.tf.must(['plan', '-destroy', '-no-color']), /sesame/);
 });
 
 scenario('a file that changes after the plan is not applied, and dry_run finds a refusal at plan', async (s) => {

@@ -11,7 +11,7 @@ import {grownClaimTemplates} from '../../objects/storage.ts';
 import {objectOf, sameJson} from '../../support/json.ts';
 import {growClaimTemplates, withLiveClaimTemplates} from '../common/claim-templates.ts';
 import {retryIfStale, retryingConflicts} from '../common/conflicts.ts';
-import {fetchSame, kindIfServed, resolveRef} from '../common/live.ts';
+import {fetchSame, resolveRef} from '../common/live.ts';
 import {sendingConverted} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
 import {updateBody} from './body.ts';
@@ -73,8 +73,10 @@ async function lostVersionsIn(live: KubeObject, session: Session): Promise<strin
   const versions = new Set(
     managedFieldsOf(live).flatMap(({apiVersion}) => (apiVersion && apiVersion !== live.apiVersion ? [apiVersion] : [])),
   );
+  // This very apply may have taken the version out of its definition.
+  const fresh = !builtInKind(live);
   const lost = [...versions].map(async (apiVersion) =>
-    (await kindIfServed({apiVersion, kind: live.kind ?? ''}, session)) ? [] : [apiVersion],
+    (await session.client.discover(apiVersion, live.kind ?? '', {...session, fresh})) ? [] : [apiVersion],
   );
   return (await Promise.all(lost)).flat();
 }

@@ -24,6 +24,7 @@ import {removeMembers} from './removal.ts';
 import type {ShownObjects} from './shown.ts';
 import {Stages} from './stages.ts';
 import {refuseExisting, stepFor, type Step, type StepBasis} from './steps.ts';
+import {keepingIgnored} from './user-paths.ts';
 import {waitUntilAllReady} from './waits.ts';
 import type {WantedObjects} from './wanted.ts';
 
@@ -131,8 +132,9 @@ export class BundleApply {
     const edit = editOf(member, step.wanted.object, masking, options, live);
     // An object that comes back loses the labels that it was left behind with.
     const labels = {...edit.before.metadata.labels, ...options.owner.leftBehindLabels};
-    const before = {...edit.before, metadata: {...edit.before.metadata, labels}};
-    const update = await updateOf({...edit, before, after: withLiveForMasks(edit.after, live)}, options);
+    const after = withLiveForMasks(edit.after, live);
+    const before = keepingIgnored({...edit.before, metadata: {...edit.before.metadata, labels}}, after, options);
+    const update = await updateOf({...edit, before, after}, options);
     const record = {...member.record, uid: live.metadata.uid};
     this.note(
       step,

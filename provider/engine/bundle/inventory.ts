@@ -1,10 +1,12 @@
 // A bundle's inventory: a ConfigMap that is the parent of an ApplySet, written before any of its objects.
 import {createHash} from 'node:crypto';
+import {hasStatus} from '../../kube/index.ts';
 import {groupOf} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {namespaced, refIn, refTo, type KindName, type ObjectRef} from '../../objects/reference.ts';
 import {objectOf, textIn, type JsonObject} from '../../support/json.ts';
-import {hasReason, withErrorContext} from '../common/failures.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
+import {withErrorContext} from '../common/failures.ts';
 import {inServedVersion} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import type {Owner} from './options.ts';
@@ -84,7 +86,7 @@ export async function readInventory(bundle: BundleName, session: Session): Promi
   };
 }
 
-/** Fails with a conflict if the inventory is no longer `earlier`, as when another run has begun. */
+/** Fails if the inventory is no longer `earlier`, as when another run has begun. */
 export async function writeInventory(
   bundle: BundleName,
   stamp: InventoryStamp,
@@ -111,16 +113,26 @@ export async function writeInventory(
     },
     data: {...stamp, kinds: joined(refs.map(({api}) => `${api.apiVersion} ${api.kind}`))},
   };
-  if (!earlier) return session.client.create(ref.api, content, session);
   const write = ({metadata: {uid, resourceVersion}}: KubeObject) =>
     session.client.mergePatch(ref, {...content, metadata: {...content.metadata, uid, resourceVersion}}, session);
-  return write(earlier).catch(async (error: unknown) => {
+  try {
+    return await (earlier ? write(earlier) : session.client.create(ref.api, content, session));
+  } catch (error) {
+    if (!hasStatus(error, 409)) throw error;
     // A repeat of our own write, or someone's annotation, is no other run.
-    const now = hasReason(error, 'Conflict') && (await session.client.get(ref, session));
-    const attempts = [stamp.attempt, textIn(earlier, 'data', 'attempt')];
-    if (!now || !attempts.includes(textIn(now, 'data', 'attempt'))) throw error;
-    return write(now);
-  });
+    const now = await session.client.get(ref, session);
+    if (
+      now &&
+      [stamp.attempt, textIn(earlier, 'data', 'attempt') ?? stamp.attempt].includes(
+        textIn(now, 'data', 'attempt') ?? '',
+      )
+    )
+      return write(now);
+    throw new Problem(
+      `Cannot write the inventory of ${titleOf(bundle)}`,
+      'Another run is applying a bundle of this name.',
+    );
+  }
 }
 
 /** Every object that carries the bundle's label, whether or not state knows of it. */

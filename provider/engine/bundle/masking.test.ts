@@ -42,8 +42,20 @@ test("a Secret's values and named paths are masked, and what names the object ne
     {name: 'y', token: 2},
   ];
   t.deepEqual(plain(masking([], ['users[y].token']).mask(object({users}))).users, [users[0], {name: 'y', token: '*'}]);
-  t.deepEqual(plain(masking([], ['users[*]']).mask(object({users}))).users[0], {name: '*', token: '*'});
+  t.deepEqual(plain(masking([], ['users[*]']).mask(object({users}))).users[0], {name: 'x', token: '*'});
+  t.deepEqual(plain(masking([], ['users[*].name']).mask(object({users}))).users[0], {name: '*', token: 1});
+  t.deepEqual(plain(masking().mask(object({stringdata: {a: 'a'}}, 'Secret'))).stringdata, {a: '*'});
   t.deepEqual(masking(['a', 'ConfigMap']).mask(object({})), object({}));
+});
+
+test('with no value shown, a message quotes none', (t) => {
+  const message = 'ConfigMap "a" is invalid: Invalid value: "no good": a good value has no space';
+  t.is(
+    masking()
+      .hidingAll()
+      .redact(message, object({data: {one: 'no good', two: 'good'}})),
+    message.replace('"no good"', '(sensitive)'),
+  );
 });
 
 test('a digest depends on the key and on the value', (t) => {

@@ -4,8 +4,9 @@ import {isSecret} from '../../objects/built-in.ts';
 import {LAST_APPLIED} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {follow, withValue, type FieldPath} from '../../objects/path.ts';
+import {refIn} from '../../objects/reference.ts';
 import {secretValues} from '../../objects/sensitive.ts';
-import {isObject, isScalar, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
+import {isObject, isScalar, omit, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {redact} from '../../support/redact.ts';
 import {counterpart} from '../apply/body.ts';
 import type {Hiding} from './options.ts';
@@ -17,7 +18,8 @@ const DIGEST_LENGTH = 10;
 const MASK = /\(sensitive ([\w-]{10})\)/;
 /** Shorter values would blank out ordinary words, so they are masked only where they stand alone. */
 const SHORTEST_ANYWHERE = 4;
-const SECRET_PATHS = [['data'], ['stringData']];
+/** All else of a Secret is masked, so that a misspelled `stringData` is too. */
+const SHOWN_OF_SECRET = ['apiVersion', 'kind', 'metadata', 'type', 'immutable'];
 
 const digestIn = (leaf: Json | undefined) => (typeof leaf === 'string' ? MASK.exec(leaf)?.[1] : undefined);
 
@@ -73,6 +75,10 @@ export class Masking {
     );
   }
 
+  hidingAll(): Masking {
+    return new Masking({...this.hiding, values: [], showValues: false}, this.key);
+  }
+
   digest(text: string): string {
     return createHmac('sha256', this.key).update(text).digest('base64url').slice(0, DIGEST_LENGTH);
   }
@@ -102,7 +108,8 @@ export class Masking {
   }
 
   private hiddenPlaces(object: JsonObject): FieldPath[] {
-    const paths = [...this.hiding.paths, ...(isSecret(object) ? SECRET_PATHS : [])];
+    const sections = isSecret(object) ? Object.keys(omit(object, SHOWN_OF_SECRET)) : [];
+    const paths = [...this.hiding.paths, ...sections.map((key) => [key])];
     // kubectl keeps a copy of the whole object in this annotation.
     if (paths.length) paths.push(['metadata', 'annotations', LAST_APPLIED]);
     return paths.flatMap((path) => placesOf(object, path)).filter((path) => follow(object, path) != null);
@@ -110,8 +117,12 @@ export class Masking {
 
   mask(object: KubeObject): KubeObject {
     let masked: Json | undefined = object;
-    for (const path of this.hiddenPlaces(object))
-      masked = withValue(masked, path, mapLeaves(follow(masked, path), this.whole));
+    for (const place of this.hiddenPlaces(object)) {
+      // The name of a list's item is its key, and stays readable as a map's keys do.
+      const isKey = (path: FieldPath) => path.at(-1) === 'name' && typeof [...place, ...path].at(-2) === 'number';
+      const value = mapLeaves(follow(masked, place), (leaf, path) => (isKey(path) ? leaf : this.whole(leaf)));
+      masked = withValue(masked, place, value);
+    }
     if (this.values.length)
       masked = mapLeaves(masked, (leaf) => {
         const text = typeof leaf === 'boolean' ? '' : this.maskText(String(leaf));
@@ -173,7 +184,19 @@ export class Masking {
 
   /** What no message about these objects may quote. */
   secretsOf(...objects: (JsonObject | undefined)[]): string[] {
-    return [...this.values, ...objects.flatMap((it) => (it ? secretValues(this.hiddenPlaces(it), it) : []))];
+    const known = objects.filter((it) => it !== undefined);
+    // Any value at all is taken out only where it stands in quotes, or no message could be read.
+    const quoted = (object: JsonObject) =>
+      secretValues([[]], object)
+        .filter((value) => !Object.values(refIn(object)).includes(value))
+        .map((value) => JSON.stringify(value));
+    return [
+      ...this.values,
+      ...known.flatMap((it) => [
+        ...secretValues(this.hiddenPlaces(it), it),
+        ...(this.hiding.showValues ? [] : quoted(it)),
+      ]),
+    ];
   }
 
   redact(text: string, ...objects: (JsonObject | undefined)[]): string {

@@ -1,4 +1,5 @@
 // Creates the namespace of a set, which is no member of it.
+import {isMissingPermission} from '../../kube/index.ts';
 import {clusterWide} from '../../objects/reference.ts';
 import {hasReason, withErrorContext} from '../common/failures.ts';
 import type {Session} from '../common/session.ts';
@@ -8,7 +9,11 @@ export const NAMESPACES = clusterWide('v1', 'Namespace', 'namespaces');
 /** It is looked for first, since credentials for one namespace may not create any. */
 export function createNamespace(name: string, session: Session, labels?: Record<string, string>): Promise<void> {
   return withErrorContext({action: `create Namespace "${name}"`}, async () => {
-    if (await session.client.get({api: NAMESPACES, name}, session)) return;
+    // Those that may not even look can only be meant for a namespace that is there.
+    const exists = await session.client
+      .get({api: NAMESPACES, name}, session)
+      .catch((error: unknown) => isMissingPermission(error) || Promise.reject(error));
+    if (exists) return;
     await session.client.create(NAMESPACES, {metadata: {name, labels}}, session).catch((error: unknown) => {
       if (!hasReason(error, 'AlreadyExists')) throw error;
     });

@@ -9,13 +9,13 @@ import {warnOfDataLoss} from '../common/data-loss.ts';
 import {checkOnServer} from '../common/dry-run.ts';
 import type {Session} from '../common/session.ts';
 import {Masking, holdsMask} from './masking.ts';
-import {applyOptionsFor, editOf, errorContextFor, updateOf, type Edit} from './members.ts';
+import {applyOptionsFor, changedByAdoption, editOf, errorContextFor, updateOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import {bulleted} from './messages.ts';
 import {isData, sortOut, warnOfLeftBehind} from './pruning.ts';
 import {readObjects} from './reads.ts';
 import {newRecord, type BundleRecord, type Member} from './record.ts';
-import {replacementCause} from './replacement.ts';
+import {refuseIfMounted, replacementCause} from './replacement.ts';
 import {shownChange, showMember, UID, type ShownObject, type ShownObjects} from './shown.ts';
 import type {Wanted, WantedObjects} from './wanted.ts';
 
@@ -61,6 +61,7 @@ export async function planObjects(
       return [key, planned];
     }
     const ref = refIn(edit.before);
+    refuseIfMounted(edit.before, record, session);
     session.diagnostics.warn(`${describeRef(ref)} must be replaced`, cause);
     await warnOfDataLoss(edit.before, session);
     if (holdsData(ref.api)) dataDeletions++;
@@ -68,21 +69,26 @@ export async function planObjects(
   }
 
   const objects = Object.fromEntries(await Promise.all([...all.values()].map(planObject)));
-  const leaving = [...record.members].filter(([key]) => !all.has(key)).map(([, member]) => member);
-  if (leaving.length) {
-    const staying = [...all.values()].map(({object}) => object);
-    dataDeletions += await planRemoval(record, leaving, staying, 'prune', options, session);
-  }
+  dataDeletions += (await planPruning(record, all, options, session)).dataDeletions;
+  changes ||= [...record.members.keys()].some((key) => !all.has(key));
   if (!session.offline && !session.diagnostics.failed) {
     const created = writes.flatMap(({wanted, update}) => (update ? [] : [wanted]));
     if (options.adopt) await warnOfAdoption(created, options, session);
     if (session.settings.dryRun !== 'off') await tryOnServer(writes, masking, options, session);
   }
-  return {objects, changes: changes || leaving.length > 0, dataDeletions};
+  return {objects, changes, dataDeletions};
 }
 
-export const planDestroy = (record: BundleRecord, options: BundleOptions, session: Session): Promise<number> =>
-  planRemoval(record, [...record.members.values()], [], 'destroy', options, session);
+export async function planDestroy(record: BundleRecord, options: BundleOptions, session: Session): Promise<void> {
+  await planRemoval(record, [...record.members.values()], [], 'destroy', options, session);
+}
+
+/** Warns of what is left behind and of data, and names what is deleted. */
+export function planPruning(record: BundleRecord, all: WantedObjects, options: BundleOptions, session: Session) {
+  const leaving = [...record.members].filter(([key]) => !all.has(key)).map(([, member]) => member);
+  const staying = leaving.length ? [...all.values()].map(({object}) => object) : [];
+  return planRemoval(record, leaving, staying, 'prune', options, session);
+}
 
 async function planRemoval(
   record: BundleRecord,
@@ -91,25 +97,34 @@ async function planRemoval(
   occasion: 'prune' | 'destroy',
   options: BundleOptions,
   session: Session,
-): Promise<number> {
+): Promise<{deleted: string[]; dataDeletions: number}> {
   const leaving = members.map(({manifest, keptBy}) => ({object: manifest, keptBy}));
   const {deleted, left} = sortOut(leaving, [...staying, ...record.adoptedByOthers], occasion, options);
   warnOfLeftBehind(left, options, session);
   const data = deleted.filter(({object}) => isData(object));
   await Promise.all(data.map(({object}) => warnOfDataLoss(object, session)));
-  return data.length;
+  return {deleted: deleted.map(({object}) => describeRef(refIn(object))), dataDeletions: data.length};
 }
 
 /** An adopted object is one line in the plan, as a new one is. */
-async function warnOfAdoption(created: Wanted[], {owner}: BundleOptions, session: Session): Promise<void> {
+async function warnOfAdoption(created: Wanted[], options: BundleOptions, session: Session): Promise<void> {
+  const {owner} = options;
   const found = await readObjects(created, ({object}) => object, owner, {...session, retry: 'short'}).catch(() => {
     session.signal.throwIfAborted();
   });
-  const adopted = [...(found?.values() ?? [])].filter(({live}) => owner.whose(live) !== 'ours');
+  const adopted = [...(found ?? [])]
+    .filter(([, {live}]) => owner.whose(live) !== 'ours')
+    .map(([{object}, {ref, live}]) => ({
+      ref,
+      paths: containsUnknown(object) ? [] : changedByAdoption(live, object, options),
+    }))
+    .sort((a, b) => b.paths.length - a.paths.length);
   if (!adopted.length) return;
+  const line = ({ref, paths: [first, ...more]}: (typeof adopted)[number]) =>
+    describeRef(ref) + (first ? `, where ${first}${more.length ? ` and ${more.length} more` : ''} will change` : '');
   session.diagnostics.warn(
     `Objects that exist will be adopted by ${owner.title}`,
-    `Each gets the values that the input sets, and is deleted with the others:\n\n${bulleted(adopted, ({ref}) => describeRef(ref))}`,
+    `Each gets the values that the input sets, keeps its other fields, and is deleted with the rest:\n\n${bulleted(adopted, line)}`,
   );
 }
 

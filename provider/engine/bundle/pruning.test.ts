@@ -30,6 +30,7 @@ for (const [title, leaving, staying, fates] of [
   ['a claim', [object('PersistentVolumeClaim')], [], 'stays goes goes'],
   ['a volume', [object('PersistentVolume')], [], 'stays goes goes'],
   ['a Namespace', [object('Namespace')], [], 'stays goes goes'],
+  ['the Namespace kube-system', [object('Namespace', {}, {name: 'kube-system'})], [], 'stays stays stays'],
   ['a definition', [definition], [], 'stays goes goes'],
   ['a set that retains its claims', [statefulSet('Retain')], [], 'goes goes goes'],
   ['a set that deletes its claims', [statefulSet('Delete')], [], 'stays goes goes'],

@@ -26,8 +26,13 @@ const pruneDecision: Decision<Candidate, 'delete' | 'leave'> = {
   rules: [
     {name: 'it is marked to be kept', when: ({keptBy}) => keptBy !== undefined, verdict: 'leave'},
     {
-      name: 'it may hold data, and prune_data is not set',
+      name: 'it may hold data',
       when: ({object, sparesData}) => sparesData && isData(object),
+      verdict: 'leave',
+    },
+    {
+      name: 'the cluster does not let it be deleted',
+      when: ({object}) => /^namespace (default|kube-system|kube-public)$/.test(asContainer(object) ?? ''),
       verdict: 'leave',
     },
     {name: 'objects that stay need it', when: ({object, inUse}) => inUse.has(asContainer(object)), verdict: 'leave'},
@@ -40,16 +45,19 @@ export interface Leaving {
   keptBy?: string;
 }
 
+/** `unwarned` is a destroy that no plan has warned of, and that therefore spares data. */
+export type Occasion = 'prune' | 'destroy' | 'unwarned';
+
 /** For a destroy, `staying` is only what others have adopted. */
 export function sortOut<T extends Leaving>(
   leaving: readonly T[],
   staying: readonly JsonObject[],
-  occasion: 'prune' | 'destroy',
+  occasion: Occasion,
   options: BundleOptions,
 ): {deleted: T[]; left: {item: T; why: string}[]} {
   const inUse = new Set(staying.flatMap(containerNames));
   if (occasion === 'prune') inUse.add(`namespace ${options.namespace}`);
-  const sparesData = occasion === 'prune' && !options.pruneData;
+  const sparesData = occasion === 'unwarned' || (occasion === 'prune' && !options.pruneData);
   const [deleted, left]: [T[], {item: T; why: string}[]] = [[], []];
   // What is left behind needs its namespace and its definition, so those are judged last.
   const isContainer = ({object}: T) => Number(asContainer(object) !== undefined);

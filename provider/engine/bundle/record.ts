@@ -13,6 +13,8 @@ export interface Member {
   record: ApplyRecord;
   /** The annotation or label of the live object that keeps it from being deleted. */
   keptBy?: string;
+  /** It was read from the cluster, as by an import, and has not been applied since. */
+  recovered?: boolean;
   /** A Job or Pod that made an apply fail. The next one runs it again. */
   failed?: boolean;
 }

@@ -29,6 +29,11 @@ export async function refreshMembers(
       if (expiresByItself(member.manifest) && !member.failed) members.set(key, member);
     } else if (isStillOurs(member, live, options.owner)) {
       members.set(key, refreshedMember(member, live, unfinished, masking, options));
+      if (live.metadata.deletionTimestamp && !expiresByItself(live))
+        session.diagnostics.warn(
+          `${describeRef(ref)} is being deleted`,
+          `It is held by the finalizers [${live.metadata.finalizers ?? ''}]. Once it is gone, a plan creates it anew.`,
+        );
     } else if (options.owner.whose(live) === 'another') adopted.push(identityOf(live));
     else {
       session.diagnostics.warn(
@@ -49,7 +54,12 @@ function refreshedMember(
   options: BundleOptions,
 ): Member {
   const record = {...member.record, uid: live.metadata.uid};
-  const notes = {record, keptBy: keepMarkOf(live), failed: (unfinished && hasFailed(live)) || undefined};
+  const notes = {
+    record,
+    recovered: member.recovered,
+    keptBy: keepMarkOf(live),
+    failed: (unfinished && hasFailed(live)) || undefined,
+  };
   // Another version may have other fields, so there is nothing to compare.
   const plain = masking.unmask(member.manifest, live);
   const {manifest: edited} =

@@ -1,6 +1,7 @@
 // Takes objects out of a set: deletes them in order, or leaves them behind.
 import {MAX_CONCURRENT_REQUESTS} from '../../kube/index.ts';
 import {applyOrder} from '../../objects/apply-order.ts';
+import {keepMarkOf} from '../../objects/keep.ts';
 import {describeRef} from '../../objects/reference.ts';
 import {Semaphore} from '../../support/async.ts';
 import {log} from '../../terraform/log.ts';
@@ -10,7 +11,7 @@ import {inServedVersion} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {isStillOurs} from './members.ts';
 import type {BundleOptions} from './options.ts';
-import {sortOut, warnOfLeftBehind} from './pruning.ts';
+import {sortOut, warnOfLeftBehind, type Occasion} from './pruning.ts';
 import {readObjects, type Found} from './reads.ts';
 import {identityOf, type BundleRecord, type Member} from './record.ts';
 import {throwAll} from './messages.ts';
@@ -25,7 +26,7 @@ interface Removal extends Found {
 export async function removeMembers(
   record: BundleRecord,
   keys: readonly string[],
-  occasion: 'prune' | 'destroy',
+  occasion: Occasion,
   options: BundleOptions,
   session: Session,
 ): Promise<void> {
@@ -53,7 +54,7 @@ export async function removeMembers(
   const kept = [...(staying ?? []).map(([, {manifest}]) => manifest), ...record.adoptedByOthers];
   const {deleted, left} = sortOut(ours, kept, occasion, options);
   // The plan has warned of the others.
-  const unforeseen = left.filter(({item, why}) => why.includes('marked') && !item.member.keptBy);
+  const unforeseen = left.filter(({item}) => occasion === 'unwarned' || (keepMarkOf(item.live) && !item.member.keptBy));
   warnOfLeftBehind(unforeseen, options, session);
   await forEach(left, session, async ({item}) => {
     await leaveBehind(item, options, session);

@@ -1,8 +1,11 @@
 // Whether an object of a set has to be made anew, by the rules that hold for any other.
 import {builtInKind} from '../../objects/built-in.ts';
 import {withoutGaps} from '../../objects/content.ts';
+import type {KubeObject} from '../../objects/object.ts';
 import {formatApiPath, type FieldPath} from '../../objects/path.ts';
+import {describeRef, refIn} from '../../objects/reference.ts';
 import {withStandIns} from '../../objects/unknowns.ts';
+import {arrayOf, dig} from '../../support/json.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
 import {proposeUpdate} from '../apply/replacement.ts';
 import {forcedReplacements} from '../common/replacement.ts';
@@ -12,8 +15,26 @@ import {trySuccessor} from '../common/successor.ts';
 import {withLiveForMasks, type Masking} from './masking.ts';
 import {applyOptionsFor, errorContextFor, updateOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
-import type {Member} from './record.ts';
+import type {BundleRecord, Member} from './record.ts';
 import type {Wanted} from './wanted.ts';
+
+/** The cluster holds a claim back while a pod has it, and workloads are written after claims, so that would never end. */
+export function refuseIfMounted(claim: KubeObject, {members}: BundleRecord, {diagnostics}: Session): void {
+  if (builtInKind(claim) !== 'PersistentVolumeClaim') return;
+  const mounts = (object: KubeObject) =>
+    object.metadata.namespace === claim.metadata.namespace &&
+    dig(object, 'spec', 'replicas') !== 0 &&
+    arrayOf(dig(object, 'spec', 'template', 'spec', 'volumes') ?? dig(object, 'spec', 'volumes')).some(
+      (volume) => dig(volume, 'persistentVolumeClaim', 'claimName') === claim.metadata.name,
+    );
+  const holder = [...members.values()].find(({manifest}) => builtInKind(manifest) && mounts(manifest));
+  if (!holder) return;
+  diagnostics.error(
+    `Cannot replace ${describeRef(refIn(claim))} while it is mounted`,
+    `${describeRef(refIn(holder.manifest))} mounts it. Give the new claim another name, which also keeps the old one's data. ` +
+      'Or else first apply a change that removes that workload or scales it to zero.',
+  );
+}
 
 /** Why the object must be replaced, if it must. The successor has then been tried, and a refusal is among the diagnostics. */
 export async function replacementCause(

@@ -85,10 +85,11 @@ export function flatten(object: KubeObject, masking: Masking, earlier?: ShownObj
   return isComplete ? {values, orders} : undefined;
 }
 
-export const showMember = ({manifest, record}: Member, masking: Masking): ShownObject => ({
-  ...flatten(manifest, masking)?.values,
-  [UID]: record.uid ?? '',
-});
+/** Nothing says what is sensitive in a member that was read from the cluster, so all its values are hidden. */
+export function showMember({manifest, record, recovered}: Member, masking: Masking): ShownObject {
+  const {values} = flatten(manifest, recovered ? masking.hidingAll() : masking) ?? {};
+  return {...values, [UID]: record.uid ?? ''};
+}
 
 export function showObjects({members, key}: BundleRecord, hiding: Hiding): ShownObjects {
   const masking = new Masking(hiding, key);
