@@ -730,6 +730,21 @@ function assertKept(first, second, path = '') {
   for (const key of Object.keys(first)) assertKept(first[key], second[key], `${path}.${key}`);
 }
 
+for (const [title, unknown] of [
+  ['a label', {metadata: {labels: {team: UNKNOWN}}}],
+  ['binary_data', {binary_data: UNKNOWN}],
+  ['one of its keys', {binary_data: {key: UNKNOWN}}],
+]) {
+  test(`an imported Secret whose bytes read as text keeps to its plan when ${title} is unknown`, async (t) => {
+    const known = {metadata: {labels: {team: 'a'}}, data: {user: 'ci'}, binary_data: {key: btoa('text')}};
+    const it = await Lifecycle.start(t);
+    await imported(secret(known))(it);
+    const [first, second] = [await it.plan(secret({...known, ...unknown})), await it.plan(secret(known))];
+    t.deepEqual(second.changes, []);
+    t.notThrows(() => assertKept(first.state, second.state));
+  });
+}
+
 test('a known planned value stays when unknowns resolve', async (t) => {
   // A leaf is drawn with whether the first plan knows it.
   const leaf = (...values) => fc.record({is: fc.constantFrom(...values), known: fc.boolean()});

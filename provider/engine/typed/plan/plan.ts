@@ -58,6 +58,8 @@ export function planState(kind: Plannable, input: PlanInput): TypedPlan {
     edit = {before, after: expandPlanned(kind.shape, written), live: before};
   }
 
+  if (prior && edit && privateState.imported && hasUnknown(config)) state = withUnknownRespellings(kind, state, prior);
+
   // Terraform applies only what differs, so something must, for an unfinished wait to be repeated.
   const isWritten = edit && !sameJson(edit.before, edit.after);
   if (prior && (isWritten || privateState.unfinished)) state = withUnknownMetadata(state, 'resource_version');
@@ -103,6 +105,14 @@ function isUnchanged(kind: Plannable, state: State, prior: State, privateState: 
   if (!privateState.imported || !kind.expand || hasUnknown(state)) return false;
   const sameLocals = kind.shape.members.every(({name, local}) => !local || sameValue(state[name], prior[name]));
   return sameLocals && sameJson(kind.expand(state), kind.expand(prior));
+}
+
+/** Were the unknowns to turn out unchanged, a Secret's keys would stay in the argument that the import guessed. */
+function withUnknownRespellings({shape}: Plannable, state: State, prior: State): State {
+  const guessed = shape.members.filter(
+    ({name, sensitive, local}) => sensitive && !local && !sameValue(state[name], prior[name]),
+  );
+  return {...state, ...Object.fromEntries(guessed.map(({name}) => [name, UNKNOWN]))};
 }
 
 /** A Deployment counts a change of its annotations too. */
