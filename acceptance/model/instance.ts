@@ -79,7 +79,7 @@ export class Instance {
     if (!this.stored) await this.makeExisting(values);
     if (step.write) await this.writeAsOther(step.write);
     if (step.sort === 'import') await this.import();
-    else if (step.write) await this.refresh(terraform);
+    if (step.write || this.imported) await this.refresh(terraform);
     if (this.faults.length) return {outcome: 'failed', decisions: []};
 
     const before = this.live;
@@ -240,7 +240,7 @@ export class Instance {
   }
 
   private async import(): Promise<void> {
-    const terraform = await (this.writer ??= this.start());
+    const terraform = await this.start();
     const {name, namespace} = objectOf(this.live?.metadata) as Record<string, string>;
     const {stored, error} = await terraform.import(this.form.importId(name ?? '', namespace));
     if (!stored || error) this.fault('plan', 'the import fails', error);

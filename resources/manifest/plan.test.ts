@@ -1,10 +1,13 @@
 import test from 'ava';
+import {noteRefreshed} from '../../provider/engine/common/replacement-checks.ts';
 import {standaloneSession} from '../../provider/engine/common/session.ts';
 import {wantedBy} from '../../provider/objects/content.ts';
+import {refIn} from '../../provider/objects/reference.ts';
 import {UNKNOWN} from '../../provider/support/json.ts';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import {completed, readObject} from './object.ts';
+import {importedState} from './refresh.ts';
 import {manifestResource} from './resource.ts';
 import {validateArguments} from './validation.ts';
 
@@ -110,6 +113,21 @@ test('dropping an empty object that cannot change replaces, although object show
   const shown = claim({selector: {matchLabels: null, matchExpressions: null}});
   t.deepEqual(await replaced(stored(claim({selector: {}}), shown), claim()), ['manifest.spec.selector']);
   t.deepEqual(await replaced(stored(claim(), shown), claim({selector: {}})), ['manifest.spec.selector']);
+});
+
+test("an import's other spelling is no change, and the final plan keeps to what a plan with an unknown showed", async (t) => {
+  const claim = (storage, mode) =>
+    thing('PersistentVolumeClaim', {spec: {accessModes: [mode], resources: {requests: {storage}}}});
+  const live = claim('10Gi', 'ReadWriteOnce');
+  const prior = importedState({...live, metadata: {...live.metadata, uid: 'one'}});
+  const wanted = (mode) => ({...prior, manifest: toDynamic(claim('10240Mi', mode)), object: null, tracking: null});
+  const planned = async (mode, session) => (await manifestResource.plan({prior, config: wanted(mode)}, session)).state;
+
+  const refreshing = offline();
+  noteRefreshed(refIn(live), () => live, refreshing);
+  t.is(await planned('ReadWriteOnce', refreshing), prior);
+  for (const state of [await planned(UNKNOWN, refreshing), await planned('ReadWriteOnce', offline())])
+    t.is(toJson(state.manifest).spec.resources.requests.storage, '10240Mi');
 });
 
 test('an immutable field replaces when it changes, and not when it is respelled or left to the server', async (t) => {

@@ -9,6 +9,7 @@ import {
   checkIfReplacing,
   checkReplacement,
   notePlannedCreate,
+  wasRefreshed,
 } from '../../provider/engine/common/replacement-checks.ts';
 import {forcedReplacements} from '../../provider/engine/common/replacement.ts';
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
@@ -115,16 +116,18 @@ export async function planManifestUpdate(prior: State, config: State, session: S
   const record = {...(tracking ?? EMPTY_RECORD), imported: tracking?.imported || !before.kind};
   const matchesImport =
     record.imported && sameContent(before, {...after, metadata: {namespace: ref.namespace, ...after.metadata}});
-  if (matchesImport && sameOptions) return {state: prior};
+  // During an apply, the first plan had an unknown and so promised the manifest as it is configured.
+  const takesSpelling = matchesImport && sameOptions;
+  if (takesSpelling && wasRefreshed(ref, session)) return {state: prior};
 
   if (matchesImport || sameJson(before, after)) {
     const writes = !record.imported && (hasUnknown(config.field_manager) || update.previousManager !== options.manager);
-    const keepsTracking = tracking && !tracking.unfinished && !writes;
+    const keepsTracking = tracking && !tracking.unfinished && !writes && !takesSpelling;
     const state = plannedWith(config, plannedInPlace(prior, config, {...update, before: after}));
     return {
       state: {
         ...state,
-        ...(matchesImport && {manifest: prior.manifest}),
+        ...(matchesImport && !takesSpelling && {manifest: prior.manifest}),
         ...(keepsTracking && {tracking: prior.tracking, status: plannedStatus(config, prior)}),
       },
     };

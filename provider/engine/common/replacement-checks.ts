@@ -17,6 +17,10 @@ export function noteRefreshed(ref: NamedRef, stored: () => JsonObject, session: 
   session.clusterState.get(refreshedObjects).set(objectKey(ref), deletesData(ref.api) ? stored : undefined);
 }
 
+/** Never so during an apply, where Terraform plans again without a refresh. */
+export const wasRefreshed = (ref: NamedRef, session: Session): boolean =>
+  session.clusterState.get(refreshedObjects).has(objectKey(ref));
+
 const plannedCreates = () => new Set<string>();
 
 export const notePlannedCreate = (ref: NamedRef, session: Session): void =>
