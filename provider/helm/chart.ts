@@ -24,6 +24,8 @@ export interface Chart {
   missingDependencies: string[];
   /** Whether a template may read the time. */
   mayReadClock: boolean;
+  mayLookUp: boolean;
+  hasSubchartNotes: boolean;
   /** The custom APIs that templates look for among the capabilities, as `GROUP/VERSION` or `GROUP/VERSION/KIND`. */
   probedApis: string[];
 }
@@ -64,6 +66,8 @@ export async function readChart(path: string): Promise<Chart> {
       .map((dependency) => textIn(dependency, 'name') ?? '')
       .filter((name) => !present.some((subchart) => dig(subchart, 'name') === name)),
     mayReadClock: texts.some(readsClock),
+    mayLookUp: texts.some((text) => /\blookup\b/.test(text)),
+    hasSubchartNotes: paths.some((name) => name.startsWith('charts/') && name.endsWith('NOTES.txt')),
     probedApis: [...new Set(texts.flatMap(apisProbedIn))],
   };
 }

@@ -23,6 +23,14 @@ export function agreedObjects({release, second}: Rendered, options: BundleOption
   return merged.every(([, {object}]) => object.kind && identityIsKnown(object)) ? new Map(merged) : undefined;
 }
 
+/** Helm joins the notes of subcharts in any order. So `earlier` stands if it has the same lines, and nothing else is known. */
+export function agreedNotes(draws: readonly (string | undefined)[], earlier: string | undefined, isShuffled: boolean) {
+  const lines = (text = '') => text.split('\n').sort().join('\n');
+  if (!isShuffled) return {notes: draws[0], isKnown: draws.every((text) => text === draws[0])};
+  const stays = draws.every((text) => lines(text) === lines(earlier));
+  return {notes: stays ? earlier : draws[0], isKnown: stays};
+}
+
 /** Helm 3 and 4 differ in the order of objects and in white space, so they are compared parsed, and by their files. */
 function contentOf(release: Release): Json {
   const hooks = (release.hooks ?? []).flatMap(({manifest, path}) => manifestsInFile(manifest, path));

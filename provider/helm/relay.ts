@@ -19,10 +19,17 @@ export interface Relay {
 const GROUP_VERSION = /^\/apis\/([^/]+\/[^/]+)$/;
 const LOOKUP = /^\/(api\/v1|apis\/[^/]+\/[^/]+)\/./;
 
-/** `coming` are kinds whose definitions will be there before the chart's objects are. They are shown as served. */
+/** How the cluster that helm sees differs from the real one. */
+export interface View {
+  /** Kinds whose definitions will be there before the chart's objects are. They are shown as served. */
+  coming: readonly ApiKind[];
+  /** Objects that a lookup is not to find. */
+  isHidden?(object: Json): boolean;
+}
+
 export async function withRelay<T>(
   session: Session,
-  coming: readonly ApiKind[],
+  {coming, isHidden}: View,
   work: (relay: Relay) => Promise<T>,
 ): Promise<T> {
   // Other users of this machine can reach the port, but do not know the path.
@@ -34,7 +41,8 @@ export async function withRelay<T>(
 
   async function answer(path: string): Promise<[number, Json]> {
     try {
-      const body = await read(path, coming, session);
+      const found = await read(path, coming, session);
+      const body = isHidden && LOOKUP.test(path) ? withoutHidden(found, isHidden) : found;
       if (LOOKUP.test(path) && Array.isArray(dig(body, 'items')) && !dig(body, 'items', 0)) missed.add(path);
       return [200, body];
     } catch (error) {
@@ -83,6 +91,12 @@ async function read(path: string, coming: readonly ApiKind[], session: Session):
     .filter(({plural}) => !resources.some((resource) => dig(resource, 'name') === plural))
     .map(({plural, kind, namespaced}) => ({name: plural, kind, namespaced, verbs: ['get', 'list']}));
   return {apiVersion: 'v1', kind: 'APIResourceList', groupVersion, resources: [...resources, ...more]};
+}
+
+function withoutHidden(found: Json, isHidden: (object: Json) => boolean): Json {
+  if (isHidden(found)) throw new ApiError('not found', {status: 404, reason: 'NotFound'});
+  const items = dig(found, 'items');
+  return Array.isArray(items) ? {...objectOf(found), items: items.filter((item) => !isHidden(item))} : found;
 }
 
 function withGroups(list: Json, coming: readonly ApiKind[]): Json {

@@ -13,7 +13,7 @@ import {keyIn, manifestsInFile} from './manifest.ts';
 import type {ReleaseName} from './owner.ts';
 import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCall} from './program.ts';
 import type {Release} from './record.ts';
-import {withRelay} from './relay.ts';
+import {withRelay, type View} from './relay.ts';
 import {helmInput, mergeTrees, type Values} from './values.ts';
 
 export interface RenderRequest {
@@ -54,28 +54,32 @@ const STOPPED_WHILE_RUNNING = /execution error at|executing "/;
 /** Another hour and minute than nearly anywhere, so that a formatted time differs. */
 const OTHER_ZONE = 'Pacific/Chatham';
 
-/** With `secondValues` the chart is rendered twice. `coming` are kinds to show as served. */
+/** With `secondValues` the chart is rendered twice. */
 export async function render(
   request: RenderRequest,
-  {coming = [], secondValues}: {coming?: readonly ApiKind[]; secondValues?: Values},
+  {coming = [], isHidden, secondValues}: Partial<View> & {secondValues?: Values},
   helm: Helm,
   session: Session,
 ): Promise<Rendered> {
   const definitions = await definitionsOf(request, coming, helm, session);
   // Helm installs these before it renders, so a template finds them among the capabilities.
-  return withRelay(session, [...coming, ...kindsDefinedBy(definitions)], async ({server, missed}) => {
-    const explained = explaining(() => missed.size > 0);
-    const first = draw(request, helm, {server}).catch(explained);
-    const again = async (values: Values) => {
-      if (request.chart.mayReadClock || readsClock(stringifyForYaml(values.tree)))
-        await first.then(() => sleep(1001 - (Date.now() % 1000), helm.signal));
-      return draw({...request, values}, helm, {server, env: {TZ: OTHER_ZONE}});
-    };
-    // Other values may fail where the real ones do not. Then nothing is known of what is drawn.
-    const second = secondValues && again(secondValues).catch(() => undefined);
-    await Promise.allSettled([first, second]);
-    return {release: await first, second: await second, definitions, missed: [...missed]};
-  });
+  return withRelay(
+    session,
+    {coming: [...coming, ...kindsDefinedBy(definitions)], isHidden},
+    async ({server, missed}) => {
+      const explained = explaining(() => missed.size > 0);
+      const first = draw(request, helm, {server}).catch(explained);
+      const again = async (values: Values) => {
+        if (request.chart.mayReadClock || readsClock(stringifyForYaml(values.tree)))
+          await first.then(() => sleep(1001 - (Date.now() % 1000), helm.signal));
+        return draw({...request, values}, helm, {server, env: {TZ: OTHER_ZONE}});
+      };
+      // Other values may fail where the real ones do not. Then nothing is known of what is drawn.
+      const second = secondValues && again(secondValues).catch(() => undefined);
+      await Promise.allSettled([first, second]);
+      return {release: await first, second: await second, definitions, missed: [...missed]};
+    },
+  );
 }
 
 /** Finds the faults that show without a cluster. */
@@ -163,7 +167,7 @@ export async function definitionsOf(
   const all = files.flatMap(({objects}) => objects);
   if (chart.definitions.every(({path}) => path.startsWith('crds/'))) return distinct(all);
   // Only helm knows which subcharts are on, and only this command prints their definitions.
-  const output = await withRelay(session, [...coming, ...kindsDefinedBy(all)], async ({server, missed}) => {
+  const output = await withRelay(session, {coming: [...coming, ...kindsDefinedBy(all)]}, async ({server, missed}) => {
     const command = ['template', '--include-crds', '--dry-run=server', ...(revision > 1 ? ['--is-upgrade'] : [])];
     // Helm 3 takes the cluster's capabilities only with a flag that Helm 4 refuses.
     const isHelm3 = (await runHelm(helm, ['version', '--short'])).startsWith('v3.');

@@ -3,11 +3,12 @@ import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
-import {agreedObjects, isRenderOf} from '../../provider/helm/compare.ts';
+import {agreedNotes, agreedObjects, isRenderOf} from '../../provider/helm/compare.ts';
 import type {ReleaseOptions, Target} from '../../provider/helm/deploy.ts';
 import {lastDeployed, renderedRevision, sinceInstall} from '../../provider/helm/history.ts';
 import {keyIn, manifestsOf} from '../../provider/helm/manifest.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
+import type {Helm} from '../../provider/helm/program.ts';
 import {historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import {
   definitionsOf,
@@ -21,7 +22,7 @@ import {
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {helmInput, mergeTrees, sameValues, textsAt, type Values} from '../../provider/helm/values.ts';
 import {textAt, textsOf, valueAt} from '../../provider/schema/state.ts';
-import {textIn} from '../../provider/support/json.ts';
+import {dig, objectOf, textIn, type Json} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {sameValue, type State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, reusesValues} from './arguments.ts';
@@ -113,16 +114,8 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
     version === chart.version &&
     [values.tree, helmInput(values).input].some((tree) => sameValues(merged(tree), stored.config ?? {}));
   if (hasSameInput) {
-    const again = await render(
-      requestAt(renderedRevision(stored, history)),
-      {secondValues: values},
-      helm,
-      session,
-    ).catch(
-      // A template may stop at that revision and not at the next, whose render reports it otherwise.
-      (error: unknown) => (error instanceof RenderProblem ? undefined : Promise.reject(error)),
-    );
-    if (again && isRenderOf(stored, again)) {
+    const again = await renderAgain(stored, requestAt(renderedRevision(stored, history)), options, helm, session);
+    if (again) {
       const isDone = latest.status === 'deployed';
       // Moving in changes nothing: crds/ that are not tracked yet come with the next revision.
       const hasNewDefinitions =
@@ -145,19 +138,39 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
   const request = requestAt(deployed ? number : 1);
   const rendered = await renderAnew(request, secondValues, {isCreate: !prior, options}, helm, session);
   if (config.lint === true) await lint(request, helm);
-  const info = {
-    status: 'failed',
-    first_deployed: deployed && stored?.info.first_deployed,
-    notes: rendered.release.info.notes,
-  };
+  const draws = [rendered.release.info.notes, rendered.second?.info.notes];
+  const told = agreedNotes(draws, stored?.info.notes, chart.hasSubchartNotes && request.subchartNotes === true);
+  const info = {status: 'failed', first_deployed: deployed && stored?.info.first_deployed, notes: told.notes};
   const release = {
     ...rendered.release,
     version: number,
     info,
     config: reusing ? rendered.release.config : helmInput(values).input,
   };
-  const notesAreKnown = rendered.second?.info.notes === info.notes;
+  const notesAreKnown = told.isKnown;
   return {...common, operation, release, definitions: rendered.definitions, expected: rendered.expected, notesAreKnown};
+}
+
+/** A render that the revision fits, if there is one. When the revision was made, its lookups may not have found its own objects. */
+async function renderAgain(
+  stored: Release,
+  request: RenderRequest,
+  {owner}: ReleaseOptions,
+  helm: Helm,
+  session: Session,
+): Promise<Rendered | undefined> {
+  const isOwn = (json: Json) => {
+    const metadata = objectOf(dig(json, 'metadata'));
+    return owner.whose({metadata}) === 'ours' || dig(metadata, 'annotations', 'helm.sh/hook') !== undefined;
+  };
+  for (const isHidden of request.chart.mayLookUp ? [undefined, isOwn] : [undefined]) {
+    const again = await render(request, {secondValues: request.values, isHidden}, helm, session).catch(
+      // A template may stop at that revision and not at the next, whose render reports it otherwise.
+      (error: unknown) => (error instanceof RenderProblem ? undefined : Promise.reject(error)),
+    );
+    if (again && isRenderOf(stored, again)) return again;
+  }
+  return undefined;
 }
 
 function refuseIfMovedOn(config: State, notes: Notes, history: readonly Revision[]): void {
@@ -222,7 +235,7 @@ async function renderAnew(
   request: RenderRequest,
   secondValues: Values,
   {isCreate, options}: {isCreate: boolean; options: ReleaseOptions},
-  helm: ReturnType<typeof helmFor>,
+  helm: Helm,
   session: Session,
 ): Promise<Rendered & Pick<Decided, 'expected'>> {
   const withMoreApis = async () => {

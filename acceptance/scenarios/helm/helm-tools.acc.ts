@@ -44,8 +44,11 @@ for (const version of HELM_VERSIONS) {
   );
 }
 
+/** As real charts do, it keeps a key that it finds, and has a checksum of another draw of that key. */
 const DRAWING = {
   ...WEB,
+  'templates/_key.tpl': `{{ define "key" }}{{ dig "data" "key" (randAlpha 9) (lookup "v1" "ConfigMap" .Release.Namespace "kept") }}{{ end }}`,
+  'templates/kept.yaml': configMap('kept', '{key: {{ include "key" . }}, sum: "{{ include "key" . | sha256sum }}"}'),
   'templates/drawn.yaml':
     configMap('drawn', '{key: {{ randAlpha 9 }}}') +
     configMap('ran-{{ .Release.Revision }}', '{}', '{helm.sh/hook: pre-upgrade}'),
