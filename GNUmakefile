@@ -1,6 +1,7 @@
 TF ?= terraform
 TESTARGS ?=
 CDK ?= cdktf
+CRD ?= examples/cdk/queue-crd.yaml
 RUN := node --import=tsx
 BIN := node_modules/.bin
 PACKAGES := node_modules/.package-lock.json
@@ -19,9 +20,9 @@ dist: $(PACKAGES)
 release: $(PACKAGES)
 	@$(RUN) scripts/release.ts
 
-# Typed constructs for CDK=cdktf or CDK=cdktn, in dist/bindings.
+# Typed constructs for CDK=cdktf or CDK=cdktn, and for the files in CRD, in dist/bindings.
 bindings: mirror
-	@TF=$(TF) $(RUN) scripts/bindings.ts $(CDK)
+	@TF=$(TF) $(RUN) scripts/bindings.ts $(CDK) $(CRD)
 
 # The reference pages, from the declarations and examples/.
 docs: $(PACKAGES)

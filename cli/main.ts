@@ -1,7 +1,8 @@
 import {homedir} from 'node:os';
-import {join, resolve} from 'node:path';
-import {Command} from 'commander';
+import {basename, join, resolve} from 'node:path';
+import {Command, Option} from 'commander';
 import {VERSION} from '../provider/support/release.ts';
+import type {BindingsOptions} from './bindings/command.ts';
 import type {ImportOptions} from './import/command.ts';
 import {install, uninstall} from './install/command.ts';
 import {installInProject, uninstallFromProject} from './install/project.ts';
@@ -10,6 +11,7 @@ import {causeOf, note} from './report.ts';
 
 // The build puts the provider's package beside this script.
 const PACKAGE = join(__dirname, 'provider');
+const ROOT = join(__dirname, '..', '..');
 
 interface Where {
   as?: string;
@@ -67,6 +69,23 @@ program
   .option('--imports-only', 'write no resource blocks')
   .option('-o, --output <file>', 'a new file to write instead of standard output')
   .action(async (options: ImportOptions) => (await import('./import/command.ts')).importNamespace(options));
+
+program
+  .command('bindings')
+  .description('write typed constructs for a CDK into this folder, as a package to install')
+  .addOption(new Option('--cdk <name>', 'CDKTF or CDK Terrain').choices(['cdktf', 'cdktn']).default('cdktf'))
+  .option('--crd <files...>', 'add a construct for each served version of the CRDs in these YAML or JSON files')
+  .option('--crd-from-cluster', "the same for all of a cluster's CRDs")
+  .option('--kubeconfig <file>', 'default: KUBE_CONFIG_PATH(S), then KUBECONFIG, then ~/.kube/config')
+  .option('--context <name>', "the kubeconfig's context to use")
+  .option('--cli <program>', 'reads the schema; default: terraform, then tofu')
+  .option('--force', 'replace the package if it exists')
+  .action(async (options: BindingsOptions) => {
+    const {writeBindings} = await import('./bindings/command.ts');
+    const tarball = await writeBindings(options, {root: ROOT, from: PACKAGE, directory: process.cwd()});
+    console.log(tarball);
+    note(`In your app, run: npm install ./${basename(tarball)}`);
+  });
 
 const cluster = program.command('cluster').description('run a GKE-like test cluster on loopback');
 const daemon = () => import('../test-cluster/daemon.ts');

@@ -1,25 +1,22 @@
 import {existsSync} from 'node:fs';
 import {open, rm} from 'node:fs/promises';
-import {homedir} from 'node:os';
-import {delimiter, join} from 'node:path';
 import {pipeline} from 'node:stream/promises';
 import {clusterName} from '../../provider/config/provider-block.ts';
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {standaloneSession, type Session} from '../../provider/engine/common/session.ts';
-import {connect, isMissingPermission, KindNotServedError, type ConnectionSettings} from '../../provider/kube/index.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {isMissingPermission, KindNotServedError} from '../../provider/kube/index.ts';
 import {clusterWide, longId, refTo, shortId} from '../../provider/objects/reference.ts';
 import {dnsLabel, unmet, type Rule} from '../../provider/schema/rules.ts';
 import {snakeCase} from '../../provider/schema/shape.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import {registry} from '../../resources/index.ts';
+import {sessionFor, type ClusterOptions} from '../connection.ts';
 import {note} from '../report.ts';
 import {importBlock, labeller, resourceBlock} from './hcl.ts';
 import {discoverSources, MANIFEST, type Source} from './sources.ts';
 
-export interface ImportOptions {
+export interface ImportOptions extends ClusterOptions {
   namespace: string;
-  kubeconfig?: string;
-  context?: string;
   selector?: string;
   includeManaged?: boolean;
   cluster?: string;
@@ -48,21 +45,8 @@ function check(option: string, value: string | undefined, rule: Rule): void {
   if (expectation) throw new Error(`${option} must be ${expectation}, not ${JSON.stringify(value)}.`);
 }
 
-/** The provider's own variables win. Unlike the provider, a command that only reads may go where kubectl would. */
-function connection({kubeconfig, context}: ImportOptions): ConnectionSettings {
-  const {KUBE_CONFIG_PATH, KUBE_CONFIG_PATHS, KUBE_HOST, KUBECONFIG} = process.env;
-  if (kubeconfig || KUBE_CONFIG_PATH || KUBE_CONFIG_PATHS || KUBE_HOST)
-    return {configPath: kubeconfig, configContext: context};
-  const usual = KUBECONFIG ? KUBECONFIG.split(delimiter) : [join(homedir(), '.kube', 'config')];
-  const configPaths = usual.filter((file) => existsSync(file));
-  if (!configPaths.length)
-    throw new Error(`There is no kubeconfig at ${usual.join(' or ')}. Name one with --kubeconfig.`);
-  return {configPaths, configContext: context};
-}
-
 async function* namespaceBlocks(options: ImportOptions): AsyncGenerator<string> {
-  const log = (level: string, message: string) => level === 'warn' && note(message);
-  const session = standaloneSession(connect(connection(options), {ambient: !options.kubeconfig, log}));
+  const session = sessionFor(options);
   // A wrong address should fail at once. A cluster that has answered is worth waiting for.
   await requireNamespace(options.namespace, {...session, retry: 'short'});
   const sources = await withErrorContext({action: 'discover kinds'}, () => discoverSources(session));

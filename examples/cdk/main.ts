@@ -1,9 +1,12 @@
 // One application over a fleet: replicas are divided among the clusters, and each gets its settings and its pods.
+// The first cluster also gets a queue, which is a custom resource.
+import {Bundle} from 'bowline-cdktf/lib/bundle';
 import {DataKubernetesPlacement} from 'bowline-cdktf/lib/data-kubernetes-placement';
 import {Manifest} from 'bowline-cdktf/lib/manifest';
 import {KubernetesProvider} from 'bowline-cdktf/lib/provider';
 import {ReplicationControllerV1} from 'bowline-cdktf/lib/replication-controller-v1';
-import {App, TerraformOutput, TerraformStack, Token} from 'cdktf';
+import {QueueV1} from 'bowline-cdktf/lib/shop.example.com/queue-v1';
+import {App, TerraformAsset, TerraformOutput, TerraformStack, Token} from 'cdktf';
 import type {Construct} from 'constructs';
 
 interface Site {
@@ -14,7 +17,7 @@ interface Site {
 }
 
 class Shop extends TerraformStack {
-  constructor(scope: Construct, id: string, sites: Site[]) {
+  constructor(scope: Construct, id: string, sites: [Site, ...Site[]]) {
     super(scope, id);
     new KubernetesProvider(this, 'kubernetes', {
       cluster: sites.map(({name, kubeconfig}) => ({name, configPath: kubeconfig})),
@@ -24,7 +27,23 @@ class Shop extends TerraformStack {
       preference: sites.map(({name, weight}) => ({cluster: name, weight})),
     });
     for (const site of sites) this.deploy(site, placement.replicasByCluster.lookup(site.name));
+    this.addQueue(sites[0]);
     new TerraformOutput(this, 'clusters', {value: Token.asList(placement.clusters)});
+  }
+
+  private addQueue({name: cluster, namespace}: Site): void {
+    const queues = new Bundle(this, 'queues', {
+      cluster,
+      name: 'queues',
+      namespace,
+      files: [new TerraformAsset(this, 'queue-crd', {path: 'queue-crd.yaml'}).path],
+      manifests: [{apiVersion: 'v1', kind: 'ServiceAccount', metadata: {name: 'queue-operator'}}],
+    });
+    new QueueV1(this, 'orders', {
+      cluster,
+      dependsOn: [queues],
+      manifest: {metadata: {name: 'orders', namespace}, spec: {partitions: 3, durable: true}},
+    });
   }
 
   private deploy({name: cluster, namespace}: Site, replicas: number): void {
