@@ -40,7 +40,8 @@ export async function withScratch<T>(work: (scratch: Scratch) => Promise<T>): Pr
     for (const name of ['stdout', 'stderr'] as const)
       child[name]?.setEncoding('utf8').on('data', (text: string) => (output[name] += text));
     // A terminal sends Ctrl-C to the child too, and Terraform takes a second signal as an order not to clean up.
-    const forward = (signal: string) => (signal === 'SIGINT' && process.stdin.isTTY) || child.kill();
+    const forward = (signal: string) =>
+      (signal === 'SIGINT' && process.stdin.isTTY && !options?.killSignal) || child.kill(options?.killSignal);
     for (const signal of SIGNALS) process.on(signal, forward);
     try {
       const [code] = (await once(child, 'close')) as [number | null];

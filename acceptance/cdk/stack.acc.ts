@@ -138,6 +138,8 @@ scenario('the CDKTF example type-checks, and is applied, planned empty, imported
      import {DataKubernetesServiceV1} from 'bowline-cdktf/lib/data-kubernetes-service-v1';
      import {Namespace} from 'bowline-cdktf/lib/namespace';
      import {QueueV1} from 'bowline-cdktf/lib/${groupOf(s)}/queue-v1';
+     export {HelmRelease} from 'bowline-cdktf/lib/helm-release';
+     export {Patch} from 'bowline-cdktf/lib/patch';
      declare const scope: DeploymentV1 | DataKubernetesServiceV1;
      // @ts-expect-error The bindings are typed.
      new Namespace(scope, 'wrong', {metadata: {name: 1}});

@@ -24,11 +24,13 @@ export async function compile(sources: string, {peers}: Generator, root: string,
     outDir: join(scratch.directory, 'package/lib'),
   };
   writeFileSync(join(sources, 'tsconfig.json'), JSON.stringify({compilerOptions}));
-  // For these million lines, tsc takes three times the time and the memory. The package's own script would leave the
-  // compiler running after an interrupt.
+  // For these million lines, tsc takes three times the time and the memory. It is started without its package's script,
+  // and killed outright, since it would go on after an interrupt.
   const compiler = `@typescript/native-preview-${process.platform}-${process.arch}/package.json`;
   const wrapper = createRequire(join(root, 'package.json')).resolve('@typescript/native-preview/package.json');
-  await scratch.must(join(dirname(createRequire(wrapper).resolve(compiler)), 'lib/tsgo'), ['--project', sources]);
+  await scratch.must(join(dirname(createRequire(wrapper).resolve(compiler)), 'lib/tsgo'), ['--project', sources], {
+    killSignal: 'SIGKILL',
+  });
 }
 
 /** Returns the tarball's path. */
