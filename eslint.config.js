@@ -66,8 +66,8 @@ const LAYERS = {
   'resources/kinds.ts': [...ENGINES, ...KINDS],
   'resources/index.ts': [...ENGINES, 'resources'],
   'test-cluster': SUPPORT,
-  cli: ['provider', 'resources', 'test-cluster'],
-  scripts: ['provider', 'resources', 'test-cluster', 'cli'],
+  cli: ['package.json', 'provider', 'resources', 'test-cluster'],
+  scripts: ['package.json', 'provider', 'resources', 'test-cluster', 'cli'],
   acceptance: ['provider', 'resources', 'test-cluster', 'cli', 'scripts'],
 };
 
