@@ -1,6 +1,7 @@
 // Compares two renders of a chart with each other, and with a revision.
 import type {BundleOptions} from '../engine/bundle/options.ts';
 import {identityIsKnown, wantedObjects, type Wanted, type WantedObjects} from '../engine/bundle/wanted.ts';
+import {wantedBy} from '../objects/content.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {arrayOf, dig, objectOf, sameJson, textIn, type Json} from '../support/json.ts';
 import {DEFINITION_FILE} from './chart.ts';
@@ -31,13 +32,20 @@ export function agreedNotes(draws: readonly (string | undefined)[], earlier: str
   return {notes: stays ? earlier : draws[0], isKnown: stays};
 }
 
-/** Helm 3 and 4 differ in the order of objects and in white space, so they are compared parsed, and by their files. */
+/** Helm 4 keeps the blank lines at a document's end, which a `|+` text takes in. */
+const trimmed = (manifest = '') =>
+  manifest
+    .split(/^(?=---$)/m)
+    .map((document) => `${document.trimEnd()}\n`)
+    .join('');
+
+/** Helm 3 and 4 differ in the order of objects, in white space and in nulls, so those are left out of a comparison. */
 function contentOf(release: Release): Json {
-  const hooks = (release.hooks ?? []).flatMap(({manifest, path}) => manifestsInFile(manifest, path));
+  const hooks = (release.hooks ?? []).flatMap(({manifest, path}) => manifestsInFile(trimmed(manifest), path));
   const sortKey = ({manifest, place}: (typeof hooks)[number]) =>
     `${place()} ${manifest.kind} ${textIn(manifest, 'metadata', 'name')}`;
-  return [manifestsOf(release), hooks].map((items) =>
-    items.toSorted((a, b) => sortKey(a).localeCompare(sortKey(b))).map(({manifest}) => manifest),
+  return [manifestsOf({...release, manifest: trimmed(release.manifest)}), hooks].map((items) =>
+    items.toSorted((a, b) => sortKey(a).localeCompare(sortKey(b))).map(({manifest}) => wantedBy(manifest)),
   );
 }
 
