@@ -120,7 +120,11 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
   const decided = await deferring(session, async () =>
     mayRender && !session.offline ? decideTarget(intent, session) : undefined,
   );
-  if (!decided) return withChart(await checkWhatIsKnown(intent, mayRender, session));
+  if (!decided) {
+    const undecided = withChart(await checkWhatIsKnown(intent, mayRender, session));
+    // A release that has just moved in may turn out to need nothing, and then stays without a digest.
+    return prior && prior.chart_digest == null ? {...undecided, chart_digest: UNKNOWN} : undecided;
+  }
   session.clusterState.get(plannedTargets).set(key, decided);
   const {operation, release, expected, options, history} = decided;
   if (!prior && lastDeployed(history)) {
