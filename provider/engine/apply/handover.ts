@@ -46,6 +46,17 @@ export function derivedFields({before, after}: Pick<Handover, 'before' | 'after'
   return stale.filter((path) => dig(live, ...path) != null && dig(after, ...path) === undefined);
 }
 
+/** A writer may have an entry in a lost version and in the one that takes its place. The server would keep only one. */
+function withoutRepeats(entries: ManagedFieldsEntry[]): ManagedFieldsEntry[] {
+  const joined = new Map<string, ManagedFieldsEntry>();
+  for (const entry of entries) {
+    const key = JSON.stringify([entry.manager, entry.operation, entry.apiVersion, entry.subresource]);
+    const earlier = joined.get(key);
+    joined.set(key, earlier ? {...entry, fieldsV1: union(earlier.fieldsV1 ?? {}, entry.fieldsV1 ?? {})} : entry);
+  }
+  return [...joined.values()];
+}
+
 /** The managed fields that the object should have before the next apply; undefined if it has them. */
 export function handedOver(live: KubeObject, handover: Handover): ManagedFieldsEntry[] | undefined {
   const {manager, predecessors, before, after, nonce, lostVersions = []} = handover;
@@ -77,7 +88,7 @@ export function handedOver(live: KubeObject, handover: Handover): ManagedFieldsE
     fieldsType: 'FieldsV1',
     fieldsV1: ours,
   };
-  const arranged = [{time: new Date().toISOString().replace(/\.\d+/, ''), ...mine}, ...others];
+  const arranged = [{time: new Date().toISOString().replace(/\.\d+/, ''), ...mine}, ...withoutRepeats(others)];
   const unchanged =
     !lostVersions.length &&
     sameJson(ours, current?.fieldsV1 ?? {}) &&
