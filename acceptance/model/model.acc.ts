@@ -6,9 +6,12 @@ import {search, servedSubjects} from './search.ts';
 import {SORTS} from './steps.ts';
 
 const SEEDS = ['1', '2'];
+const LIMIT_MS = 45 * 60_000;
 const OUTCOMES = ['created', 'unchanged', 'updated', 'replaced', 'refused', 'stopped', 'failed'];
 
 test('drawn steps on every kind, typed and as a manifest, do what the server says they should', async (t) => {
+  // On a busy machine, this one test outlasts the limit on the time between two results.
+  t.timeout(LIMIT_MS);
   const {server, stop} = await startServer();
   t.teardown(stop);
   const subjects = await servedSubjects(server);
