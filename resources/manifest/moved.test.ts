@@ -33,6 +33,15 @@ for (const [title, from, json, expected] of [
     },
     named('Service', {name: 'a'}, {spec: {ports: [{port: 80}]}}),
   ],
+  ...[
+    ['a block with nothing but defaults is left out', {type: 'RollingUpdate', rolling_update: [{max_surge: '25%'}]}],
+    ['a block with more than defaults stays', {type: 'Recreate'}, {strategy: {type: 'Recreate'}}],
+  ].map(([title, strategy, spec]) => [
+    title,
+    'kubernetes_deployment_v1',
+    {metadata: [{name: 'a', namespace: 'shop', uid: 'one'}], spec: [{paused: true, strategy: [strategy]}]},
+    named('Deployment', {name: 'a'}, {apiVersion: 'apps/v1', spec: {paused: true, ...spec}}),
+  ]),
   [
     'a generated name stays out of the manifest',
     'kubernetes_service_account_v1',

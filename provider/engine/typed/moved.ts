@@ -9,7 +9,7 @@ import {terraformBlock} from '../../schema/terraform-block.ts';
 import {objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
-import type {State} from '../../terraform/value.ts';
+import {isState, type State, type Value} from '../../terraform/value.ts';
 import {layoutAdapterOf} from './legacy-layout.ts';
 
 export function upgraded(kind: Kind, version: number, json: Json): State {
@@ -29,6 +29,9 @@ export function stateOfMoved(kind: Kind, type: string, object: JsonObject): Stat
 
 export const isJustMoved = (state: State): boolean => state.id == null;
 
+const saysNothing = (value: Value | undefined): boolean =>
+  Array.isArray(value) || isState(value) ? Object.values(value).every(saysNothing) : value == null || value === '';
+
 /** State without what a configuration may have left out: the defaults, and all that the server may fill. */
 function surelyConfigured({members}: Shape, state: State): State {
   return Object.fromEntries(
@@ -38,7 +41,7 @@ function surelyConfigured({members}: Shape, state: State): State {
         return [member.name, null];
       if (!isNested(member)) return [member.name, value];
       const items = itemsOf(value).map((item) => surelyConfigured(member.shape, item));
-      return [member.name, toBlockValue(member, items)];
+      return [member.name, toBlockValue(member, member.computed && items.every(saysNothing) ? [] : items)];
     }),
   );
 }
