@@ -47,9 +47,14 @@ const shape = looseShape({
   ),
 });
 
+const partitionOf = (live: JsonObject) =>
+  Number(dig(live, 'spec', 'updateStrategy', 'rollingUpdate', 'partition') ?? 0);
+
 function whyNoPodWouldRestart(live: JsonObject): string | undefined {
   if (dig(live, 'spec', 'paused')) return 'It is paused (spec.paused)';
   if (dig(live, 'spec', 'updateStrategy', 'type') === 'OnDelete') return 'Its spec.updateStrategy.type is OnDelete';
+  if (partitionOf(live) >= Math.max(1, Number(dig(live, 'spec', 'replicas') ?? 1)))
+    return 'Its spec.updateStrategy.rollingUpdate.partition holds back every replica';
   return undefined;
 }
 
@@ -74,6 +79,11 @@ export const rolloutRestart: ClusterAction = {
         const template = {metadata: {annotations: {[RESTARTED_AT]: new Date().toISOString()}}};
         const stored = await session.client.mergePatch(ref, {spec: {template}}, {...session, fieldManager: MANAGER});
         progress(`Restarting ${describeRef(ref)}`);
+        if (partitionOf(stored))
+          session.diagnostics.warn(
+            `${describeRef(ref)} restarts only in part`,
+            `Its spec.updateStrategy.rollingUpdate.partition holds back ${partitionOf(stored)} of its replicas.`,
+          );
         if (config.wait_for_rollout === false) return;
 
         let said = '';

@@ -42,5 +42,7 @@ scenario(
     s.t.regex(await invoke('absent'), /Cannot restart DaemonSet .*no such object/);
     await s.kube.patch('Deployment', 'web', {spec: {paused: true}});
     s.t.regex(await invoke('web'), /It is paused/);
+    await s.kube.patch('StatefulSet', 'db', {spec: {updateStrategy: {rollingUpdate: {partition: 1}}}});
+    s.t.regex(await invoke('db'), /partition holds back every replica/);
   },
 );
