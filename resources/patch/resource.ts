@@ -2,7 +2,7 @@
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {inServedVersion} from '../../provider/engine/common/live.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
-import {notedRecord, withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
+import {killedUpdateOf, notedRecord, withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
 import {patchKey, withDrift} from '../../provider/engine/patch/fields/record.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
@@ -23,13 +23,15 @@ function refreshed(state: State, live: KubeObject): State {
   if (!tracking) return state;
   const known = notedRecord(live, tracking.record.key) ?? tracking.record;
   const patch = withDrift(patchOf(state), known, withoutNotes(live), hiddenIn(state));
-  // An update that was killed while it waited has left its values, which look like drift, and its record.
-  const killed = patchKey(patch) === known.key ? undefined : notedRecord(live, patchKey(patch));
-  const unfinished = Boolean(killed) || (tracking.unfinished && readinessCheckOf(state)?.(live).ready === false);
+  // A Deployment's ReplicaSets keep a copy of its notes, which a rollback brings back with the values.
+  const revived = patchKey(patch) === known.key ? undefined : notedRecord(live, patchKey(patch));
+  const unfinished =
+    Boolean(revived ?? killedUpdateOf(live, known.key)) ||
+    (tracking.unfinished && readinessCheckOf(state)?.(live).ready === false);
   return {
     ...state,
     patch: sameJson(patch, patchOf(state)) ? state.patch : toDynamic(patch, asDynamic(state.patch)),
-    tracking: formatTracking({record: killed ?? known, unfinished}),
+    tracking: formatTracking({record: revived ?? known, unfinished}),
   };
 }
 

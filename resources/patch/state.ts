@@ -1,7 +1,7 @@
 // Reads a patch's state into what the patch engine takes.
 import {readinessCheck} from '../../provider/engine/apply/waits.ts';
 import type {ErrorContext} from '../../provider/engine/common/failures.ts';
-import type {Edit} from '../../provider/engine/patch/fields/edits.ts';
+import {DIRECTIVE, type Edit} from '../../provider/engine/patch/fields/edits.ts';
 import type {FieldsRecord} from '../../provider/engine/patch/fields/record.ts';
 import {isSecret} from '../../provider/objects/built-in.ts';
 import {LAST_APPLIED} from '../../provider/objects/managers.ts';
@@ -54,7 +54,8 @@ function hiddenPathsOf(state: State): FieldPath[] {
 
 export function hiddenIn(state: State): (edit: Edit) => boolean {
   const paths = hiddenPathsOf(state);
-  return ({source}) => overlapsAny(source, paths);
+  // The removal of an item stands for all that is in it.
+  return ({source}) => overlapsAny(source.at(-1) === DIRECTIVE ? source.slice(0, -1) : source, paths);
 }
 
 export const readinessCheckOf = (state: State) =>

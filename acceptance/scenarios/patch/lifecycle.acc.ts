@@ -139,6 +139,7 @@ scenario('a wait that is killed or runs out loses no earlier value', {simulated:
     child.kill('SIGKILL');
   });
   s.t.deepEqual(s.tf.instances(), []);
+  await s.fails('apply', config('2m').replace('app:unready', 'app:2'), /apply the patch as it was then/);
 
   await s.fails('apply', config('4s'), /was not ready within 4s[^]*Still waiting/);
   s.t.deepEqual(await notes(), []);

@@ -4,8 +4,8 @@ import {createCipheriv, createDecipheriv, createHash, randomBytes} from 'node:cr
 import {deflateSync, inflateSync} from 'node:zlib';
 import type {KubeObject} from '../../../objects/object.ts';
 import {parseExactly, stringifyExactly} from '../../../support/exact-json.ts';
-import type {Json} from '../../../support/json.ts';
-import {isPatchManager, managerOf, type FieldsRecord} from './record.ts';
+import type {Json, JsonObject} from '../../../support/json.ts';
+import {emptyRecord, isPatchManager, managerOf, type FieldsRecord} from './record.ts';
 
 const PREFIX = 'bowline/';
 const [IV_BYTES, TAG_BYTES] = [12, 16];
@@ -14,21 +14,46 @@ const LONGEST_NOTE = 64_000;
 
 export const noteName = (key: string): string => PREFIX + managerOf(key);
 
+const LINK = '-link';
+
 const secretOf = (key: string) => createHash('sha256').update(`note ${key}`).digest();
 
 /** Undefined if it is too long. */
-export function noteOf(record: FieldsRecord): string | undefined {
+export function noteOf(record: FieldsRecord, key = record.key): string | undefined {
   const iv = randomBytes(IV_BYTES);
-  const cipher = createCipheriv('aes-256-gcm', secretOf(record.key), iv);
+  const cipher = createCipheriv('aes-256-gcm', secretOf(key), iv);
   const text = stringifyExactly(record as unknown as Json);
   const body = Buffer.concat([cipher.update(deflateSync(text)), cipher.final()]);
   const note = Buffer.concat([iv, cipher.getAuthTag(), body]).toString('base64');
   return note.length > LONGEST_NOTE ? undefined : note;
 }
 
+/** A wait's notes. A killed update leaves the `earlier` patch in state, so a link leads from that one's key to this one's. */
+export const waitNotes = (record: FieldsRecord, earlier = record.key): JsonObject => ({
+  [noteName(record.key)]: noteOf(record) ?? null,
+  [noteName(record.key) + LINK]:
+    (earlier !== record.key && noteOf({...emptyRecord(record.key), uid: record.uid}, earlier)) || null,
+});
+
+export const noNotes = (key: string): JsonObject => ({[noteName(key)]: null, [noteName(key) + LINK]: null});
+
+export const hasNote = ({metadata}: KubeObject, manager: string): boolean =>
+  metadata.annotations?.[PREFIX + manager] !== undefined;
+
 /** Undefined if there is none, or it was damaged or copied from another object. */
-export function notedRecord({metadata}: KubeObject, key: string): FieldsRecord | undefined {
-  const note = metadata.annotations?.[noteName(key)];
+export const notedRecord = (live: KubeObject, key: string): FieldsRecord | undefined =>
+  opened(live, noteName(key), key);
+
+/** The record of an update of this patch that never reached state. */
+export function killedUpdateOf(live: KubeObject, key: string): FieldsRecord | undefined {
+  const [link] = Object.keys(live.metadata.annotations ?? {})
+    .filter((name) => name.startsWith(PREFIX) && name.endsWith(LINK))
+    .flatMap((name) => opened(live, name, key) ?? []);
+  return link && notedRecord(live, link.key);
+}
+
+function opened({metadata}: KubeObject, name: string, key: string): FieldsRecord | undefined {
+  const note = metadata.annotations?.[name];
   if (!note) return undefined;
   const bytes = Buffer.from(note, 'base64');
   try {

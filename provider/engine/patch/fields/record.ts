@@ -25,6 +25,8 @@ export interface FieldsRecord {
   fields: PatchedField[];
   /** What the server added in answer to a write, such as the defaults of a new container. */
   filled: {at: Location; wrote: string}[];
+  /** What the server removed in answer to a write. */
+  dropped?: PatchedField[];
   /** The objects, lists and items that had to be made to hold a field. */
   made: Location[];
 }

@@ -1,4 +1,5 @@
 // The object after a change of a patch, and the record of that change. All of it is pure.
+import {builtInKind} from '../../../objects/built-in.ts';
 import {contentOf} from '../../../objects/content.ts';
 import type {KubeObject} from '../../../objects/object.ts';
 import {digest} from '../../../support/digest.ts';
@@ -70,8 +71,15 @@ export function revise(live: KubeObject, change: FieldsChange, record: FieldsRec
     taken.push(field);
     return field;
   });
+  if (builtInKind(live)) object = [...taken, ...released].reduce(withoutOlderName, object);
   const filled = record.filled.filter(({at}) => foundAt(base, at) !== undefined);
   return {object, record: {...record, uid: live.metadata.uid, fields, filled, made}, taken, released};
+}
+
+/** The server would restore a pod's account from the field's older name. */
+function withoutOlderName(object: JsonObject, {at}: Edit): JsonObject {
+  if (at.at(-1) !== 'serviceAccountName' || at.at(-2) !== 'spec' || foundAt(object, at)) return object;
+  return objectOf(withValueAt(object, at.with(-1, 'serviceAccount'), undefined));
 }
 
 function displacedBy({at, onlyExists}: Edit, base: JsonObject, live: KubeObject): Partial<PatchedField> {
@@ -118,23 +126,33 @@ export const sharedItems = ({object, released}: Revision, {made}: FieldsRecord):
     (item) => isItem(item) && foundAt(object, item) !== undefined && released.some(({at}) => isWithin(at, item)),
   );
 
+/** The outermost places that `json` has and `other` lacks. */
+export function placesOnlyIn(
+  json: Json | undefined,
+  other: Json | undefined,
+  target: Target,
+  at: Location = [],
+): Location[] {
+  if (json == null || sameJson(json, other)) return [];
+  if (other == null) return [at];
+  if (isObject(json))
+    return Object.keys(json).flatMap((name) =>
+      placesOnlyIn(json[name], own(objectOf(other), name), target, [...at, name]),
+    );
+  const keys = Array.isArray(json) ? Object.keys(listKeysAt(at, target) ?? {}) : [];
+  if (!keys.length || !Array.isArray(json)) return [];
+  return json.flatMap((item) => {
+    const step = {item: Object.fromEntries(keys.map((name) => [name, dig(item, name)]))};
+    return placesOnlyIn(item, foundAt(other, [step]), target, [...at, step]);
+  });
+}
+
 /** The record once the server has answered a revision with `stored`. */
 export function recordOfAnswer({object, record, taken}: Revision, stored: KubeObject, target: Target): FieldsRecord {
-  function additions(sent: Json | undefined, found: Json | undefined, at: Location): Location[] {
-    if (found == null || record.fields.some((field) => !field.onlyExists && isWithin(at, field.at))) return [];
-    if (sent == null) return [at];
-    if (sameJson(sent, found)) return [];
-    if (isObject(found))
-      return Object.keys(found).flatMap((name) => additions(own(objectOf(sent), name), found[name], [...at, name]));
-    const keys = Array.isArray(found) ? Object.keys(listKeysAt(at, target) ?? {}) : [];
-    if (!keys.length || !Array.isArray(found)) return [];
-    return found.flatMap((item) => {
-      const step = {item: Object.fromEntries(keys.map((name) => [name, dig(item, name)]))};
-      return additions(foundAt(sent, [step]), item, [...at, step]);
-    });
-  }
   const digestAt = (at: Location) => digest(foundAt(stored, at));
-  const added = record.fields.length ? additions(contentOf(object), contentOf(stored), []) : [];
+  const added = (record.fields.length ? placesOnlyIn(contentOf(stored), contentOf(object), target) : []).filter(
+    (at) => !record.fields.some((field) => !field.onlyExists && isWithin(at, field.at)),
+  );
   return {
     ...record,
     fields: record.fields.map((field) => (taken.includes(field) ? {...field, wrote: digestAt(field.at)} : field)),

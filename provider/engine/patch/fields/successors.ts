@@ -39,5 +39,6 @@ export function inheriting(successor: FieldsRecord, predecessor: FieldsRecord, p
     fields,
     made: adding(successor.made, made, (at) => at),
     filled: adding(successor.filled, predecessor.filled, ({at}) => at),
+    ...(predecessor.dropped && {dropped: adding(successor.dropped ?? [], predecessor.dropped, ({at}) => at)}),
   };
 }

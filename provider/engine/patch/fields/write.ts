@@ -13,10 +13,11 @@ import {hasReason} from '../../common/failures.ts';
 import type {Session} from '../../common/session.ts';
 import {Timeout, withTimeLimit} from '../../common/time-limit.ts';
 import {inTurn} from '../turns.ts';
+import {droppedBy, returnable, returning, withoutRefused} from './dropped.ts';
 import type {Edit, Target} from './edits.ts';
-import {formatLocation, sameLocation, type Location} from './location.ts';
-import {notedRecord, noteName, noteOf, withoutNotes} from './notes.ts';
-import {heldByOtherPatches, settledOwners} from './owners.ts';
+import {formatLocation, foundAt, sameLocation, type Location} from './location.ts';
+import {hasNote, killedUpdateOf, noNotes, notedRecord, noteName, noteOf, waitNotes, withoutNotes} from './notes.ts';
+import {heldByOtherPatches, patchesAt, settledOwners} from './owners.ts';
 import {emptyRecord, isIntact, managerOf, type FieldsRecord} from './record.ts';
 import {recordOfAnswer, releasedBy, revise, sharedItems, type FieldsChange, type Revision} from './revise.ts';
 import {inheriting, takenOverBy, writtenInto, type Written} from './successors.ts';
@@ -44,17 +45,24 @@ export interface FieldsWritten {
 const RELEASE_PATIENCE_MS = 10_000;
 const CLEAN_UP_LIMIT_MS = 20_000;
 
+const KILLED_CREATE_ADVICE =
+  "\n\nIf this resource's first apply was killed, apply the patch as it was then, and edit it afterwards. " +
+  'With force = true, the values from before that apply are lost.';
+
 class HeldByOtherPatch extends Problem {
   constructor(
     ref: ObjectRef,
     readonly edits: Edit[],
     readonly keys: string[],
+    found: KubeObject,
   ) {
+    const isNoted = edits.some(({at}) => patchesAt(found, at).some((manager) => hasNote(found, manager)));
     super(
       'Two patches set one field',
       `Another kubernetes_patch has set ${edits.map(({at}) => formatLocation(at)).join(', ')} in ${describeRef(ref)}, ` +
         'so nothing was changed. Remove the field from one of the two. If the other is no longer in any state, or is ' +
-        "this resource's predecessor under create_before_destroy, set force = true.",
+        "this resource's predecessor under create_before_destroy, set force = true." +
+        (isNoted ? KILLED_CREATE_ADVICE : ''),
       ['patch', ...(edits[0]?.source ?? [])],
     );
   }
@@ -62,7 +70,8 @@ class HeldByOtherPatch extends Problem {
 
 /** The record that holds for this object. One on the object is newer than one in state. */
 export function currentRecord(live: KubeObject, key: string, stored: FieldsRecord | undefined): FieldsRecord {
-  const noted = notedRecord(live, key) ?? (stored && notedRecord(live, stored.key));
+  const noted =
+    (stored && killedUpdateOf(live, stored.key)) ?? notedRecord(live, key) ?? (stored && notedRecord(live, stored.key));
   return noted ?? (stored && isSameObject(live, stored.uid) ? stored : emptyRecord(key));
 }
 
@@ -112,18 +121,29 @@ async function readThenWrite(
     .map((other) => ({other, passed: takenOverBy(other.record, releasedBy(edits, earlier))}))
     .filter(({passed}) => passed.length);
   const spared = heirs.flatMap(({passed}) => passed);
-  const planned = stateRecord?.uid === earlier.uid ? write.planned : undefined;
+  const planned = stateRecord?.uid === earlier.uid && stateRecord?.key === earlier.key ? write.planned : undefined;
   const revised = (more: Location[]) =>
     revise(live, {edits, planned, restore: write.restore, spared: [...spared, ...more]}, earlier);
   let revision = revised([]);
   const held = write.force ? [] : heldByOtherPatches(revision.taken, live, [key, earlier.key]);
-  if (held.length) throw new HeldByOtherPatch(ref, held, [key, earlier.key]);
+  if (held.length) throw new HeldByOtherPatch(ref, held, [key, earlier.key], found);
 
   attempts.push(revision);
-  let stored = await sendRevision(write, live, revision, session).catch(async (error: unknown) => {
+  const send = async (next: Revision, offered = write.restore ? returnable(next, live) : []): Promise<KubeObject> =>
+    sendRevision(write, live, (revision = returning(next, offered)), session).catch((error: unknown) => {
+      if (!offered.length || !hasStatus(error, 400, 403, 422)) throw error;
+      return send(
+        next,
+        withoutRefused(
+          offered,
+          error.causes.map(({field}) => field ?? ''),
+        ),
+      );
+    });
+  let stored = await send(revision).catch(async (error: unknown) => {
     const shared = hasStatus(error, 422) ? sharedItems(revision, earlier) : [];
     if (!shared.length) return hasReason(error, 'NotFound') ? undefined : Promise.reject(error);
-    const answer = await sendRevision(write, live, (revision = revised(shared)), session);
+    const answer = await send(revised(shared));
     session.diagnostics.warn(
       `Items stay in ${describeRef(ref)}`,
       `Someone else has written into ${shared.map(formatLocation).join(', ')}, which the patch added and now leaves as it is.`,
@@ -132,11 +152,21 @@ async function readThenWrite(
   });
   if (!stored) return undefined;
   const sent = stored === live && unanswered ? {...revision, object: unanswered.object} : revision;
-  const record = {...recordOfAnswer(sent, withoutNotes(stored), {api: ref.api, schema, live: stored}), key};
+  const [answered, target] = [withoutNotes(stored), {api: ref.api, schema, live: stored}];
+  const dropped = droppedBy(revision, live, answered, target);
+  const record = {...recordOfAnswer(sent, answered, target), dropped, key};
+  if (!edits.length && write.restore)
+    warnOfLost(
+      ref,
+      dropped?.filter(({at, was}) => !sameJson(foundAt(answered, at), was)),
+      session,
+    );
   if (stored === live) stored = found;
 
-  const notes: JsonObject = isSucceeded ? {} : {[noteName(earlier.key)]: null, [noteName(key)]: null};
-  if (write.isWaitedFor?.(stored)) notes[noteName(key)] = noteOf(record) ?? null;
+  const notes: JsonObject = {
+    ...(!isSucceeded && {...noNotes(stateRecord?.key ?? key), ...noNotes(earlier.key), ...noNotes(key)}),
+    ...(write.isWaitedFor?.(stored) && waitNotes(record, isSucceeded ? undefined : stateRecord?.key)),
+  };
   for (const {other, passed} of heirs) {
     const inherited = inheriting(other.record, earlier, passed);
     if (sameJson(inherited as unknown as Json, other.record as unknown as Json)) continue;
@@ -155,6 +185,14 @@ async function readThenWrite(
   const written = {record};
   if (edits.length) others.push(written);
   return {stored, written, revision};
+}
+
+function warnOfLost(ref: ObjectRef, lost: FieldsRecord['dropped'], {diagnostics}: Session): void {
+  if (!lost?.length) return;
+  diagnostics.warn(
+    `Not all of ${describeRef(ref)} is as it was`,
+    `The server removed ${lost.map(({at}) => formatLocation(at)).join(', ')} in answer to the patch, and that could not be put back.`,
+  );
 }
 
 /** An attempt that seemed to meet a conflict may have been written, and would find its own values as the earlier ones. */
@@ -211,7 +249,7 @@ export function finishWait(ref: ObjectRef, {stored, written}: FieldsWritten, ses
   // The wait may have used up the time limit, or been interrupted.
   const free = {...session, signal: AbortSignal.timeout(CLEAN_UP_LIMIT_MS), retry: 'short' as const};
   return inTurn(ref, free, async () => {
-    await writeBookkeeping({ref, key}, stored, {[noteName(key)]: null}, () => undefined, free);
+    await writeBookkeeping({ref, key}, stored, noNotes(key), () => undefined, free);
     return written.record;
   }).catch(() => written.record);
 }

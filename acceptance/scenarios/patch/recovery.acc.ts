@@ -1,0 +1,53 @@
+import {eventually, scenario} from '../../harness/index.ts';
+import {deployment} from '../partial/fixtures.ts';
+import {inPod, patch} from './patches.ts';
+
+scenario('an update that is killed while it waits can be taken back', {simulated: true}, async (s) => {
+  const made = deployment('shared');
+  made.spec.template.spec = {...made.spec.template.spec, serviceAccountName: 'default'};
+  const original = await s.kube.create({...made, spec: {...made.spec, replicas: 1}});
+  const config = (app) =>
+    patch(
+      s,
+      'it',
+      'Deployment',
+      inPod({serviceAccountName: null, containers: [{name: 'app', ...app}]}),
+      'wait { rollout = true }',
+    );
+  const notes = ({metadata}) => Object.keys(metadata.annotations ?? {}).filter((name) => /patch/.test(name));
+  await s.applyOnly(config({image: 'app:2'}));
+  const {spec} = await s.kube.get('Deployment', 'shared');
+  s.t.like(spec.template.spec, {serviceAccountName: undefined, serviceAccount: undefined});
+
+  s.tf.write('main.tf', config({image: 'app:unready', workingDir: '/new'}));
+  await s.tf.command('apply', ['-lock=false'], async (child) => {
+    await eventually('the note', async () => notes(await s.kube.get('Deployment', 'shared')).length > 0);
+    child.kill('SIGKILL');
+  });
+  await s.apply(config({image: 'app:2'}));
+  const live = await s.kube.get('Deployment', 'shared');
+  s.t.deepEqual([live.spec, notes(live)], [spec, []]);
+
+  await s.destroy();
+  s.t.deepEqual((await s.kube.get('Deployment', 'shared')).spec, original.spec);
+});
+
+scenario('what the server removed in answer to a patch comes back, as far as it can', async (s) => {
+  const service = (name, spec) => s.kube.create({apiVersion: 'v1', kind: 'Service', metadata: {name}, spec});
+  const exposed = {type: 'NodePort', externalTrafficPolicy: 'Local', ports: [{port: 80}]};
+  const [shared, robbed] = [await service('shared', exposed), await service('robbed', exposed)];
+  const config = (metadata) =>
+    ['shared', 'robbed'].map((name) => patch(s, name, 'Service', {metadata, spec: {type: 'ClusterIP'}}, '', name));
+  await s.applyOnly(config({labels: {a: 'b'}}).join(''));
+  await s.applyOnly(config(undefined).join(''));
+  s.t.like((await s.kube.get('Service', 'shared')).spec, {type: 'ClusterIP', externalTrafficPolicy: undefined});
+
+  await service('rival', {type: 'NodePort', ports: robbed.spec.ports});
+  const {warnings} = await s.try('destroy');
+  s.t.deepEqual((await s.kube.get('Service', 'shared')).spec, shared.spec);
+  s.t.like((await s.kube.get('Service', 'robbed')).spec, {type: 'NodePort', externalTrafficPolicy: 'Local'});
+  s.t.like(
+    warnings.map((text) => /Not all of Service "\S+\/(\w+)"[^]*removed (\S+) in answer/.exec(text)?.slice(1)),
+    [['robbed', 'spec.ports[80/TCP].nodePort']],
+  );
+});
