@@ -4,12 +4,12 @@ import {withScratch} from '../cli/programs.ts';
 import {causeOf, note} from '../cli/report.ts';
 import {buildPortablePackage} from './release/command.ts';
 import {signingKey} from './release/signing.ts';
-import {writeSite} from './release/site.ts';
+import {executablesFolder, writeSite} from './release/site.ts';
 
 const directory = resolve(process.env.SITE || 'dist/site');
-const executables = resolve(process.env.EXECUTABLES || 'dist/release');
 
 try {
+  const executables = executablesFolder(process.env.EXECUTABLES);
   const key = signingKey(process.env.GPG_KEY);
   note('Building the portable package');
   const portable = await withScratch(async (scratch) => {

@@ -48,6 +48,8 @@ export async function pack(flavour: Flavour, {peers}: Generator, {directory, mus
   };
   writeFileSync(join(directory, 'package/package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
   // npm fixes times and owners, so the same input gives the checksum that an app's lock file has.
-  await must('npm', ['pack', './package', '--loglevel=error', '--no-update-notifier'], {cwd: directory});
+  await must('npm', ['pack', './package', '--pack-destination=.', '--loglevel=error', '--no-update-notifier'], {
+    cwd: directory,
+  });
   return join(directory, `bowline-${flavour}-${VERSION}.tgz`);
 }

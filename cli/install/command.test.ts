@@ -2,8 +2,11 @@ import {existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writ
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import test from 'ava';
+import {ADDRESS, VERSION} from '../../provider/support/release.ts';
+import {folderWith} from '../folder.test-support.ts';
+import {cacheAdvice} from './advice.ts';
 import {install, uninstall} from './command.ts';
-import {installedIn, nodeIn, packageIn} from './places.ts';
+import {installedIn, isAnotherBuild, parseAlias, nodeIn, packageIn} from './places.ts';
 
 function machine(t, nodeScript = 'exit 0') {
   const root = mkdtempSync(join(tmpdir(), 'bowline-install-'));
@@ -53,6 +56,25 @@ test("another provider's package is neither overwritten nor removed", (t) => {
   uninstall(setup);
   t.deepEqual(readdirSync(theirs), ['terraform-provider-kubernetes']);
 });
+
+test('another build of the installed version is told from the same one', (t) => {
+  const setup = machine(t);
+  const differs = () => isAnotherBuild(packageIn(setup.home, ADDRESS, VERSION), setup.from);
+  t.false(differs());
+  install(setup);
+  t.false(differs());
+  writeFileSync(join(setup.from, 'provider.cjs'), 'newer');
+  t.true(differs());
+});
+
+for (const [title, files, env, expected] of [
+  ['the environment', {}, {TF_PLUGIN_CACHE_DIR: '/c'}, /^Warning: TF_PLUGIN_CACHE_DIR .* real a\/kubernetes 3\.1\.0,/],
+  ['HCL', {'.terraformrc': 'x = 1\nplugin_cache_dir = "/c"'}, {}, /^Warning: .*\.terraformrc sets a plugin cache/],
+  ['JSON', {'.tofurc': '{"plugin_cache_dir": "/c"}'}, {}, /^Warning: .*\.tofurc sets a plugin cache/],
+  ['a comment', {'.terraformrc': '# plugin_cache_dir = "/c"'}, {}, /^$/],
+] as const)
+  test(`the advice for an alias and a plugin cache in ${title}`, (t) =>
+    void t.regex(cacheAdvice(parseAlias('a/kubernetes@3.1.0'), folderWith(t, files), env).join(), expected));
 
 test('a bad alias is refused before anything is written', (t) => {
   const setup = machine(t);

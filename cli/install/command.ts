@@ -2,9 +2,27 @@ import {cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmS
 import {dirname, join} from 'node:path';
 import {VERSION} from '../../provider/support/release.ts';
 import {note} from '../report.ts';
-import {lockAdvice, noteOtherVersions, removalReport, REQUIRED_PROVIDERS, warnIfMirrorIsUnused} from './advice.ts';
+import {
+  ANOTHER_BUILD,
+  cacheAdvice,
+  lockAdvice,
+  noteOtherVersions,
+  removalReport,
+  REQUIRED_PROVIDERS,
+  warnIfMirrorIsUnused,
+} from './advice.ts';
 import {keepNode} from './node.ts';
-import {installedIn, isBowline, isNamedBy, mirrorIn, nodeIn, packageIn, pruneAbove, targetOf} from './places.ts';
+import {
+  installedIn,
+  isAnotherBuild,
+  isBowline,
+  isNamedBy,
+  mirrorIn,
+  nodeIn,
+  packageIn,
+  pruneAbove,
+  targetOf,
+} from './places.ts';
 
 export interface Installation {
   home: string;
@@ -26,17 +44,20 @@ export function install({home, from, as, node = process.execPath}: Installation)
   note(`Copying Node to ${nodeIn(home)}`);
   if (keepNode(node, nodeIn(home)) === 'linked')
     note(`A copy of ${node} does not run by itself, so it was linked. If you remove it, run "bowline install" again.`);
+  const replacesBuild = targets.some((target) => isAnotherBuild(target, from));
   for (const target of targets) {
     place(from, target, dirname(nodeIn(home)));
     note(`Installed Bowline ${VERSION} in ${target}`);
   }
   noteOtherVersions(installedIn(home), addresses, version);
   warnIfMirrorIsUnused(home, mirrorIn(home), addresses);
+  if (!alias && replacesBuild) note(ANOTHER_BUILD);
   if (!alias) return REQUIRED_PROVIDERS;
   return [
     `Bowline now answers as ${alias.source} ${version}, in every configuration that this user runs.`,
     `It shadows all releases of ${alias.source}: init no longer looks for them in a registry.`,
     lockAdvice(alias),
+    ...cacheAdvice(alias, home),
     `To undo this: bowline uninstall --as ${alias.source}`,
   ].join('\n');
 }

@@ -1,6 +1,7 @@
 // Where installed packages lie, in the local mirror that both CLIs search without being told to.
-import {existsSync, readdirSync, rmdirSync} from 'node:fs';
+import {existsSync, readdirSync, readFileSync, rmdirSync} from 'node:fs';
 import {dirname, join} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
 import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 
 /** A source without a host means the first to Terraform and the second to OpenTofu. */
@@ -49,6 +50,15 @@ export const packageIn = (home: string, address: string, version: string) =>
 
 export const isBowline = (directory: string) =>
   ['provider.cjs', 'GetProviderSchema.pb'].every((file) => existsSync(join(directory, file)));
+
+/** Whether `directory` holds a Bowline whose checksum differs from that of the package in `from`. */
+export function isAnotherBuild(directory: string, from: string): boolean {
+  const filesOf = (folder: string) =>
+    readdirSync(folder)
+      .sort()
+      .map((name) => [name, readFileSync(join(folder, name))]);
+  return isBowline(directory) && !isDeepStrictEqual(filesOf(directory), filesOf(from));
+}
 
 export interface Installed {
   address: string;

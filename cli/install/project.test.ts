@@ -24,8 +24,9 @@ test('every platform and every run gets the same bytes, and uninstalling leaves 
   installInProject({...setup, from: setUp(t).from});
   t.is(new Set([...first, ...zips()]).size, 1);
 
-  installInProject({...setup, as});
-  t.regex(uninstallFromProject({...setup, as: 'hashicorp/kubernetes'}), /lock\.hcl/);
+  const startAfresh = /\.terraform\.lock\.hcl, and the folder \.terraform\/providers/;
+  t.regex(installInProject({...setup, as}), startAfresh);
+  t.regex(uninstallFromProject({...setup, as: 'hashicorp/kubernetes'}), startAfresh);
   t.deepEqual(readdirSync(join(setup.project, 'terraform.d/plugins')), ['terraform.local']);
   uninstallFromProject(setup);
   t.deepEqual(readdirSync(setup.project), ['main.tf']);

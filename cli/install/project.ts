@@ -5,7 +5,15 @@ import {dirname, join, resolve} from 'node:path';
 import {VERSION} from '../../provider/support/release.ts';
 import {requireConfiguration} from '../configuration.ts';
 import {note} from '../report.ts';
-import {lockAdvice, noteOtherVersions, removalReport, REQUIRED_PROVIDERS, warnIfMirrorIsUnused} from './advice.ts';
+import {
+  ANOTHER_BUILD,
+  cacheAdvice,
+  lockAdvice,
+  noteOtherVersions,
+  removalReport,
+  REQUIRED_PROVIDERS,
+  warnIfMirrorIsUnused,
+} from './advice.ts';
 import {addressesIn, isNamedBy, pruneAbove, targetOf, type Installed} from './places.ts';
 import {isPortableZip, PLATFORMS, PRODUCT, zipName, zipPackage} from './portable.ts';
 
@@ -55,13 +63,17 @@ export function installInProject({project, home, from, as}: ProjectInstallation)
     renameSync(draft, target);
   }
   note(`Installed Bowline ${VERSION} in ${mirror}, for Linux and macOS.`);
+  note('Run "init" inside that configuration\'s folder: with -chdir it does not look there.');
   note('Commit terraform.d and .terraform.lock.hcl. A machine that runs this configuration needs Node 20 or later.');
   noteOtherVersions(installedIn(mirror), addresses, version);
   warnIfMirrorIsUnused(home, mirror, addresses);
-  if (alias) return `Bowline now answers as ${alias.source} ${version}, in this configuration.\n${lockAdvice(alias)}`;
-  if (replacesBuild)
-    note(`It replaced another build of ${version}. Delete Bowline's block from .terraform.lock.hcl, then run "init".`);
-  return REQUIRED_PROVIDERS;
+  if (!alias && replacesBuild) note(ANOTHER_BUILD);
+  if (!alias) return REQUIRED_PROVIDERS;
+  return [
+    `Bowline now answers as ${alias.source} ${version}, in this configuration.`,
+    lockAdvice(alias),
+    ...cacheAdvice(alias, home),
+  ].join('\n');
 }
 
 /** Returns what to tell the user. */

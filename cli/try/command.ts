@@ -6,7 +6,8 @@ import {VERSION} from '../../provider/support/release.ts';
 import {findCli, withScratch} from '../programs.ts';
 import {note} from '../report.ts';
 import {configFiles, readAsHcl, withOverride} from '../cli-config.ts';
-import {inspectFolder} from './folder.ts';
+import {allPlanArguments, checkPlanArguments, variablesIn, withoutArguments} from './arguments.ts';
+import {inspectFolder, requireWorkspace} from './folder.ts';
 import {changesIn, summary} from './summary.ts';
 
 export interface Trial {
@@ -16,18 +17,10 @@ export interface Trial {
   planArguments: readonly string[];
 }
 
-export function checkPlanArguments(planArguments: readonly string[], env: NodeJS.ProcessEnv): void {
-  const fromEnvironment = `${env.TF_CLI_ARGS ?? ''} ${env.TF_CLI_ARGS_plan ?? ''}`.split(/[\s'"]+/);
-  for (const argument of [...planArguments, ...fromEnvironment]) {
-    const option = /^--?(out|generate-config-out)(=|$)/.exec(argument)?.[1];
-    if (option) throw new Error(`"bowline try" writes no file. Leave -${option} out of the plan's arguments.`);
-    if (/^--?(help|h|version)$/.test(argument)) throw new Error(`${argument} runs no plan. Give it to the CLI itself.`);
-  }
-}
-
 /** Returns the plan's exit code. */
 export async function tryBowline({from, cli: named, planArguments}: Trial): Promise<number> {
-  checkPlanArguments(planArguments, process.env);
+  const allArguments = allPlanArguments(planArguments, process.env);
+  checkPlanArguments(allArguments);
   const folder = inspectFolder(process.cwd(), process.env);
   const cli = findCli(named, [folder.cli]);
   const settings = configFiles(folder.cli, homedir(), process.env).map(readAsHcl).join('\n');
@@ -48,8 +41,17 @@ export async function tryBowline({from, cli: named, planArguments}: Trial): Prom
     const onBowline = {BOWLINE_NODE: process.execPath, ...onIncumbent, TF_CLI_CONFIG_FILE: settingsFile};
     const plan = ['plan', ...planArguments, '-lock=false', `-out=${planFile}`];
     const succeeded = (code: number) => code === 0 || code === 2;
+    // OpenTofu needs the variables that encryption uses. Terraform and older OpenTofu refuse any, so none go first.
+    const variables = folder.cli === 'tofu' ? variablesIn(allArguments) : [];
+    const ask = async (command: string[], operands: string[], environment: NodeJS.ProcessEnv) => {
+      const env = withoutArguments(environment);
+      const {code, stdout} = await run(cli, [...command, ...operands], {env});
+      return code ? must(cli, [...command, ...variables, ...operands], {env}) : stdout;
+    };
     const savedChanges = async (env: NodeJS.ProcessEnv) =>
-      changesIn(JSON.parse(await must(cli, ['show', '-json', planFile], {env})) as Json);
+      changesIn(JSON.parse(await ask(['show', '-json'], [planFile], env)) as Json);
+
+    if (folder.workspace !== 'default') requireWorkspace(folder, await ask(['workspace', 'list'], [], onBowline));
 
     note(`Planning with ${cli} on Bowline ${VERSION}. The warning about development overrides is expected.`);
     const {code} = await run(cli, plan, {env: onBowline, stdio: 'inherit'});
@@ -65,7 +67,7 @@ export async function tryBowline({from, cli: named, planArguments}: Trial): Prom
       else note(theirs.stderr.trim());
     }
     // With -json, standard output holds nothing but the plan's events.
-    (planArguments.some((argument) => /^--?json$/.test(argument)) ? note : console.log)(
+    (allArguments.some((argument) => /^--?json$/.test(argument)) ? note : console.log)(
       `\n${summary(bowline, incumbent)}`,
     );
     return code;

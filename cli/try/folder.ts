@@ -1,14 +1,22 @@
 import {existsSync} from 'node:fs';
 import {join, resolve} from 'node:path';
+import {stripVTControlCharacters} from 'node:util';
 import {readText} from '../../provider/kube/files.ts';
-import {ADDRESS} from '../../provider/support/release.ts';
+import {ADDRESS, PLATFORM} from '../../provider/support/release.ts';
 import {requireConfiguration} from '../configuration.ts';
+import {isBowline} from '../install/places.ts';
 
 export interface Folder {
   /** The CLI that initialised it. */
   cli: 'terraform' | 'tofu';
   /** The full addresses under which it uses hashicorp/kubernetes. */
   addresses: string[];
+  workspace: string;
+}
+
+function selectedWorkspace(data: string, env: NodeJS.ProcessEnv): string {
+  const file = join(data, 'environment');
+  return env.TF_WORKSPACE || (existsSync(file) && readText(file, 'the selected workspace').trim()) || 'default';
 }
 
 /** The lock file says what modules use too, and which CLI wrote it. */
@@ -29,7 +37,20 @@ export function inspectFolder(directory: string, env: NodeJS.ProcessEnv): Folder
         : `This folder does not use hashicorp/kubernetes. If you have just added it, run "${cli} init" first.`,
     );
   }
-  if (!existsSync(resolve(directory, env.TF_DATA_DIR || '.terraform')))
-    throw new Error(`This folder is not initialised. Run "${cli} init" first.`);
-  return {cli, addresses};
+  const data = resolve(directory, env.TF_DATA_DIR || '.terraform');
+  if (!existsSync(data)) throw new Error(`This folder is not initialised. Run "${cli} init" first.`);
+  // After `install --as`, both plans would run on Bowline.
+  const versions = [...lock.matchAll(/"([^"]+\/hashicorp\/kubernetes)"\s*\{\s*version\s*=\s*"([^"]+)"/g)];
+  if (versions.some(([, address = '', version = '']) => isBowline(join(data, 'providers', address, version, PLATFORM))))
+    throw new Error(`This folder uses Bowline already, as hashicorp/kubernetes. Run "${cli} plan".`);
+  return {cli, addresses, workspace: selectedWorkspace(data, env)};
+}
+
+/** A plan would create a missing workspace in the backend. `listed` is what `workspace list` prints. */
+export function requireWorkspace({cli, workspace}: Pick<Folder, 'cli' | 'workspace'>, listed: string): void {
+  const names = stripVTControlCharacters(listed)
+    .split('\n')
+    .map((line) => line.replace(/^\*/, '').trim());
+  if (!names.includes(workspace))
+    throw new Error(`There is no workspace "${workspace}". Select one that "${cli} workspace list" shows.`);
 }

@@ -1,15 +1,20 @@
 import test from 'ava';
+import {PLATFORM} from '../../provider/support/release.ts';
 import {folderWith, utf16} from '../folder.test-support.ts';
 import {findCli} from '../programs.ts';
-import {checkPlanArguments} from './command.ts';
-import {inspectFolder} from './folder.ts';
+import {allPlanArguments, checkPlanArguments, variablesIn, withoutArguments} from './arguments.ts';
+import {inspectFolder, requireWorkspace} from './folder.ts';
 import {changesIn, summary} from './summary.ts';
 
 const INCUMBENT = 'registry.terraform.io/hashicorp/kubernetes';
-const lock = (address: string, cli = 'terraform') => `# By "${cli} init".\n\nprovider "${address}" {\n}\n`;
+const lock = (address: string, cli = 'terraform', version = '3.1.0') =>
+  `# By "${cli} init".\n\nprovider "${address}" {\n  version = "${version}"\n}\n`;
 const locked = (content: string | Buffer) => ({'main.tf': '', '.terraform.lock.hcl': content});
+const UNPACKED = `.terraform/providers/${INCUMBENT}/3.1.0/${PLATFORM}`;
+const STAND_IN = {[`${UNPACKED}/provider.cjs`]: '', [`${UNPACKED}/GetProviderSchema.pb`]: ''};
 
 for (const [title, files, message] of [
+  ['Bowline under the other name', {...locked(lock(INCUMBENT)), ...STAND_IN}, /uses Bowline already, as hashicorp/],
   ['no configuration', {'notes.txt': ''}, /holds no \.tf files\. Run "bowline try" where/],
   ['no lock file', {'cdk.tf.json': ''}, /not initialised\. Run "terraform init" or "tofu init"/],
   ['only a committed lock file', locked(lock(INCUMBENT, 'tofu')), /not initialised\. Run "tofu init"/],
@@ -21,19 +26,59 @@ for (const [title, files, message] of [
 
 test('the lock file names the CLI and the address, however it was saved', (t) => {
   const folder = folderWith(t, {...locked(utf16(lock(INCUMBENT, 'tofu'))), 'data/x': ''});
-  t.deepEqual(inspectFolder(folder, {TF_DATA_DIR: 'data'}), {cli: 'tofu', addresses: [INCUMBENT]});
+  t.deepEqual(inspectFolder(folder, {TF_DATA_DIR: 'data'}), {
+    cli: 'tofu',
+    addresses: [INCUMBENT],
+    workspace: 'default',
+  });
+});
+
+test('a copy of Bowline that is no longer the locked version is ignored', (t) => {
+  const folder = folderWith(t, {...locked(lock(INCUMBENT, 'terraform', '3.0.0')), ...STAND_IN});
+  t.deepEqual(inspectFolder(folder, {}).addresses, [INCUMBENT]);
+});
+
+test('the selected workspace must exist', (t) => {
+  const folder = folderWith(t, {...locked(lock(INCUMBENT)), 'data/environment': 'prod'});
+  const selected = (TF_WORKSPACE: string) => inspectFolder(folder, {TF_DATA_DIR: 'data', TF_WORKSPACE});
+  const listed = '  default\n* prod\n  staging\n\n';
+  t.deepEqual([selected('').workspace, selected('staging').workspace], ['prod', 'staging']);
+  for (const name of ['', 'staging']) t.notThrows(() => requireWorkspace(selected(name), listed));
+  t.throws(() => requireWorkspace(selected('stag'), listed), {message: /^There is no workspace "stag"\. Select one/});
 });
 
 test('a missing CLI is named', (t) => {
   t.throws(() => findCli(undefined, ['no-such-cli']), {message: /^Cannot find no-such-cli\. Put it on PATH/});
 });
 
-test('arguments that write a file are refused', (t) => {
-  const message = /writes no file/;
-  for (const args of [['-out=plan'], ['--out', 'plan'], ['-generate-config-out=x.tf']])
-    t.throws(() => checkPlanArguments(args, {}), {message});
-  t.throws(() => checkPlanArguments([], {TF_CLI_ARGS_plan: '-no-color "-generate-config-out=x.tf"'}), {message});
-  t.notThrows(() => checkPlanArguments(['-var', 'flag=-out', '-target=a.out'], {}));
+for (const [given, TF_CLI_ARGS_plan, message] of [
+  [['-out=plan'], '', /writes no file/],
+  [['--out', 'plan'], '', /writes no file/],
+  [['-generate-config-out=x.tf'], '', /writes no file/],
+  [[], '-no-color "-generate-config-out=x.tf"', /writes no file/],
+  [['-refresh-only'], '', /Leave -refresh-only out/],
+] as const)
+  test(`${given.join(' ') || TF_CLI_ARGS_plan} is refused`, (t) =>
+    void t.throws(() => checkPlanArguments(allPlanArguments(given, {TF_CLI_ARGS_plan})), {message}));
+
+test('a value that looks like a refused argument is let through', (t) => {
+  const env = {TF_CLI_ARGS: '-var "flags=-a -out"'};
+  t.notThrows(() => checkPlanArguments(allPlanArguments(['-var', 'flag=-out', '-target=a.out'], env)));
+});
+
+test("of the plan's arguments, other commands get only the variables", (t) => {
+  const env = {
+    TF_CLI_ARGS: String.raw`-input=false -var a="\"b c\""`,
+    TF_CLI_ARGS_plan: String.raw`-var-file='my prod.tfvars' -var d=e\ f`,
+    TF_VAR_kept: '1',
+  };
+  t.deepEqual(variablesIn(allPlanArguments(['-target=a.b', '--var-file', 'last.tfvars'], env)), [
+    '-var-file=my prod.tfvars',
+    '-var=d=e f',
+    '-var=a="b c"',
+    '--var-file=last.tfvars',
+  ]);
+  t.deepEqual(withoutArguments(env), {TF_VAR_kept: '1'});
 });
 
 const plan = (changes: object) =>

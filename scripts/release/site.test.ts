@@ -7,7 +7,7 @@ import {zipName} from '../../cli/install/portable.ts';
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import {newKeyring} from './keyring.test-support.ts';
 import {signingKey} from './signing.ts';
-import {writeSite} from './site.ts';
+import {executablesFolder, writeSite} from './site.ts';
 
 const keyring = newKeyring('one@example.com', 'two@example.com');
 test.after.always(keyring.remove);
@@ -64,8 +64,29 @@ test('another build of a released version is refused', (t) => {
   );
 });
 
-test('nothing is written if a list of versions cannot be read', (t) => {
-  const site = siteWith(t, {[INDEX]: '<html>'});
-  t.throws(() => writeSite(site), {message: /index\.json is not valid JSON/});
-  t.false(existsSync(join(site.directory, 'packages')));
+for (const [title, files, message] of [
+  ['a list of versions cannot be read', {[INDEX]: '<html>'}, /index\.json is not valid JSON/],
+  [
+    'the host has another registry',
+    {'.well-known/terraform.json': '{"providers.v1": "/api/"}'},
+    /another provider reg/,
+  ],
+  [
+    'an executable is cut short',
+    {[zipName(VERSION, 'linux_arm64')]: zipOf('x').slice(0, 60)},
+    /arm64\.zip is not a whole/,
+  ],
+] as const) {
+  test(`nothing is written if ${title}`, (t) => {
+    const site = siteWith(t, files);
+    t.throws(() => writeSite(site), {message});
+    t.false(existsSync(join(site.directory, 'packages')));
+  });
+}
+
+test('a folder of executables that is named must exist', (t) => {
+  const {directory} = siteWith(t);
+  t.is(executablesFolder(directory), directory);
+  t.is(executablesFolder(''), join(process.cwd(), 'dist/release'));
+  t.throws(() => executablesFolder(join(directory, 'typo')), {message: /typo is not a folder\. Set EXECUTABLES/});
 });

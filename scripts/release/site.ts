@@ -1,6 +1,6 @@
 // A provider registry and a network mirror as static files. Links are relative, so the files serve on any host.
-import {existsSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {existsSync, mkdirSync, readFileSync, statSync, writeFileSync} from 'node:fs';
+import {dirname, join, resolve} from 'node:path';
 import {unzipSync} from 'fflate';
 import {PLATFORMS, zipName} from '../../cli/install/portable.ts';
 import {arrayOf, dig, objectOf, type Json} from '../../provider/support/json.ts';
@@ -34,6 +34,8 @@ export interface Package {
 }
 
 const PACKAGES = `packages/${VERSION}`;
+const SERVICES = '.well-known/terraform.json';
+const PROVIDERS = '/v1/providers/';
 const REGISTRY = 'v1/providers/bowline/kubernetes';
 const MIRROR = `mirror/${ADDRESS}`;
 
@@ -55,6 +57,16 @@ function published(directory: string, path: string): Json {
   } catch {
     throw new Error(`${file} is not valid JSON. Restore it from the published copy.`);
   }
+}
+
+function readZip(file: string): Uint8Array {
+  const zip = readFileSync(file);
+  try {
+    unzipSync(zip, {filter: () => false});
+  } catch {
+    throw new Error(`${file} is not a whole zip. Copy it again from where "make dist" wrote it.`);
+  }
+  return zip;
 }
 
 function registryFiles({directory, key}: Site, packages: readonly Package[]): Files {
@@ -80,11 +92,16 @@ function registryFiles({directory, key}: Site, packages: readonly Package[]): Fi
   // Both CLIs print a registry's warnings at init.
   const portable = packages.filter(({needsNode}) => needsNode).map(({platform}) => platform);
   const warnings = portable.length ? [`Bowline ${VERSION} needs Node 20 or later on ${portable.join(', ')}.`] : [];
-  const services = objectOf(published(directory, '.well-known/terraform.json'));
+  const services = objectOf(published(directory, SERVICES));
+  if ((services['providers.v1'] ?? PROVIDERS) !== PROVIDERS) {
+    throw new Error(
+      `${join(directory, SERVICES)} names another provider registry, and a host has only one. Set SITE to another folder.`,
+    );
+  }
   return {
     ...Object.fromEntries(downloads),
     [`${REGISTRY}/versions`]: jsonText({versions, warnings}),
-    '.well-known/terraform.json': jsonText({...services, 'providers.v1': '/v1/providers/'}),
+    [SERVICES]: jsonText({...services, 'providers.v1': PROVIDERS}),
   };
 }
 
@@ -101,11 +118,18 @@ function mirrorFiles({directory}: Site, packages: readonly Package[]): Files {
   };
 }
 
+/** A mistyped folder would release the version without its executables, and a release is final. */
+export function executablesFolder(named: string | undefined): string {
+  if (named && !statSync(named, {throwIfNoEntry: false})?.isDirectory())
+    throw new Error(`${named} is not a folder. Set EXECUTABLES to where the zips of "make dist" are, or leave it out.`);
+  return resolve(named || 'dist/release');
+}
+
 export function writeSite(site: Site): Package[] {
   const packages = PLATFORMS.map((platform) => {
     const name = zipName(VERSION, platform);
     const needsNode = !existsSync(join(site.executables, name));
-    return {platform, name, needsNode, zip: needsNode ? site.portable : readFileSync(join(site.executables, name))};
+    return {platform, name, needsNode, zip: needsNode ? site.portable : readZip(join(site.executables, name))};
   });
   const released = withManifestAndChecksums(Object.fromEntries(packages.map(({name, zip}) => [name, zip])));
   const [checksums, checksumsFile] = [String(released[CHECKSUMS]), join(site.directory, PACKAGES, CHECKSUMS)];

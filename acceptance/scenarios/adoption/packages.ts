@@ -1,6 +1,6 @@
 // The npm package as users get it, installed outside the checkout once for all test files.
 import {cpSync, existsSync, symlinkSync} from 'node:fs';
-import {homedir} from 'node:os';
+import {devNull, homedir} from 'node:os';
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
 import {VERSION} from '../../../provider/support/release.ts';
@@ -23,9 +23,11 @@ export const environmentFor = (home: string): NodeJS.ProcessEnv => ({
 });
 
 export async function commitAll(cwd: string): Promise<void> {
-  const git = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  const git = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', `core.excludesFile=${devNull}`];
+  // Without this machine's hooks, signing and ignored files.
+  const env = {PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1'};
   for (const args of ['init -q', 'add .', 'commit -qm snapshot'])
-    await succeeding(run('git', [...git, ...args.split(' ')], {cwd}));
+    await succeeding(run('git', [...git, ...args.split(' ')], {cwd, env}));
 }
 
 /** From a copy of the working tree, so that uncommitted work is tested too. */

@@ -66,8 +66,10 @@ for (const [origin, cli] of [
       writeFileSync(file, content);
     }
     const options = {cwd, env: {...environmentFor(home), PATH: `${dirname(s.tf.cli)}:${process.env.PATH}`}};
+    // Only the plan takes this argument.
+    const env = {...options.env, TMPDIR: tmp, TF_CLI_ARGS: '-input=false'};
     const tryIt = (args: string[], onStart?: RunOptions['onStart']) =>
-      bowlineFrom(origin, ['try', '--', '-no-color', ...args], {cwd, env: {...options.env, TMPDIR: tmp}, onStart});
+      bowlineFrom(origin, ['try', '--', '-no-color', ...args], {cwd, env, onStart});
     s.t.regex((await tryIt([])).stderr, /^bowline: This folder is not initialised\. Run .*\n$/);
     await succeeding(run(s.tf.cli, ['init'], options));
     await succeeding(run(s.tf.cli, ['apply', '-auto-approve'], options));
@@ -90,7 +92,11 @@ for (const [origin, cli] of [
     );
 
     let child: ChildProcess;
-    backend.onRequest = () => child.kill('SIGINT');
+    backend.onRequest = () => {
+      // Only once: a later signal could find the command on its way out, with no handler.
+      backend.onRequest = undefined;
+      child.kill('SIGINT');
+    };
     const interrupted = await tryIt([], (started) => (child = started));
     s.t.is(interrupted.code, 130, interrupted.stderr);
 
