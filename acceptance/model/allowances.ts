@@ -37,7 +37,8 @@ const KEPT: Record<string, string[]> = {
   // An autoscaler can take over.
   Deployment: SCALED,
   ReplicaSet: SCALED,
-  StatefulSet: SCALED,
+  // Its claims are named after their template, whose name can only stay.
+  StatefulSet: [...SCALED, ...['name', 'generateName'].map((key) => `spec.volumeClaimTemplates.*.metadata.${key}`)],
   // Its own labels are copied from the template at creation only, as are a Job's.
   ReplicationController: [...SCALED, 'metadata.labels'],
   Job: ['metadata.labels'],

@@ -5,6 +5,7 @@ import {Ownership} from '../../provider/objects/ownership.ts';
 import {TOKEN_SECRET_TYPE} from '../../provider/objects/readiness.ts';
 import {
   bool,
+  containsUnknown,
   dig,
   Field,
   int,
@@ -17,6 +18,7 @@ import {
   put,
   resource,
   rules,
+  sameJson,
   scalars,
   string,
   textMapOf,
@@ -43,17 +45,32 @@ const HALVES = [
 const isWriteOnly = (state: State | null, name: string) => !isBlank(state?.[`${name}_wo_revision`]);
 
 /** State does not hold write-only data, so only the cluster can tell whether a first revision changes it. */
-const frozenData = <T extends ApiType>(field: Field<T>) =>
+const frozenData = <T extends ApiType>(field: Field<T>, stays?: (before: JsonObject, after: JsonObject) => boolean) =>
   field.immutable({
     when: 'once `immutable` is set',
     test({object: {before, after, live}}) {
       const hasRevision = (model: JsonObject) => Boolean(model.dataWoRevision || model.binaryDataWoRevision);
-      return live.immutable === true && (hasRevision(after) && !hasRevision(before) ? 'unsure' : true);
+      return (
+        live.immutable === true &&
+        !stays?.(before, after) &&
+        (hasRevision(after) && !hasRevision(before) ? 'unsure' : true)
+      );
     },
   });
 
+const allData = ({data, binaryData}: JsonObject) => ({...objectOf(data), ...objectOf(binaryData)});
+
+/** A key that moves between the two arguments with its bytes, as after an import's guess, changes nothing. */
+const onlyMovesKeys = (before: JsonObject, after: JsonObject) =>
+  !containsUnknown([after.data ?? null, after.binaryData ?? null]) &&
+  !sameJson(before.binaryData, after.binaryData) &&
+  sameJson(allData(before), allData(after));
+
 const values = (doc: string, scalar: scalars.Scalar) =>
-  frozenData(map(doc, scalar, rules.dataKey).sensitive().serverDefault().serverFills(null).foreignAdditions('show'));
+  frozenData(
+    map(doc, scalar, rules.dataKey).sensitive().serverDefault().serverFills(null).foreignAdditions('show'),
+    onlyMovesKeys,
+  );
 
 const revision = (name: string) =>
   frozenData(
@@ -64,7 +81,7 @@ const revision = (name: string) =>
 
 const convert: Conversion = {
   toApi({binaryData, ...model}) {
-    const data = {...objectOf(model.data), ...objectOf(binaryData)};
+    const data = allData({...model, binaryData});
     return {...model, immutable: model.immutable || undefined, data: Object.keys(data).length ? data : undefined};
   },
 

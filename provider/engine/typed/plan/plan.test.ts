@@ -618,6 +618,12 @@ for (const [title, before, after, replace] of [
   ["removing a Pod's deadline", deadline(60), pod(), ['spec.active_deadline_seconds']],
   ["a Secret's type", secret(), secret({type: 'example.com/other'}), ['type']],
   ['the data of an immutable ConfigMap', frozen(), frozen({data: {mode: 'fast'}}), ['data']],
+  [
+    "the bytes of an immutable Secret's key that moves",
+    secret({immutable: true, data: {user: 'ci', key: 'text'}}),
+    secret({immutable: true, data: {user: 'ci'}, binary_data: {key: btoa('other')}}),
+    ['data', 'binary_data'],
+  ],
   ['making a ConfigMap mutable again', frozen(), configMap(), ['immutable']],
   [
     'the write-only data of an immutable Secret',
@@ -664,6 +670,12 @@ for (const [title, before, after, replace] of [
   ["lowering a Pod's deadline", deadline(60), deadline(30), []],
   ['the data of a ConfigMap', configMap(), configMap({data: {mode: 'fast'}}), []],
   ['the data of a ConfigMap that only now becomes immutable', configMap(), frozen({data: {mode: 'fast'}}), []],
+  [
+    "the argument that holds an immutable Secret's key",
+    secret({immutable: true, data: {user: 'ci', key: 'text'}}),
+    secret({immutable: true, data: {user: 'ci'}, binary_data: {key: btoa('text')}}),
+    [],
+  ],
   ['the write-only data of a Secret', writeOnly(1), writeOnly(2), []],
   ["a binding's subject", roleBinding(), roleBinding({subject: {kind: 'ServiceAccount', name: 'other'}}), []],
   ["a role's rules", role(), role({rule: {api_groups: [''], resources: ['pods'], verbs: ['list']}}), []],
