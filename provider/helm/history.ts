@@ -22,10 +22,11 @@ export const lastDeployed = (history: readonly Revision[]): Revision | undefined
 export const inEffect = (history: readonly Revision[]): Revision[] =>
   sinceInstall(history).filter(({number}) => number >= (lastDeployed(history)?.number ?? 0));
 
+/** Terraform made the revision, or has taken it over. */
+export const hasOwner = ({labels, number}: Revision): boolean => labels[OWNER_LABEL]?.endsWith(`.${number}`) === true;
+
 export const ownerIn = (history: readonly Revision[]): string | undefined =>
-  sinceInstall(history)
-    .findLast(({labels, number}) => labels[OWNER_LABEL]?.endsWith(`.${number}`))
-    ?.labels[OWNER_LABEL]?.split('.')[0];
+  sinceInstall(history).findLast(hasOwner)?.labels[OWNER_LABEL]?.split('.')[0];
 
 /** What `.Release.Revision` was for a record. An install sees 1, whatever came before it. */
 export const renderedRevision = ({version, info}: Release, history: readonly Revision[]): number =>

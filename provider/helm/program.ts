@@ -34,9 +34,14 @@ export const causesIn = (stdout: string): string[] =>
     ([, lint, update]) => lint ?? update ?? '',
   );
 
+/** Where a YAML error quotes the text that it stumbled over. That may be a piece of a secret, or a Secret's value. */
+const QUOTED_YAML = /(?<=yaml: unknown anchor )'.*'|(?<=invalid map key: ).*|(?<=!!\w+ )`[^`]*`/g;
+
 /** A schema's refusal has the value in single quotes, which gives away even a short one. */
-const withoutSecrets = (text: string, secrets: readonly string[]) =>
-  secrets.reduce((rest, secret) => rest.replaceAll(`'${secret}'`, '(sensitive)'), redact(text, secrets));
+export const withoutSecrets = (text: string, secrets: readonly string[]): string =>
+  secrets
+    .reduce((rest, secret) => rest.replaceAll(`'${secret}'`, '(sensitive)'), redact(text, secrets))
+    .replace(QUOTED_YAML, '…');
 
 export function runProgram(
   file: string,

@@ -170,13 +170,22 @@ export async function definitionsOf(
   const output = await withRelay(session, {coming: [...coming, ...kindsDefinedBy(all)]}, async ({server, missed}) => {
     const command = ['template', '--include-crds', '--dry-run=server', ...(revision > 1 ? ['--is-upgrade'] : [])];
     // Helm 3 takes the cluster's capabilities only with a flag that Helm 4 refuses.
-    const isHelm3 = (await runHelm(helm, ['version', '--short'])).startsWith('v3.');
+    const isHelm3 = (await versionOf(helm, session)).startsWith('v3.');
     const values = {...request.values, tree: mergeTrees(request.reusing?.config ?? {}, request.values.tree)};
     return runChart([...command, ...(isHelm3 ? ['--validate'] : [])], {...request, values}, helm, {server}).catch(
       explaining(() => missed.size > 0),
     );
   });
   return distinct(files.filter(({text}) => output.includes(text.trim())).flatMap(({objects}) => objects));
+}
+
+const helmVersions = () => new Map<string | undefined, string>();
+
+async function versionOf(helm: Helm, {runState}: Session): Promise<string> {
+  const known = runState.get(helmVersions);
+  const version = known.get(helm.path) ?? (await runHelm(helm, ['version', '--short']));
+  known.set(helm.path, version);
+  return version;
 }
 
 /** Subcharts may bring the same definition, of which Helm installs the first. */

@@ -1,5 +1,6 @@
 // Uninstalls a release, or takes it back to its last deployed revision.
 import {NAMESPACES} from '../engine/bundle/namespace.ts';
+import type {Occasion} from '../engine/bundle/pruning.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
 import {wantedObjects} from '../engine/bundle/wanted.ts';
 import type {Session} from '../engine/common/session.ts';
@@ -18,6 +19,7 @@ export async function uninstall(
   id: ReleaseName,
   history: readonly Revision[],
   {record, definitions}: Contents,
+  occasion: Occasion,
   options: ReleaseOptions,
   session: Session,
 ): Promise<void> {
@@ -31,7 +33,7 @@ export async function uninstall(
   }
   const losesNamespace = record.members.has(`Namespace/${id.namespace}`);
   const keys = [...record.members.keys()].filter((key) => !definitions.includes(key));
-  await withTimeLimit(options.timeLimitMs, session, (inner) => removeMembers(record, keys, 'destroy', options, inner));
+  await withTimeLimit(options.timeLimitMs, session, (inner) => removeMembers(record, keys, occasion, options, inner));
   // A namespace that has gone with the release can hold no hook.
   const hasHome = !losesNamespace || (await session.client.get({api: NAMESPACES, name: id.namespace}, session));
   if (release && hasHome) await runHooks(release, 'post-delete', hookOptions, session);

@@ -126,12 +126,15 @@ export function sameValues(a: JsonObject, b: JsonObject): boolean {
   return sameJson(rounded(a), rounded(b));
 }
 
-/** Where `stored` has a scalar that `given` lacks, or has otherwise. */
-export function pathsNotGiven(stored: JsonObject, given: JsonObject): ValuePath[] {
+export function pathsWhere(tree: JsonObject, isMeant: (scalar: Json, path: ValuePath) => boolean): ValuePath[] {
   const paths: ValuePath[] = [];
-  mapScalars(stored, (scalar, path) => {
-    if (!sameJson(scalar, dig(given, ...path))) paths.push(path);
+  mapScalars(tree, (scalar, path) => {
+    if (isMeant(scalar, path)) paths.push(path);
     return scalar;
   });
   return paths;
 }
+
+/** Where `stored` has a scalar that `given` lacks, or has otherwise. */
+export const pathsNotGiven = (stored: JsonObject, given: JsonObject): ValuePath[] =>
+  pathsWhere(stored, (scalar, path) => !sameJson(scalar, dig(given, ...path)));

@@ -23,8 +23,9 @@ import type {State} from '../../provider/terraform/value.ts';
 import {TIMEOUT_MINUTES} from './arguments.ts';
 import {readInput} from './input.ts';
 import {plannedInputs} from './plan.ts';
-import {anotherOwner, mayResume, nameTaken, refuseSecondCreate, replacedCreate} from './resuming.ts';
+import {anotherOwner, nameTaken, replacedCreate} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Tracking} from './state.ts';
+import {mayResume, refuseSecondCreate} from './succession.ts';
 
 export async function applyBundle({prior, planned}: Change & {planned: State}, outer: Session): Promise<State> {
   const [bundle, options] = [nameOf(planned), optionsOf(planned)];
@@ -36,7 +37,7 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
   let hasBegun = !prior && earlier !== undefined;
 
   async function run(session: Session): Promise<void> {
-    if (!prior) refuseSecondCreate(bundle, session);
+    if (!prior) refuseSecondCreate(titleOf(bundle), session);
     const inventory = await readInventory(bundle, session);
     if (earlier && inventory && inventory.owner !== notes.owner) throw anotherOwner(bundle);
     if (!earlier && inventory && inventory.status !== 'creating') throw nameTaken(bundle, session);

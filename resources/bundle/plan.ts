@@ -7,8 +7,9 @@ import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN} from '../../provider/terraform/value.ts';
 import {bundleBlock} from './arguments.ts';
 import {readInput} from './input.ts';
-import {planOverExisting, successorMark} from './resuming.ts';
+import {planOverExisting} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf} from './state.ts';
+import {successorMark} from './succession.ts';
 
 /** By their digest, the objects that this run has planned. Terraform plans a resource again just before it applies it. */
 export const plannedInputs = () => new Map<unknown, WantedObjects>();
@@ -37,7 +38,7 @@ export async function planBundle({prior, config}: Change, session: Session): Pro
   const options = optionsOf(config);
   const {wanted, digest} = await readInput(config, options, session);
   if (!prior) planned.data_deletions = await planOverExisting(config, wanted, session);
-  const mark = prior ? undefined : successorMark(config, session);
+  const mark = prior ? undefined : successorMark(options.owner.title, session);
   if (!wanted || (prior && hasUnknown(config.ignore_fields)))
     return {state: {...planned, input_digest: digest}, private: mark};
 

@@ -18,8 +18,9 @@ import type {State} from '../../provider/terraform/value.ts';
 import {applyBundle} from './apply.ts';
 import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
 import {planBundle} from './plan.ts';
-import {anotherOwner, handOver, noteRefreshed, successorMark} from './resuming.ts';
+import {anotherOwner} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded} from './state.ts';
+import {endOfUnfinished, noteRefreshed} from './succession.ts';
 
 export const bundleResource: ClusterResource = {
   schema: {version: 0, block: bundleBlock},
@@ -28,7 +29,7 @@ export const bundleResource: ClusterResource = {
   upgrade: (_version, json) => blockFromJson(json, bundleBlock),
   async read(stored, session) {
     const fresh = await refreshBundle(stored, session);
-    if (fresh) noteRefreshed(fresh.state, session);
+    if (fresh) noteRefreshed(titleOf(nameOf(fresh.state)), fresh.state, session);
     return fresh;
   },
   plan: planBundle,
@@ -72,12 +73,9 @@ async function deleteBundle({state, private: mark}: Stored, session: Session): P
   const [bundle, options, {record, notes}] = [nameOf(state), optionsOf(state), trackingOf(state)];
   const inventory = await readInventory(bundle, session);
   if (inventory && inventory.owner !== notes.owner) return;
-  // Terraform replaces what a failed create has tainted. The create that follows carries on instead.
-  const isTainted = notes.creating && mark !== undefined && mark.length > 0;
-  if (isTainted && successorMark(state, session).equals(mark)) return handOver(state, session);
+  const occasion = notes.creating ? endOfUnfinished(titleOf(bundle), state, mark, session) : 'destroy';
+  if (occasion === 'handed over') return;
   const all = await withUnrecorded({record, notes}, inventory, options, session);
-  // Its successor has another name. No plan has warned of data, since Terraform does not tell what is tainted.
-  const occasion = isTainted ? 'unwarned' : 'destroy';
   await removeMembers(all, [...all.members.keys()], occasion, options, session);
   if (inventory) await session.client.remove(inventoryRef(bundle), {...session, uid: inventory.stored.metadata.uid});
 }

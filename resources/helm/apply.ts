@@ -1,5 +1,5 @@
 // The install, upgrade or repair of a release, and what follows when that fails.
-import {newRecord} from '../../provider/engine/bundle/record.ts';
+import type {Occasion} from '../../provider/engine/bundle/pruning.ts';
 import {completedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {explainFailure} from '../../provider/engine/common/failures.ts';
@@ -10,7 +10,6 @@ import {lastDeployed} from '../../provider/helm/history.ts';
 import {manifestsOf} from '../../provider/helm/manifest.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
 import {historyOf} from '../../provider/helm/record.ts';
-import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {rollbackOf, uninstall} from '../../provider/helm/undo.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import {blockAt} from '../../provider/schema/state.ts';
@@ -18,15 +17,13 @@ import {textIn} from '../../provider/support/json.ts';
 import {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change} from '../../provider/terraform/provider.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
+import {handedOver, refuseSecondCreate} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {metadataOf} from './metadata.ts';
 import {intentOf, plannedTargets, targetKey} from './plan.ts';
-import {readRevisions} from './refresh.ts';
+import {contentsToResume} from './resuming.ts';
 import {secretsOf, seenOf, trackingOf, withTracking, type Tracking} from './state.ts';
 import {decideTarget, mayTakeOver, type Decided} from './target.ts';
-
-/** The releases that this run has begun to create. A second of the same name must not take that for one to resume. */
-const createsOfRun = () => new Set<string>();
 
 /** The plan, with what it left unknown taken from `actual`. */
 const filled = (planned: State, actual: State): State =>
@@ -36,7 +33,9 @@ export async function applyRelease(change: Change & {planned: State}, session: S
   const {prior, planned} = change;
   const target = await targetOf(change, session);
   const {options, operation} = target;
-  const tracking = prior ? trackingOf(prior) : await trackingOfCreate(planned, target, session);
+  // Terraform has dropped the state of the create that this one resumes, so a failure must leave another.
+  const earlier = prior ?? handedOver(options.owner.title, session);
+  const tracking = prior ? trackingOf(prior) : await trackingOfCreate(planned, target, earlier, session);
   const shown = planned.objects === UNKNOWN ? unseenObjects(target, tracking) : (planned.objects as ShownObjects);
   const pruneData = options.pruneData && planned.objects !== UNKNOWN;
   const deployment = new Deployment(target, tracking, shown, tracking.notes.owner, {...options, pruneData});
@@ -71,16 +70,12 @@ export async function applyRelease(change: Change & {planned: State}, session: S
     await deployment.run(session, {mayBeUndone});
   } catch (error) {
     const explained = explainFailure(error, {action: `apply ${options.owner.title}`, secrets: options.hiding.values});
-    // Once a create has found or made an object, state is what finds that for a destroy.
-    if (
-      !deployment.revision &&
-      (prior ? tracking.record.members.size === members : !tracking.record.members.size || lastDeployed(target.history))
-    )
-      throw explained;
+    // What a create has only found may be another state's. What it has made, state has to find for a destroy.
+    if (!deployment.revision && tracking.record.members.size === members && (prior || !earlier)) throw explained;
     session.diagnostics.caught(explained);
     const rollback =
       mayBeUndone && deployment.revision && !session.signal.aborted
-        ? await undo(deployment, planned, target, tracking, session)
+        ? await undo(deployment, planned, target, tracking, members ? 'unwarned' : 'destroy', session)
         : undefined;
     if (rollback === 'uninstalled' && !prior) throw new AggregateError([], '', {cause: error});
     if (rollback && rollback !== 'uninstalled') return stateAfter(prior ?? planned, rollback, false);
@@ -114,23 +109,23 @@ function unseenObjects({release, definitions = [], options}: Decided, {record}: 
 }
 
 /** Refuses a release that exists, and finds the objects of one that is to be carried on with. */
-async function trackingOfCreate(planned: State, target: Decided, session: Session): Promise<Tracking> {
-  const id = nameOf(planned);
-  const [begun, title] = [session.clusterState.get(createsOfRun), describeRelease(id)];
-  if (begun.has(title))
-    throw new Problem(`Two resources create ${title}`, 'Give each release a name of its own.', ['name']);
-  begun.add(title);
+async function trackingOfCreate(
+  planned: State,
+  target: Decided,
+  replaced: State | undefined,
+  session: Session,
+): Promise<Tracking> {
+  const [id, {title}] = [nameOf(planned), target.options.owner];
+  refuseSecondCreate(title, session);
   const history = await historyOf(id, session);
-  if (lastDeployed(history) && !mayTakeOver(planned, history)) throw alreadyExists(id, session);
+  if (lastDeployed(history) && !mayTakeOver(planned, history, session)) throw alreadyExists(id, session);
   if (history.at(-1)?.uid !== target.history.at(-1)?.uid)
     throw new Problem(`The ${title} has changed since the plan`, 'Nothing was written. Plan again.');
-  const releases = await readRevisions(planned, history, session);
-  const options = optionsOf(planned, [
-    ...target.options.hiding.values,
-    ...secretsOf(planned, target.sensitive, releases),
-  ]);
-  const record = await withObjectsOf(releases, newRecord(), options, session);
-  return {record, definitions: [], notes: {owner: newNonce(), creating: true, sensitive: target.sensitive}};
+  const earlier = replaced && trackingOf(replaced);
+  const contents = await contentsToResume(planned, target, earlier, session);
+  if (contents === 'another') throw alreadyExists(id, session);
+  const {owner = newNonce(), seen} = earlier?.notes ?? {};
+  return {...contents, notes: {owner, seen, creating: true, sensitive: target.sensitive}};
 }
 
 function alreadyExists(id: ReleaseName, {cluster}: Session): Problem {
@@ -142,12 +137,13 @@ function alreadyExists(id: ReleaseName, {cluster}: Session): Problem {
   );
 }
 
-/** As `atomic` and `cleanup_on_fail` ask. Gives the rollback, if one was begun. */
+/** As `atomic` and `cleanup_on_fail` ask. Gives the rollback, if one was begun. `occasion` is that of an uninstall. */
 async function undo(
   failed: Deployment,
   planned: State,
   {options, operation}: Decided,
   tracking: Tracking,
+  occasion: Occasion,
   outer: Session,
 ): Promise<Deployment | 'uninstalled' | undefined> {
   // The engine stops at an error among the diagnostics, and the failure is there already.
@@ -162,10 +158,10 @@ async function undo(
     failed.forgetAdopted();
     rollback = await rollbackOf(id, tracking, tracking.notes.owner, options, session);
     if (rollback) await rollback.run(session);
-    else await uninstall(id, await historyOf(id, session), tracking, options, session);
+    else await uninstall(id, await historyOf(id, session), tracking, occasion, options, session);
     const done = rollback
       ? `${rollback.release.info.description} is revision ${rollback.release.version}.`
-      : 'Its objects and its record are gone.';
+      : `Its record is gone, and so are its objects${occasion === 'unwarned' ? ', apart from those that may hold data' : ''}.`;
     session.diagnostics.warn(`The ${title} was ${rollback ? 'rolled back' : 'uninstalled'}, since atomic is set`, done);
     return rollback ?? 'uninstalled';
   } catch (error) {

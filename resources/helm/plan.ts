@@ -1,5 +1,5 @@
 // The plan of a release.
-import {planDestroy, planObjects} from '../../provider/engine/bundle/plan.ts';
+import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
@@ -15,12 +15,13 @@ import {digest} from '../../provider/support/digest.ts';
 import {sameJson, type Json} from '../../provider/support/json.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {successorMark} from '../bundle/resuming.ts';
-import {CHART_ARGUMENTS, optionsOf, RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
+import {successorMark} from '../bundle/succession.ts';
+import {CHART_ARGUMENTS, nameOf, optionsOf, RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
 import {chartFor, helmFor, isLocal} from './chart.ts';
 import {metadataOf} from './metadata.ts';
+import {planOverUnfinished, planReleaseDestroy, planReplacement} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
-import {secretsOf, trackingOf} from './state.ts';
+import {trackingOf} from './state.ts';
 import {decideTarget, renderRequestOf, type Decided, type Intent} from './target.ts';
 import {valuesOf, writeOnlyNames} from './values.ts';
 
@@ -54,11 +55,6 @@ const NEEDED = [
   'sensitive_fields',
   'show_values',
 ];
-
-export async function planReleaseDestroy(state: State, session: Session): Promise<void> {
-  const {record, definitions} = trackingOf(state);
-  await planDestroy(keepingDefinitions(record, definitions), optionsOf(state, secretsOf(state, [])), session);
-}
 
 /** A local chart is read for every plan, and a remote one only when it is needed. */
 export async function intentOf(prior: State | null, given: State, session: Session): Promise<Intent> {
@@ -98,7 +94,7 @@ export async function planRelease({prior, config: given}: Change, session: Sessi
     return {state: open, replace: moved.map((name) => [name])};
   }
   const state = await planState(await intentOf(prior, given, session), open, targetKey(given), session);
-  return {state, private: prior ? undefined : successorMark(args, session)};
+  return {state, private: prior ? undefined : successorMark(describeRelease(nameOf(args)), session)};
 }
 
 async function planState(intent: Intent, open: State, key: string, session: Session): Promise<State> {
@@ -114,6 +110,7 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
   const isIdle = intent.isUnchanged && hasSameArguments(withChart(intent.chart));
   if (prior && isIdle && (!tracking?.notes.drifted || session.offline)) return prior;
 
+  const isReplacement = !prior && (await planReplacement(config, session));
   // A password that is read anew for each run need not be known for a release that stays.
   const needsChart = !intent.isUnchanged || tracking?.definitions.length;
   const mayRender = ![...NEEDED, ...(needsChart ? CHART_ARGUMENTS : [])].some((name) => hasUnknown(config[name]));
@@ -136,6 +133,7 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
     return open;
   }
   const planned = withChart(decided.chart);
+  if (!prior && !isReplacement) planned.data_deletions = await planOverUnfinished(config, decided, session);
   if (!expected) return planned;
 
   const definitions = new Map(

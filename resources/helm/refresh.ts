@@ -3,13 +3,13 @@ import {refreshMembers} from '../../provider/engine/bundle/refresh.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
 import {keyOf, wantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
-import {inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
+import {hasOwner, inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {manifestsOf} from '../../provider/helm/manifest.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
 import {historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import {sameVersion} from '../../provider/helm/source.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
-import {isUnderAny, pathsNotGiven, sameValues, textsAt} from '../../provider/helm/values.ts';
+import {isUnderAny, pathsNotGiven, pathsWhere, sameValues, textsAt} from '../../provider/helm/values.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import {textIn} from '../../provider/support/json.ts';
 import type {State} from '../../provider/terraform/value.ts';
@@ -21,20 +21,18 @@ import {
   secretsOf,
   seenOf,
   trackingOf,
+  unexplainedTexts,
   withTracking,
   type Notes,
   type Tracking,
 } from './state.ts';
 import {plainValuesOf} from './values.ts';
 
-/** An import does not know which values are sensitive. Any text of this length may be. */
-const SHORTEST_SUSPECT = 8;
-
 export const readRevisions = (state: State, history: readonly Revision[], session: Session): Promise<Release[]> =>
   Promise.all(inEffect(history).map(({number}) => readRevision(nameOf(state), number, session)));
 
-export const isAnothers = ({seen, owner}: Notes, history: readonly Revision[]): boolean =>
-  seen !== undefined && (ownerIn(history) ?? owner) !== owner;
+export const isAnothers = ({seen, creating, owner}: Notes, history: readonly Revision[]): boolean =>
+  (seen !== undefined || creating === true) && (ownerIn(history) ?? owner) !== owner;
 
 export async function refreshRelease(state: State, session: Session): Promise<State | null> {
   const [id, tracking] = [nameOf(state), trackingOf(state)];
@@ -73,12 +71,6 @@ export async function refreshRelease(state: State, session: Session): Promise<St
       options,
     );
   }
-  if (notes.creating && !inEffect(history).some(({status}) => status === 'deployed')) {
-    session.diagnostics.warn(
-      `The install of ${describeRelease(id)} is unfinished`,
-      'Terraform plans that as a replacement, but the next apply deletes nothing: it carries on with the objects that exist.',
-    );
-  }
   if (isNew && release)
     return withRevisions(state, {record, definitions, notes}, {history, latest, releases, release}, session);
   if (record === tracking.record) return {...state, objects: showObjects(record, options.hiding)};
@@ -94,12 +86,17 @@ async function withRevisions(
 ): Promise<State> {
   const isImport = state.chart == null;
   const given = plainValuesOf(state);
-  const unexplained = notes.seen ? [] : pathsNotGiven(release.config ?? {}, given.tree);
+  const unexplained = pathsNotGiven(release.config ?? {}, given.tree);
   // A move does not say where its write-only values are: they may be any that state does not give.
   const sensitive = notes.seen ? notes.sensitive : [...given.sensitive, ...(state.set_wo_revision ? unexplained : [])];
-  const suspects = isImport
-    ? textsAt(release.config ?? {}, unexplained).filter(({length}) => length >= SHORTEST_SUSPECT)
-    : [];
+  // Neither an import nor a run that was killed has said what is sensitive. What helm was given by hand shows as any
+  // edit does, unless it stands in the place of a sensitive value.
+  const isOwnUnseen = (revision: Revision) => revision.number > (notes.seen?.number ?? Infinity) && hasOwner(revision);
+  const isUntold = isImport || inEffect(history).some(isOwnUnseen);
+  const untold = unexplainedTexts(releases, given.tree);
+  const named = optionsOf(state, []).hiding.values.filter(Boolean);
+  const places = pathsWhere(given.tree, (scalar) => named.some((value) => String(scalar).includes(value)));
+  const suspects = [...secretsOf(state, places, releases), ...(isUntold ? untold : [])];
   const secrets = secretsOf(state, sensitive, releases);
   const options = optionsOf(state, secrets);
   const known = await withObjectsOf(releases, record, optionsOf(state, [...secrets, ...suspects]), session);
@@ -122,6 +119,8 @@ async function withRevisions(
     sensitive,
   };
   const objects = [...wantedObjects(manifestsOf(release), options).values()].map(({object}) => object);
-  const metadata = metadataOf(release, objects, sensitive, options.hiding, known.key);
+  // The next plan prints these as old values, whatever the configuration has come to call sensitive.
+  const {hiding} = optionsOf(state, [...secrets, ...suspects, ...untold]);
+  const metadata = metadataOf(release, objects, [...sensitive, ...unexplained], hiding, known.key);
   return withTracking({...state, status: latest.status, metadata}, {record: known, definitions, notes: fresh}, options);
 }

@@ -12,12 +12,13 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {successorMark} from '../bundle/resuming.ts';
+import {endOfUnfinished, noteRefreshed} from '../bundle/succession.ts';
 import {applyRelease} from './apply.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {importedState, movedState} from './move.ts';
-import {planRelease, planReleaseDestroy} from './plan.ts';
+import {planRelease} from './plan.ts';
 import {isAnothers, readRevisions, refreshRelease} from './refresh.ts';
+import {planReleaseDestroy} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
 import {hasSeen, secretsOf, trackingOf, withinTimeouts} from './state.ts';
 import {RELEASE_NAME, validateRelease} from './validation.ts';
@@ -39,6 +40,7 @@ export const helmReleaseResource: ClusterResource = {
   move: async (type, version, json) => movedState(type, version, json),
   async read({state}, session) {
     const fresh = await running('read', state, session, (limited) => refreshRelease(state, limited));
+    if (fresh) noteRefreshed(describeRelease(nameOf(fresh)), fresh, session);
     return fresh && {state: fresh};
   },
   plan: (change, session) => running('plan', change.config, session, (limited) => planRelease(change, limited)),
@@ -65,17 +67,17 @@ export const helmReleaseResource: ClusterResource = {
 
 async function deleteRelease({state, private: mark}: Stored, session: Session): Promise<void> {
   const [id, {record, definitions, notes}] = [nameOf(state), trackingOf(state)];
-  // Terraform replaces what a failed create has tainted. The create that follows carries on instead.
-  if (notes.creating && mark && successorMark(state, session).equals(mark)) return;
   const history = await historyOf(id, session);
   if (isAnothers(notes, history)) return;
+  const occasion = notes.creating ? endOfUnfinished(describeRelease(id), state, mark, session) : 'destroy';
+  if (occasion === 'handed over') return;
   const latest = sinceInstall(history).at(-1);
   // An apply that failed may have written more than it learned of.
   const isKnown = hasSeen(notes, latest) && latest?.status === 'deployed';
   const releases = isKnown && !notes.sensitive.length ? [] : await readRevisions(state, history, session);
   const options = optionsOf(state, secretsOf(state, notes.sensitive, releases));
   const all = isKnown ? record : await withObjectsOf(releases, record, options, session);
-  await uninstall(id, history, {record: all, definitions}, options, session);
+  await uninstall(id, history, {record: all, definitions}, occasion, options, session);
 }
 
 async function importRelease(from: {id: string} | {identity: State}, session: Session): Promise<Stored> {

@@ -7,9 +7,10 @@ import type {Contents, ReleaseOptions} from '../../provider/helm/deploy.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
 import type {Release, Revision} from '../../provider/helm/record.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
-import {textsAt} from '../../provider/helm/values.ts';
+import {pathsNotGiven, textsAt} from '../../provider/helm/values.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import {parseDuration} from '../../provider/support/duration.ts';
+import type {JsonObject} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {plainValuesOf, type WriteOnlyPaths} from './values.ts';
@@ -75,6 +76,15 @@ export function secretsOf(state: State, paths: readonly ValuePath[], releases: r
   const stored = releases.flatMap(({config = {}}) => textsAt(config, [...sensitive, ...paths]));
   return [...new Set([...textsAt(tree, sensitive), ...stored])];
 }
+
+/** Shorter ones are words that objects are full of. */
+const SHORTEST_SUSPECT = 4;
+
+/** What these revisions were given and `known` lacks. Nothing says that it is not sensitive. */
+export const unexplainedTexts = (releases: readonly Release[], known: JsonObject): string[] =>
+  releases
+    .flatMap(({config = {}}) => textsAt(config, pathsNotGiven(config, known)))
+    .filter(({length}) => length >= SHORTEST_SUSPECT);
 
 export const anotherOwner = (id: ReleaseName) =>
   new Problem(

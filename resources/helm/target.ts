@@ -25,10 +25,11 @@ import {textAt, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {dig, objectOf, textIn, type Json} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {sameValue, type State} from '../../provider/terraform/value.ts';
+import {handedOver, refreshedAs} from '../bundle/succession.ts';
 import {nameOf, optionsOf, reusesValues} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
 import {isAnothers} from './refresh.ts';
-import {anotherOwner, secretsOf, trackingOf, type Notes} from './state.ts';
+import {anotherOwner, secretsOf, trackingOf, type Notes, type Tracking} from './state.ts';
 import {valuesOf, type WriteOnlyPaths} from './values.ts';
 
 export interface Intent {
@@ -64,9 +65,19 @@ export const renderRequestOf = (config: State, chart: Chart, values: Values, rev
   };
 };
 
-/** Whether a create may carry on with a release that has been deployed. */
-export const mayTakeOver = (config: State, history: readonly Revision[]): boolean =>
-  config.upgrade_install === true || (config.replace === true && history.at(-1)?.status !== 'deployed');
+/** Of the unfinished create that this one is to succeed, unless another state has taken its release since. */
+export function unfinishedBefore(config: State, history: readonly Revision[], session: Session): Tracking | undefined {
+  const title = describeRelease(nameOf(config));
+  const state = refreshedAs(title, session) ?? handedOver(title, session);
+  const tracking = state && trackingOf(state);
+  return tracking?.notes.creating && !isAnothers(tracking.notes, history) ? tracking : undefined;
+}
+
+/** Whether a create may carry on with a release, even one that has been deployed. */
+export const mayTakeOver = (config: State, history: readonly Revision[], session: Session): boolean =>
+  config.upgrade_install === true ||
+  (config.replace === true && history.at(-1)?.status !== 'deployed') ||
+  unfinishedBefore(config, history, session) !== undefined;
 
 /** Undefined while a value is unknown. */
 export async function decideTarget(intent: Intent, session: Session): Promise<Decided | undefined> {
@@ -75,7 +86,7 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
   const all = await historyOf(id, session);
   if (notes) refuseIfMovedOn(config, notes, all);
   // The release that a create finds may be the one that it replaces, so only the apply refuses it.
-  const history = prior || !lastDeployed(all) || mayTakeOver(config, all) ? all : [];
+  const history = prior || !lastDeployed(all) || mayTakeOver(config, all, session) ? all : [];
   const latest = sinceInstall(history).at(-1);
   const stored = latest && (await readRevision(id, latest.number, session));
   if (prior && stored && latest.status === 'deployed' && intent.isUnchanged)

@@ -67,7 +67,8 @@ scenario(
     s.t.is(await identityOf(s, 'Service', 'web'), service);
     s.t.deepEqual(await namesOf(s, 'ConfigMap'), []);
 
-    s.tf.write('main.tf', release(s, values({image: 'example/missing:2', extra: true})));
+    const secret = 'set_sensitive = [{name = "mode", value = "hunter"}]';
+    s.tf.write('main.tf', release(s, `${secret}\n${values({image: 'example/missing:2', extra: true})}`));
     const state = s.tf.read('terraform.tfstate');
     await s.tf.command('apply', [], (child) => {
       const isWritten = async () => dig(await containerOf(s), 'image') === 'example/missing:2';
@@ -76,7 +77,10 @@ scenario(
     // A run that is killed saves no state.
     s.tf.write('terraform.tfstate', state);
     s.t.deepEqual(await statuses(s), ['failed', 'deployed', 'failed']);
-    await s.apply(release(s));
+    const lines = (await s.changedLines(release(s))).join('\n');
+    s.t.regex(lines, /env\[MODE\].value" = "\(sensitive .*" -> "slow"/);
+    s.t.notRegex(lines, /hunter/);
+    await s.apply();
     s.t.is(dig(await containerOf(s), 'image'), 'example/web:1');
     s.t.deepEqual(await namesOf(s, 'ConfigMap'), []);
     s.t.deepEqual(await statuses(s), ['failed', 'superseded', 'failed', 'deployed']);

@@ -1,0 +1,58 @@
+// What a create does about the release that is there: an unfinished one is resumed, unless it is evidently another's.
+import {planDestroy} from '../../provider/engine/bundle/plan.ts';
+import {newRecord} from '../../provider/engine/bundle/record.ts';
+import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
+import {keepingDefinitions} from '../../provider/helm/definitions.ts';
+import type {Contents} from '../../provider/helm/deploy.ts';
+import {manifestsOf} from '../../provider/helm/manifest.ts';
+import {describeRelease} from '../../provider/helm/owner.ts';
+import {withObjectsOf} from '../../provider/helm/takeover.ts';
+import {textIn} from '../../provider/support/json.ts';
+import type {State} from '../../provider/terraform/value.ts';
+import {mayResume, planResuming, refreshedAs} from '../bundle/succession.ts';
+import {nameOf, optionsOf} from './arguments.ts';
+import {readRevisions} from './refresh.ts';
+import {secretsOf, trackingOf, unexplainedTexts, type Tracking} from './state.ts';
+import {mayTakeOver, unfinishedBefore, type Decided} from './target.ts';
+
+export async function planReleaseDestroy(state: State, session: Session): Promise<void> {
+  const {record, definitions} = trackingOf(state);
+  await planDestroy(keepingDefinitions(record, definitions), optionsOf(state, secretsOf(state, [])), session);
+}
+
+/** The objects that a create carries on with. `earlier` is from the state of the create that it succeeds. */
+export async function contentsToResume(
+  config: State,
+  {history, release, sensitive, options: given}: Decided,
+  earlier: Tracking | undefined,
+  session: Session,
+): Promise<Contents | 'another'> {
+  const releases = await readRevisions(config, history, session);
+  const secrets = [...secretsOf(config, sensitive, releases), ...unexplainedTexts(releases, release.config ?? {})];
+  const options = optionsOf(config, [...given.hiding.values, ...secrets]);
+  const record = await withObjectsOf(releases, earlier?.record ?? newRecord(), options, session);
+  const contents = {record, definitions: earlier?.definitions ?? []};
+  if (options.adopt || !record.members.size || mayTakeOver(config, history, session)) return contents;
+  const [found, wanted] = [releases.at(-1), release].map((it) => textIn(it?.chart, 'metadata', 'name'));
+  const isOwn = found === wanted && mayResume(record, wantedObjects(manifestsOf(release), options), options);
+  return isOwn ? contents : 'another';
+}
+
+/** Warns of what a replacement destroys. Returns whether the create is one of a release that was finished. */
+export async function planReplacement(config: State, session: Session): Promise<boolean> {
+  const replaced = refreshedAs(describeRelease(nameOf(config)), session);
+  if (!replaced || trackingOf(replaced).notes.creating) return false;
+  await planReleaseDestroy(replaced, session);
+  return true;
+}
+
+/** Says what a create does to an unfinished release. Returns how many objects that may hold data it prunes. */
+export async function planOverUnfinished(config: State, target: Decided, session: Session): Promise<number> {
+  const {history, expected, options} = target;
+  const earlier = unfinishedBefore(config, history, session);
+  const contents = await contentsToResume(config, target, earlier, session);
+  if (contents === 'another' || !(earlier || contents.record.members.size)) return 0;
+  const members = new Map([...contents.record.members].filter(([key]) => !contents.definitions.includes(key)));
+  return planResuming({...contents.record, members}, expected, options, session);
+}
