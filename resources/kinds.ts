@@ -95,6 +95,8 @@ export async function declarationOf(api: KindName): Promise<Kind | undefined> {
   return builtInKind(api) ? (await own(kinds, `${snakeCase(api.kind)}_${version}`)?.load())?.default : undefined;
 }
 
+export const fieldFactsFor = async (api: KindName) => (await declarationOf(api))?.fieldFacts;
+
 /** The types whose identity has version 1 in the incumbent. The rest have none there, or version 0. */
 export const IDENTITY_VERSION_1 = new Set(
   `cluster_role cluster_role_v1 cluster_role_binding cluster_role_binding_v1 config_map config_map_v1 cron_job_v1

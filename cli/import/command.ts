@@ -5,7 +5,8 @@ import {clusterName} from '../../provider/config/provider-block.ts';
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {isMissingPermission, KindNotServedError} from '../../provider/kube/index.ts';
-import {clusterWide, longId, refTo, shortId} from '../../provider/objects/reference.ts';
+import {NAMESPACES} from '../../provider/objects/built-in.ts';
+import {longId, refTo, shortId} from '../../provider/objects/reference.ts';
 import {dnsLabel, unmet, type Rule} from '../../provider/schema/rules.ts';
 import {snakeCase} from '../../provider/schema/shape.ts';
 import {textAt} from '../../provider/schema/state.ts';
@@ -74,7 +75,7 @@ async function* namespaceBlocks(options: ImportOptions): AsyncGenerator<string> 
 }
 
 async function requireNamespace(name: string, session: Session): Promise<void> {
-  const ref = refTo(clusterWide('v1', 'Namespace', 'namespaces'), name);
+  const ref = refTo(NAMESPACES, name);
   const found = await withErrorContext({action: `read the namespace "${name}"`}, () =>
     // A role within a namespace need not allow reading the namespace itself.
     session.client.get(ref, session).catch((error: unknown) => isMissingPermission(error) || Promise.reject(error)),

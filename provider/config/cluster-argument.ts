@@ -1,11 +1,12 @@
 // Gives a resource or data source its `cluster` argument, and decides what happens when that cluster cannot be used.
 import {backgroundCreates} from '../engine/common/background-creates.ts';
 import {ConnectionProblem, withErrorContext} from '../engine/common/failures.ts';
+import {refOfIdentity} from '../engine/common/identity.ts';
 import {warnOfAnotherObject} from '../engine/common/live.ts';
 import type {ClusterAction, ClusterReader, ClusterResource, Session} from '../engine/common/session.ts';
 import {ConfigError} from '../kube/index.ts';
 import type {NamedRef} from '../objects/reference.ts';
-import {textAt, textMapOf} from '../schema/state.ts';
+import {textAt} from '../schema/state.ts';
 import {objectOf, type Json} from '../support/json.ts';
 import {Diagnostics, Problem} from '../terraform/diagnostics.ts';
 import type {Action, Call, Change, Reader, Resource, Stored} from '../terraform/provider.ts';
@@ -41,10 +42,7 @@ const warnedOfByRefresh = () => new Set<string>();
 const plannedDeletes = () => new Set<string | undefined>();
 
 /** Empty for a resource that is no object of its own. */
-function identifiedBy({identity}: ClusterResource, state: State): NamedRef {
-  const {api_version: apiVersion = '', kind = '', name = '', namespace} = textMapOf(identity?.of(state));
-  return {api: {apiVersion, kind}, name, namespace};
-}
+const identifiedBy = ({identity}: ClusterResource, state: State): NamedRef => refOfIdentity(identity?.of(state));
 
 export function resourceInCluster(inner: ClusterResource, fleet: Fleet): Resource {
   const {list, move, generateConfig, import: importer} = inner;

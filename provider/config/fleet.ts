@@ -1,4 +1,4 @@
-import {clusterWarning} from '../engine/common/failures.ts';
+import {reportWarnings} from '../engine/common/failures.ts';
 import {SharedState, type Session, type Settings} from '../engine/common/session.ts';
 import {connect, type KubeClient} from '../kube/index.ts';
 import {hasUnknownLength, itemsOf, textAt} from '../schema/state.ts';
@@ -66,7 +66,7 @@ export class Fleet {
       client: client ?? NO_CLIENT,
       clusterState: state,
       runState: this.runState,
-      onWarning: (text) => diagnostics.warn(...clusterWarning(text)),
+      onWarning: reportWarnings(diagnostics),
     };
   }
 

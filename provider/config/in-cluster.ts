@@ -1,4 +1,4 @@
-import {Diagnostics, Problem} from '../terraform/diagnostics.ts';
+import {Diagnostics, mapProblems, Problem} from '../terraform/diagnostics.ts';
 import type {Call} from '../terraform/provider.ts';
 import {ConnectionProblem} from '../engine/common/failures.ts';
 import type {Session} from '../engine/common/session.ts';
@@ -14,15 +14,14 @@ export async function inCluster<T>(fleet: Fleet, name: string | undefined, call:
     const isPlaced = / in cluster "[^]*"$/.test(diagnostic.summary);
     call.diagnostics.add(isPlaced ? diagnostic : {...diagnostic, summary: diagnostic.summary + suffix});
   });
-  const named = (error: unknown): unknown => {
-    if (error instanceof AggregateError) return new AggregateError(error.errors.map(named));
-    if (error instanceof ConnectionProblem) {
-      const hint = !name && fleet.clusters.size ? `\n\nNo cluster argument is set here. ${fleet.listedNames}` : '';
-      return new ConnectionProblem(error.summary + suffix, error.detail + hint, error.path);
-    }
-    return error instanceof Problem ? new Problem(error.summary + suffix, error.detail, error.path) : error;
+  const named = (problem: Problem): Problem => {
+    const {summary, detail, path} = problem;
+    if (!(problem instanceof ConnectionProblem)) return new Problem(summary + suffix, detail, path);
+    const hint = !name && fleet.clusters.size ? `\n\nNo cluster argument is set here. ${fleet.listedNames}` : '';
+    return new ConnectionProblem(summary + suffix, detail + hint, path);
   };
-  return work(fleet.session(name, {...call, diagnostics})).catch((error: unknown) => Promise.reject(named(error)));
+  const session = fleet.session(name, {...call, diagnostics});
+  return work(session).catch((error: unknown) => Promise.reject(mapProblems(error, named)));
 }
 
 /** For work that needs the connection. */

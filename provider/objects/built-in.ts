@@ -1,6 +1,6 @@
 // What a plan knows of Kubernetes' own kinds without asking a cluster.
 import {own, type JsonObject} from '../support/json.ts';
-import {namespaced} from './reference.ts';
+import {clusterWide, namespaced} from './reference.ts';
 
 const words = (text: string) => text.split(/\s+/);
 
@@ -36,6 +36,8 @@ const SECTIONS: Readonly<Record<string, string>> = {
 
 export const CLAIMS = namespaced('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
 export const EVENTS = namespaced('v1', 'Event', 'events');
+export const NAMESPACES = clusterWide('v1', 'Namespace', 'namespaces');
+export const SERVICE_ACCOUNTS = namespaced('v1', 'ServiceAccount', 'serviceaccounts');
 
 export const groupOf = ({apiVersion}: JsonObject): string => /^(.*)\//.exec(String(apiVersion))?.[1] ?? '';
 

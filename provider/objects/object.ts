@@ -1,4 +1,4 @@
-import type {JsonObject} from '../support/json.ts';
+import {objectOf, type JsonObject} from '../support/json.ts';
 
 export type OwnerReference = JsonObject & {
   apiVersion?: string;
@@ -36,3 +36,9 @@ export interface ObjectMeta extends JsonObject {
 }
 
 export type KubeObject = JsonObject & {apiVersion?: string; kind?: string; metadata: ObjectMeta};
+
+/** A copy with these fields of its metadata set. */
+export const withMetadata = (object: JsonObject, metadata: ObjectMeta): KubeObject => ({
+  ...object,
+  metadata: {...objectOf(object.metadata), ...metadata},
+});

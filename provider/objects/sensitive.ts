@@ -6,6 +6,8 @@ import {EVERY, overlap, stepText, valuesAt, withValue, type FieldPath} from './p
 import {includes} from './spelling.ts';
 
 const SECRET_PATHS: FieldPath[] = [['data'], ['stringData']];
+/** kubectl keeps a copy of the whole object here, so it is hidden whenever anything is. */
+export const LAST_APPLIED_PATH: FieldPath = ['metadata', 'annotations', LAST_APPLIED];
 
 /** The paths to hide: those that were named, or else a Secret's values. */
 export function sensitivePaths(named: readonly FieldPath[] | undefined, object: JsonObject): FieldPath[] {
@@ -48,11 +50,7 @@ function widened(path: FieldPath, manifest: JsonObject, live: JsonObject, all: r
 
 export function withoutSensitive(object: JsonObject, paths: readonly FieldPath[], manifest?: JsonObject): JsonObject {
   if (!paths.length) return object;
-  // kubectl keeps a copy of the whole object in this annotation.
-  const all = [
-    ...(manifest ? followingShifts(paths, manifest, object) : paths),
-    ['metadata', 'annotations', LAST_APPLIED],
-  ];
+  const all = [...(manifest ? followingShifts(paths, manifest, object) : paths), LAST_APPLIED_PATH];
   return objectOf(all.reduce<Json | undefined>((json, path) => hide(json, path, manifest), object));
 }
 

@@ -71,3 +71,9 @@ export const wirePath = (path: Path): WirePath => ({
     typeof step === 'string' ? {name: step} : typeof step === 'number' ? {index: step} : step,
   ),
 });
+
+/** Changes a thrown problem, or each of several. Any other error stays as it is. */
+export function mapProblems(error: unknown, change: (problem: Problem) => Problem): unknown {
+  if (error instanceof AggregateError) return new AggregateError(error.errors.map((it) => mapProblems(it, change)));
+  return error instanceof Problem ? change(error) : error;
+}

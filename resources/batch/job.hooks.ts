@@ -1,8 +1,8 @@
 // `run_once`: a Job that has completed stays in state as it is, whatever becomes of its object.
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {hasEvent} from '../../provider/engine/common/listing.ts';
 import {noteRefreshed} from '../../provider/engine/common/replacement-checks.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
-import {hasCompletedEvent} from '../../provider/engine/common/wait.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import {conditionOf} from '../../provider/objects/readiness.ts';
@@ -31,9 +31,9 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
     if (live && live.metadata.uid === uid)
       return earlier || conditionOf(live, 'Complete').status === 'True' ? 'present' : undefined;
     // Its time to live may have removed it between two runs, which leaves only an event.
-    return earlier || (await hasCompletedEvent({namespace: ref.namespace, uid}, session).catch(() => false))
-      ? 'gone'
-      : undefined;
+    const hadCompleted =
+      earlier || (await hasEvent({namespace: ref.namespace, uid}, 'Completed', session).catch(() => false));
+    return hadCompleted ? 'gone' : undefined;
   }
 
   return {

@@ -1,12 +1,12 @@
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
+import {SERVICE_ACCOUNTS} from '../../provider/objects/built-in.ts';
 import {refTo} from '../../provider/objects/reference.ts';
-import {namespaced} from '../../provider/schema/index.ts';
 
 /** Waits for the account that a controller gives every namespace shortly after its creation. */
 async function defaultAccountOf(namespace: string | undefined, session: Session): Promise<KubeObject> {
-  const ref = refTo(namespaced('v1', 'ServiceAccount', 'serviceaccounts'), 'default', namespace);
+  const ref = refTo(SERVICE_ACCOUNTS, 'default', namespace);
   for await (const account of session.client.watch(ref, session)) if (account) return account;
   throw new Error('A watch ended without its signal.');
 }

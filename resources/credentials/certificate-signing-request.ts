@@ -1,15 +1,15 @@
 import type {V1CertificateSigningRequestSpec} from '@kubernetes/client-node';
+import {importedRef} from '../../provider/engine/common/identity.ts';
 import {fetchExisting} from '../../provider/engine/common/live.ts';
 import type {ClusterResource} from '../../provider/engine/common/session.ts';
 import {configFor} from '../../provider/engine/typed/generate-config.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
-import {importedRef} from '../../provider/engine/typed/resource.ts';
+import {NAMESPACES} from '../../provider/objects/built-in.ts';
 import {describeRef, refTo} from '../../provider/objects/reference.ts';
 import {
   amend,
   block,
   bool,
-  clusterWide,
   expand,
   flatten,
   idField,
@@ -113,8 +113,7 @@ function signingRequest(
 
     // The request is gone, and a certificate belongs to the cluster as a whole, whose first namespace stands for it.
     liveUid: async (_state, session) =>
-      (await session.client.get(refTo(clusterWide('v1', 'Namespace', 'namespaces'), 'kube-system'), session))?.metadata
-        .uid,
+      (await session.client.get(refTo(NAMESPACES, 'kube-system'), session))?.metadata.uid,
   };
 }
 

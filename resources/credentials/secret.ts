@@ -1,10 +1,10 @@
 // The ephemeral kubernetes_secret_v1: the data source, with nothing stored.
+import {noSuchObject} from '../../provider/engine/common/failures.ts';
 import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
 import type {ClusterReader} from '../../provider/engine/common/session.ts';
 import {typedDataSource, type Lookup} from '../../provider/engine/typed/data-source.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
 import {blockAt, map, objectOf, refOf, textMapOf, UNKNOWN, type Kind, type State} from '../../provider/schema/index.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Call} from '../../provider/terraform/provider.ts';
 
 const DOC = 'Reads a Secret anew in each run, without putting its data into state or a plan.';
@@ -46,7 +46,7 @@ export function ephemeralSecret(kind: Kind): ClusterReader {
       if (blockAt(state, 'metadata')?.uid) return state;
       // Terraform opens it in the plan too, before the apply that makes the Secret.
       if (isPlannedAnew(ref, session)) return whileUnknown(config, session);
-      throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.', ['metadata']);
+      throw noSuchObject(`read ${describeRef(ref)}`, ['metadata']);
     },
   };
 }

@@ -6,7 +6,7 @@ import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {waitUntilReady} from '../../provider/engine/common/wait.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
 import type {FieldPath} from '../../provider/objects/path.ts';
-import type {Readiness} from '../../provider/objects/readiness.ts';
+import {explanationOf, failed, READY, waiting, type Readiness} from '../../provider/objects/readiness.ts';
 import {describeRef, refTo} from '../../provider/objects/reference.ts';
 import {arrayOf, clusterWide, dig, objectOf, type JsonObject} from '../../provider/schema/index.ts';
 import {locate} from '../../provider/schema/locate.ts';
@@ -32,13 +32,13 @@ export const certificateOf = (request: JsonObject): string =>
 export function issuance(request: JsonObject): Readiness {
   const refusal = firstCondition(request, 'Denied', 'Failed');
   if (refusal) {
-    const why = [refusal.reason, refusal.message].filter(Boolean).join(': ').replace(/\.$/, '');
+    const why = explanationOf(refusal).replace(/\.$/, '');
     const what = refusal.type === 'Denied' ? 'It was denied' : 'The signer refused it';
-    return {ready: false, failed: true, reason: why ? `${what} (${why})` : what};
+    return failed(why ? `${what} (${why})` : what);
   }
-  if (!firstCondition(request, 'Approved')) return {ready: false, reason: 'nobody has approved it'};
-  if (certificateOf(request)) return {ready: true};
-  return {ready: false, reason: `it is approved, but ${dig(request, 'spec', 'signerName')} has not signed it`};
+  if (!firstCondition(request, 'Approved')) return waiting('nobody has approved it');
+  if (certificateOf(request)) return READY;
+  return waiting(`it is approved, but ${dig(request, 'spec', 'signerName')} has not signed it`);
 }
 
 export interface SigningRequest {

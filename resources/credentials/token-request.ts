@@ -3,6 +3,7 @@ import {untilCreated} from '../../provider/engine/common/background-creates.ts';
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
+import {SERVICE_ACCOUNTS} from '../../provider/objects/built-in.ts';
 import {describeRef, shortId} from '../../provider/objects/reference.ts';
 import {
   amend,
@@ -14,7 +15,6 @@ import {
   kindOf,
   list,
   looseShape,
-  namespaced,
   objectOf,
   refOf,
   rules,
@@ -30,7 +30,6 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {issuedOnce, transient} from './issued.ts';
 
-const accounts = namespaced('v1', 'ServiceAccount', 'serviceaccounts');
 const SHORTEST_LIFE_SECONDS = 600;
 
 const boundObject = shape<V1BoundObjectReference>({
@@ -50,7 +49,7 @@ const spec = shape<V1TokenRequestSpec>({
 });
 
 async function requestToken(state: State, wanted: Json | undefined, session: Session) {
-  const ref = refOf(accounts, state);
+  const ref = refOf(SERVICE_ACCOUNTS, state);
   if (!ref.name) throw new Problem('A name is needed', 'Set metadata.name to that of a ServiceAccount.', ['metadata']);
   await untilCreated(ref, session);
   const body = {apiVersion: 'authentication.k8s.io/v1', kind: 'TokenRequest', spec: objectOf(wanted)};
@@ -72,7 +71,10 @@ function accountUidIn(state: State): string | undefined {
 }
 
 const request = kindOf(
-  {doc: 'A token for a ServiceAccount. It is issued once and kept in state; replace it to renew it.', api: accounts},
+  {
+    doc: 'A token for a ServiceAccount. It is issued once and kept in state; replace it to renew it.',
+    api: SERVICE_ACCOUNTS,
+  },
   looseShape({
     id: idField,
     metadata: transient(namespacedMetadata()).with({doc: 'The name and namespace of the ServiceAccount.'}),
@@ -92,7 +94,7 @@ export const tokenRequest: ClusterResource = {
     return {id, model: {...model, spec: {...granted, ...objectOf(model.spec)}, token: status.token}};
   }),
   storedUid: accountUidIn,
-  liveUid: async (state, session) => (await session.client.get(refOf(accounts, state), session))?.metadata.uid,
+  liveUid: async (state, session) => (await session.client.get(refOf(SERVICE_ACCOUNTS, state), session))?.metadata.uid,
 };
 
 const ephemeralShape = looseShape({

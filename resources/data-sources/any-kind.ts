@@ -1,7 +1,7 @@
 // kubernetes_resource and kubernetes_resources.
 import {readinessCheck} from '../../provider/engine/apply/waits.ts';
 import {untilCreated} from '../../provider/engine/common/background-creates.ts';
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {noSuchObject, withErrorContext} from '../../provider/engine/common/failures.ts';
 import {resolveRef, servedKind} from '../../provider/engine/common/live.ts';
 import {schemaOf} from '../../provider/engine/common/schemas.ts';
 import type {ClusterReader} from '../../provider/engine/common/session.ts';
@@ -15,10 +15,9 @@ import {looseShape, type Shape} from '../../provider/schema/shape.ts';
 import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {validate} from '../../provider/schema/validate.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {toDynamic, tupleOf} from '../../provider/terraform/dynamic.ts';
 import type {Dynamic} from '../../provider/terraform/value.ts';
-import {kindArguments, kindNamedIn, requiredText} from '../shared/kind-arguments.ts';
+import {kindArguments, requiredKind, requiredText} from '../shared/kind-arguments.ts';
 import {validateConditions, waitBlock, waitOptionsOf} from '../shared/wait.ts';
 
 const namespace = string('The namespace to look in. Defaults to "default"; a cluster-wide kind has none.', pathSegment);
@@ -55,7 +54,7 @@ export const oneObject: ClusterReader = {
     'The whole object, with its status. A field that it does not set is null.',
   ),
   read(config, session) {
-    const [named, name] = [kindNamedIn(config), requiredText(config, 'metadata', 'name')];
+    const [named, name] = [requiredKind(config), requiredText(config, 'metadata', 'name')];
     return withErrorContext({action: `read ${named.kind} "${name}"`}, async () => {
       const wanted = {api: named, name, namespace: textAt(config, 'metadata', 'namespace')};
       if (itemsOf(config.wait).length) {
@@ -66,7 +65,7 @@ export const oneObject: ClusterReader = {
       await untilCreated(wanted, session);
       const ref = await resolveRef(wanted, session);
       const [live, schema] = await Promise.all([session.client.get(ref, session), schemaOf(ref.api, session)]);
-      if (!live) throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.', ['metadata']);
+      if (!live) throw noSuchObject(`read ${describeRef(ref)}`, ['metadata']);
       return {...config, object: valueOf(live, schema)};
     });
   },
@@ -87,7 +86,7 @@ export const manyObjects: ClusterReader = {
     'The whole objects, with their status. A field that one does not set is null.',
   ),
   read(config, session) {
-    const named = kindNamedIn(config);
+    const named = requiredKind(config);
     const limit = Number(config.limit) || Infinity;
     return withErrorContext({action: `list ${named.kind} objects`}, async () => {
       await untilCreated({api: named, name: '', namespace: textAt(config, 'namespace')}, session);

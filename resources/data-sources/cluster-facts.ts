@@ -4,6 +4,7 @@ import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {listAll} from '../../provider/engine/common/listing.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
+import {NAMESPACES} from '../../provider/objects/built-in.ts';
 import {
   block,
   blocks,
@@ -34,7 +35,7 @@ export const allNamespaces = reader(
   'Lists the namespaces of the cluster.',
   looseShape({id: digestId, namespaces: list('Their names, in order.').readOnly()}),
   async (_config, session) => {
-    const names = namesOf(await listAll(clusterWide('v1', 'Namespace', 'namespaces'), {metadataOnly: true}, session));
+    const names = namesOf(await listAll(NAMESPACES, {metadataOnly: true}, session));
     return {id: digestOf(names), namespaces: names};
   },
 );

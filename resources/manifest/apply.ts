@@ -4,7 +4,7 @@ import {EMPTY_RECORD, isOurManager} from '../../provider/engine/apply/options.ts
 import {awaitingPrerequisites, type WriteProgress} from '../../provider/engine/apply/prerequisites.ts';
 import {explainRefusal} from '../../provider/engine/apply/refusals.ts';
 import {updateObject} from '../../provider/engine/apply/update.ts';
-import {alreadyExists, clusterWarning, hasReason} from '../../provider/engine/common/failures.ts';
+import {alreadyExists, hasReason, reportWarnings} from '../../provider/engine/common/failures.ts';
 import {resolveRef} from '../../provider/engine/common/live.ts';
 import {forgetDefinition, schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
@@ -40,7 +40,7 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
   ];
   // Kept apart, since the call may have been answered by the time that there is something to say.
   const diagnostics = new Diagnostics();
-  const onWarning = (text: string) => diagnostics.warn(...clusterWarning(redact(text, context.secrets)));
+  const onWarning = reportWarnings(diagnostics, context.secrets);
   const stateWith = (object: JsonObject, tracking: Tracking, schema?: KindSchema): State => ({
     ...planned,
     object: completed(asDynamic(planned.object) ?? UNKNOWN_DYNAMIC, shownOf(object, planned, manifest, schema)),

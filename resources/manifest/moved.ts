@@ -3,10 +3,10 @@ import {EMPTY_RECORD} from '../../provider/engine/apply/options.ts';
 import {objectOfMoved} from '../../provider/engine/typed/moved.ts';
 import {contentOf} from '../../provider/objects/content.ts';
 import {manifestsIn} from '../../provider/objects/manifests.ts';
-import type {KubeObject} from '../../provider/objects/object.ts';
+import {withMetadata, type KubeObject} from '../../provider/objects/object.ts';
 import {describeRef, refIn} from '../../provider/objects/reference.ts';
 import {sensitivePaths, withoutSensitive} from '../../provider/objects/sensitive.ts';
-import {objectOf, omit, textIn, type Json, type JsonObject} from '../../provider/support/json.ts';
+import {omit, textIn, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {toDynamic} from '../../provider/terraform/dynamic.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
@@ -26,7 +26,7 @@ export function objectOfManifest(json: Json): JsonObject {
       'Cannot move this resource',
       `${describeRef(storedRef(state))} has not been read since its create. Apply once without the moved block.`,
     );
-  return {...object, metadata: {...objectOf(object.metadata), uid: tracking?.uid}};
+  return withMetadata(object, {uid: tracking?.uid});
 }
 
 function objectOfKubectlManifest(json: Json): KubeObject {
@@ -35,7 +35,7 @@ function objectOfKubectlManifest(json: Json): KubeObject {
   const {manifest} = first;
   const namespace = textIn(json, 'override_namespace') ?? textIn(json, 'namespace') ?? refIn(manifest).namespace;
   const [name, uid] = [textIn(json, 'name') ?? refIn(manifest).name, textIn(json, 'uid')];
-  return {...manifest, metadata: {...objectOf(manifest.metadata), name, namespace, uid}};
+  return withMetadata(manifest, {name, namespace, uid});
 }
 
 async function objectOfSource(type: string, version: number, json: Json): Promise<KubeObject | undefined> {

@@ -1,9 +1,11 @@
 // kubernetes_manifest.
 import {deletesData, warnOfDataLoss} from '../../provider/engine/common/data-loss.ts';
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
+import {objectIdentity, refOfIdentity} from '../../provider/engine/common/identity.ts';
 import {findObjects, listFilters} from '../../provider/engine/common/listing.ts';
 import {
   fetchExisting,
+  fetchInServedVersion,
   inServedVersion,
   resolveRef,
   servedKind,
@@ -11,7 +13,7 @@ import {
 } from '../../provider/engine/common/live.ts';
 import {noteRefreshed} from '../../provider/engine/common/replacement-checks.ts';
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import type {ClusterResource} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {deleteAndWait} from '../../provider/engine/common/wait.ts';
 import {
@@ -24,12 +26,11 @@ import {
 } from '../../provider/objects/reference.ts';
 import {declared} from '../../provider/schema/declared.ts';
 import {timeLimit} from '../../provider/schema/resource.ts';
-import {textMapOf} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {declarationOf} from '../kinds.ts';
-import {kindArguments, kindNamedIn} from '../shared/kind-arguments.ts';
+import {kindArguments, requiredKind} from '../shared/kind-arguments.ts';
 import {applyManifest, createdBySomeoneElse} from './apply.ts';
 import {manifestBlock, TIMEOUT_MINUTES} from './arguments.ts';
 import {lastSeenObject} from './object.ts';
@@ -39,26 +40,16 @@ import {storedRef} from './state.ts';
 import {isUnread, trackingOf} from './tracking.ts';
 import {validateArguments} from './validation.ts';
 
-const readStored = (state: State, session: Session) =>
-  inServedVersion(storedRef(state), session, (ref) => session.client.get(ref, session));
-
 export const manifestResource: ClusterResource = {
   schema: {version: 1, block: manifestBlock},
-  identity: {
-    version: 1,
-    attributes: {api_version: 'required', kind: 'required', name: 'required', namespace: 'optional'},
-    of(state) {
-      const {api, name, namespace} = storedRef(state);
-      return name ? {api_version: api.apiVersion, kind: api.kind, name, namespace} : undefined;
-    },
-  },
+  identity: objectIdentity(1, true, storedRef),
   validate: validateArguments,
   upgrade: (_version, json) => blockFromJson(json, manifestBlock),
   move: async (...source) => (await import('./moved.ts')).movedState(...source),
 
   async read({state}, session) {
     const ref = storedRef(state);
-    const live = await withErrorContext({action: `read ${describeRef(ref)}`}, () => readStored(state, session));
+    const live = await withErrorContext({action: `read ${describeRef(ref)}`}, () => fetchInServedVersion(ref, session));
     if (!live || createdBySomeoneElse(state, live)) return null;
     if (live.apiVersion !== ref.api.apiVersion) {
       session.diagnostics.warn(
@@ -111,7 +102,7 @@ export const manifestResource: ClusterResource = {
   list: {
     ...declared('Finds objects of any kind to import as manifests.', listFilters(kindArguments)),
     async *find(config, session) {
-      const named = kindNamedIn(config);
+      const named = requiredKind(config);
       const api = await withErrorContext({action: `list ${named.kind} objects`}, () => servedKind(named, session));
       for await (const live of findObjects(api, config, (await declarationOf(api))?.builtIn, session))
         yield {displayName: shortId(refIn(live)), state: importedState(live)};
@@ -120,13 +111,13 @@ export const manifestResource: ClusterResource = {
 
   storedUid: (state) => trackingOf(state)?.uid,
   foundUid: ({state}) => trackingOf(state)?.foundUid,
-  liveUid: async (state, session) => (await readStored(state, session))?.metadata.uid,
+  liveUid: async (state, session) => (await fetchInServedVersion(storedRef(state), session))?.metadata.uid,
 };
 
 function importedManifestRef(from: {id: string} | {identity: State}): NamedRef {
   if ('identity' in from) {
-    const {api_version: apiVersion = '', kind, name, namespace} = textMapOf(from.identity);
-    if (API_VERSION.test(apiVersion) && kind && name) return {api: {apiVersion, kind}, name, namespace};
+    const ref = refOfIdentity(from.identity);
+    if (API_VERSION.test(ref.api.apiVersion) && ref.api.kind && ref.name) return ref;
     throw new Problem('Invalid import identity', 'It needs an api_version such as "apps/v1", a kind and a name.');
   }
   const parsed = parseLongId(from.id);

@@ -11,7 +11,7 @@ import {textAt, textMapOf, textsOf, valueAt} from '../../provider/schema/state.t
 import {objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {asDynamic, membersOf, toJson} from '../../provider/terraform/dynamic.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {declarationOf} from '../kinds.ts';
+import {fieldFactsFor} from '../kinds.ts';
 import {waitOptionsOf} from '../shared/wait.ts';
 
 export const manifestOf = (state: State): JsonObject => objectOf(toJson(state.manifest));
@@ -44,7 +44,7 @@ export function readinessCheckOf(state: State, manifest: JsonObject) {
 
 export async function updateOf(prior: State, manifest: JsonObject): Promise<ObjectUpdate> {
   const [ref, earlier] = [storedRef(prior), manifestOf(prior)];
-  const fieldFacts = (await declarationOf(ref.api))?.fieldFacts;
+  const fieldFacts = await fieldFactsFor(ref.api);
   return {
     ref,
     before: wantedBy(earlier),

@@ -1,7 +1,8 @@
 import {map, rules, scalars} from '../../provider/schema/index.ts';
+import {namedKind} from '../shared/kind-arguments.ts';
 import {importableMaps} from './import.ts';
 import {mapEntries} from './partial-resource.ts';
-import {anyTarget, anyTargetId, namedKind, podTemplatePath} from './target.ts';
+import {anyTarget, anyTargetId, podTemplatePath} from './target.ts';
 
 const annotations = (doc: string) => map(doc, scalars.plainText, rules.annotationKey);
 

@@ -1,13 +1,14 @@
 import {shortId} from '../../provider/objects/reference.ts';
 import {map, namespaced, rules, scalars, textMapOf} from '../../provider/schema/index.ts';
+import {targetOf} from '../shared/kind-arguments.ts';
 import {importableMaps} from './import.ts';
 import {mapEntries, type PartialSpec} from './partial-resource.ts';
-import {namedKind, namespacedTarget, targetRef} from './target.ts';
+import {namespacedTarget} from './target.ts';
 
 const DOC = 'The text to set, by key. All other keys are left alone.';
 const SECRET_DOC = `${DOC} A plan shows the values unless they are sensitive, so wrap literals in \`sensitive()\`.`;
 const inData: Pick<PartialSpec, 'id' | 'entries'> = {
-  id: (state) => shortId(targetRef(namedKind(state), state)),
+  id: (state) => shortId(targetOf(state)),
   entries: (model) => [mapEntries(model, 'data', 'data')],
 };
 

@@ -1,6 +1,4 @@
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
-import {findObject} from '../../provider/engine/patch/patch.ts';
+import type {Session} from '../../provider/engine/common/session.ts';
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {appliedBy} from '../../provider/objects/ownership.ts';
 import {follow, type FieldPath} from '../../provider/objects/path.ts';
@@ -9,20 +7,20 @@ import {
   arrayOf,
   blocks,
   dig,
-  flatten,
   isObject,
   rules,
   string,
   textAt,
   UNKNOWN,
   type JsonObject,
-  type State,
 } from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {namedKind} from '../shared/kind-arguments.ts';
 import {envVar} from '../shared/pod/env.ts';
 import {refuseRepeats} from '../shared/repeats.ts';
-import {partialResource, shapeOf, withLiveEntries, type ArgumentEntries, type PartialSpec} from './partial-resource.ts';
-import {anyTarget, anyTargetId, namedKind, podTemplatePath} from './target.ts';
+import {findImported, withImport} from './import.ts';
+import {withLiveEntries, type ArgumentEntries, type PartialSpec} from './partial-resource.ts';
+import {anyTarget, anyTargetId, podTemplatePath} from './target.ts';
 
 const KINDS = ['CronJob', 'DaemonSet', 'Deployment', 'Pod', 'ReplicaSet', 'ReplicationController', 'StatefulSet'];
 const LISTS = {container: 'containers', initContainer: 'initContainers'} as const;
@@ -94,7 +92,7 @@ const ID_FORM =
   'or ",initContainer=NAME", and with ",fieldManager=NAME".';
 
 /** Takes the variables that the manager owns. Those of others would be removed by the first apply, or conflict. */
-async function importVariables(id: string, session: Session): Promise<State> {
+async function importVariables(id: string, session: Session) {
   const parsed = parseLongId(id, ['container', 'initContainer', 'fieldManager']);
   if (!parsed || !KINDS.includes(spelled(parsed.ref.api.kind)))
     throw new Problem('Invalid import id', `${ID_FORM} "${id}" is not.`);
@@ -104,16 +102,15 @@ async function importVariables(id: string, session: Session): Promise<State> {
     namespace,
   } = parsed.ref;
   const {fieldManager = DEFAULT_MANAGER, ...named} = parsed.extra;
-  const shape = shapeOf(part);
+
   const model = {apiVersion, kind, metadata: {name, namespace}};
   const ref = {...parsed.ref, api: {apiVersion, kind: spelled(kind)}};
   const action = `import the variables of ${describeRef(ref)}`;
-  const target = await withErrorContext({action}, () => findObject(ref, session));
-  if (!target) throw new Problem(`Cannot ${action}`, 'The cluster has no such object.');
+  const live = await findImported(ref, session, 'the variables');
 
-  const applied = appliedBy(target.live, fieldManager);
+  const applied = appliedBy(live, fieldManager);
   const containers = (['container', 'initContainer'] as const).flatMap((role) =>
-    containerNames(target.live, listPath(kind, role))
+    containerNames(live, listPath(kind, role))
       .filter((container) => !Object.keys(named).length || named[role] === container)
       .map((container) => ({
         [role]: container,
@@ -124,11 +121,7 @@ async function importVariables(id: string, session: Session): Promise<State> {
   const [chosen, rival] = owned.length ? owned : containers;
   if (!chosen) throw new Problem(`Cannot ${action}`, `It has no such container. ${ID_FORM}`);
   if (rival) throw new Problem(`Cannot ${action}`, `It has several containers, so the id must name one. ${ID_FORM}`);
-  const state = flatten(shape, withLiveEntries(part, {...model, ...chosen}, target.live));
-  return {...state, id: anyTargetId(state), field_manager: fieldManager};
+  return {model: withLiveEntries(part, {...model, ...chosen}, live), manager: fieldManager};
 }
 
-export default {
-  ...partialResource(part),
-  import: async (from, session) => ({state: await importVariables('id' in from ? from.id : '', session)}),
-} satisfies ClusterResource;
+export default withImport(part, importVariables);

@@ -1,8 +1,8 @@
-// The import of the partial resources that keep entries in a map.
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
+// The import of partial resources.
+import {noSuchObject, withErrorContext} from '../../provider/engine/common/failures.ts';
+import {findObject} from '../../provider/engine/common/live.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {allIn, withEntries} from '../../provider/engine/patch/entries.ts';
-import {findObject} from '../../provider/engine/patch/patch.ts';
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {appliedBy} from '../../provider/objects/ownership.ts';
@@ -11,10 +11,10 @@ import {flatten, type JsonObject, type State} from '../../provider/schema/index.
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {partialResource, shapeOf, type PartialSpec} from './partial-resource.ts';
 
-export async function findImported(ref: NamedRef, session: Session): Promise<KubeObject> {
-  const action = `import entries of ${describeRef(ref)}`;
+export async function findImported(ref: NamedRef, session: Session, what = 'entries'): Promise<KubeObject> {
+  const action = `import ${what} of ${describeRef(ref)}`;
   const target = await withErrorContext({action}, () => findObject(ref, session));
-  if (!target) throw new Problem(`Cannot ${action}`, 'The cluster has no such object.');
+  if (!target) throw noSuchObject(action);
   return target.live;
 }
 

@@ -1,7 +1,8 @@
 import {labels} from '../../provider/schema/index.ts';
+import {namedKind} from '../shared/kind-arguments.ts';
 import {importableMaps} from './import.ts';
 import {mapEntries} from './partial-resource.ts';
-import {anyTarget, anyTargetId, namedKind} from './target.ts';
+import {anyTarget, anyTargetId} from './target.ts';
 
 export default importableMaps({
   doc: 'Some labels of an object that something else manages.',

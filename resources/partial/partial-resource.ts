@@ -1,11 +1,12 @@
 // The one lifecycle of resources that own a few entries in an object which someone else made.
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {withErrorContext, type ErrorContext} from '../../provider/engine/common/failures.ts';
+import {findObject} from '../../provider/engine/common/live.ts';
 import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {asFoundIn, type Entries} from '../../provider/engine/patch/entries.ts';
-import {findObject, patchEntries} from '../../provider/engine/patch/patch.ts';
+import {patchEntries} from '../../provider/engine/patch/patch.ts';
 import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import {KindNotServedError, type KubeObject} from '../../provider/kube/index.ts';
@@ -34,7 +35,7 @@ import {validate} from '../../provider/schema/validate.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
-import {targetRef} from './target.ts';
+import {targetOf} from '../shared/kind-arguments.ts';
 
 /** Entries with the argument that holds them, by its name in the model. */
 export type ArgumentEntries = Entries & {field: string};
@@ -86,7 +87,7 @@ export const shapeOf = (part: PartialSpec) => looseShape({...part.fields, ...com
 export function partialResource(part: PartialSpec): ClusterResource {
   const shape = shapeOf(part);
   const block = terraformBlock(shape, part.doc);
-  const refOfState = (state: State) => targetRef(part.kind(state), state);
+  const refOfState = (state: State) => targetOf(state, part.kind(state));
   const described = (state: State) => describeRef(refOfState(state));
   const entriesOf = (state: State | null) => (state ? part.entries(expand(shape, state)) : []);
   const contextOf = (verb: string, state: State): ErrorContext => ({

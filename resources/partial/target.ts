@@ -1,6 +1,7 @@
 // The arguments that name the object which a partial resource writes into.
-import {DEFAULT_NAMESPACE, longId, type KindName, type NamedRef} from '../../provider/objects/reference.ts';
-import {block, looseShape, rules, string, textAt, type State} from '../../provider/schema/index.ts';
+import {DEFAULT_NAMESPACE, longId} from '../../provider/objects/reference.ts';
+import {block, looseShape, rules, string, type State} from '../../provider/schema/index.ts';
+import {targetOf} from '../shared/kind-arguments.ts';
 
 const name = string('The name of the object.', rules.pathSegment).required().immutable();
 const namespace = string('Its namespace, if its kind has one. Defaults to `default`.', rules.dnsLabel).immutable();
@@ -17,20 +18,9 @@ export const anyTarget = {
   metadata: metadata({name, namespace}),
 };
 
-export const namedKind = (state: State): KindName => ({
-  apiVersion: textAt(state, 'api_version') ?? '',
-  kind: textAt(state, 'kind') ?? '',
-});
-
-export const targetRef = (api: KindName, state: State): NamedRef => ({
-  api,
-  name: textAt(state, 'metadata', 'name') ?? '',
-  namespace: textAt(state, 'metadata', 'namespace'),
-});
-
 /** The `id` attribute as the incumbent writes it, with the namespace last. */
 export function anyTargetId(state: State): string {
-  const {namespace, ...ref} = targetRef(namedKind(state), state);
+  const {namespace, ...ref} = targetOf(state);
   return longId(ref) + (namespace ? `,namespace=${namespace}` : '');
 }
 

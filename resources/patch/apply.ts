@@ -1,6 +1,6 @@
 // The create, update and delete of a patch.
 import {awaitObject} from '../../provider/engine/common/appearance.ts';
-import {clusterWarning, withErrorContext} from '../../provider/engine/common/failures.ts';
+import {reportWarnings, withErrorContext} from '../../provider/engine/common/failures.ts';
 import {inServedVersion} from '../../provider/engine/common/live.ts';
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
@@ -20,9 +20,10 @@ import {timeLimit} from '../../provider/schema/resource.ts';
 import {isBlank} from '../../provider/schema/state.ts';
 import {redact} from '../../provider/support/redact.ts';
 import type {State} from '../../provider/terraform/value.ts';
+import {targetOf} from '../shared/kind-arguments.ts';
 import {TIMEOUT_MINUTES} from './arguments.ts';
-import {explainRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
-import {errorContextOf, formatTracking, patchOf, readinessCheckOf, targetOf, trackingOf} from './state.ts';
+import {explainPatchRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
+import {errorContextOf, formatTracking, patchOf, readinessCheckOf, trackingOf} from './state.ts';
 
 const TAINT_NOTE =
   'The patch is in the cluster and in state. Terraform marks it tainted, so the next apply undoes it and makes it anew.';
@@ -30,7 +31,7 @@ const RESTORE_ADVICE = 'To leave the values as they are, apply restore = false f
 
 export function applyPatch(prior: State | null, planned: State, outer: Session): Promise<State> {
   const context = errorContextOf('patch', planned, prior);
-  const onWarning = (text: string) => outer.diagnostics.warn(...clusterWarning(redact(text, context.secrets)));
+  const onWarning = reportWarnings(outer.diagnostics, context.secrets);
   const limit = timeLimit(planned, prior ? 'update' : 'create', TIMEOUT_MINUTES);
   return withErrorContext(context, () =>
     withTimeLimit(limit, {...outer, onWarning}, async (session) => {
@@ -79,7 +80,7 @@ async function write(ref: ObjectRef, first: KubeObject, prior: State | null, pla
     const isUnplaced = error.causes.some(({field}) => field === 'patch') && !error.message.includes('unknown field');
     const fields = edits(first).map(({at}) => formatLocation(at));
     const advice = isUnplaced ? `The patch sets ${fields.join(', ')}.` : immutableAdvice(immutable);
-    throw explainRefusal(error, context, advice);
+    throw explainPatchRefusal(error, context, advice);
   }
 }
 
@@ -107,7 +108,7 @@ export async function deletePatch(state: State, outer: Session): Promise<void> {
     withTimeLimit(timeLimit(state, 'delete', TIMEOUT_MINUTES), outer, (session) =>
       inServedVersion(targetOf(state), session, (ref) => writeFields({...change, ref}, record, session)),
     ).catch((error: unknown) =>
-      Promise.reject(hasStatus(error, 400, 422) ? explainRefusal(error, context, RESTORE_ADVICE) : error),
+      Promise.reject(hasStatus(error, 400, 422) ? explainPatchRefusal(error, context, RESTORE_ADVICE) : error),
     ),
   );
 }

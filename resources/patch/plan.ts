@@ -27,9 +27,10 @@ import {sameJson} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../provider/terraform/value.ts';
+import {targetOf} from '../shared/kind-arguments.ts';
 import {claimFields, claimToken} from './claims.ts';
-import {explainRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
-import {errorContextOf, hiddenIn, patchOf, targetOf, trackingOf} from './state.ts';
+import {explainPatchRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
+import {errorContextOf, hiddenIn, patchOf, trackingOf} from './state.ts';
 
 const TARGET = [['api_version'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 const OPTIONS = ['metadata', 'restore', 'force', 'sensitive_fields', 'wait', 'timeouts'];
@@ -114,7 +115,7 @@ async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior,
   const immutable = await immutableFields(ref.api, live, revision.object);
   if (!immutable.length) return checkOnServer({verb: 'update', ref, context}, session, send);
   const result = await dryRun('update', ref, session, send);
-  if (result.outcome === 'refused') throw explainRefusal(result.error, context, immutableAdvice(immutable));
+  if (result.outcome === 'refused') throw explainPatchRefusal(result.error, context, immutableAdvice(immutable));
 }
 
 function quoted({at}: Edit, live: KubeObject): string {

@@ -7,8 +7,8 @@ import {immutableFieldsIn} from '../../provider/objects/immutability.ts';
 import {formatApiPath} from '../../provider/objects/path.ts';
 import type {KindName} from '../../provider/objects/reference.ts';
 import type {JsonObject} from '../../provider/support/json.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
-import {declarationOf} from '../kinds.ts';
+import {mapProblems, Problem} from '../../provider/terraform/diagnostics.ts';
+import {fieldFactsFor} from '../kinds.ts';
 
 /** The server cannot object to a misspelled removal, since nothing is sent for it. A custom object's other fields are left to it. */
 export function refuseUnknownFields(edits: readonly Edit[], {api, schema}: Target, {action}: ErrorContext): void {
@@ -25,21 +25,18 @@ export function refuseUnknownFields(edits: readonly Edit[], {api, schema}: Targe
 
 /** By the kind's declaration. The server often names no more than `spec`. */
 export async function immutableFields(api: KindName, live: JsonObject, patched: JsonObject): Promise<string[]> {
-  const facts = (await declarationOf(api))?.fieldFacts ?? [];
+  const facts = (await fieldFactsFor(api)) ?? [];
   return immutableFieldsIn(facts, {before: live, after: patched, live})
     .changes.filter(({reason}) => reason !== 'ineffective')
     .map(({path}) => formatApiPath(path));
 }
 
 /** The server's refusal, pointed at `patch` and with a word of advice. */
-export function explainRefusal(error: unknown, context: ErrorContext, advice = ''): unknown {
-  const advised = (problem: unknown): unknown => {
-    if (problem instanceof AggregateError) return new AggregateError(problem.errors.map(advised));
-    if (!(problem instanceof Problem)) return problem;
-    return new Problem(problem.summary, [problem.detail, advice].filter(Boolean).join('\n\n'), ['patch']);
-  };
-  return advised(explainFailure(error, context));
-}
+export const explainPatchRefusal = (error: unknown, context: ErrorContext, advice: string): unknown =>
+  mapProblems(
+    explainFailure(error, context),
+    ({summary, detail}) => new Problem(summary, [detail, advice].filter(Boolean).join('\n\n'), ['patch']),
+  );
 
 export const immutableAdvice = (fields: readonly string[]): string =>
   fields.length ? `${fields.join(', ')} cannot be changed in place, and a patch never replaces its object.` : '';

@@ -1,7 +1,7 @@
 // kubernetes_patch.
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {inServedVersion} from '../../provider/engine/common/live.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {fetchInServedVersion} from '../../provider/engine/common/live.ts';
+import type {ClusterResource} from '../../provider/engine/common/session.ts';
 import {killedUpdateOf, notedRecord, withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
 import {patchKey, withDrift} from '../../provider/engine/patch/fields/record.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
@@ -10,13 +10,11 @@ import {sameJson} from '../../provider/support/json.ts';
 import {asDynamic, toDynamic} from '../../provider/terraform/dynamic.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
+import {targetOf} from '../shared/kind-arguments.ts';
 import {applyPatch, deletePatch} from './apply.ts';
 import {patchBlock, validateArguments} from './arguments.ts';
 import {planPatch} from './plan.ts';
-import {errorContextOf, formatTracking, hiddenIn, patchOf, readinessCheckOf, targetOf, trackingOf} from './state.ts';
-
-const readTarget = (state: State, session: Session) =>
-  inServedVersion(targetOf(state), session, (ref) => session.client.get(ref, session));
+import {errorContextOf, formatTracking, hiddenIn, patchOf, readinessCheckOf, trackingOf} from './state.ts';
 
 function refreshed(state: State, live: KubeObject): State {
   const tracking = trackingOf(state);
@@ -42,7 +40,7 @@ export const patchResource: ClusterResource = {
 
   async read({state}, session) {
     const ref = targetOf(state);
-    const live = await withErrorContext(errorContextOf('read', state), () => readTarget(state, session));
+    const live = await withErrorContext(errorContextOf('read', state), () => fetchInServedVersion(ref, session));
     if (!live) return null;
     if (live.apiVersion === ref.api.apiVersion) return {state: refreshed(state, live)};
     session.diagnostics.warn(
@@ -57,5 +55,5 @@ export const patchResource: ClusterResource = {
   delete: ({state}, session) => deletePatch(state, session),
 
   storedUid: (state) => trackingOf(state)?.record.uid,
-  liveUid: async (state, session) => (await readTarget(state, session))?.metadata.uid,
+  liveUid: async (state, session) => (await fetchInServedVersion(targetOf(state), session))?.metadata.uid,
 };

@@ -4,25 +4,19 @@ import type {ErrorContext} from '../../provider/engine/common/failures.ts';
 import {DIRECTIVE, type Edit} from '../../provider/engine/patch/fields/edits.ts';
 import type {FieldsRecord} from '../../provider/engine/patch/fields/record.ts';
 import {isSecret} from '../../provider/objects/built-in.ts';
-import {LAST_APPLIED} from '../../provider/objects/managers.ts';
 import {overlapsAny, parsePaths, type FieldPath} from '../../provider/objects/path.ts';
-import {describeRef, type NamedRef} from '../../provider/objects/reference.ts';
-import {secretValues, sensitivePaths} from '../../provider/objects/sensitive.ts';
+import {describeRef} from '../../provider/objects/reference.ts';
+import {LAST_APPLIED_PATH, secretValues, sensitivePaths} from '../../provider/objects/sensitive.ts';
 import {textAt, textsOf} from '../../provider/schema/state.ts';
 import {parseExactly, stringifyExactly} from '../../provider/support/exact-json.ts';
 import {objectOf, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {toJson} from '../../provider/terraform/dynamic.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {refuseNewer} from '../../provider/terraform/versions.ts';
+import {targetOf} from '../shared/kind-arguments.ts';
 import {waitOptionsOf} from '../shared/wait.ts';
 
 export const patchOf = (state: State): JsonObject => objectOf(toJson(state.patch));
-
-export const targetOf = (state: State): NamedRef => ({
-  api: {apiVersion: textAt(state, 'api_version') ?? '', kind: textAt(state, 'kind') ?? ''},
-  name: textAt(state, 'metadata', 'name') ?? '',
-  namespace: textAt(state, 'metadata', 'namespace'),
-});
 
 /** It is an attribute because Terraform does not hand a tainted resource's private state to its delete. */
 export interface Tracking {
@@ -47,8 +41,7 @@ export const formatTracking = ({record, unfinished}: Tracking): string =>
 function hiddenPathsOf(state: State): FieldPath[] {
   const {api} = targetOf(state);
   const named = parsePaths(textsOf(state.sensitive_fields));
-  // kubectl keeps a copy of the whole object in this annotation.
-  const copy = named.length || isSecret(api) ? [['metadata', 'annotations', LAST_APPLIED]] : [];
+  const copy = named.length || isSecret(api) ? [LAST_APPLIED_PATH] : [];
   return [...named, ...sensitivePaths(undefined, api), ...copy];
 }
 

@@ -1,11 +1,11 @@
-import {API_VERSION} from '../../provider/objects/reference.ts';
+import {API_VERSION, type KindName, type NamedRef} from '../../provider/objects/reference.ts';
 import {string} from '../../provider/schema/combinators.ts';
 import {matching} from '../../provider/schema/rules.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 
-/** How the data sources and the list resource name a kind. */
+/** The arguments that name a kind. */
 export const kindArguments = {
   apiVersion: string(
     'The group and version of the kind, such as "apps/v1".',
@@ -20,7 +20,19 @@ export function requiredText(config: State, ...names: string[]): string {
   return text;
 }
 
-export const kindNamedIn = (config: State) => ({
+export const requiredKind = (config: State) => ({
   apiVersion: requiredText(config, 'api_version'),
   kind: requiredText(config, 'kind'),
+});
+
+/** The object that `api_version`, `kind` and `metadata` name. A part that is unknown is empty. */
+export const targetOf = (state: State, api = namedKind(state)): NamedRef => ({
+  api,
+  name: textAt(state, 'metadata', 'name') ?? '',
+  namespace: textAt(state, 'metadata', 'namespace'),
+});
+
+export const namedKind = (state: State): KindName => ({
+  apiVersion: textAt(state, 'api_version') ?? '',
+  kind: textAt(state, 'kind') ?? '',
 });

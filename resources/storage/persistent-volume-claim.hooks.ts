@@ -1,7 +1,7 @@
+import {hasEvent} from '../../provider/engine/common/listing.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
-import {EVENTS} from '../../provider/objects/built-in.ts';
 import {refTo} from '../../provider/objects/reference.ts';
 import {clusterWide, dig, objectOf, textIn} from '../../provider/schema/index.ts';
 import {sleep} from '../../provider/support/async.ts';
@@ -22,12 +22,7 @@ async function waitsForConsumer({spec, metadata}: KubeObject, session: Session):
   } catch {
     // A role confined to its namespace cannot read classes, but the controller says the same in an event.
     await sleep(EVENT_DELAY_MS, session.signal);
-    const fieldSelector = `involvedObject.uid=${metadata.uid},reason=WaitForFirstConsumer`;
-    const events = session.client.list(EVENTS, {...session, namespace: metadata.namespace, fieldSelector});
-    return events.next().then(
-      ({done}) => !done,
-      () => false,
-    );
+    return hasEvent(metadata, 'WaitForFirstConsumer', session).catch(() => false);
   }
 }
 

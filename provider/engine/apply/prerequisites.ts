@@ -4,7 +4,7 @@ import {builtInKind} from '../../objects/built-in.ts';
 import type {KindName} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
-import {hasReason, type ErrorContext} from '../common/failures.ts';
+import {hasReason, isPolicyDenial, type ErrorContext} from '../common/failures.ts';
 import type {Session} from '../common/session.ts';
 import {Timeout} from '../common/time-limit.ts';
 
@@ -51,8 +51,7 @@ export async function awaitingPrerequisites<T>(
     } catch (error) {
       const ranOut = error instanceof Timeout;
       if (!ranOut) missing = missingPrerequisite(error);
-      const mayFitSoon =
-        !builtInKind(api) && hasStatus(error, 400, 422) && !/denied (the )?request/.test(error.message);
+      const mayFitSoon = !builtInKind(api) && hasStatus(error, 400, 422) && !isPolicyDenial(error);
       if (mayFitSoon && progress.stalledMs() < UPGRADE_PATIENCE_MS) continue;
       if (!missing) throw error;
       if (!round) log('info', `Waiting to ${context.action}. ${missing}`);

@@ -1,11 +1,12 @@
 // The requests of an update.
 import {hasStatus} from '../../kube/index.ts';
 import {withoutGaps} from '../../objects/content.ts';
-import type {KubeObject, ObjectMeta} from '../../objects/object.ts';
+import {withMetadata, type KubeObject, type ObjectMeta} from '../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../objects/reference.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {log} from '../../terraform/log.ts';
 import {retryingConflicts, setManagedFields} from '../common/conflicts.ts';
+import {isPolicyDenial} from '../common/failures.ts';
 import {fetchSame} from '../common/live.ts';
 import {placedAt, sendingConverted} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
@@ -33,7 +34,7 @@ export function serverSideApply(
   },
   session: Session,
 ): Promise<KubeObject> {
-  const body = bodyFor(ref, {...wanted, metadata: {...wanted.metadata, ...preconditions}});
+  const body = bodyFor(ref, withMetadata(wanted, preconditions));
   return sendingConverted(ref.api, body, session, (sent) =>
     session.client.apply(ref, sent, {...session, ...options, fieldValidation: 'Strict'}),
   );
@@ -41,7 +42,7 @@ export function serverSideApply(
 
 /** Such as a repeated key, a stored value that no longer fits the schema, or two arms of a union. Another request may do better. */
 export const mayBeOwedToApply = (error: unknown): boolean =>
-  hasStatus(error, 400, 422, 500) && !/calling webhook|denied (the )?request/.test(error.message);
+  hasStatus(error, 400, 422, 500) && !isPolicyDenial(error) && !error.message.includes('calling webhook');
 
 /** Leaves what was just written with our manager, as if it had been applied. */
 export function claimFields(
@@ -50,9 +51,8 @@ export function claimFields(
   handover: Handover,
   session: Session,
 ): Promise<KubeObject> {
-  let attempts = 0;
-  return retryingConflicts(session, async () =>
-    handOver(ref, attempts++ ? await fetchSame(ref, written.metadata.uid, session) : written, handover, session),
+  return retryingConflicts(session, async (isRetry) =>
+    handOver(ref, isRetry ? await fetchSame(ref, written.metadata.uid, session) : written, handover, session),
   ).catch(() => {
     // The write has taken place, and the caller must learn of it. The next update makes up for this.
     log('warn', `The fields of ${describeRef(ref)} stay under a provisional manager until its next update.`);

@@ -4,11 +4,11 @@ import {builtInKind} from '../../objects/built-in.ts';
 import {contentOf} from '../../objects/content.ts';
 import {managedFieldsOf} from '../../objects/managers.ts';
 import {mergePatch} from '../../objects/merge-patch.ts';
-import type {KubeObject} from '../../objects/object.ts';
+import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import {formatApiPath} from '../../objects/path.ts';
 import {refIn, type ObjectRef} from '../../objects/reference.ts';
 import {grownClaimTemplates} from '../../objects/storage.ts';
-import {objectOf, sameJson} from '../../support/json.ts';
+import {sameJson} from '../../support/json.ts';
 import {growClaimTemplates, withLiveClaimTemplates} from '../common/claim-templates.ts';
 import {retryIfStale, retryingConflicts} from '../common/conflicts.ts';
 import {fetchSame, resolveRef} from '../common/live.ts';
@@ -124,10 +124,8 @@ function refuseConflicts({live, body, handover}: WriteAttempt): void {
   if (causes.length) throw new ApiError('Another manager owns a field.', {status: 409, reason: 'Conflict', causes});
 }
 
-const withHandover = (live: KubeObject, handover: Handover): KubeObject => ({
-  ...live,
-  metadata: {...live.metadata, managedFields: handedOver(live, handover) ?? live.metadata.managedFields},
-});
+const withHandover = (live: KubeObject, handover: Handover): KubeObject =>
+  withMetadata(live, {managedFields: handedOver(live, handover) ?? live.metadata.managedFields});
 
 async function sendMerged(
   {ref, live, body, handover, force}: WriteAttempt,
@@ -141,7 +139,7 @@ async function sendMerged(
       const patch = mergePatch(live, {...rest, metadata: {...metadata, managedFields: live.metadata.managedFields}});
       // A dry run holds for whatever the object has become.
       const resourceVersion = dryRun ? undefined : live.metadata.resourceVersion;
-      const guarded = {...patch, metadata: {...objectOf(patch.metadata), resourceVersion}};
+      const guarded = withMetadata(patch, {resourceVersion});
       return session.client.mergePatch(ref, guarded, {...session, dryRun, fieldValidation: 'Strict'});
     });
   const merged = merge(false);

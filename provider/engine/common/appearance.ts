@@ -7,7 +7,7 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {untilCreated} from './background-creates.ts';
 import {causesOfStall} from './causes.ts';
-import {resolveRef} from './live.ts';
+import {resolveRef, type Found} from './live.ts';
 import type {Session} from './session.ts';
 import {Timeout} from './time-limit.ts';
 
@@ -19,7 +19,7 @@ export async function awaitObject(
   named: NamedRef,
   session: Session,
   until: (object: KubeObject) => Readiness = () => READY,
-): Promise<{ref: ObjectRef; live: KubeObject}> {
+): Promise<Found> {
   let [subject, reason] = [describeRef(named), ''];
   let last: KubeObject | undefined;
   const note = (now: string) => now !== reason && log('info', `Waiting for ${subject}: ${(reason = now)}`);

@@ -26,10 +26,13 @@ export function setManagedFields(
 }
 
 /** Repeats a read-then-write while another writer gets in between. */
-export async function retryingConflicts<T>(session: Session, readThenWrite: () => Promise<T>): Promise<T> {
+export async function retryingConflicts<T>(
+  session: Session,
+  readThenWrite: (isRetry: boolean) => Promise<T>,
+): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await readThenWrite();
+      return await readThenWrite(attempt > 1);
     } catch (error) {
       const stale =
         error instanceof StaleReadError || (hasReason(error, 'Conflict') && !ownershipConflicts(error).length);

@@ -3,7 +3,7 @@ import {ApiError, ConfigError, KindNotServedError, UncertainCreateError, Unreach
 import {formatApiPath, parseApiPath, type FieldPath} from '../../objects/path.ts';
 import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {redact} from '../../support/redact.ts';
-import {DEPRECATED, Problem} from '../../terraform/diagnostics.ts';
+import {DEPRECATED, Diagnostics, Problem} from '../../terraform/diagnostics.ts';
 import {formatPath, type Path} from '../../terraform/value.ts';
 import {Timeout} from './time-limit.ts';
 
@@ -61,14 +61,24 @@ function findings(error: ApiError): {field?: string; text: string}[] {
   );
 }
 
-export function alreadyExists(ref: NamedRef, type: string, id: string, cluster?: string): Problem {
+/** The `import` block that a message offers. */
+export function importBlockFor(type: string, id: string, cluster: string | undefined): string {
   const fullId = JSON.stringify(cluster ? `cluster=${cluster},${id}` : id);
-  return new Problem(
-    `${describeRef(ref)} already exists`,
-    'It was left untouched. To manage it with this resource, import it:\n\n' +
-      `  import {\n    to = ${type}.NAME\n    id = ${fullId}\n  }`,
-  );
+  return `  import {\n    to = ${type}.NAME\n    id = ${fullId}\n  }`;
 }
+
+export const alreadyExists = (ref: NamedRef, type: string, id: string, cluster?: string): Problem =>
+  new Problem(
+    `${describeRef(ref)} already exists`,
+    `It was left untouched. To manage it with this resource, import it:\n\n${importBlockFor(type, id, cluster)}`,
+  );
+
+/** `action` completes "Cannot …". */
+export const noSuchObject = (action: string, path?: Path): Problem =>
+  new Problem(`Cannot ${action}`, 'The cluster has no such object.', path);
+
+/** Whether a webhook or an admission policy refused, as against the API's own validation. */
+export const isPolicyDenial = ({message}: ApiError): boolean => /denied (the )?request/.test(message);
 
 /** Terraform folds warnings that share a summary, so that has the matter, and the detail its particulars. */
 export function clusterWarning(text: string): [summary: string, detail: string] {
@@ -79,6 +89,12 @@ export function clusterWarning(text: string): [summary: string, detail: string] 
   const short = matter.length > LONGEST_MATTER ? matter.slice(0, LONGEST_MATTER).replace(/ \S*$/, '…') : matter;
   return [`The cluster warns: ${short || 'see below'}`, text];
 }
+
+/** A session's `onWarning`. */
+export const reportWarnings =
+  (diagnostics: Diagnostics, secrets?: readonly string[]) =>
+  (text: string): void =>
+    diagnostics.warn(...clusterWarning(redact(text, secrets)));
 
 export const fieldDropped = (ref: NamedRef, field: FieldPath, path?: Path): Problem =>
   new Problem(

@@ -1,5 +1,7 @@
 import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
+import {EVENTS} from '../../objects/built-in.ts';
 import {isManagedByCluster} from '../../objects/managers.ts';
+import type {ObjectMeta} from '../../objects/object.ts';
 import {bool, string} from '../../schema/combinators.ts';
 import type {Field} from '../../schema/field.ts';
 import {dnsLabel} from '../../schema/rules.ts';
@@ -48,4 +50,13 @@ export async function* findObjects(
     // A caller that lists many kinds needs to tell a missing permission from other failures.
     throw explained === error ? error : Object.assign(explained as Error, {cause: error});
   }
+}
+
+export async function hasEvent(
+  {namespace, uid}: Pick<ObjectMeta, 'namespace' | 'uid'>,
+  reason: string,
+  session: Session,
+): Promise<boolean> {
+  const fieldSelector = `involvedObject.uid=${uid},reason=${reason}`;
+  return !(await session.client.list(EVENTS, {...session, namespace, fieldSelector}).next()).done;
 }

@@ -4,7 +4,8 @@ import {groupOf} from '../../objects/built-in.ts';
 import {isSameObject} from '../../objects/managers.ts';
 import {describeRef, refTo, type KindName, type NamedRef} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {withErrorContext} from './failures.ts';
+import {untilCreated} from './background-creates.ts';
+import {noSuchObject, withErrorContext} from './failures.ts';
 import type {Session} from './session.ts';
 
 /** Asks again before it gives up, since a definition may have come since discovery was read. */
@@ -47,11 +48,15 @@ export async function inServedVersion<T>(
   return undefined;
 }
 
+/** Undefined when the object or its kind is gone. */
+export const fetchInServedVersion = (named: NamedRef, session: Session): Promise<KubeObject | undefined> =>
+  inServedVersion(named, session, (ref) => session.client.get(ref, session));
+
 /** Reads an object that has to exist. `verb` completes "Cannot …". */
 export async function fetchExisting(verb: string, ref: ObjectRef, session: Session): Promise<KubeObject> {
   const action = `${verb} ${describeRef(ref)}`;
   const live = await withErrorContext({action}, () => session.client.get(ref, session));
-  if (!live) throw new Problem(`Cannot ${action}`, 'The cluster has no such object.');
+  if (!live) throw noSuchObject(action);
   return live;
 }
 
@@ -72,4 +77,17 @@ export function warnOfAnotherObject(ref: NamedRef, {diagnostics}: Session): void
     'It has another uid than the one in state, so it is another object, or this is another cluster. A destroy or a ' +
       'replacement leaves it alone. Applying an update takes it over, and so does importing it anew.',
   );
+}
+
+export interface Found {
+  ref: ObjectRef;
+  live: KubeObject;
+}
+
+/** Undefined when the object does not exist. Throws when its kind is not served. */
+export async function findObject(named: NamedRef, session: Session): Promise<Found | undefined> {
+  await untilCreated(named, session);
+  const ref = await resolveRef(named, session);
+  const live = await session.client.get(ref, session);
+  return live && {ref, live};
 }

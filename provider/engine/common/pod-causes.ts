@@ -1,13 +1,11 @@
 // Why one pod is not running and ready, from its status and its events.
 import {parseQuantity} from '../../objects/quantity.ts';
-import {conditionOf} from '../../objects/readiness.ts';
+import {conditionOf, explanationOf} from '../../objects/readiness.ts';
 import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 
 const STARTING = ['ContainerCreating', 'PodInitializing'];
 
 const text = (json: Json | undefined, ...path: string[]) => String(dig(json, ...path) ?? '');
-const withMessage = (state: Json | undefined) =>
-  [text(state, 'reason'), text(state, 'message')].filter(Boolean).join(': ');
 
 export const isSettled = (pod: JsonObject): boolean =>
   conditionOf(pod, 'Ready').status === 'True' || dig(pod, 'status', 'phase') === 'Succeeded';
@@ -25,7 +23,7 @@ export function causeOfPod(pod: JsonObject, warning = ''): string {
       if (cause) return `${noun} "${text(status, 'name')}" ${cause}`;
     }
   }
-  if (dig(pod, 'status', 'phase') === 'Failed') return `failed: ${withMessage(pod.status)}`;
+  if (dig(pod, 'status', 'phase') === 'Failed') return `failed: ${explanationOf(objectOf(pod.status))}`;
   if (dig(pod, 'metadata', 'deletionTimestamp')) return 'is being deleted';
   if (warning) return `cannot start: ${warning}`;
   const init = arrayOf(dig(pod, 'status', 'initContainerStatuses')).find((status) => dig(status, 'state', 'running'));
@@ -45,8 +43,9 @@ function causeOfContainer(status: JsonObject, warning: string): string | undefin
     return `${how} with exit code ${code}${looping}`;
   }
   const reason = text(waiting, 'reason');
-  if (/Image/.test(reason)) return `cannot pull the image "${text(status, 'image')}": ${withMessage(waiting)}`;
-  if (reason && !STARTING.includes(reason)) return `cannot start: ${withMessage(waiting)}`;
+  if (/Image/.test(reason))
+    return `cannot pull the image "${text(status, 'image')}": ${explanationOf(objectOf(waiting))}`;
+  if (reason && !STARTING.includes(reason)) return `cannot start: ${explanationOf(objectOf(waiting))}`;
   if (running && !status.ready && /probe/i.test(warning)) return `is running but not ready: ${warning}`;
   return undefined;
 }

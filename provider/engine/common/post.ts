@@ -1,15 +1,13 @@
 // The requests that every engine creates an object with.
 import {hasStatus, type WriteOptions} from '../../kube/index.ts';
-import type {KubeObject} from '../../objects/object.ts';
+import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import type {ApiKind, ObjectRef} from '../../objects/reference.ts';
-import {objectOf, sameJson, type JsonObject} from '../../support/json.ts';
+import {sameJson, type JsonObject} from '../../support/json.ts';
 import {schemaOf} from './schemas.ts';
 import type {Session} from './session.ts';
 
-export const placedAt = (object: JsonObject, {name, namespace}: ObjectRef): KubeObject => ({
-  ...object,
-  metadata: {...objectOf(object.metadata), name: name || undefined, namespace},
-});
+export const placedAt = (object: JsonObject, {name, namespace}: ObjectRef): KubeObject =>
+  withMetadata(object, {name: name || undefined, namespace});
 
 /** Sends an object as it is, and once more with its scalars converted if the server objects and the schema differs. */
 export async function sendingConverted<T>(

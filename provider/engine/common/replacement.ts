@@ -7,6 +7,7 @@ import {holdsData} from '../../objects/storage.ts';
 import {log} from '../../terraform/log.ts';
 import {formatPath, type Path} from '../../terraform/value.ts';
 import {dryRun} from './dry-run.ts';
+import {isPolicyDenial} from './failures.ts';
 import {fetchSame, resolveRef} from './live.ts';
 import type {Session} from './session.ts';
 
@@ -20,9 +21,6 @@ export interface ProposedUpdate {
   /** The attribute behind a field. */
   locate(path: FieldPath): Path;
 }
-
-/** The server validates before it asks policies, so an update that a policy denies is one that the API would take. */
-const POLICY_DENIAL = /denied the request|denied request/;
 
 /** The changes that force a replacement. Without a candidate, nothing is asked of the cluster. */
 export async function forcedReplacements(update: ProposedUpdate, session: Session): Promise<ImmutableChange[]> {
@@ -69,8 +67,9 @@ async function judgedByServer(update: ProposedUpdate, live: KubeObject, changes:
   );
   if (result.outcome === 'accepted') return [];
   if (result.outcome === 'unanswered') return withoutServer(changes);
-  const {status, message, causes} = result.error;
-  if (POLICY_DENIAL.test(message)) return [];
+  // The server validates before it asks policies, so an update that a policy denies is one that the API would take.
+  if (isPolicyDenial(result.error)) return [];
+  const {status, causes} = result.error;
   // A rule at the root of a custom object names no field.
   const blamed = status === 422 ? causes.map(({field = ''}) => parseApiPath(field.replace('<nil>', ''))) : [];
   // A write-only argument's revision stands for the field that it writes.

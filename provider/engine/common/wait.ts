@@ -1,5 +1,5 @@
 import type {KubeObject, ObjectRef} from '../../kube/index.ts';
-import {builtInKind, EVENTS} from '../../objects/built-in.ts';
+import {builtInKind} from '../../objects/built-in.ts';
 import {failedBefore, type Readiness} from '../../objects/readiness.ts';
 import {describeRef} from '../../objects/reference.ts';
 import {dig} from '../../support/json.ts';
@@ -7,6 +7,7 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {causesOfStall, causesOfStuckDelete} from './causes.ts';
 import {explainFailure} from './failures.ts';
+import {hasEvent} from './listing.ts';
 import type {Session} from './session.ts';
 import {Timeout} from './time-limit.ts';
 
@@ -66,12 +67,7 @@ export async function waitUntilReady(
 export async function completedUnseen(last: KubeObject, session: Session): Promise<boolean> {
   if (builtInKind(last) !== 'Job' || dig(last, 'spec', 'ttlSecondsAfterFinished') == null) return false;
   // Without the right to list events, only a deletion that was seen under way is known to be someone's own.
-  return hasCompletedEvent(last.metadata, session).catch(() => !last.metadata.deletionTimestamp);
-}
-
-export async function hasCompletedEvent(job: {namespace?: string; uid?: string}, session: Session): Promise<boolean> {
-  const fieldSelector = `involvedObject.uid=${job.uid},reason=Completed`;
-  return !(await session.client.list(EVENTS, {...session, namespace: job.namespace, fieldSelector}).next()).done;
+  return hasEvent(last.metadata, 'Completed', session).catch(() => !last.metadata.deletionTimestamp);
 }
 
 /** Deletes an object, if it is still the same one, and waits until it is gone. */

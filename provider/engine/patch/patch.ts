@@ -4,12 +4,12 @@ import {hasStatus} from '../../kube/index.ts';
 import {appliedEntry} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {appliedBy, Ownership} from '../../objects/ownership.ts';
-import {type NamedRef, type ObjectRef} from '../../objects/reference.ts';
+import type {NamedRef} from '../../objects/reference.ts';
 import {objectOf} from '../../support/json.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
 import {untilCreated} from '../common/background-creates.ts';
 import {ownershipConflicts, retryIfStale, retryingConflicts, setManagedFields} from '../common/conflicts.ts';
-import {kindIfServed, resolveRef} from '../common/live.ts';
+import {findObject, kindIfServed, type Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {entryConflict, withAtomicList} from './atomic-list.ts';
 import {
@@ -61,19 +61,6 @@ export interface Patched {
   record: PatchRecord;
   /** The keys of entries that were given up, and that another manager keeps in the object. */
   stillPresent: string[];
-}
-
-interface Found {
-  ref: ObjectRef;
-  live: KubeObject;
-}
-
-/** Undefined when the object does not exist. Throws when its kind is not served. */
-export async function findObject(named: NamedRef, session: Session): Promise<Found | undefined> {
-  await untilCreated(named, session);
-  const ref = await resolveRef(named, session);
-  const live = await session.client.get(ref, session);
-  return live && {ref, live};
 }
 
 /** Patches the object as it is at this moment. Returns undefined if it does not exist, and never creates it. */

@@ -12,7 +12,7 @@ import {validate} from '../../schema/validate.ts';
 import {deprecation, Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
 import {untilCreated} from '../common/background-creates.ts';
-import {withErrorContext} from '../common/failures.ts';
+import {noSuchObject, withErrorContext} from '../common/failures.ts';
 import {readTimeouts, readWhenReady} from '../common/waiting-read.ts';
 import type {ClusterReader} from '../common/session.ts';
 import {layoutAdapterOf} from './legacy-layout.ts';
@@ -87,7 +87,7 @@ export function typedDataSource(
           : session.client.get(ref, session),
       );
       if (!object) {
-        if (lookup.mustExist) throw new Problem(`Cannot read ${describeRef(ref)}`, 'The cluster has no such object.');
+        if (lookup.mustExist) throw noSuchObject(`read ${describeRef(ref)}`);
         const metadata = {...blockAt(config, 'metadata'), ...(ref.namespace && {namespace: ref.namespace})};
         return {...config, id: shortId(ref), metadata: [metadata]};
       }

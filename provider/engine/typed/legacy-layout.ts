@@ -1,6 +1,6 @@
 // Carries states and paths between the engine and a kind's second form in HCL. Without one, they pass unchanged.
 import type {LegacyLayout, Kind} from '../../schema/resource.ts';
-import {Diagnostics, Problem} from '../../terraform/diagnostics.ts';
+import {Diagnostics, mapProblems, Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
 
 export interface LayoutAdapter extends LegacyLayout {
@@ -25,15 +25,10 @@ export function layoutAdapterOf({legacyLayout, shape}: Kind): LayoutAdapter {
     };
   }
 
-  function relocate(error: unknown, like: State): unknown {
-    if (error instanceof AggregateError) return new AggregateError(error.errors.map((inner) => relocate(inner, like)));
-    if (!(error instanceof Problem) || !error.path) return error;
-    return new Problem(error.summary, error.detail, legacyLayout?.path(error.path, like));
-  }
-
   return {
     ...legacyLayout,
-    relocate,
+    relocate: (error, like) =>
+      mapProblems(error, (it) => (it.path ? new Problem(it.summary, it.detail, legacyLayout.path(it.path, like)) : it)),
     planned(state, {prior, config}, unchanged) {
       return prior && unchanged && legacyLayout.sameLayout(prior, config)
         ? prior

@@ -1,6 +1,6 @@
 // Between a typed resource's state and its object, for a `moved` block. Terraform gives a move no connection.
 import {groupOf} from '../../objects/built-in.ts';
-import type {KubeObject} from '../../objects/object.ts';
+import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {refOf, type Kind} from '../../schema/resource.ts';
 import {isNested, type Shape} from '../../schema/shape.ts';
@@ -50,5 +50,5 @@ function surelyConfigured({members}: Shape, state: State): State {
 export function objectOfMoved(kind: Kind, version: number, json: Json): KubeObject {
   const state = layoutAdapterOf(kind).toCanonical(upgraded(kind, version, json));
   const [object, {name, namespace}] = [kind.expand(surelyConfigured(kind.shape, state)), refOf(kind.api, state)];
-  return {...object, metadata: {...objectOf(object.metadata), name, namespace, uid: textAt(state, 'metadata', 'uid')}};
+  return withMetadata(object, {name, namespace, uid: textAt(state, 'metadata', 'uid')});
 }

@@ -1,6 +1,6 @@
 // From a live object to state: on a refresh, and on import.
 import {isSameObject} from '../../objects/managers.ts';
-import type {KubeObject} from '../../objects/object.ts';
+import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn, shortId} from '../../objects/reference.ts';
 import {refOf, type Kind} from '../../schema/resource.ts';
 import {textAt} from '../../schema/state.ts';
@@ -29,7 +29,7 @@ export function refreshTyped(
   const subject = describeRef(refOf(kind.api, prior));
   let privateState: PrivateState = {};
   // State keeps the uid of the object that was made or imported, so that no later step takes another one for it.
-  const state = kind.flatten(foundUid ? {...live, metadata: {...live.metadata, uid}} : live, {
+  const state = kind.flatten(foundUid ? withMetadata(live, {uid}) : live, {
     state: prior,
     select(current, known) {
       const drift = detectDrift(kind.shape, known, current, {earlier, settings, subject});

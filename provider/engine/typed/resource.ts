@@ -1,18 +1,19 @@
 // The one lifecycle that runs every declared kind.
 import {isSameObject} from '../../objects/managers.ts';
-import {describeRef, parseShortId, refTo, shortId, type ApiKind, type ObjectRef} from '../../objects/reference.ts';
+import {describeRef, shortId} from '../../objects/reference.ts';
 import {declared} from '../../schema/declared.ts';
 import {refOf, timeLimit, type Kind} from '../../schema/resource.ts';
-import {textAt, textMapOf} from '../../schema/state.ts';
+import {textAt} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
 import {validate} from '../../schema/validate.ts';
 import type {Json, JsonObject} from '../../support/json.ts';
-import {deprecation, Problem} from '../../terraform/diagnostics.ts';
-import type {Identity, Stored} from '../../terraform/provider.ts';
+import {deprecation} from '../../terraform/diagnostics.ts';
+import type {Stored} from '../../terraform/provider.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
 import type {Path, State} from '../../terraform/value.ts';
 import {deletesData, warnOfDataLoss} from '../common/data-loss.ts';
 import {withErrorContext} from '../common/failures.ts';
+import {importedRef, objectIdentity} from '../common/identity.ts';
 import {findObjects, listFilters} from '../common/listing.ts';
 import {fetchExisting, warnOfAnotherObject} from '../common/live.ts';
 import {noteRefreshed} from '../common/replacement-checks.ts';
@@ -53,7 +54,7 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
   const resource: ClusterResource = {
     schema: {version: kind.version ?? 0, block},
     legacy: true,
-    identity: identityOf(kind, name.identityVersion),
+    identity: objectIdentity(name.identityVersion, api.namespaced, (state) => refOf(api, state)),
 
     validate(config, diagnostics) {
       if (supersededBy) {
@@ -165,35 +166,4 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     liveUid: async (state, session) => (await session.client.get(refOf(api, state), session))?.metadata.uid,
   };
   return kind.extend?.(resource) ?? resource;
-}
-
-export function importedRef(api: ApiKind, from: {id: string} | {identity: State}): ObjectRef {
-  if ('identity' in from) {
-    const {kind, name, namespace} = textMapOf(from.identity);
-    if (name && kind?.toLowerCase() === api.kind.toLowerCase()) return refTo(api, name, namespace);
-    throw new Problem(
-      'Invalid import identity',
-      `This resource needs api_version = "${api.apiVersion}", kind = "${api.kind}" and a name.`,
-    );
-  }
-  const ref = parseShortId(api, from.id);
-  if (ref) return ref;
-  const form = api.namespaced ? '"NAMESPACE/NAME", such as "default/web"' : '"NAME", with no namespace';
-  throw new Problem('Invalid import id', `The id of a ${api.kind} is ${form}. "${from.id}" is not.`);
-}
-
-function identityOf({api}: Kind, version: number): Identity {
-  return {
-    version,
-    attributes: {
-      api_version: 'required',
-      kind: 'required',
-      name: 'required',
-      ...(api.namespaced && {namespace: 'optional'}),
-    },
-    of(state) {
-      const {name, namespace} = refOf(api, state);
-      return name ? {api_version: api.apiVersion, kind: api.kind, name, namespace} : undefined;
-    },
-  };
 }

@@ -1,6 +1,6 @@
 import {isMissingPermission} from '../../kube/index.ts';
 import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
-import type {KubeObject} from '../../objects/object.ts';
+import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import type {FieldPath} from '../../objects/path.ts';
 import {describeRef, type ObjectRef} from '../../objects/reference.ts';
 import {keepingGrownSize} from '../../objects/storage.ts';
@@ -8,7 +8,7 @@ import {expand} from '../../schema/expand.ts';
 import {locate} from '../../schema/locate.ts';
 import {refOf, type Kind} from '../../schema/resource.ts';
 import {textAt} from '../../schema/state.ts';
-import {isEmptyObject, objectOf, type JsonObject} from '../../support/json.ts';
+import {isEmptyObject, type JsonObject} from '../../support/json.ts';
 import type {Path, State} from '../../terraform/value.ts';
 import {growClaimTemplates, resumingResize, withLiveClaimTemplates} from '../common/claim-templates.ts';
 import {retryingConflicts} from '../common/conflicts.ts';
@@ -159,7 +159,7 @@ async function patchObject(
   session: Session & {dryRun: boolean},
 ): Promise<KubeObject> {
   const options = {...session, fieldValidation: 'Strict' as const};
-  const guarded = {...patch, metadata: {...objectOf(patch.metadata), resourceVersion: live.metadata.resourceVersion}};
+  const guarded = withMetadata(patch, {resourceVersion: live.metadata.resourceVersion});
   try {
     return await session.client.mergePatch(ref, guarded, options);
   } catch (error) {

@@ -2,7 +2,7 @@
 // in state. It is encrypted with the patch's digest, since it holds earlier values and annotations get printed.
 import {createCipheriv, createDecipheriv, createHash, randomBytes} from 'node:crypto';
 import {deflateSync, inflateSync} from 'node:zlib';
-import type {KubeObject} from '../../../objects/object.ts';
+import {withMetadata, type KubeObject} from '../../../objects/object.ts';
 import {parseExactly, stringifyExactly} from '../../../support/exact-json.ts';
 import type {Json, JsonObject} from '../../../support/json.ts';
 import {emptyRecord, isPatchManager, managerOf, type FieldsRecord} from './record.ts';
@@ -72,5 +72,5 @@ export function withoutNotes(live: KubeObject): KubeObject {
   const all = Object.entries(live.metadata.annotations ?? {});
   const kept = all.filter(([name]) => !(name.startsWith(PREFIX) && isPatchManager(name.slice(PREFIX.length))));
   if (kept.length === all.length) return live;
-  return {...live, metadata: {...live.metadata, annotations: kept.length ? Object.fromEntries(kept) : undefined}};
+  return withMetadata(live, {annotations: kept.length ? Object.fromEntries(kept) : undefined});
 }

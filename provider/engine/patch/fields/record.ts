@@ -2,7 +2,7 @@
 import {createHash} from 'node:crypto';
 import type {ManagedFieldsEntry} from '../../../objects/object.ts';
 import {withValue} from '../../../objects/path.ts';
-import {includes, sameAmount} from '../../../objects/spelling.ts';
+import {sameAmount, sameContent} from '../../../objects/spelling.ts';
 import {digest} from '../../../support/digest.ts';
 import {objectOf, type Json, type JsonObject} from '../../../support/json.ts';
 import {DIRECTIVE, schemaPath, type Edit} from './edits.ts';
@@ -47,8 +47,7 @@ export const isPatchManager = (manager = ''): boolean => manager.startsWith(MANA
 export function isSatisfied({at, value, onlyExists}: Edit, live: JsonObject): boolean {
   const found = foundAt(live, at);
   if (value === undefined || found === undefined) return value === found;
-  const path = schemaPath(at);
-  return Boolean(onlyExists) || (includes(found, value, path) && includes(value, found, path));
+  return Boolean(onlyExists) || sameContent(found, value, schemaPath(at));
 }
 
 /** Whether the field is as the patch left it. */

@@ -2,10 +2,10 @@
 import {CREATE_ABORT_GRACE_MS, hasStatus} from '../../../kube/index.ts';
 import {isSameObject} from '../../../objects/managers.ts';
 import {mergePatch} from '../../../objects/merge-patch.ts';
-import type {KubeObject} from '../../../objects/object.ts';
+import {withMetadata, type KubeObject} from '../../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
 import {lagging} from '../../../support/async.ts';
-import {isEmptyObject, objectOf, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
+import {isEmptyObject, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
 import {Problem} from '../../../terraform/diagnostics.ts';
 import {log} from '../../../terraform/log.ts';
 import {retryingConflicts} from '../../common/conflicts.ts';
@@ -213,12 +213,12 @@ export async function sendRevision(
 ): Promise<KubeObject> {
   const patch = mergePatch(live, object);
   if (isEmptyObject(patch)) return live;
-  const metadata = {...objectOf(patch.metadata), resourceVersion: live.metadata.resourceVersion};
+  const guarded = withMetadata(patch, {resourceVersion: live.metadata.resourceVersion});
   session.signal.throwIfAborted();
   // An interrupt must not lose the answer, and with it the values to put back.
   const {signal, release} = lagging(session.signal, CREATE_ABORT_GRACE_MS);
   const options = {...session, signal, dryRun, fieldManager: managerOf(key), fieldValidation: 'Strict' as const};
-  return session.client.mergePatch(ref, {...patch, metadata}, options).finally(release);
+  return session.client.mergePatch(ref, guarded, options).finally(release);
 }
 
 /** Sets the notes and the managed fields, where they are not as they should be. */
@@ -229,9 +229,8 @@ function writeBookkeeping(
   owners: (now: KubeObject) => Json | undefined,
   session: Session,
 ): Promise<KubeObject> {
-  let attempts = 0;
-  return retryingConflicts(session, async () => {
-    const now = attempts++ ? await session.client.get(ref, session) : stored;
+  return retryingConflicts(session, async (isRetry) => {
+    const now = isRetry ? await session.client.get(ref, session) : stored;
     if (!now || now.metadata.uid !== stored.metadata.uid) return stored;
     const changed = Object.entries(notes).filter(([name, note]) => note !== (now.metadata.annotations?.[name] ?? null));
     const [managedFields, annotations] = [owners(now), changed.length ? Object.fromEntries(changed) : undefined];
