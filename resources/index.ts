@@ -1,14 +1,10 @@
 import type {Registry} from '../provider/config/registry.ts';
 import {typedDataSource} from '../provider/engine/typed/data-source.ts';
 import {typedResource} from '../provider/engine/typed/resource.ts';
+import {underDeprecatedName} from '../provider/schema/declared.ts';
 import type {Json} from '../provider/support/json.ts';
-import {credentials} from './credentials/registry.ts';
 import {lookups} from './data-sources/lookups.ts';
-import {otherDataSources} from './data-sources/registry.ts';
-import {fleet} from './fleet/registry.ts';
-import {functions} from './functions/registry.ts';
 import {IDENTITY_VERSION_1, kinds, type KindEntry} from './kinds.ts';
-import {partials} from './partial/registry.ts';
 
 const PREFIX = 'kubernetes_';
 
@@ -39,46 +35,74 @@ const typed = [...typeNames].map(([name, {supersededBy}]) => {
   };
   const typeName = {
     type: PREFIX + name,
-    supersededBy: supersededBy && PREFIX + supersededBy,
+
     identityVersion: IDENTITY_VERSION_1.has(name) ? (1 as const) : (0 as const),
     twin,
     objectOfManifest: async (json: Json) => (await import('./manifest/moved.ts')).objectOfManifest(json),
   };
-  return [typeName.type, async () => typedResource(await kindNamed(name), typeName)] as const;
+  const load = async () => {
+    const resource = typedResource(await kindNamed(name), typeName);
+    const advice = `Use ${PREFIX}${supersededBy}. A moved block renames it without touching the object.`;
+    return supersededBy ? underDeprecatedName(resource, typeName.type, advice) : resource;
+  };
+  return [typeName.type, load] as const;
 });
 
 const typedLookups = Object.entries(lookups).flatMap(([current, {old, ...lookup}]) =>
   (old ? [current, old] : [current]).map((name) => {
-    const typeName = {type: PREFIX + name, supersededBy: name === old ? PREFIX + current : undefined};
-    return [typeName.type, async () => typedDataSource(await kindNamed(name), lookup, typeName)] as const;
+    const load = async () => {
+      const dataSource = typedDataSource(await kindNamed(name), lookup);
+      return name === old ? underDeprecatedName(dataSource, PREFIX + old, `Use ${PREFIX}${current}.`) : dataSource;
+    };
+    return [PREFIX + name, load] as const;
   }),
 );
 
-const ephemeralSecret = async () =>
-  (await import('./credentials/secret.ts')).ephemeralSecret(await kindNamed('secret_v1'));
-
-const parts: Partial<Registry>[] = [
-  {resources: Object.fromEntries(typed), dataSources: Object.fromEntries(typedLookups)},
-  {resources: {kubernetes_manifest: async () => (await import('./manifest/resource.ts')).manifestResource}},
-  {resources: {kubernetes_bundle: async () => (await import('./bundle/resource.ts')).bundleResource}},
-  {resources: {kubernetes_patch: async () => (await import('./patch/resource.ts')).patchResource}},
-  {resources: {kubernetes_helm_release: async () => (await import('./helm/resource.ts')).helmReleaseResource}},
-  {dataSources: otherDataSources, functions},
-  {ephemerals: {kubernetes_secret_v1: ephemeralSecret}},
-  {actions: {kubernetes_rollout_restart: async () => (await import('./actions/rollout-restart.ts')).rolloutRestart}},
-  partials,
-  credentials,
-  fleet,
-];
-
-const gather = <K extends keyof Registry>(section: K): Registry[K] =>
-  Object.assign({}, ...parts.map((part) => part[section]));
+const anyKind = () => import('./data-sources/any-kind.ts');
+const facts = () => import('./data-sources/cluster-facts.ts');
+const manifestYaml = () => import('./functions/manifest-yaml.ts');
+const signing = () => import('./credentials/certificate-signing-request.ts');
+const tokens = () => import('./credentials/token-request.ts');
 
 export const registry: Registry = {
-  resources: gather('resources'),
-  dataSources: gather('dataSources'),
-  fleetDataSources: gather('fleetDataSources'),
-  ephemerals: gather('ephemerals'),
-  actions: gather('actions'),
-  functions: gather('functions'),
+  resources: {
+    ...Object.fromEntries(typed),
+    kubernetes_manifest: async () => (await import('./manifest/resource.ts')).manifestResource,
+    kubernetes_bundle: async () => (await import('./bundle/resource.ts')).bundleResource,
+    kubernetes_patch: async () => (await import('./patch/resource.ts')).patchResource,
+    kubernetes_helm_release: async () => (await import('./helm/resource.ts')).helmReleaseResource,
+    kubernetes_annotations: async () => (await import('./partial/annotations.ts')).default,
+    kubernetes_config_map_v1_data: async () => (await import('./partial/data.ts')).configMapData,
+    kubernetes_env: async () => (await import('./partial/env.ts')).default,
+    kubernetes_labels: async () => (await import('./partial/labels.ts')).default,
+    kubernetes_node_taint: async () => (await import('./partial/node-taint.ts')).default,
+    kubernetes_secret_v1_data: async () => (await import('./partial/data.ts')).secretData,
+    kubernetes_certificate_signing_request: async () => (await signing()).old,
+    kubernetes_certificate_signing_request_v1: async () => (await signing()).current,
+    kubernetes_token_request_v1: async () => (await tokens()).tokenRequest,
+  },
+  dataSources: {
+    ...Object.fromEntries(typedLookups),
+    kubernetes_all_namespaces: async () => (await facts()).allNamespaces,
+    kubernetes_nodes: async () => (await facts()).nodes,
+    kubernetes_resource: async () => (await anyKind()).oneObject,
+    kubernetes_resources: async () => (await anyKind()).manyObjects,
+    kubernetes_server_version: async () => (await facts()).serverVersion,
+  },
+  fleetDataSources: {
+    kubernetes_fleet_endpoints: async () => (await import('./fleet/endpoints.ts')).default,
+    kubernetes_placement: async () => (await import('./fleet/placement.ts')).default,
+  },
+  ephemerals: {
+    kubernetes_secret_v1: async () =>
+      (await import('./credentials/secret.ts')).ephemeralSecret(await kindNamed('secret_v1')),
+    kubernetes_certificate_signing_request_v1: async () => (await signing()).ephemeral,
+    kubernetes_token_request_v1: async () => (await tokens()).ephemeralToken,
+  },
+  actions: {kubernetes_rollout_restart: async () => (await import('./actions/rollout-restart.ts')).rolloutRestart},
+  functions: {
+    manifest_decode: async () => (await manifestYaml()).decodeFunction,
+    manifest_decode_multi: async () => (await manifestYaml()).decodeMultiFunction(),
+    manifest_encode: async () => (await manifestYaml()).encodeFunction,
+  },
 };

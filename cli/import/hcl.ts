@@ -1,10 +1,10 @@
 // Writes values as HCL, laid out as `terraform fmt` would.
 import {itemsOf} from '../../provider/schema/state.ts';
+import {unicodeEscape} from '../../provider/support/exact-json.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
 import {Dynamic, ExactNumber, isState, type State, type Value} from '../../provider/terraform/value.ts';
 
 const ESCAPES: Record<string, string> = {'"': '\\"', '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t'};
-const unicodeEscape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** A string literal that HCL reads back as this text, whatever is in it. */
 export function quote(text: string): string {

@@ -1,4 +1,5 @@
 // The order in which a set of objects is written and deleted.
+import {groupBy} from '../support/group.ts';
 import {textIn, type JsonObject} from '../support/json.ts';
 import {builtInKind, groupOf} from './built-in.ts';
 
@@ -91,11 +92,7 @@ export function applyOrder<T>(items: readonly T[], objectIn: (item: T) => JsonOb
   }
 
   function grouped(rankOf: (depth: number, stage: Stage) => number): T[][] {
-    const groups = new Map<number, T[]>();
-    for (const item of items) {
-      const rank = rankOf(depthOf(item) * STAGES.length, stageOf(objectIn(item)));
-      if (!groups.get(rank)?.push(item)) groups.set(rank, [item]);
-    }
+    const groups = groupBy(items, (item) => rankOf(depthOf(item) * STAGES.length, stageOf(objectIn(item))));
     return [...groups].sort(([a], [b]) => a - b).map(([, group]) => group);
   }
 

@@ -154,11 +154,7 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
 }
 
 /** A field that is newer than the declarations. Nothing says what the server would fill, so dropping it is taken as no change. */
-const UNDECLARED: FieldFacts = {name: '', same: includesIn, whenUnset: (live) => live};
-
-function includesIn(part: Json | undefined, whole: Json | undefined): boolean {
-  return includes(whole, part);
-}
+const UNDECLARED: FieldFacts = {name: '', same: (part, whole) => includes(whole, part), whenUnset: (live) => live};
 
 /** Others' keys stay in a map, such as the labels that the server gives a Job's template. */
 function mergedMap({before, after, live}: ObjectEdit<Json | undefined>): Json | undefined {

@@ -1,3 +1,4 @@
+import {groupBy} from '../support/group.ts';
 import {canonicalJson, dig, isScalar, textIn, type Json} from '../support/json.ts';
 
 /**
@@ -13,12 +14,9 @@ export function pairByKey(keys: readonly string[], from: readonly Json[], to: re
   function indexBy(given: readonly string[]): Map<string, number[]> {
     let index = indexes.get(given.join());
     if (index) return index;
-    indexes.set(given.join(), (index = new Map()));
     // Backwards, so that the first of a repeated key is popped first.
-    for (const [i, item] of [...to.entries()].reverse()) {
-      const key = keyOf(item, given);
-      if (!index.get(key)?.push(i)) index.set(key, [i]);
-    }
+    index = groupBy([...to.keys()].reverse(), (i) => keyOf(to[i] ?? null, given));
+    indexes.set(given.join(), index);
     return index;
   }
 

@@ -5,7 +5,7 @@ import {equivalent, sameElement} from './equivalence.ts';
 import {applies, expandField} from './expand.ts';
 import type {Leaves, Nested} from './field.ts';
 import {isNested, type Member, type Shape} from './shape.ts';
-import {toBlockValue, isPrimitive, itemsOf} from './state.ts';
+import {isPrimitive, itemsOf, toBlockValue, ZEROES} from './state.ts';
 
 /** An earlier state and its expansion. Where the meaning is unchanged, its spelling and its zero values are kept. */
 export interface Earlier<S = State, J = JsonObject> {
@@ -14,8 +14,6 @@ export interface Earlier<S = State, J = JsonObject> {
   /** A plan, whose unknown values must all be replaced. */
   planned?: boolean;
 }
-
-const ZEROES = {string: '', number: 0, bool: false};
 
 /** API object to state. An absent field is null, or with `zeroes` the empty value of its type. */
 export function flatten(shape: Shape, json: JsonObject, earlier?: Earlier, zeroes = false): State {

@@ -1,19 +1,16 @@
 import type {FieldFacts} from '../objects/immutability.ts';
 import type {Readiness} from '../objects/readiness.ts';
 import {refTo, type ApiKind, type ObjectRef} from '../objects/reference.ts';
-import {parseDuration} from '../support/duration.ts';
 import type {Json, JsonObject} from '../support/json.ts';
 import type {Path, State} from '../terraform/value.ts';
 import {fieldFactsOf} from './change-rules.ts';
-import {single, string} from './combinators.ts';
+import {string} from './combinators.ts';
 import {expand} from './expand.ts';
 import type {Field} from './field.ts';
 import {flatten} from './flatten.ts';
-import {durationText} from './rules.ts';
 import {looseShape, type Declared, type Report, type Shape, type ShapeRules, type Unsupported} from './shape.ts';
 import {textAt} from './state.ts';
-
-export type Operation = 'create' | 'update' | 'delete' | 'read';
+import {timeoutsField, type Operation, type TimeoutMinutes} from './timeouts.ts';
 
 export interface Wait {
   on: readonly Operation[];
@@ -42,8 +39,7 @@ export interface KindOptions {
   /** The incumbent's schema version for the type. */
   version?: number;
   upgrade?(stored: JsonObject, version: number): Json;
-  /** Minutes. An operation that is not named has 20. */
-  timeouts?: Partial<Record<Operation, number>>;
+  timeouts?: TimeoutMinutes;
   wait?: Wait;
   /** Delete what the object owns before the object itself. */
   deletesInForeground?: boolean;
@@ -93,26 +89,9 @@ export interface Kind extends KindOptions {
   modelOf(object: JsonObject, state?: State): JsonObject;
 }
 
-const DEFAULT_TIMEOUT_MINUTES = 20;
-
-/** The time limit of an operation in milliseconds: the configured one, or else the resource's own. */
-export const timeLimit = (state: State, operation: Operation, minutes: KindOptions['timeouts'] = {}): number =>
-  parseDuration(textAt(state, 'timeouts', operation) ?? '') || (minutes[operation] ?? DEFAULT_TIMEOUT_MINUTES) * 60_000;
-
 /** The object that a state or configuration names in its metadata. */
 export const refOf = (api: ApiKind, state: State): ObjectRef =>
   refTo(api, textAt(state, 'metadata', 'name'), textAt(state, 'metadata', 'namespace'));
-
-export function timeoutsField(minutes: KindOptions['timeouts'] = {}): Field {
-  const operations: Operation[] = ['create', 'update', 'delete', ...('read' in minutes ? ['read' as const] : [])];
-  const limit = (operation: Operation) =>
-    string(
-      `How long to ${operation} for. Defaults to "${minutes[operation] ?? DEFAULT_TIMEOUT_MINUTES}m".`,
-      durationText,
-    );
-  const fields = Object.fromEntries(operations.map((operation) => [operation, limit(operation)]));
-  return single('Time limits, retries and waits included.', looseShape(fields)).local();
-}
 
 export const idField = string('The namespace and name of the object, or its name alone.').serverDefault().local();
 

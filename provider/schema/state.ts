@@ -64,3 +64,5 @@ export function emptyState(shape: Shape): State {
     shape.members.map((member) => [member.name, isNested(member) ? toBlockValue(member, []) : null]),
   );
 }
+
+export const ZEROES = {string: '', number: 0, bool: false};

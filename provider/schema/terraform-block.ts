@@ -8,11 +8,11 @@ const derived = new WeakMap<Shape, Pick<Block, 'attributes' | 'blocks'>>();
 /** Each part of a schema carries its declaration, from which the reference pages take what Terraform is not told. */
 export const traitsOf = (part: (Attribute | NestedBlock) & {traits?: Traits}): Traits | undefined => part.traits;
 
-/** The schema that Terraform is given for a shape. */
-export function terraformBlock(shape: Shape, description: string): Block {
+/** The schema that Terraform is given for a shape. `more` has the attributes that no field can declare, such as dynamic ones. */
+export function terraformBlock(shape: Shape, description: string, more?: Block['attributes']): Block {
   let members = derived.get(shape);
   if (!members) derived.set(shape, (members = terraformMembers(shape)));
-  return {...members, description};
+  return {...members, ...(more && {attributes: {...members.attributes, ...more}}), description};
 }
 
 function terraformMembers(shape: Shape): Pick<Block, 'attributes' | 'blocks'> {
@@ -44,7 +44,7 @@ function terraformAttribute(traits: Traits): Attribute {
   };
 }
 
-export function typeOf(traits: Traits): Type {
+function typeOf(traits: Traits): Type {
   if (isNested(traits)) return nestedType({nesting: traits.nesting, block: terraformBlock(traits.shape, traits.doc)});
   return traits.kind === 'scalar' ? traits.scalar.type : [traits.kind, traits.scalar.type];
 }

@@ -39,7 +39,8 @@ export const stringifyExactly = (json: Json): string =>
 
 /** YAML refuses these characters, or takes them for line breaks. */
 const UNSAFE_IN_YAML = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
-const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+export const unicodeEscape = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** For a reader that takes JSON as YAML, as the server does an apply, and helm its values. */
 export const stringifyForYaml = (json: Json): string => stringifyExactly(json).replace(UNSAFE_IN_YAML, unicodeEscape);

@@ -21,12 +21,11 @@ import {
   textAt,
   type JsonObject,
 } from '../../provider/schema/index.ts';
-import {parseDuration} from '../../provider/support/duration.ts';
+import {timeLimit} from '../../provider/schema/timeouts.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {requiredText} from '../shared/kind-arguments.ts';
 
 const API_VERSION = 'apps/v1';
-const DEFAULT_LIMIT_MS = 10 * 60_000;
 /** A name of its own, so that no resource takes the stamp for something that it wrote. */
 const MANAGER = 'kubernetes_rollout_restart';
 
@@ -67,7 +66,7 @@ export const rolloutRestart: ClusterAction = {
       name: requiredText(config, 'metadata', 'name'),
       namespace: textAt(config, 'metadata', 'namespace'),
     };
-    const limit = parseDuration(textAt(config, 'timeouts', 'invoke') ?? '') || DEFAULT_LIMIT_MS;
+    const limit = timeLimit(config, 'invoke', {invoke: 10});
     return withErrorContext({action: `restart ${describeRef(named)}`}, () =>
       withTimeLimit(limit, outer, async (session) => {
         await untilCreated(named, session);

@@ -16,7 +16,7 @@ import {explainFailure} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {newNonce} from '../../provider/kube/index.ts';
-import {timeLimit} from '../../provider/schema/resource.ts';
+import {timeLimit} from '../../provider/schema/timeouts.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change} from '../../provider/terraform/provider.ts';
 import type {State} from '../../provider/terraform/value.ts';

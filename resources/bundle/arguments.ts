@@ -1,9 +1,9 @@
 // The schema of kubernetes_bundle.
 import {bool, list, string} from '../../provider/schema/combinators.ts';
-import {timeoutsField} from '../../provider/schema/resource.ts';
 import {dnsLabel, matching} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
+import {timeoutsField} from '../../provider/schema/timeouts.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
 import {objectArguments, objectAttributes} from './objects.ts';
 

@@ -6,6 +6,7 @@ import {configFor} from '../../provider/engine/typed/generate-config.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
 import {NAMESPACES} from '../../provider/objects/built-in.ts';
 import {describeRef, refTo} from '../../provider/objects/reference.ts';
+import {underDeprecatedName} from '../../provider/schema/declared.ts';
 import {
   amend,
   block,
@@ -34,7 +35,7 @@ import {
   type KindOptions,
   type Shape,
 } from '../../provider/schema/index.ts';
-import {deprecation, Problem} from '../../provider/terraform/diagnostics.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
 import {issuedOnce, transient} from './issued.ts';
 import {certificateOf, sign, signingRequests} from './signing.ts';
@@ -136,14 +137,11 @@ const older = signingRequest(
   {usages: OLD_DEFAULT_USAGES},
 );
 
-export const old: ClusterResource = {
-  ...older,
-  schema: {...older.schema, block: {...older.schema.block, deprecated: true}},
-  validate(config, diagnostics) {
-    diagnostics.warn(...deprecation(OLD, `Use ${CURRENT}. A moved block renames it and keeps the certificate.`));
-    older.validate(config, diagnostics);
-  },
-};
+export const old = underDeprecatedName(
+  older,
+  OLD,
+  `Use ${CURRENT}. A moved block renames it and keeps the certificate.`,
+);
 
 const ephemeralSpec = amend(
   spec,

@@ -22,7 +22,7 @@ const lookup: Lookup = {
 };
 
 export function ephemeralSecret(kind: Kind): ClusterReader {
-  const dataSource = typedDataSource(kind, lookup, {type: 'kubernetes_secret_v1'});
+  const dataSource = typedDataSource(kind, lookup);
   const {block} = dataSource.schema;
   function whileUnknown(config: State, {diagnostics}: Call): State {
     diagnostics.warn(

@@ -23,10 +23,9 @@ import {validateConditions, waitBlock, waitOptionsOf} from '../shared/wait.ts';
 const namespace = string('The namespace to look in. Defaults to "default"; a cluster-wide kind has none.', pathSegment);
 
 function declaration(doc: string, shape: Shape, result: string, description: string): Omit<ClusterReader, 'read'> {
-  const declared = terraformBlock(shape, doc);
   const attribute = {type: 'dynamic', optional: true, computed: true, description} as const;
   return {
-    schema: {version: 1, block: {...declared, attributes: {...declared.attributes, [result]: attribute}}},
+    schema: {version: 1, block: terraformBlock(shape, doc, {[result]: attribute})},
     validate(config, diagnostics) {
       validate(shape, config, diagnostics);
       validateConditions(config, diagnostics);

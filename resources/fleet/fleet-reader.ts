@@ -1,7 +1,6 @@
 import type {Fleet} from '../../provider/config/fleet.ts';
+import {declared} from '../../provider/schema/declared.ts';
 import type {Shape, State} from '../../provider/schema/index.ts';
-import {terraformBlock} from '../../provider/schema/terraform-block.ts';
-import {validate} from '../../provider/schema/validate.ts';
 import type {Call, Reader} from '../../provider/terraform/provider.ts';
 import type {Attribute} from '../../provider/terraform/schema.ts';
 import type {Type} from '../../provider/terraform/value.ts';
@@ -19,18 +18,14 @@ export const result = (type: Type, description: string): Attribute => ({type, de
 /** A data source about the fleet as a whole. */
 export const fleetReader =
   ({doc, arguments: shape, results, read}: Declaration) =>
-  (fleet: Fleet): Reader => {
-    const block = terraformBlock(shape, doc);
-    return {
-      schema: {version: 0, block: {...block, attributes: {...block.attributes, ...results}}},
-      validate: (config, diagnostics) => validate(shape, config, diagnostics),
-      async read(config, call) {
-        try {
-          return {...config, ...(await read(fleet, config, call))};
-        } catch (error) {
-          if (error instanceof Undecided && call.defer()) return config;
-          throw error;
-        }
-      },
-    };
-  };
+  (fleet: Fleet): Reader => ({
+    ...declared(doc, shape, results),
+    async read(config, call) {
+      try {
+        return {...config, ...(await read(fleet, config, call))};
+      } catch (error) {
+        if (error instanceof Undecided && call.defer()) return config;
+        throw error;
+      }
+    },
+  });

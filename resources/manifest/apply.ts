@@ -17,7 +17,7 @@ import {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {hasNonce, managedFieldsOf} from '../../provider/objects/managers.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {longId, refIn} from '../../provider/objects/reference.ts';
-import {timeLimit} from '../../provider/schema/resource.ts';
+import {timeLimit} from '../../provider/schema/timeouts.ts';
 import type {JsonObject} from '../../provider/support/json.ts';
 import {redact} from '../../provider/support/redact.ts';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';

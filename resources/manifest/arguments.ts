@@ -1,15 +1,14 @@
 // The arguments of kubernetes_manifest: their schema, and reading them.
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {block, bool, list, string, textOf} from '../../provider/schema/combinators.ts';
-import {durationText, textThat} from '../../provider/schema/rules.ts';
+import {textThat} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
+import {timeoutsShape} from '../../provider/schema/timeouts.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
 import {pathRule, waitBlock} from '../shared/wait.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
-
-const limit = (operation: string) => string(`How long to ${operation} for. Defaults to "10m".`, durationText);
 
 export const argumentShape = looseShape({
   computedFields: list(
@@ -31,10 +30,7 @@ export const argumentShape = looseShape({
     }),
   ),
   wait: waitBlock('What must hold before a create or an update counts as done.'),
-  timeouts: block(
-    'Time limits, retries and waits included.',
-    looseShape({create: limit('create'), update: limit('update'), delete: limit('delete')}),
-  ),
+  timeouts: block('Time limits, retries and waits included.', timeoutsShape(TIMEOUT_MINUTES)),
 });
 
 const declared = terraformBlock(argumentShape, 'Any one Kubernetes object, written as it would be in YAML.');

@@ -25,7 +25,7 @@ import {
   type NamedRef,
 } from '../../provider/objects/reference.ts';
 import {declared} from '../../provider/schema/declared.ts';
-import {timeLimit} from '../../provider/schema/resource.ts';
+import {timeLimit} from '../../provider/schema/timeouts.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';

@@ -2,22 +2,20 @@
 import {invalidPatch} from '../../provider/engine/patch/fields/edits.ts';
 import {contentOf} from '../../provider/objects/content.ts';
 import {block, bool, list, single, string, textOf} from '../../provider/schema/combinators.ts';
-import {dnsLabel, durationText, pathSegment} from '../../provider/schema/rules.ts';
+import {dnsLabel, pathSegment} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {valueAt} from '../../provider/schema/state.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
+import {timeoutsShape} from '../../provider/schema/timeouts.ts';
 import {validate} from '../../provider/schema/validate.ts';
 import {isObject, objectOf, UNKNOWN, type Json} from '../../provider/support/json.ts';
 import type {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts';
 import {toJson} from '../../provider/terraform/dynamic.ts';
-import type {Block} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {kindArguments} from '../shared/kind-arguments.ts';
 import {pathRule, validateConditions, waitBlock} from '../shared/wait.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
-
-const limit = (operation: string) => string(`How long to ${operation} for. Defaults to "10m".`, durationText);
 
 const shape = looseShape({
   apiVersion: kindArguments.apiVersion.immutable(),
@@ -36,18 +34,13 @@ const shape = looseShape({
     textOf(pathRule),
   ),
   wait: waitBlock('What must hold before a create or an update counts as done.'),
-  timeouts: single(
-    'Time limits, the wait for the object included.',
-    looseShape({create: limit('create'), update: limit('update'), delete: limit('delete')}),
-  ),
+  timeouts: single('Time limits, the wait for the object included.', timeoutsShape(TIMEOUT_MINUTES)),
 });
 
-const declared = terraformBlock(shape, 'Some fields of an object that something else manages, until it is destroyed.');
-
-export const patchBlock: Block = {
-  ...declared,
-  attributes: {
-    ...declared.attributes,
+export const patchBlock = terraformBlock(
+  shape,
+  'Some fields of an object that something else manages, until it is destroyed.',
+  {
     patch: {
       type: 'dynamic',
       required: true,
@@ -61,7 +54,7 @@ export const patchBlock: Block = {
       description: "The provider's notes, with the values to put back. Their format may change.",
     },
   },
-};
+);
 
 export function validateArguments(config: State, diagnostics: Diagnostics): void {
   validate(shape, config, diagnostics);

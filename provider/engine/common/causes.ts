@@ -3,6 +3,7 @@ import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
 import {CLAIMS, EVENTS} from '../../objects/built-in.ts';
 import {conditionOf} from '../../objects/readiness.ts';
 import {namespaced} from '../../objects/reference.ts';
+import {groupBy} from '../../support/group.ts';
 import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import {causeOfPod, isSettled} from './pod-causes.ts';
 import type {Session} from './session.ts';
@@ -124,15 +125,13 @@ function podNames(pods: KubeObject[]): string {
 }
 
 function describePods(pods: KubeObject[], events: KubeObject[]): string[] {
-  const groups = new Map<string, {cause: string; pods: KubeObject[]}>();
-  for (const pod of pods) {
-    const cause = causeOfPod(pod, warningsAbout(pod.metadata.uid, events)[0]);
-    // Pods with one fault still differ in their own names and in how often they have tried.
-    const kind = cause.replaceAll(pod.metadata.name ?? '', '').replace(/ ?\(?\d+ times\)?/g, '');
-    groups.set(kind, {cause, pods: [...(groups.get(kind)?.pods ?? []), pod]});
-  }
-  const largest = [...groups.values()].sort((a, b) => b.pods.length - a.pods.length).slice(0, MOST_LINES);
-  return largest.map((group) => `${podNames(group.pods)}: ${group.cause}`);
+  const explained = pods.map((pod) => ({pod, cause: causeOfPod(pod, warningsAbout(pod.metadata.uid, events)[0])}));
+  // Pods with one fault still differ in their own names and in how often they have tried.
+  const groups = groupBy(explained, ({pod, cause}) =>
+    cause.replaceAll(pod.metadata.name ?? '', '').replace(/ ?\(?\d+ times\)?/g, ''),
+  );
+  const largest = [...groups.values()].sort((a, b) => b.length - a.length).slice(0, MOST_LINES);
+  return largest.map((group) => `${podNames(group.map(({pod}) => pod))}: ${group.at(-1)?.cause}`);
 }
 
 /** The controller deletes a failed pod at once, so the only trace of it is how often the pod was created. */

@@ -10,6 +10,8 @@ import {
   allIn,
   asFoundIn,
   byKey,
+  entriesWhere,
+  isKeyedList,
   keysAt,
   leavingEntries,
   replaceEntries,
@@ -89,10 +91,7 @@ export function recordAbout(places: readonly Entries[], record: PatchRecord): Pa
  */
 export const atomicItemsToKeep = (change: EntriesChange, record: PatchRecord): Entries[] =>
   leavingEntries(change).map((place) =>
-    withEntries(
-      place,
-      [...byKey(place)].filter(([key]) => place.atomic && own(record, locationOf(place, key))),
-    ),
+    entriesWhere(place, (key) => place.atomic && own(record, locationOf(place, key))),
   );
 
 export interface Restored extends Entries, Pick<Displaced, 'owner'> {}
@@ -114,7 +113,7 @@ export function itemsEditedByOthers(change: EntriesChange, live: KubeObject, man
   const ours = appliedEntry(live, manager);
   const others = Ownership.of(live, ours);
   return leavingEntries(change)
-    .filter(({entries, atomic}) => Array.isArray(entries) && !atomic)
+    .filter(isKeyedList)
     .flatMap((place) =>
       [...byKey(asFoundIn(live, place))].flatMap(([key, item]) => {
         const owner = ownerOf(live, place, key, item, ours);

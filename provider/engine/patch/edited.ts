@@ -3,7 +3,7 @@ import type {KubeObject} from '../../objects/object.ts';
 import {appliedBy} from '../../objects/ownership.ts';
 import {formatApiPath} from '../../objects/path.ts';
 import {objectOf, sameJson} from '../../support/json.ts';
-import {allIn, byKey, leavingEntries, withEntries, type Entries, type EntriesChange} from './entries.ts';
+import {allIn, byKey, entriesWhere, leavingEntries, type Entries, type EntriesChange} from './entries.ts';
 
 /** The change without the entries that it keeps as they were, and that someone else has changed or removed. */
 export function withoutEditedByOthers(change: EntriesChange, live: KubeObject, manager: string): EntriesChange {
@@ -11,17 +11,14 @@ export function withoutEditedByOthers(change: EntriesChange, live: KubeObject, m
   const edited = change.after.map((place): Entries => {
     const earlier = change.before.find(({path}) => formatApiPath(path) === formatApiPath(place.path));
     const [planned, found, owned] = [earlier && byKey(earlier), allIn(live, place), allIn(applied, place)];
-    return withEntries(
-      place,
-      [...byKey(place)].filter(([key, value]) => {
-        if (!sameJson(planned?.get(key), value)) return false;
-        const now = found.get(key);
-        if (now === undefined) return true;
-        if (place.atomic) return !place.atomic.same(objectOf(now), objectOf(value));
-        // The server respells what it stores, so a value that is still ours is no edit.
-        return !sameJson(now, value) && !sameJson(now, owned.get(key));
-      }),
-    );
+    return entriesWhere(place, (key, value) => {
+      if (!sameJson(planned?.get(key), value)) return false;
+      const now = found.get(key);
+      if (now === undefined) return true;
+      if (place.atomic) return !place.atomic.same(objectOf(now), objectOf(value));
+      // The server respells what it stores, so a value that is still ours is no edit.
+      return !sameJson(now, value) && !sameJson(now, owned.get(key));
+    });
   });
   return {
     before: leavingEntries({before: change.before, after: edited}),

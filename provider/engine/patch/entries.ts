@@ -36,6 +36,12 @@ export const withEntries = <T extends Entries>(place: T, values: Iterable<readon
   entries: Array.isArray(place.entries) ? [...values].map(([, item]) => objectOf(item)) : Object.fromEntries(values),
 });
 
+export const entriesWhere = (place: Entries, test: (key: string, value: Json) => unknown): Entries =>
+  withEntries(
+    place,
+    [...byKey(place)].filter(([key, value]) => test(key, value)),
+  );
+
 /** The entries that an object has under the same keys. Only the order of an atomic list's items means nothing. */
 export function asFoundIn<T extends Entries>(object: JsonObject, place: T): T {
   const [ours, found] = [byKey(place), allIn(object, place)];
@@ -57,10 +63,7 @@ export const keysAt = (places: readonly Entries[], {path}: Entries): Set<string>
 export const leavingEntries = ({before, after}: EntriesChange): Entries[] =>
   before.map((place) => {
     const staying = keysAt(after, place);
-    return withEntries(
-      place,
-      [...byKey(place)].filter(([key]) => !staying.has(key)),
-    );
+    return entriesWhere(place, (key) => !staying.has(key));
   });
 
 /**
@@ -114,3 +117,5 @@ function releaseEmpty(parent: Json | undefined, [step, ...rest]: FieldPath, othe
   releaseEmpty(child, rest, holders);
   if (holders.isExplicit && Object.keys(child).length === (typeof step === 'string' ? 0 : 1)) dropEntry(parent, step);
 }
+
+export const isKeyedList = ({entries, atomic}: Entries) => Array.isArray(entries) && !atomic;

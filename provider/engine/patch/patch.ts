@@ -27,9 +27,9 @@ import {withoutEditedByOthers} from './edited.ts';
 import {
   asFoundIn,
   byKey,
+  entriesWhere,
   leavingEntries,
   replaceEntries,
-  withEntries,
   type Entries,
   type EntriesChange,
 } from './entries.ts';
@@ -103,10 +103,7 @@ async function readThenApply(
   const nameOf = (place: Entries, key: string) => `${uid} ${manager} ${locationOf(place, key)}`;
   const intended = (options.uid ?? uid) === uid ? withoutEditedByOthers(planned, found.live, manager) : planned;
   const successors = leavingEntries(intended).map((place) =>
-    withEntries(
-      place,
-      [...byKey(place)].filter(([key]) => written.has(nameOf(place, key))),
-    ),
+    entriesWhere(place, (key) => written.has(nameOf(place, key))),
   );
   const change = {
     before: leavingEntries({before: intended.before, after: successors}),

@@ -9,6 +9,8 @@ import {
   allIn,
   asFoundIn,
   byKey,
+  entriesWhere,
+  isKeyedList,
   keysAt,
   leavingEntries,
   replaceEntries,
@@ -27,15 +29,10 @@ export function unownedEntries(leaving: readonly Entries[], live: KubeObject, re
         !ownership.at([...place.path, Array.isArray(place.entries) ? {key} : key]).isExplicit;
       // What was taken over and not put back is someone's newer value.
       const isOurs = (key: string) => !own(record, locationOf(place, key));
-      return withEntries(
-        place,
-        [...byKey(asFoundIn(live, place))].filter(([key]) => isUnowned(key) && isOurs(key)),
-      );
+      return entriesWhere(asFoundIn(live, place), (key) => isUnowned(key) && isOurs(key));
     });
   return places.filter((place) => byKey(place).size);
 }
-
-const isKeyedList = ({entries, atomic}: Entries) => Array.isArray(entries) && !atomic;
 
 /** An apply removes a list with its last owned item. These are the items that nobody owns, and that would go with it. */
 export function strandedItems(change: EntriesChange, live: KubeObject): Entries[] {

@@ -2,14 +2,13 @@ import type {KubeObject} from '../../kube/index.ts';
 import {readinessOf} from '../../objects/readiness.ts';
 import {describeRef, shortId} from '../../objects/reference.ts';
 import {bool} from '../../schema/combinators.ts';
+import {declared} from '../../schema/declared.ts';
 import type {Field} from '../../schema/field.ts';
 import {flatten} from '../../schema/flatten.ts';
 import {idField, refOf, type Kind} from '../../schema/resource.ts';
 import {isNested, looseShape, mapFields, type Shape} from '../../schema/shape.ts';
 import {blockAt, isBlank} from '../../schema/state.ts';
-import {terraformBlock} from '../../schema/terraform-block.ts';
-import {validate} from '../../schema/validate.ts';
-import {deprecation, Problem} from '../../terraform/diagnostics.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
 import {untilCreated} from '../common/background-creates.ts';
 import {noSuchObject, withErrorContext} from '../common/failures.ts';
@@ -43,38 +42,27 @@ const optional = (field: Field): Field => {
 const result = (field: Field): Field => (isNested(field.traits) ? field.with({nesting: 'list'}) : field).readOnly();
 
 function lookupShape({members, fields}: Shape, {arguments: accepted = [], extra, waitsForAddress}: Lookup): Shape {
-  const declared: Record<string, Field> = {id: idField};
+  const all: Record<string, Field> = {id: idField};
   if (waitsForAddress) {
-    declared.waitForLoadBalancer = bool('Waits until the object exists and, if it has a load balancer, an address.');
-    declared.timeouts = readTimeouts;
+    all.waitForLoadBalancer = bool('Waits until the object exists and, if it has a load balancer, an address.');
+    all.timeouts = readTimeouts;
   }
   for (const {api, name, local} of members) {
     const field = fields[api];
     if (!field || local) continue;
-    if (name === 'metadata') declared[api] = optional(field).with({required: true, max: 1});
-    else if (!accepted.includes(name)) declared[api] = result(field);
+    if (name === 'metadata') all[api] = optional(field).with({required: true, max: 1});
+    else if (!accepted.includes(name)) all[api] = result(field);
     // Terraform plans a block as empty while the read is put off. An attribute is unknown then, and still takes block syntax.
-    else declared[api] = isNested(field.traits) ? field.readOnly().with({settable: true}) : optional(field);
+    else all[api] = isNested(field.traits) ? field.readOnly().with({settable: true}) : optional(field);
   }
-  return looseShape({...declared, ...extra});
+  return looseShape({...all, ...extra});
 }
 
 /** Reads one object of a declared kind, with everything in it. */
-export function typedDataSource(
-  kind: Kind,
-  lookup: Lookup,
-  name: {type: string; supersededBy?: string},
-): ClusterReader {
+export function typedDataSource(kind: Kind, lookup: Lookup): ClusterReader {
   const layout = layoutAdapterOf(kind);
-  const shape = lookupShape(layout.shape, lookup);
-  const block = terraformBlock(shape, `Reads a ${kind.api.kind} that already exists.`);
   return {
-    schema: {version: 0, block: {...block, deprecated: name.supersededBy ? true : undefined}},
-
-    validate(config, diagnostics) {
-      if (name.supersededBy) diagnostics.warn(...deprecation(name.type, `Use ${name.supersededBy}.`));
-      validate(shape, config, diagnostics);
-    },
+    ...declared(`Reads a ${kind.api.kind} that already exists.`, lookupShape(layout.shape, lookup)),
 
     async read(config, session) {
       const ref = refOf(kind.api, config);

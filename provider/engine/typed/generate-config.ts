@@ -1,7 +1,7 @@
 import {equivalent} from '../../schema/equivalence.ts';
 import {expandField} from '../../schema/expand.ts';
 import {isNested, type Member, type Shape} from '../../schema/shape.ts';
-import {toBlockValue, isBlank, itemsOf} from '../../schema/state.ts';
+import {isBlank, itemsOf, toBlockValue, ZEROES} from '../../schema/state.ts';
 import type {State, Value} from '../../terraform/value.ts';
 
 /** The configuration that a person would write for a state: no defaults, nothing that the cluster picked, no secrets. */
@@ -18,21 +18,11 @@ function written(member: Member, value: Value): Value {
     const says = (item: State) =>
       Object.values(item).some((inner) => inner === false || inner === 0 || !isBlank(inner));
     const needless = !member.required && (member.computed || member.emptyIsAbsent) && !items.some(says);
-    return needless || !items.length
-      ? member.required && member.attribute
-        ? []
-        : toBlockValue(member, [])
-      : toBlockValue(member, items);
+    if (!needless && items.length) return toBlockValue(member, items);
+    return member.required && member.attribute ? [] : toBlockValue(member, []);
   }
-  if (member.required)
-    return (
-      value ??
-      (member.kind === 'scalar'
-        ? {string: '', number: 0, bool: false}[member.scalar.type]
-        : member.kind === 'map'
-          ? {}
-          : [])
-    );
+  if (member.required && member.kind === 'scalar') return value ?? ZEROES[member.scalar.type];
+  if (member.required) return value ?? (member.kind === 'map' ? {} : []);
   const usual = member.api === 'namespace' ? undefined : expandField(member, member.default);
   return incidental || equivalent(member, json, usual) ? null : value;
 }

@@ -2,12 +2,12 @@
 import {isSameObject} from '../../objects/managers.ts';
 import {describeRef, shortId} from '../../objects/reference.ts';
 import {declared} from '../../schema/declared.ts';
-import {refOf, timeLimit, type Kind} from '../../schema/resource.ts';
+import {refOf, type Kind} from '../../schema/resource.ts';
 import {textAt} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
+import {timeLimit} from '../../schema/timeouts.ts';
 import {validate} from '../../schema/validate.ts';
 import type {Json, JsonObject} from '../../support/json.ts';
-import {deprecation} from '../../terraform/diagnostics.ts';
 import type {Stored} from '../../terraform/provider.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
 import type {Path, State} from '../../terraform/value.ts';
@@ -31,8 +31,7 @@ import {TypedWrite, type LifecycleHooks} from './write.ts';
 
 export interface TypeName {
   type: string;
-  /** The type to use instead of this one. */
-  supersededBy?: string;
+
   /** Whether the incumbent gives this type an identity of version 1. */
   identityVersion: 0 | 1;
   /** The kind behind another name of the same thing, for `moved` blocks. */
@@ -43,9 +42,9 @@ export interface TypeName {
 
 export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): ClusterResource {
   const {api, shape} = kind;
-  const {type, supersededBy} = name;
+  const {type} = name;
   const layout = layoutAdapterOf(kind);
-  const block = {...terraformBlock(layout.shape, kind.doc), deprecated: supersededBy ? true : undefined};
+  const block = terraformBlock(layout.shape, kind.doc);
   const stored = ({state, privateState}: {state: State; privateState: PrivateState}, like?: State): Stored => ({
     state: layout.fromCanonical(state, like),
     private: encodePrivateState(privateState),
@@ -56,14 +55,7 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     legacy: true,
     identity: objectIdentity(name.identityVersion, api.namespaced, (state) => refOf(api, state)),
 
-    validate(config, diagnostics) {
-      if (supersededBy) {
-        diagnostics.warn(
-          ...deprecation(type, `Use ${supersededBy}. A moved block renames it without touching the object.`),
-        );
-      }
-      validate(layout.shape, config, diagnostics);
-    },
+    validate: (config, diagnostics) => validate(layout.shape, config, diagnostics),
 
     upgrade: (version, json) => upgraded(kind, version, json),
 
