@@ -13,7 +13,13 @@ import {causeOf, note} from './report.ts';
 const PACKAGE = join(__dirname, 'provider');
 const ROOT = join(__dirname, '..', '..');
 
-interface Where {
+const KUBECONFIG_OPTION = [
+  '--kubeconfig <file>',
+  'default: KUBE_CONFIG_PATH(S), then KUBECONFIG, then ~/.kube/config',
+] as const;
+const CONTEXT_OPTION = ['--context <name>', "the kubeconfig's context to use"] as const;
+
+interface InstallOptions {
   as?: string;
   project?: string;
 }
@@ -43,7 +49,7 @@ program
   .description('put the provider where Terraform and OpenTofu find it')
   .option('--as <source@version>', 'stand in for another provider, such as hashicorp/kubernetes@3.1.0')
   .option('--project <folder>', 'only for the configuration in that folder, in a form that can be committed')
-  .action(({as, project}: Where) => {
+  .action(({as, project}: InstallOptions) => {
     const installation = {home: homedir(), from: PACKAGE, as};
     console.log(project === undefined ? install(installation) : installInProject({...installation, project}));
   });
@@ -53,7 +59,7 @@ program
   .description('remove everything that install wrote')
   .option('--as <source[@version]>', 'only stop standing in for that provider')
   .option('--project <folder>', "from that configuration's folder, in place of the home directory")
-  .action(({as, project}: Where) =>
+  .action(({as, project}: InstallOptions) =>
     console.log(project === undefined ? uninstall({home: homedir(), as}) : uninstallFromProject({project, as})),
   );
 
@@ -61,8 +67,8 @@ program
   .command('import')
   .description("write import blocks and configuration for a namespace's objects, without Secret values")
   .requiredOption('-n, --namespace <name>', 'the namespace to adopt')
-  .option('--kubeconfig <file>', 'default: KUBE_CONFIG_PATH(S), then KUBECONFIG, then ~/.kube/config')
-  .option('--context <name>', "the kubeconfig's context to use")
+  .option(...KUBECONFIG_OPTION)
+  .option(...CONTEXT_OPTION)
   .option('-l, --selector <labels>', 'only objects whose labels match, such as app=web')
   .option('--include-managed', 'also objects that a controller owns or that the cluster makes')
   .option('--cluster <name>', "what the provider's cluster block calls this cluster, in a fleet")
@@ -76,8 +82,8 @@ program
   .addOption(new Option('--cdk <name>', 'CDKTF or CDK Terrain').choices(['cdktf', 'cdktn']).default('cdktf'))
   .option('--crd <files...>', 'add a construct for each served version of the CRDs in these YAML or JSON files')
   .option('--crd-from-cluster', "the same for all of a cluster's CRDs")
-  .option('--kubeconfig <file>', 'default: KUBE_CONFIG_PATH(S), then KUBECONFIG, then ~/.kube/config')
-  .option('--context <name>', "the kubeconfig's context to use")
+  .option(...KUBECONFIG_OPTION)
+  .option(...CONTEXT_OPTION)
   .option('--cli <program>', 'reads the schema; default: terraform, then tofu')
   .option('--force', 'replace the package if it exists')
   .action(async (options: BindingsOptions) => {

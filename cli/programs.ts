@@ -1,11 +1,10 @@
 // Running other programs from a temporary folder, which is removed even when the user interrupts.
-import {spawn, type SpawnOptions} from 'node:child_process';
-import {once} from 'node:events';
+import type {ChildProcess, SpawnOptions} from 'node:child_process';
 import {mkdtempSync, rmSync} from 'node:fs';
 import {constants, tmpdir} from 'node:os';
 import {join, resolve} from 'node:path';
 import which from 'which';
-import type {Finished} from '../test-cluster/tools/run.ts';
+import {run as runProgram, type Finished} from '../test-cluster/tools/run.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -35,18 +34,15 @@ export async function withScratch<T>(work: (scratch: Scratch) => Promise<T>): Pr
 
   const run: Scratch['run'] = async (command, args, options) => {
     interruption.signal.throwIfAborted();
-    const child = spawn(command, args, {stdio: ['ignore', 'pipe', 'pipe'], ...options});
-    const output = {stdout: '', stderr: ''};
-    for (const name of ['stdout', 'stderr'] as const)
-      child[name]?.setEncoding('utf8').on('data', (text: string) => (output[name] += text));
+    let child: ChildProcess | undefined;
     // A terminal sends Ctrl-C to the child too, and Terraform takes a second signal as an order not to clean up.
     const forward = (signal: string) =>
-      (signal === 'SIGINT' && process.stdin.isTTY && !options?.killSignal) || child.kill(options?.killSignal);
+      (signal === 'SIGINT' && process.stdin.isTTY && !options?.killSignal) || child?.kill(options?.killSignal);
     for (const signal of SIGNALS) process.on(signal, forward);
     try {
-      const [code] = (await once(child, 'close')) as [number | null];
+      const finished = await runProgram(command, args, {...options, onStart: (started) => (child = started)});
       interruption.signal.throwIfAborted();
-      return {code: code ?? 1, ...output};
+      return finished;
     } finally {
       for (const signal of SIGNALS) process.off(signal, forward);
     }

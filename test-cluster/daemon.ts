@@ -6,6 +6,7 @@ import http from 'node:http';
 import path from 'node:path';
 import {z} from 'zod';
 import {startCluster} from './index.ts';
+import {lockPath} from './lock.ts';
 import {closeServer, listenOnLoopback, loopback} from './network.ts';
 import {waitFor} from './wait.ts';
 
@@ -71,13 +72,7 @@ export interface UpOptions {
 export async function clusterUp(options: UpOptions): Promise<string> {
   const {directory} = options;
   mkdirSync(directory, {recursive: true});
-  // Loaded late, because it installs signal handlers.
-  const {lock} = (await import('proper-lockfile')).default;
-  const unlock = await lock(recordFile(directory), {
-    realpath: false,
-    retries: {retries: 3600, factor: 1, minTimeout: 250},
-    onCompromised: () => undefined,
-  });
+  const unlock = await lockPath(recordFile(directory));
   try {
     const assertAlive = (await ask(directory)) ? undefined : spawnDaemon(options);
     const ready = async () => {
@@ -89,7 +84,7 @@ export async function clusterUp(options: UpOptions): Promise<string> {
     // The first start may have to download the binaries.
     return await waitFor('the cluster', ready, 20 * 60_000);
   } finally {
-    await unlock().catch(() => undefined);
+    await unlock();
   }
 }
 

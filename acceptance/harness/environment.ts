@@ -1,5 +1,3 @@
-import {basename} from 'node:path';
-
 function required(name: string): string {
   const value = process.env[name];
   if (!value) throw new Error(`${name} is not set. Run the acceptance tests with "make testacc".`);
@@ -10,6 +8,5 @@ function required(name: string): string {
 export const simulated = !process.env.BOWLINE_ACC_KUBECONFIG;
 export const kubeconfig = required(simulated ? 'BOWLINE_ACC_CLUSTER_KUBECONFIG' : 'BOWLINE_ACC_KUBECONFIG');
 export const cli = required('BOWLINE_ACC_CLI');
-export const isTofu = basename(cli).startsWith('tofu');
 export const mirror = required('BOWLINE_ACC_MIRROR');
 export const scratch = required('BOWLINE_ACC_SCRATCH');

@@ -2,8 +2,7 @@ import {once} from 'node:events';
 import {createServer, type IncomingMessage} from 'node:http';
 import {Agent, request} from 'node:https';
 import type {AddressInfo} from 'node:net';
-import {readFileSync} from 'node:fs';
-import {dig, type JsonObject} from '../../provider/support/json.ts';
+import {readConnection} from '../../test-cluster/api.ts';
 
 /** What the front does with one request instead of passing it on: answer a status, say that the object is not there, reset, hold it for ever, or lose the server's answer. */
 export type Fault = number | 'not found' | 'reset' | 'hold' | 'lose answer' | undefined;
@@ -20,10 +19,8 @@ export async function startFront(
   kubeconfig: string,
   fault: (request: IncomingMessage) => Fault = () => undefined,
 ): Promise<Front> {
-  const config = JSON.parse(readFileSync(kubeconfig, 'utf8')) as JsonObject;
-  const server = String(dig(config, 'clusters', 0, 'cluster', 'server'));
-  const ca = Buffer.from(String(dig(config, 'clusters', 0, 'cluster', 'certificate-authority-data')), 'base64');
-  const authorization = `Bearer ${dig(config, 'users', 0, 'user', 'token')}`;
+  const {server, ca, token} = readConnection(kubeconfig);
+  const authorization = `Bearer ${token}`;
   const agent = new Agent({ca, keepAlive: true});
   const requests: string[] = [];
 

@@ -13,7 +13,7 @@ export const secret = (s: Scenario, content: JsonObject, metadata?: JsonObject) 
   objectIn(s, 'v1', 'Secret', content, metadata);
 
 /** The class binds at once, and allows expansion. */
-export const claimSpec = (storage: string, spec: JsonObject = {}): JsonObject => ({
+const claimSpec = (storage: string, spec: JsonObject = {}): JsonObject => ({
   accessModes: ['ReadWriteOnce'],
   storageClassName: 'standard',
   resources: {requests: {storage}},
@@ -47,3 +47,6 @@ export const statefulSet =
     };
     return objectIn(s, 'apps/v1', 'StatefulSet', {spec: whole}, metadata)(name);
   };
+
+export const namesOf = async (s: Scenario, kind: string): Promise<string[]> =>
+  (await s.kube.list(kind)).map(({metadata}) => String(metadata.name)).filter((name) => name !== 'kube-root-ca.crt');

@@ -3,7 +3,8 @@ import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import {readText} from '../../provider/kube/files.ts';
 import {note} from '../report.ts';
 import {configFiles} from '../cli-config.ts';
-import {parseAlias, type Alias, type Installed} from './places.ts';
+import {parseAlias, type Alias} from './alias.ts';
+import type {Installed} from './places.ts';
 
 export const REQUIRED_PROVIDERS = `terraform {
   required_providers {

@@ -5,8 +5,9 @@ import test from 'ava';
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import {folderWith} from '../folder.test-support.ts';
 import {cacheAdvice} from './advice.ts';
+import {parseAlias} from './alias.ts';
 import {install, uninstall} from './command.ts';
-import {installedIn, isAnotherBuild, parseAlias, nodeIn, packageIn} from './places.ts';
+import {installedIn, isAnotherBuild, nodeIn, packageIn} from './places.ts';
 
 function machine(t, nodeScript = 'exit 0') {
   const root = mkdtempSync(join(tmpdir(), 'bowline-install-'));

@@ -11,18 +11,9 @@ import {
   REQUIRED_PROVIDERS,
   warnIfMirrorIsUnused,
 } from './advice.ts';
+import {isNamedBy, targetOf} from './alias.ts';
 import {keepNode} from './node.ts';
-import {
-  installedIn,
-  isAnotherBuild,
-  isBowline,
-  isNamedBy,
-  mirrorIn,
-  nodeIn,
-  packageIn,
-  pruneAbove,
-  targetOf,
-} from './places.ts';
+import {installedIn, isAnotherBuild, isBowline, mirrorIn, nodeIn, packageIn, pruneAbove} from './places.ts';
 
 export interface Installation {
   home: string;

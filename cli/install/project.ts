@@ -14,7 +14,8 @@ import {
   REQUIRED_PROVIDERS,
   warnIfMirrorIsUnused,
 } from './advice.ts';
-import {addressesIn, isNamedBy, pruneAbove, targetOf, type Installed} from './places.ts';
+import {isNamedBy, targetOf} from './alias.ts';
+import {addressesIn, pruneAbove, type Installed} from './places.ts';
 import {isPortableZip, PLATFORMS, PRODUCT, zipName, zipPackage} from './portable.ts';
 
 export interface ProjectInstallation {

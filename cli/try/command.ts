@@ -10,7 +10,7 @@ import {allPlanArguments, checkPlanArguments, variablesIn, withoutArguments} fro
 import {inspectFolder, requireWorkspace} from './folder.ts';
 import {changesIn, summary} from './summary.ts';
 
-export interface Trial {
+export interface TryOptions {
   /** The directory of the provider's package. */
   from: string;
   cli?: string;
@@ -18,7 +18,7 @@ export interface Trial {
 }
 
 /** Returns the plan's exit code. */
-export async function tryBowline({from, cli: named, planArguments}: Trial): Promise<number> {
+export async function tryBowline({from, cli: named, planArguments}: TryOptions): Promise<number> {
   const allArguments = allPlanArguments(planArguments, process.env);
   checkPlanArguments(allArguments);
   const folder = inspectFolder(process.cwd(), process.env);

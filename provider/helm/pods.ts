@@ -1,9 +1,9 @@
 // Restarts a release's workloads by deleting their pods.
 import type {BundleRecord} from '../engine/bundle/record.ts';
-import {selectorText} from '../engine/common/causes.ts';
 import type {Session} from '../engine/common/session.ts';
 import {builtInKind} from '../objects/built-in.ts';
 import {namespaced, refIn, refTo} from '../objects/reference.ts';
+import {selectorText} from '../objects/selector.ts';
 import {dig, objectOf, textIn} from '../support/json.ts';
 import {resolveRef} from '../engine/common/live.ts';
 

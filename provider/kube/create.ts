@@ -2,7 +2,7 @@ import {randomInt} from 'node:crypto';
 import {nonceManager} from '../objects/managers.ts';
 import {namespaceOf} from '../objects/reference.ts';
 import {ALREADY_ALLOCATED} from '../objects/service-addresses.ts';
-import {lagging, sleep} from '../support/async.ts';
+import {delayedSignal, sleep} from '../support/async.ts';
 import {isObject, own, type Json} from '../support/json.ts';
 import {backoff, CREATE_ABORT_GRACE_MS} from './budget.ts';
 import {hasStatus, UncertainCreateError} from './errors.ts';
@@ -73,8 +73,8 @@ export async function createOnce(
 
 async function post(objects: Objects, creation: Creation, options: WriteOptions): Promise<KubeObject> {
   const {ref, object, manager} = creation;
-  const flight = lagging(options.signal, FLIGHT_GRACE_MS);
-  const lookup = lagging(options.signal, CREATE_ABORT_GRACE_MS);
+  const flight = delayedSignal(options.signal, FLIGHT_GRACE_MS);
+  const lookup = delayedSignal(options.signal, CREATE_ABORT_GRACE_MS);
   let inDoubt = false;
   try {
     const request = {

@@ -5,7 +5,7 @@ import {appliedEntry, managedFieldsOf} from './managers.ts';
 import type {ManagedFieldsEntry} from './object.ts';
 import type {FieldPath} from './path.ts';
 
-interface Claim {
+interface OwnedFields {
   manager: string;
   fields: FieldSet;
   /** The manager owns an ancestor as one value, so this place came with it. */
@@ -14,7 +14,7 @@ interface Claim {
 
 /** Who owns one place in an object, according to its managed fields. Nothing is looked up until asked. */
 export class Ownership {
-  private constructor(private readonly claims: () => Claim[]) {}
+  private constructor(private readonly entries: () => OwnedFields[]) {}
 
   static of(object: JsonObject, except?: ManagedFieldsEntry): Ownership {
     return new Ownership(
@@ -45,30 +45,30 @@ export class Ownership {
 
   /** Everyone who owns this place, a part of it, or a value that holds it. */
   get owners(): string[] {
-    return this.claims().map(({manager}) => manager);
+    return this.entries().map(({manager}) => manager);
   }
 
   /** Those who most likely put this place there. Beside the one who added an item, others may own single fields in it. */
   get writers(): string[] {
-    const all = this.claims();
+    const all = this.entries();
     const explicit = all.filter(({inherited}) => !inherited);
     const adders = explicit.filter(({fields}) => '.' in fields || isLeaf(fields));
-    return ([adders, explicit, all].find((claims) => claims.length) ?? []).map(({manager}) => manager);
+    return ([adders, explicit, all].find((entries) => entries.length) ?? []).map(({manager}) => manager);
   }
 
   /** Whether a manager names this very place, rather than a list or map that it owns as one value. */
   get isExplicit(): boolean {
-    return this.claims().some(({inherited}) => !inherited);
+    return this.entries().some(({inherited}) => !inherited);
   }
 
   /** Whether it has owners, and each of them owns it as one value. */
   get isAtomic(): boolean {
-    return this.claims().length > 0 && this.claims().every(({fields}) => isLeaf(fields));
+    return this.entries().length > 0 && this.entries().every(({fields}) => isLeaf(fields));
   }
 
   /** For a list: as `listKeysIn`. */
   get listKeys(): string[] | undefined {
-    return this.claims()
+    return this.entries()
       .map(({fields}) => listKeysIn(fields))
       .find(Boolean);
   }
@@ -76,10 +76,10 @@ export class Ownership {
   private narrow(pick: (fields: FieldSet) => Json | undefined): Ownership {
     return new Ownership(
       lazy(() =>
-        this.claims().flatMap((claim) => {
-          if (isLeaf(claim.fields)) return [{...claim, inherited: true}];
-          const fields = pick(claim.fields);
-          return isObject(fields) ? [{manager: claim.manager, fields}] : [];
+        this.entries().flatMap((entry) => {
+          if (isLeaf(entry.fields)) return [{...entry, inherited: true}];
+          const fields = pick(entry.fields);
+          return isObject(fields) ? [{manager: entry.manager, fields}] : [];
         }),
       ),
     );

@@ -97,3 +97,16 @@ export function withValue(
   const changed = {...json, [key]: withValue(own(json, key), rest, value)};
   return Object.fromEntries(Object.entries(changed).filter(([, item]) => item !== undefined));
 }
+
+/** The value that `before` has for a path into `after`. An item with a name may have moved within its list. */
+export function counterpart(
+  before: Json | undefined,
+  after: Json | undefined,
+  [step, ...rest]: FieldPath,
+): Json | undefined {
+  if (step === undefined) return before;
+  const next = stepInto(after, step);
+  const name = typeof step === 'number' && textIn(next, 'name');
+  const hasMoved = name && textIn(stepInto(before, step), 'name') !== name;
+  return counterpart(stepInto(before, hasMoved ? {key: name} : step), next, rest);
+}

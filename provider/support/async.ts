@@ -38,7 +38,7 @@ export function sleep(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 /** A signal that aborts `ms` after `signal` does. */
-export function lagging(signal: AbortSignal, ms: number): {signal: AbortSignal; release: () => void} {
+export function delayedSignal(signal: AbortSignal, ms: number): {signal: AbortSignal; release: () => void} {
   const controller = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const unsubscribe = onAbort(signal, () => {

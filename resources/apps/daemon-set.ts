@@ -7,7 +7,7 @@ import type {
 import {block, namespaced, oneOf, resource, shape} from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {checkSelectsOwnPods} from '../shared/selectors.ts';
+import {checkSelectsOwnPods} from '../shared/selector-matching.ts';
 import {
   awaitsRollout,
   maxSurge,

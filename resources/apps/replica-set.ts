@@ -2,7 +2,7 @@ import type {V1ReplicaSet, V1ReplicaSetSpec} from '@kubernetes/client-node';
 import {block, namespaced, resource, shape, within} from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate} from '../shared/pod/template.ts';
-import {checkSelectsOwnPods} from '../shared/selectors.ts';
+import {checkSelectsOwnPods} from '../shared/selector-matching.ts';
 import {awaitsRollout, minReadySeconds, podSelector, replicas} from '../shared/workload.ts';
 
 const spec = shape<V1ReplicaSetSpec>(

@@ -31,7 +31,7 @@ import {
 import {claimSpec} from '../shared/claim-spec.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
-import {checkSelectsOwnPods} from '../shared/selectors.ts';
+import {checkSelectsOwnPods} from '../shared/selector-matching.ts';
 import {awaitsRollout, maxUnavailable, minReadySeconds, podSelector, replicas} from '../shared/workload.ts';
 
 const rollingUpdate = shape<k8s.V1RollingUpdateStatefulSetStrategy>({
@@ -51,11 +51,11 @@ const updateStrategy = shape<k8s.V1StatefulSetUpdateStrategy>({
     .onlyWhen('type', 'RollingUpdate'),
 });
 
-const fate = (doc: string) => oneOf(doc, 'Retain', 'Delete').default('Retain');
+const retentionPolicy = (doc: string) => oneOf(doc, 'Retain', 'Delete').default('Retain');
 
 const retention = shape<k8s.V1StatefulSetPersistentVolumeClaimRetentionPolicy>({
-  whenDeleted: fate('What happens to the claims when the set is deleted.'),
-  whenScaled: fate('What happens to the claims of pods that a scale-down removes.'),
+  whenDeleted: retentionPolicy('What happens to the claims when the set is deleted.'),
+  whenScaled: retentionPolicy('What happens to the claims of pods that a scale-down removes.'),
 });
 
 const ordinals = shape<k8s.V1StatefulSetOrdinals>({start: int("The first pod's number.", rules.nonNegative)});

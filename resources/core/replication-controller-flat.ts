@@ -20,7 +20,7 @@ import {
 } from '../../provider/schema/index.ts';
 import {templateMetadata} from '../shared/metadata.ts';
 import {checkContainers, checkInitAnnotation} from '../shared/pod/init-containers.ts';
-import {refuseUnmetSelector, unmetBy} from '../shared/selectors.ts';
+import {refuseUnmetSelector, unmetBy} from '../shared/selector-matching.ts';
 
 const ADVICE = 'Move the pod fields into template.spec, and add template.metadata with the selector as its labels.';
 const TEMPLATE = ['spec', 0, 'template', 0];
@@ -66,7 +66,7 @@ export function flatTemplateLayout(declared: Shape, podSpec: Shape): LegacyLayou
     refuseUnmetSelector(unmetBy(valueAt(spec, 'template', 'metadata', 'labels'), spec.selector), report);
   }
 
-  // A flat field has its default only while that form is in use, because `enter` then makes it part of the pod spec.
+  // A flat field has its default only while that form is in use, because `toCanonical` then makes it part of the pod spec.
   const flatFields = mapFields(podSpec, (field) => optional(field).deprecated(ADVICE)).fields;
   const template = within({...flatFields, metadata: optional, spec: optional}, {check: checkTemplate});
 

@@ -37,7 +37,7 @@ import {namespacedMetadata} from '../shared/metadata.ts';
 const TOKEN_KEYS = ['token', 'ca.crt', 'namespace', 'service-ca.crt'];
 
 /** The two arguments that fill the API's one `data`, each with its write-only twin. */
-const HALVES = [
+const DATA_ARGUMENTS = [
   {name: 'data', scalar: scalars.encodedText},
   {name: 'binary_data', scalar: scalars.base64},
 ];
@@ -88,7 +88,7 @@ const convert: Conversion = {
   /** State decides which argument a key belongs to. Beside write-only data, no key is read that state lacks. */
   fromApi(object, known) {
     const [data, binaryData]: [JsonObject, JsonObject] = [{}, {}];
-    const blind = known && HALVES.some(({name}) => isWriteOnly(known.state, name));
+    const blind = known && DATA_ARGUMENTS.some(({name}) => isWriteOnly(known.state, name));
     for (const [key, value] of Object.entries(objectOf(object.data))) {
       if (own(objectOf(known?.model.binaryData), key) !== undefined) put(binaryData, key, value);
       else if (own(objectOf(known?.model.data), key) !== undefined) put(data, key, value);
@@ -105,7 +105,7 @@ function checkData(config: State, report: Report): void {
   if (doubled.length)
     report.error('A key is set twice', `Both data and binary_data have ${doubled.join(', ')}.`, ['binary_data']);
 
-  for (const {name} of HALVES) {
+  for (const {name} of DATA_ARGUMENTS) {
     const [secret, counter] = [`${name}_wo`, `${name}_wo_revision`];
     if (config[secret] === UNKNOWN && isBlank(config[counter])) continue;
     if (config[secret] != null && isBlank(config[counter])) {
@@ -124,14 +124,14 @@ function checkData(config: State, report: Report): void {
 
 /** A key lives in one argument only, and what is now write-only leaves the state. */
 const adjustPlan: KindOptions['adjustPlan'] = (planned, {config}) => {
-  const configuredKeys = HALVES.flatMap(({name}) => Object.keys(textMapOf(config[name])));
-  const writeOnly = HALVES.some(({name}) => isWriteOnly(config, name));
+  const configuredKeys = DATA_ARGUMENTS.flatMap(({name}) => Object.keys(textMapOf(config[name])));
+  const writeOnly = DATA_ARGUMENTS.some(({name}) => isWriteOnly(config, name));
   const adjusted = {...planned};
-  for (const {name} of HALVES) {
+  for (const {name} of DATA_ARGUMENTS) {
     if (!isBlank(config[name]) || isBlank(planned[name])) continue;
     const kept = Object.entries(textMapOf(planned[name]));
     if (writeOnly) adjusted[name] = config[name] ?? null;
-    else if (HALVES.some((half) => config[half.name] === UNKNOWN)) adjusted[name] = UNKNOWN;
+    else if (DATA_ARGUMENTS.some((argument) => config[argument.name] === UNKNOWN)) adjusted[name] = UNKNOWN;
     else if (kept.some(([key]) => configuredKeys.includes(key))) {
       adjusted[name] = Object.fromEntries(kept.filter(([key]) => !configuredKeys.includes(key)));
     }
@@ -141,11 +141,11 @@ const adjustPlan: KindOptions['adjustPlan'] = (planned, {config}) => {
 
 const addWriteOnly: KindOptions['addWriteOnly'] = (object, {prior, config, live}, keys) => {
   const data: JsonObject = {...objectOf(object.data)};
-  const changed = HALVES.filter(
+  const changed = DATA_ARGUMENTS.filter(
     ({name}) => (prior?.[`${name}_wo_revision`] || 0) !== (config[`${name}_wo_revision`] || 0),
   );
   // Keys that leave state because the data is now write-only stay in the Secret, unless Terraform had written them.
-  for (const {name} of HALVES.some((half) => isWriteOnly(config, half.name)) ? HALVES : []) {
+  for (const {name} of DATA_ARGUMENTS.some((argument) => isWriteOnly(config, argument.name)) ? DATA_ARGUMENTS : []) {
     for (const key of isBlank(config[name]) ? Object.keys(textMapOf(prior?.[name])) : []) {
       const {owners} = Ownership.of(live ?? {}).at(['data', key]);
       if (!owners.length || !owners.every(isTerraform)) put(data, key, dig(live, 'data', key));
@@ -153,7 +153,7 @@ const addWriteOnly: KindOptions['addWriteOnly'] = (object, {prior, config, live}
   }
   if (!changed.length && isEmptyObject(data)) return object;
   const stillSet = new Set(
-    HALVES.flatMap(({name}) => [name, `${name}_wo`]).flatMap((name) => Object.keys(textMapOf(config[name]))),
+    DATA_ARGUMENTS.flatMap(({name}) => [name, `${name}_wo`]).flatMap((name) => Object.keys(textMapOf(config[name]))),
   );
   for (const {name, scalar} of changed) {
     // The merge never saw these keys, so the patch is told of their removal by a null.
@@ -192,7 +192,7 @@ export default resource<V1Secret>({
   adjustPlan,
   addWriteOnly,
   secretValues: (config) =>
-    HALVES.flatMap(({name}) => [name, `${name}_wo`]).flatMap((name) => Object.values(textMapOf(config[name]))),
+    DATA_ARGUMENTS.flatMap(({name}) => [name, `${name}_wo`]).flatMap((name) => Object.values(textMapOf(config[name]))),
   timeouts: {create: 1},
   wait: {on: ['create'], option: 'wait_for_service_account_token'},
   builtIn: (object) => /^(helm\.sh\/|bootstrap\.kubernetes\.io\/)/.test(String(object.type)),

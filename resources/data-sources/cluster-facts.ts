@@ -5,6 +5,7 @@ import {listAll} from '../../provider/engine/common/listing.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {NAMESPACES} from '../../provider/objects/built-in.ts';
+import {selectorText} from '../../provider/objects/selector.ts';
 import {
   block,
   blocks,
@@ -113,8 +114,7 @@ export const nodes = reader(
   'Lists the nodes of the cluster.',
   looseShape({id: digestId, metadata: block('Narrows the list.', filter), ...found}),
   async (config, session) => {
-    const wanted = Object.entries(textMapOf(valueAt(config, 'metadata', 'labels')));
-    const labelSelector = wanted.map(([key, value]) => `${key}=${value}`).join(',') || undefined;
+    const labelSelector = selectorText({matchLabels: textMapOf(valueAt(config, 'metadata', 'labels'))}) || undefined;
     const objects = await listAll(clusterWide('v1', 'Node', 'nodes'), {labelSelector}, session);
     const items = objects.map((node) => ({spec: {}, status: {}, ...node}));
     return {...flatten(looseShape(found), {nodes: items}), id: digestOf(namesOf(objects))};

@@ -11,28 +11,28 @@ export interface WeightedShare {
 
 export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-/** The most that a claim can get. Without weight, that is its minimum. */
+/** The most that a share can be. Without weight, that is its minimum. */
 export const capacityOf = ({weight, min, max}: WeightedShare): number => (weight ? max : min);
 
 /** The shares by name. The total must lie between the sum of the minimums and that of the capacities. */
-export function apportion(total: number, claims: readonly WeightedShare[]): Map<string, number> {
-  const spare = total - sum(claims.map(({min}) => min));
-  const heaviest = BigInt(Math.max(1, ...claims.map(({weight}) => weight)));
+export function apportion(total: number, shares: readonly WeightedShare[]): Map<string, number> {
+  const spare = total - sum(shares.map(({min}) => min));
+  const heaviest = BigInt(Math.max(1, ...shares.map(({weight}) => weight)));
 
-  // A claim's nth spare replica is due at (2n - 1) / weight. Time runs in ticks so short that none has two in one.
-  const dueBy = (tick: bigint, claim: WeightedShare) =>
-    Math.min(Number(((tick * BigInt(claim.weight)) / heaviest + 1n) / 2n), claim.max - claim.min);
+  // A share's nth spare replica is due at (2n - 1) / weight. Time runs in ticks so short that none has two in one.
+  const dueBy = (tick: bigint, share: WeightedShare) =>
+    Math.min(Number(((tick * BigInt(share.weight)) / heaviest + 1n) / 2n), share.max - share.min);
   let [tick, tooLate] = [0n, 2n * BigInt(spare + 1) * heaviest];
   while (tooLate - tick > 1n) {
     const middle = (tick + tooLate) / 2n;
-    if (sum(claims.map((claim) => dueBy(middle, claim))) <= spare) tick = middle;
+    if (sum(shares.map((share) => dueBy(middle, share))) <= spare) tick = middle;
     else tooLate = middle;
   }
 
-  const shares = claims.map((claim) => ({...claim, extra: dueBy(tick, claim)}));
-  const next = shares.filter((share) => dueBy(tick + 1n, share) > share.extra).sort(byTurn);
-  for (const share of next.slice(0, spare - sum(shares.map(({extra}) => extra)))) share.extra++;
-  return new Map(shares.map(({name, min, extra}) => [name, min + extra]));
+  const counted = shares.map((share) => ({...share, extra: dueBy(tick, share)}));
+  const next = counted.filter((share) => dueBy(tick + 1n, share) > share.extra).sort(byTurn);
+  for (const share of next.slice(0, spare - sum(counted.map(({extra}) => extra)))) share.extra++;
+  return new Map(counted.map(({name, min, extra}) => [name, min + extra]));
 }
 
 /** Whose next replica is due first. A tie goes to the greater weight, and then to the first name. */

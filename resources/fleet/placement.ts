@@ -39,19 +39,19 @@ function sharesOf(fleet: Fleet, names: readonly string[], preferences: readonly 
   });
 }
 
-function refuseImpossible(total: number, claims: readonly WeightedShare[]): void {
-  const itemised = (amount: (claim: WeightedShare) => number, among: readonly WeightedShare[]) => {
-    const items = among.slice(0, LISTED).map((claim) => `${claim.name} ${amount(claim)}`);
+function refuseImpossible(total: number, shares: readonly WeightedShare[]): void {
+  const itemised = (amount: (share: WeightedShare) => number, among: readonly WeightedShare[]) => {
+    const items = among.slice(0, LISTED).map((share) => `${share.name} ${amount(share)}`);
     return `${sum(among.map(amount))} (${items.join(', ')}${among.length > LISTED ? ' and more' : ''})`;
   };
-  const guaranteed = claims.filter(({min}) => min);
+  const guaranteed = shares.filter(({min}) => min);
   if (sum(guaranteed.map(({min}) => min)) > total) {
     const detail = `min_replicas of the selected clusters add up to ${itemised(({min}) => min, guaranteed)}, and replicas is ${total}.`;
     throw new Problem('The minimums are above the total', detail, ['replicas']);
   }
-  if (sum(claims.map(capacityOf)) < total) {
-    const idle = claims.some(({weight}) => !weight) ? ' A cluster of weight 0 takes its minimum only.' : '';
-    const detail = `max_replicas of the selected clusters add up to ${itemised(capacityOf, claims)}, and replicas is ${total}.${idle}`;
+  if (sum(shares.map(capacityOf)) < total) {
+    const idle = shares.some(({weight}) => !weight) ? ' A cluster of weight 0 takes its minimum only.' : '';
+    const detail = `max_replicas of the selected clusters add up to ${itemised(capacityOf, shares)}, and replicas is ${total}.${idle}`;
     throw new Problem('The maximums are below the total', detail, ['replicas']);
   }
 }
@@ -77,8 +77,8 @@ export default fleetReader({
   },
   read(fleet, config) {
     const [total, clusters] = [Number(config.replicas), selectClusters(fleet, config)];
-    const claims = sharesOf(fleet, clusters, itemsOf(config.preference));
-    if (claims.length) refuseImpossible(total, claims);
-    return {clusters, replicas_by_cluster: Object.fromEntries(apportion(total, claims))};
+    const shares = sharesOf(fleet, clusters, itemsOf(config.preference));
+    if (shares.length) refuseImpossible(total, shares);
+    return {clusters, replicas_by_cluster: Object.fromEntries(apportion(total, shares))};
   },
 });

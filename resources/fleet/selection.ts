@@ -23,7 +23,7 @@ import {
   type State,
 } from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
-import {unmetBy} from '../shared/selectors.ts';
+import {unmetBy} from '../shared/selector-matching.ts';
 
 function checkRequirement(requirement: State, report: Report): void {
   for (const name of ['key', 'operator'])

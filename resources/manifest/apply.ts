@@ -1,6 +1,6 @@
 // The create or update of a manifest: write, wait, and make the new state.
 import {createObject} from '../../provider/engine/apply/create.ts';
-import {EMPTY_RECORD, isOurManager} from '../../provider/engine/apply/options.ts';
+import {EMPTY_RECORD} from '../../provider/engine/apply/options.ts';
 import {awaitingPrerequisites, type WriteProgress} from '../../provider/engine/apply/prerequisites.ts';
 import {explainRefusal} from '../../provider/engine/apply/refusals.ts';
 import {updateObject} from '../../provider/engine/apply/update.ts';
@@ -14,8 +14,6 @@ import {newNonce} from '../../provider/kube/index.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import {wantedBy} from '../../provider/objects/content.ts';
 import {KindSchema} from '../../provider/objects/kind-schema.ts';
-import {hasNonce, managedFieldsOf} from '../../provider/objects/managers.ts';
-import type {KubeObject} from '../../provider/objects/object.ts';
 import {longId, refIn} from '../../provider/objects/reference.ts';
 import {timeLimit} from '../../provider/schema/timeouts.ts';
 import type {JsonObject} from '../../provider/support/json.ts';
@@ -93,20 +91,4 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
   } finally {
     for (const diagnostic of diagnostics.all) outer.diagnostics.add(diagnostic);
   }
-}
-
-/** If a create that was answered early has failed, an object that someone else has made under its name is not ours. */
-export function createdBySomeoneElse(state: State, live: KubeObject): boolean {
-  const {createUnconfirmed, nonce} = trackingOf(state) ?? {};
-  if (!createUnconfirmed) return false;
-  if (nonce) return !hasNonce(live, nonce);
-  // Release 0.1.0 recorded no nonce, which leaves the names and times of the object's managers.
-  const writers = managedFieldsOf(live).filter(({subresource}) => !subresource);
-  const [isOurs, createdAt] = [
-    isOurManager(optionsOf(state, {}), EMPTY_RECORD),
-    Date.parse(live.metadata.creationTimestamp ?? ''),
-  ];
-  return (
-    !writers.some(({manager = ''}) => isOurs(manager)) && writers.some(({time = ''}) => Date.parse(time) <= createdAt)
-  );
 }

@@ -37,7 +37,7 @@ interface BlockedCall {
 const POLL_MS = 50;
 
 /** What comes later may need what comes earlier, so the one that holds its write back is the latest. */
-const applyOrder = ({api}: NamedRef) => (builtInKind(api) ? ({ServiceAccount: 0, Pod: 2}[api.kind] ?? 1) : 3);
+const dependencyRank = ({api}: NamedRef) => (builtInKind(api) ? ({ServiceAccount: 0, Pod: 2}[api.kind] ?? 1) : 3);
 
 export class BlockedWrites implements BackgroundCreates {
   private readonly blocked = new Set<BlockedCall>();
@@ -139,7 +139,8 @@ export class BlockedWrites implements BackgroundCreates {
   private freeSlotIfFull(call: BlockedCall): void {
     this.blocked.add(call);
     if (!this.isFull || (!this.unfinished.size && this.stalledMs < this.graceMs)) return;
-    const order = ({paused, answerEarly}: BlockedCall) => (paused ? applyOrder(paused) + (answerEarly ? 0 : 0.5) : -1);
+    const order = ({paused, answerEarly}: BlockedCall) =>
+      paused ? dependencyRank(paused) + (answerEarly ? 0 : 0.5) : -1;
     const [reporter, ...others] = [...this.blocked].filter(({paused}) => paused).sort((a, b) => order(b) - order(a));
     const leaving = others.findLast(({answerEarly}) => answerEarly);
     if (!leaving) return;

@@ -1,7 +1,7 @@
 // The plan of a manifest.
 import {tryCreate} from '../../provider/engine/apply/create.ts';
 import {EMPTY_RECORD, type ObjectUpdate} from '../../provider/engine/apply/options.ts';
-import {droppedFields, proposeUpdate} from '../../provider/engine/apply/replacement.ts';
+import {proposeUpdate} from '../../provider/engine/apply/replacement.ts';
 import {tryUpdate} from '../../provider/engine/apply/update.ts';
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {fieldDropped} from '../../provider/engine/common/failures.ts';
@@ -17,6 +17,7 @@ import type {Session} from '../../provider/engine/common/session.ts';
 import type {Successor} from '../../provider/engine/common/successor.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import {wantedBy, withoutGaps} from '../../provider/objects/content.ts';
+import {droppedFields} from '../../provider/objects/dropped-fields.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {follow, valuesAt, type FieldPath} from '../../provider/objects/path.ts';
 import {refIn} from '../../provider/objects/reference.ts';

@@ -1,7 +1,9 @@
 // From a live object to a manifest's state: on a refresh, and on import.
 import {adoptObject} from '../../provider/engine/apply/adopt.ts';
 import {inferRecord, refreshManifest} from '../../provider/engine/apply/drift.ts';
+import {EMPTY_RECORD, isOurManager} from '../../provider/engine/apply/options.ts';
 import {KindSchema} from '../../provider/objects/kind-schema.ts';
+import {hasNonce, managedFieldsOf} from '../../provider/objects/managers.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {asDynamic, toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import type {State} from '../../provider/terraform/value.ts';
@@ -43,4 +45,20 @@ export function refreshedState(state: State, live: KubeObject, schema?: KindSche
     status: refreshedStatus(state, live, tracking?.unfinished),
     tracking: formatTracking({...record, unfinished, moved: false}),
   };
+}
+
+/** If a create that was answered early has failed, an object that someone else has made under its name is not ours. */
+export function createdBySomeoneElse(state: State, live: KubeObject): boolean {
+  const {createUnconfirmed, nonce} = trackingOf(state) ?? {};
+  if (!createUnconfirmed) return false;
+  if (nonce) return !hasNonce(live, nonce);
+  // Release 0.1.0 recorded no nonce, which leaves the names and times of the object's managers.
+  const writers = managedFieldsOf(live).filter(({subresource}) => !subresource);
+  const [isOurs, createdAt] = [
+    isOurManager(optionsOf(state, {}), EMPTY_RECORD),
+    Date.parse(live.metadata.creationTimestamp ?? ''),
+  ];
+  return (
+    !writers.some(({manager = ''}) => isOurs(manager)) && writers.some(({time = ''}) => Date.parse(time) <= createdAt)
+  );
 }

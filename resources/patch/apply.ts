@@ -1,17 +1,18 @@
 // The create, update and delete of a patch.
-import {awaitObject} from '../../provider/engine/common/appearance.ts';
+import {awaitObject} from '../../provider/engine/common/await-object.ts';
 import {reportWarnings, withErrorContext} from '../../provider/engine/common/failures.ts';
 import {inServedVersion} from '../../provider/engine/common/live.ts';
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {RETRY_NOTE, waitUntilReady} from '../../provider/engine/common/wait.ts';
+import {finishWait} from '../../provider/engine/patch/fields/bookkeeping.ts';
 import {editsOf, schemaPath} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
 import {withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
 import {emptyRecord, patchKey} from '../../provider/engine/patch/fields/record.ts';
 import {revise} from '../../provider/engine/patch/fields/revise.ts';
-import {finishWait, writeFields, type FieldsWritten} from '../../provider/engine/patch/fields/write.ts';
+import {writeFields, type FieldsWritten} from '../../provider/engine/patch/fields/write.ts';
 import {hasStatus} from '../../provider/kube/index.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {describeRef, type ObjectRef} from '../../provider/objects/reference.ts';

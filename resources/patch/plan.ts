@@ -28,13 +28,13 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../provider/terraform/value.ts';
 import {targetOf} from '../shared/kind-arguments.ts';
-import {claimFields, claimToken} from './claims.ts';
+import {refuseClashes, resourceToken} from './clashes.ts';
 import {explainPatchRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
 import {errorContextOf, hiddenIn, patchOf, trackingOf} from './state.ts';
 
 const TARGET = [['api_version'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 const OPTIONS = ['metadata', 'restore', 'force', 'sensitive_fields', 'wait', 'timeouts'];
-const LONGEST_QUOTE = 1000;
+const LONGEST_SHOWN = 1000;
 
 type Seen = Pick<Target, 'schema'> & {ref?: ObjectRef; live?: KubeObject};
 
@@ -46,14 +46,14 @@ function changedTarget(prior: State, config: State): Path[] {
 }
 
 export async function planPatch({prior, config, private: bytes}: Change, session: Session): Promise<Plan> {
-  const [named, tracking, token] = [targetOf(config), trackingOf(prior), claimToken(bytes)];
+  const [named, tracking, token] = [targetOf(config), trackingOf(prior), resourceToken(bytes)];
   const planned = {state: {...config, tracking: UNKNOWN}, private: token};
   const replace = prior ? changedTarget(prior, config) : [];
   if (replace.length || TARGET.some((names) => valueAt(config, ...names) === UNKNOWN)) return {...planned, replace};
 
   const isAnew = isPlannedAnew(named, session);
   if (prior && tracking && !hasUnknown(config.patch) && sameJson(patchOf(prior), patchOf(config))) {
-    claimFields(named, tracking.record.fields, token, session);
+    refuseClashes(named, tracking.record.fields, token, session);
     const isSame = !isAnew && !tracking.unfinished && OPTIONS.every((name) => sameValue(prior[name], config[name]));
     return isSame ? {state: prior, private: token} : planned;
   }
@@ -63,7 +63,7 @@ export async function planPatch({prior, config, private: bytes}: Change, session
     const {ref, live, schema} = await lookAt(named, !prior, isAnew, session);
     const target = {api: named.api, schema, live};
     const edits = editsOf(patchOf(config), target);
-    claimFields(named, edits, token, session);
+    refuseClashes(named, edits, token, session);
     // The same apply may upgrade a custom kind's definition.
     if (builtInKind(named.api)) refuseUnknownFields(edits, target, context);
     if (ref && live && !isAnew && !session.diagnostics.failed)
@@ -120,7 +120,7 @@ async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior,
 
 function quoted({at}: Edit, live: KubeObject): string {
   const text = stringifyExactly(foundAt(live, at) ?? null);
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}… (${text.length} characters)` : text;
+  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}… (${text.length} characters)` : text;
 }
 
 /** As an attribute, a value that changed between plan and apply would make Terraform stop at an inconsistent plan. */

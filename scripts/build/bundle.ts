@@ -1,6 +1,6 @@
 import {createHash} from 'node:crypto';
 import {join} from 'node:path';
-import {build, type Plugin} from 'esbuild';
+import {build, type BuildOptions, type Plugin} from 'esbuild';
 import manifest from '../../package.json' with {type: 'json'};
 
 export const ROOT = join(import.meta.dirname, '..', '..');
@@ -31,36 +31,25 @@ export const bundleProvider = (prebuilt: string, entry = 'provider/main.ts', apa
 
 export const bundleLibrary = (name: string): Promise<string> => bundle(name, []);
 
-async function bundle(entry: string, plugins: Plugin[]): Promise<string> {
-  const {outputFiles} = await build({
-    entryPoints: [entry],
+const bundle = (entry: string, plugins: Plugin[]): Promise<string> =>
+  oneScript(entry, {
     absWorkingDir: ROOT,
-    bundle: true,
-    platform: 'node',
-    format: 'cjs',
-    target: 'node20',
     // A script that runs from a code cache has no loader for import().
     supported: {'dynamic-import': false},
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: 'eof',
-    write: false,
     plugins,
   });
-  return outputFiles.map(({text}) => text).join('');
-}
 
 /** The script that runs a bundle from its code cache. */
-export async function bundleStarter(script: string): Promise<string> {
+export function bundleStarter(script: string): Promise<string> {
   const digest = createHash('sha256').update(script).digest('hex').slice(0, 16);
-  const {outputFiles} = await build({
-    entryPoints: [join(ROOT, 'provider/launch/start.ts')],
-    bundle: true,
-    platform: 'node',
-    format: 'cjs',
-    target: 'node20',
-    define: {BUNDLE_DIGEST: JSON.stringify(digest)},
-    write: false,
-  });
+  return oneScript(join(ROOT, 'provider/launch/start.ts'), {define: {BUNDLE_DIGEST: JSON.stringify(digest)}});
+}
+
+async function oneScript(entry: string, options: BuildOptions): Promise<string> {
+  const common = {bundle: true, platform: 'node', format: 'cjs', target: 'node20', write: false} as const;
+  const {outputFiles} = await build({...options, ...common, entryPoints: [entry]});
   return outputFiles.map(({text}) => text).join('');
 }

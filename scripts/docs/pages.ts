@@ -8,17 +8,8 @@ import {ROOT} from '../build/bundle.ts';
 import {entriesOf, typeName, type Entry} from './entries.ts';
 import {podSpecEntries, schemaSection} from './schema-section.ts';
 
-export const FOLDERS = [
-  'resources',
-  'data-sources',
-  'ephemeral-resources',
-  'list-resources',
-  'actions',
-  'functions',
-] as const;
-type Folder = (typeof FOLDERS)[number];
-
-const NOUNS: Record<Folder, string> = {
+/** By folder. */
+const NOUNS = {
   resources: 'Resource',
   'data-sources': 'Data Source',
   'ephemeral-resources': 'Ephemeral Resource',
@@ -26,6 +17,7 @@ const NOUNS: Record<Folder, string> = {
   actions: 'Action',
   functions: 'Function',
 };
+type Folder = keyof typeof NOUNS;
 
 /** For the types that are not imported by namespace and name. */
 const IMPORT_IDS: Record<string, string> = {

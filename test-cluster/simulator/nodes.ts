@@ -2,7 +2,7 @@ import type {V1Node} from '@kubernetes/client-node';
 import {loopback} from '../network.ts';
 import type {Context} from './controller.ts';
 
-export const region = 'us-central1';
+const region = 'us-central1';
 export const zones = [`${region}-a`, `${region}-b`, `${region}-c`] as const;
 export const zoneLabel = 'topology.gke.io/zone';
 

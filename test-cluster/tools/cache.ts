@@ -1,8 +1,7 @@
 import {existsSync} from 'node:fs';
 import {mkdir, mkdtemp, rename, rm} from 'node:fs/promises';
 import path from 'node:path';
-
-export {cacheDirectory} from '../../provider/support/cache-directory.ts';
+import {lockPath} from '../lock.ts';
 
 /** Puts files into `output`, using `scratch` for anything else. */
 export type Fill = (output: string, scratch: string) => Promise<void>;
@@ -11,15 +10,7 @@ export type Fill = (output: string, scratch: string) => Promise<void>;
 export async function fillOnce(entry: string, fill: Fill): Promise<void> {
   if (existsSync(entry)) return;
   await mkdir(path.dirname(entry), {recursive: true});
-  // Loaded late, because it installs signal handlers.
-  const {lock} = (await import('proper-lockfile')).default;
-  const unlock = await lock(entry, {
-    realpath: false,
-    stale: 30_000,
-    retries: {retries: 3600, factor: 1, minTimeout: 250},
-    // A lost lock only costs a second download: the rename below still decides.
-    onCompromised: () => undefined,
-  });
+  const unlock = await lockPath(entry, 30_000);
   const scratch = await mkdtemp(`${entry}.partial-`);
   try {
     if (existsSync(entry)) return;
@@ -31,6 +22,6 @@ export async function fillOnce(entry: string, fill: Fill): Promise<void> {
     });
   } finally {
     await rm(scratch, {recursive: true, force: true});
-    await unlock().catch(() => undefined);
+    await unlock();
   }
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {executablesIn, run} from './executables.ts';
+import {executablesIn, execute} from './executables.ts';
 
 const clients = ['micromamba', 'mamba', 'conda', 'pixi'];
 
@@ -15,7 +15,7 @@ export async function condaInstall(spec: string, scratch: string, env: NodeJS.Pr
       ? ['global', 'install', '--environment', 'tool', ...channel, spec]
       : ['create', '--yes', '--quiet', '--no-deps', '--prefix', prefix, '--override-channels', ...channel, spec];
   try {
-    await run(client, args, {env: {...env, PIXI_HOME: scratch}, timeout: 15 * 60_000, maxBuffer: 2 ** 26});
+    await execute(client, args, {env: {...env, PIXI_HOME: scratch}, timeout: 15 * 60_000, maxBuffer: 2 ** 26});
   } catch (error) {
     const lastLines = String(error).trim().split('\n').slice(-3).join(' ').replace(/\s+/g, ' ');
     throw new Error(`${path.basename(client)} could not install ${spec}: ${lastLines}`, {cause: error});

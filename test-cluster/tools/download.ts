@@ -3,7 +3,7 @@ import {mkdir, writeFile} from 'node:fs/promises';
 import path from 'node:path';
 import {unzipSync} from 'fflate';
 import type {Release} from './catalog.ts';
-import {run} from './executables.ts';
+import {execute} from './executables.ts';
 
 async function get(url: string, baseUrl: string | undefined): Promise<Buffer> {
   const address = baseUrl ? baseUrl.replace(/\/$/, '') + new URL(url).pathname : url;
@@ -46,6 +46,6 @@ export async function download(release: Release, scratch: string, baseUrl: strin
   for (const [name, bytes] of Object.entries(files)) {
     if (!name.endsWith('/')) await writeFile(path.join(directory, path.basename(name)), bytes, {mode: 0o755});
   }
-  if (fileName.endsWith('.tar.gz')) await run('tar', ['-xzf', fileName, '--strip-components=1'], {cwd: directory});
+  if (fileName.endsWith('.tar.gz')) await execute('tar', ['-xzf', fileName, '--strip-components=1'], {cwd: directory});
   return directory;
 }

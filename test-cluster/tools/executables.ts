@@ -4,7 +4,7 @@ import path from 'node:path';
 import {promisify} from 'node:util';
 import {catalog, versionFits, type ToolName} from './catalog.ts';
 
-export const run = promisify(execFile);
+export const execute = promisify(execFile);
 
 export function isExecutable(file: string): boolean {
   try {
@@ -25,7 +25,7 @@ export const executablesIn = (searchPath: string | undefined, name: string): str
 export async function hasVersion(name: ToolName, file: string, wanted: string): Promise<boolean> {
   // Without this variable Terraform asks its maker whether there is a newer release.
   const env = {...process.env, CHECKPOINT_DISABLE: '1'};
-  const output = await run(file, catalog[name].versionArguments, {env, timeout: 60_000}).catch(() => undefined);
+  const output = await execute(file, catalog[name].versionArguments, {env, timeout: 60_000}).catch(() => undefined);
   const actual = /\d+\.\d+\.\d+/.exec(output?.stdout ?? '')?.[0];
   return actual !== undefined && versionFits(name, actual, wanted);
 }

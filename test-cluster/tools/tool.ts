@@ -1,7 +1,7 @@
 import {copyFile} from 'node:fs/promises';
 import path from 'node:path';
+import {cacheDirectory} from '../../provider/support/cache-directory.ts';
 import {PLATFORM} from '../../provider/support/release.ts';
-import {cacheDirectory} from './cache.ts';
 import {catalog, type ToolName} from './catalog.ts';
 import {executablesIn, hasVersion, isExecutable} from './executables.ts';
 import {checkedVersion, install, type InstallOptions} from './install.ts';

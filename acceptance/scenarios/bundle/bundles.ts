@@ -31,9 +31,6 @@ export const job = (name: string, image: string, spec: JsonObject = {}): JsonObj
 export const uidOf = async (s: Scenario, kind: string, name: string): Promise<string | undefined> =>
   (await s.kube.find(kind, name))?.metadata.uid;
 
-export const namesOf = async (s: Scenario, kind: string): Promise<string[]> =>
-  (await s.kube.list(kind)).map(({metadata}) => String(metadata.name)).filter((name) => name !== 'kube-root-ca.crt');
-
 /** The plan as it is printed, and its lines within `objects` that change something. */
 export async function printedPlan(s: Scenario, config?: string): Promise<{text: string; lines: string[]}> {
   if (config !== undefined) s.tf.write('main.tf', config);

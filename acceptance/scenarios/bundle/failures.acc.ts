@@ -1,8 +1,8 @@
 import {execFileSync} from 'node:child_process';
 import {startFront} from '../../harness/front.ts';
 import {eventually, kubeconfig, scenario} from '../../harness/index.ts';
-import {configMap} from '../objects.ts';
-import {bundle, job, namesOf, printedPlan, uidOf, workload} from './bundles.ts';
+import {configMap, namesOf} from '../objects.ts';
+import {bundle, job, printedPlan, uidOf, workload} from './bundles.ts';
 
 scenario('a failed create is resumed, and a failed update prunes nothing', {simulated: true}, async (s) => {
   const [settings, old] = ['settings', 'old'].map(configMap(s, {}));

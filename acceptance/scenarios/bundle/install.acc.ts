@@ -2,9 +2,9 @@ import {mkdirSync} from 'node:fs';
 import {resolveTool} from '../../../test-cluster/tools/index.ts';
 import {startFront} from '../../harness/front.ts';
 import {kubeconfig, scenario} from '../../harness/index.ts';
-import {claim, configMap, objectIn} from '../objects.ts';
+import {claim, configMap, namesOf, objectIn} from '../objects.ts';
 import {queue, queueDefinition, queueKind} from '../queues.ts';
-import {bundle, job, namesOf, workload} from './bundles.ts';
+import {bundle, job, workload} from './bundles.ts';
 
 scenario(
   'a bundle is installed in order with one watch a kind, and a destroy leaves nothing',

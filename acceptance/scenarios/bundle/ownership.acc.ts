@@ -1,8 +1,8 @@
 import {startFront} from '../../harness/front.ts';
 import {kubeconfig, scenario} from '../../harness/index.ts';
 import {manifest} from '../manifest/manifests.ts';
-import {claim, configMap} from '../objects.ts';
-import {bundle, namesOf, uidOf, workload} from './bundles.ts';
+import {claim, configMap, namesOf} from '../objects.ts';
+import {bundle, uidOf, workload} from './bundles.ts';
 
 const variables = (...names) => ({env: names.map((name) => ({name, value: 'on'}))});
 

@@ -1,6 +1,7 @@
 import {dig} from '../../../provider/support/json.ts';
 import {eventually, scenario} from '../../harness/index.ts';
-import {configMap, definition, hookJob, namesOf, release, setUp, statuses, values, WEB, writeChart} from './support.ts';
+import {namesOf} from '../objects.ts';
+import {configMap, definition, hookJob, release, setUp, statuses, values, WEB, writeChart} from './support.ts';
 
 scenario(
   'take_ownership, postrender, reuse_values, recreate_pods and cleanup_on_fail',

@@ -1,13 +1,13 @@
 import {dig, type JsonObject} from '../../../provider/support/json.ts';
 import {decodeRelease, encodeRelease, withStatus} from '../../../provider/helm/record.ts';
 import {scenario} from '../../harness/index.ts';
+import {namesOf} from '../objects.ts';
 import {
   ADDRESS,
   configMap,
   containerOf,
   HELM_VERSIONS,
   identityOf,
-  namesOf,
   release,
   setUp,
   statuses,

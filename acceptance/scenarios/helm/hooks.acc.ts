@@ -1,6 +1,7 @@
 import {dig} from '../../../provider/support/json.ts';
 import {scenario} from '../../harness/index.ts';
-import {configMap, containerOf, hookJob, namesOf, release, setUp, statuses, values, WEB} from './support.ts';
+import {namesOf} from '../objects.ts';
+import {configMap, containerOf, hookJob, release, setUp, statuses, values, WEB} from './support.ts';
 
 const marker = (name: string, events: string, more = '') =>
   configMap(name, '{}', `{helm.sh/hook: "${events}", ${more}}`);

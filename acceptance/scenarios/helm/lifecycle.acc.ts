@@ -1,5 +1,6 @@
 import {dig} from '../../../provider/support/json.ts';
 import {eventually, scenario} from '../../harness/index.ts';
+import {namesOf} from '../objects.ts';
 import {
   ADDRESS,
   configMap,
@@ -7,7 +8,6 @@ import {
   definition,
   identityOf,
   job,
-  namesOf,
   release,
   setUp,
   statuses,

@@ -1,5 +1,6 @@
 import {scenario} from '../../harness/index.ts';
-import {ADDRESS, configMap, hookJob, namesOf, release, setUp, statuses, values, writeChart} from './support.ts';
+import {namesOf} from '../objects.ts';
+import {ADDRESS, configMap, hookJob, release, setUp, statuses, values, writeChart} from './support.ts';
 
 const CHART = {
   'templates/a.yaml': `${configMap('{{ .Release.Name }}', '{word: "{{ .Values.word }}"}')}

@@ -45,9 +45,6 @@ export async function statuses(s: Scenario): Promise<string[]> {
   return labels.sort((a, b) => Number(a.version) - Number(b.version)).map(({status = ''}) => status);
 }
 
-export const namesOf = async (s: Scenario, kind: string): Promise<string[]> =>
-  (await s.kube.list(kind)).map(({metadata}) => metadata.name ?? '').filter((name) => name !== 'kube-root-ca.crt');
-
 export const containerOf = async (s: Scenario) =>
   dig(await s.kube.get('Deployment', 'web'), 'spec', 'template', 'spec', 'containers', 0);
 

@@ -1,9 +1,10 @@
 // The released provider, built from this repository's history.
 import {mkdir} from 'node:fs/promises';
 import {join} from 'node:path';
+import {cacheDirectory} from '../../../provider/support/cache-directory.ts';
 import {PLATFORM} from '../../../provider/support/release.ts';
 import {ROOT} from '../../../scripts/build/bundle.ts';
-import {cacheDirectory, fillOnce} from '../../../test-cluster/tools/cache.ts';
+import {fillOnce} from '../../../test-cluster/tools/cache.ts';
 import {cleanEnvironment, run} from '../../harness/cli.ts';
 
 /** The commit of version 0.1.0, whose state and schema every later build must accept. */

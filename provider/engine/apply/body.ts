@@ -1,11 +1,11 @@
 // What an update sends. Server-side apply takes the whole object, yet only what the plan changed may change.
 import {immutableFieldsIn} from '../../objects/immutability.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {follow, overlap, stepInto, withValue, type FieldPath} from '../../objects/path.ts';
+import {counterpart, follow, overlap, stepInto, withValue, type FieldPath} from '../../objects/path.ts';
 import {followingShifts} from '../../objects/sensitive.ts';
 import {keepingGrownSize} from '../../objects/storage.ts';
 import {decide} from '../../support/decision.ts';
-import {isObject, objectOf, sameJson, textIn, type Json, type JsonObject} from '../../support/json.ts';
+import {isObject, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {manifestDifferences, pathHash} from './differences.ts';
 import {isMutation, isRespelledByOperator, manifestDriftDecision} from './drift.ts';
 import {isOurManager, type ApplyOptions, type ApplyRecord, type ObjectUpdate} from './options.ts';
@@ -68,17 +68,4 @@ function hiddenInLists({before, after}: ObjectUpdate, live: KubeObject, options:
     )
     .map((path) => ({path, live: counterpart(live, after, path)}))
     .filter(({live: value}) => value != null);
-}
-
-/** The value that `before` has for a path into `after`. An item with a name may have moved within its list. */
-export function counterpart(
-  before: Json | undefined,
-  after: Json | undefined,
-  [step, ...rest]: FieldPath,
-): Json | undefined {
-  if (step === undefined) return before;
-  const next = stepInto(after, step);
-  const name = typeof step === 'number' && textIn(next, 'name');
-  const hasMoved = name && textIn(stepInto(before, step), 'name') !== name;
-  return counterpart(stepInto(before, hasMoved ? {key: name} : step), next, rest);
 }

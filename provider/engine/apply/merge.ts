@@ -5,7 +5,7 @@ import {holdsEntries} from '../../objects/content.ts';
 import {appliedEntry} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {Ownership} from '../../objects/ownership.ts';
-import {follow, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
+import {counterpart, follow, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
 import {includes} from '../../objects/spelling.ts';
 import {
   arrayOf,
@@ -19,7 +19,6 @@ import {
   type Json,
   type JsonObject,
 } from '../../support/json.ts';
-import {counterpart} from './body.ts';
 import {derivedFields} from './handover.ts';
 
 /**

@@ -31,7 +31,7 @@ function missingPrerequisite(error: unknown): string | undefined {
   return account ? `The ${account[0].replace('not found', 'does not exist')}.` : undefined;
 }
 
-const missedInVain = () => new Set<string>();
+const prerequisitesGivenUp = () => new Set<string>();
 
 export async function awaitingPrerequisites<T>(
   api: KindName,
@@ -41,7 +41,7 @@ export async function awaitingPrerequisites<T>(
   write: () => Promise<T>,
 ): Promise<T> {
   let missing: string | undefined;
-  const givenUp = session.clusterState.get(missedInVain);
+  const givenUp = session.clusterState.get(prerequisitesGivenUp);
   for (let round = 0; ; round++) {
     try {
       if (round) await progress.pause(Math.min(50 * 2 ** round, LONGEST_PAUSE_MS), session.signal);

@@ -1,6 +1,6 @@
 // What in the edit of a manifest may force a replacement.
 import {groupOf} from '../../objects/built-in.ts';
-import {immutableFieldsIn, type FieldFacts, type ImmutableChange} from '../../objects/immutability.ts';
+import {immutableFieldsIn, type ImmutableChange} from '../../objects/immutability.ts';
 import {KindSchema} from '../../objects/kind-schema.ts';
 import {applyMergePatch} from '../../objects/merge-patch.ts';
 import type {KubeObject} from '../../objects/object.ts';
@@ -9,7 +9,7 @@ import {DEFAULT_NAMESPACE, refIn} from '../../objects/reference.ts';
 import {sensitivePaths} from '../../objects/sensitive.ts';
 import {celImmutableChanges} from '../../objects/transition-rules.ts';
 import {withStandIns} from '../../objects/unknowns.ts';
-import {arrayOf, dig, isObject, objectOf, textIn, UNKNOWN, type Json, type JsonObject} from '../../support/json.ts';
+import {dig, isObject, textIn, UNKNOWN, type Json, type JsonObject} from '../../support/json.ts';
 import type {ProposedUpdate} from '../common/replacement.ts';
 import type {ApplyOptions, ApplyRecord, ObjectUpdate} from './options.ts';
 import {tryUpdate} from './update.ts';
@@ -19,7 +19,7 @@ const identityChange = (path: FieldPath, value: Json | undefined): ImmutableChan
 ];
 
 /** Another version of the same group is the same object. One whose kind or whole metadata is unknown is taken to be too. */
-export function identityChanges({ref, before, after}: ObjectUpdate): ImmutableChange[] {
+function identityChanges({ref, before, after}: ObjectUpdate): ImmutableChange[] {
   const {api, name, namespace} = refIn(after);
   const given = (key: string) => dig(after, 'metadata', key);
   if (api.kind && api.kind !== ref.api.kind) return identityChange(['kind'], api.kind);
@@ -33,25 +33,6 @@ export function identityChanges({ref, before, after}: ObjectUpdate): ImmutableCh
   const isSame =
     prefix !== UNKNOWN && (earlierPrefix ? prefix === earlierPrefix : ref.name.startsWith(String(prefix ?? '')));
   return isSame ? [] : identityChange(['metadata', 'generateName'], prefix);
-}
-
-/** The fields that were sent, that a cluster may not have, and that it did not store. */
-export function droppedFields(
-  fields: readonly FieldFacts[],
-  sent: Json | undefined,
-  stored: Json | undefined,
-  path: FieldPath = [],
-): FieldPath[] {
-  return fields.flatMap((field) => {
-    const [wanted, found, at] = [dig(sent, field.name), dig(stored, field.name), [...path, field.name]];
-    if (wanted === undefined || field.same(wanted, found)) return [];
-    if (found === undefined && field.mayBeDropped) return [at];
-    if (!Array.isArray(wanted)) return droppedFields(field.fields ?? [], wanted, found, at);
-    const positions = field.pair?.(wanted.map(objectOf), arrayOf(found).map(objectOf)) ?? [];
-    return wanted.flatMap((item, i) =>
-      droppedFields(field.fields ?? [], item, dig(found, positions[i] ?? i), [...at, i]),
-    );
-  });
 }
 
 /** What is known of an object without asking the cluster. */

@@ -3,12 +3,11 @@ import {createHmac} from 'node:crypto';
 import {isSecret} from '../../objects/built-in.ts';
 import {LAST_APPLIED} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {follow, withValue, type FieldPath} from '../../objects/path.ts';
+import {counterpart, follow, withValue, type FieldPath} from '../../objects/path.ts';
 import {refIn} from '../../objects/reference.ts';
 import {secretValues} from '../../objects/sensitive.ts';
 import {isObject, isScalar, omit, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {redact} from '../../support/redact.ts';
-import {counterpart} from '../apply/body.ts';
 import type {Hiding} from './options.ts';
 import {placesOf} from './user-paths.ts';
 

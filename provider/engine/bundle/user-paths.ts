@@ -1,10 +1,9 @@
 // Paths that a user names in a set's objects, in which a list's item may be given by its name.
 import {refIn} from '../../objects/reference.ts';
-import {EVERY, parsePath, stepText, withValue, type FieldPath} from '../../objects/path.ts';
+import {counterpart, EVERY, parsePath, stepText, withValue, type FieldPath} from '../../objects/path.ts';
 import {isObject, objectOf, textIn, type Json, type JsonObject} from '../../support/json.ts';
 import {withDataPaths} from '../../objects/content.ts';
 import {isSecret} from '../../objects/built-in.ts';
-import {counterpart} from '../apply/body.ts';
 import type {BundleOptions} from './options.ts';
 
 /** Also reads a path as a plan prints it, with no quotes in its brackets. */

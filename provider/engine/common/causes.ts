@@ -3,8 +3,9 @@ import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
 import {CLAIMS, EVENTS} from '../../objects/built-in.ts';
 import {conditionOf} from '../../objects/readiness.ts';
 import {namespaced} from '../../objects/reference.ts';
+import {selectorText} from '../../objects/selector.ts';
 import {groupBy} from '../../support/group.ts';
-import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
+import {arrayOf, dig, objectOf} from '../../support/json.ts';
 import {causeOfPod, isSettled} from './pod-causes.ts';
 import type {Session} from './session.ts';
 import {withTimeLimit} from './time-limit.ts';
@@ -95,16 +96,6 @@ async function podsOf(object: KubeObject, session: Session): Promise<KubeObject[
   const selector = objectOf(dig(object, 'spec', 'selector'));
   const labelSelector = selectorText(object.kind === 'ReplicationController' ? {matchLabels: selector} : selector);
   return labelSelector ? collect(PODS, {namespace: object.metadata.namespace, labelSelector}, session) : [];
-}
-
-export function selectorText({matchLabels, matchExpressions}: JsonObject): string {
-  const expression = (term: Json) => {
-    const {key, operator, values} = objectOf(term);
-    if (operator === 'Exists' || operator === 'DoesNotExist') return `${operator === 'Exists' ? '' : '!'}${key}`;
-    return `${key} ${String(operator).toLowerCase()} (${arrayOf(values).join(',')})`;
-  };
-  const equalities = Object.entries(objectOf(matchLabels)).map(([key, value]) => `${key}=${value}`);
-  return [...equalities, ...arrayOf(matchExpressions).map(expression)].join(',');
 }
 
 /** The distinct warning events about one object, newest first. */

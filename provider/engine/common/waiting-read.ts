@@ -7,7 +7,7 @@ import {durationText} from '../../schema/rules.ts';
 import {looseShape} from '../../schema/shape.ts';
 import {timeLimit} from '../../schema/timeouts.ts';
 import type {State} from '../../terraform/value.ts';
-import {awaitObject} from './appearance.ts';
+import {awaitObject} from './await-object.ts';
 import type {Session} from './session.ts';
 import {withTimeLimit} from './time-limit.ts';
 

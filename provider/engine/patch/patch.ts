@@ -41,7 +41,7 @@ import {
   withOtherArmsTaken,
   withUnownedArms,
 } from './takeover.ts';
-import {inTurn} from './turns.ts';
+import {withObjectLock} from './object-lock.ts';
 
 export interface PatchOptions {
   manager: string;
@@ -74,7 +74,7 @@ export async function patchEntries(
   try {
     // Waiting for a create must not hold up the others in the queue, who have to be seen waiting too.
     await untilCreated(named, session);
-    return await inTurn(named, session, () =>
+    return await withObjectLock(named, session, () =>
       retryingConflicts(session, () => readThenApply(named, change, options, record, session)),
     );
   } catch (error) {

@@ -59,7 +59,7 @@ export const affinity = shape<V1Affinity>({
   podAntiAffinity: block('Keeps the pod away from other pods.', podAffinity).emptyIsAbsent(),
 });
 
-export const taintEffect = oneOf('What the taint does to pods.', 'NoSchedule', 'PreferNoSchedule', 'NoExecute');
+const taintEffect = oneOf('What the taint does to pods.', 'NoSchedule', 'PreferNoSchedule', 'NoExecute');
 
 export const toleration = shape<V1Toleration>({
   key: string("The taint's key; unset for all."),

@@ -9,7 +9,7 @@ export const podRules = {check: checkInitAnnotation, rewrite: applyInitAnnotatio
 
 export const podMetadata = within({annotations: (field) => field.stateOnlyKey(INIT_ANNOTATION)});
 
-export const podTemplateShape = shape<V1PodTemplateSpec>(
+const podTemplateShape = shape<V1PodTemplateSpec>(
   {metadata: podMetadata(templateMetadata), spec: block('What each pod runs, and where.', podSpec)},
   podRules,
 );
@@ -17,7 +17,7 @@ export const podTemplateShape = shape<V1PodTemplateSpec>(
 export const podTemplate = block('The pods to make.', podTemplateShape).required();
 
 /** Before schema version 1, a container's limits and requests were each a block. */
-export function upgradeContainers(stored: JsonObject): Json {
+function upgradeContainers(stored: JsonObject): Json {
   const visit = (json: Json | undefined, name: string): Json => {
     if ((name === 'limits' || name === 'requests') && Array.isArray(json)) {
       const [amounts] = arrayOf(json);

@@ -6,7 +6,7 @@ export interface Warning {
   message: string;
 }
 
-export interface Moment {
+export interface ContainerSnapshot {
   state: V1ContainerState;
   lastState?: V1ContainerState;
   restarts: number;
@@ -15,7 +15,7 @@ export interface Moment {
   warning?: Warning;
 }
 
-export const waiting = (reason: string, message?: string): Moment => ({
+export const waiting = (reason: string, message?: string): ContainerSnapshot => ({
   state: {waiting: {reason, message}},
   restarts: 0,
 });
@@ -30,7 +30,7 @@ export function containerAt(
   {pullFails, becomesReady, exit}: Behaviour,
   startsAt: number,
   now: number,
-): Moment {
+): ContainerSnapshot {
   if (pullFails) {
     const failure = `Failed to pull image "${image}": not found`;
     const warning = {reason: 'Failed', message: failure};

@@ -4,20 +4,20 @@ import {loopback} from '../../network.ts';
 import {Controller, type Context, type Reconciler} from '../controller.ts';
 import {podNetwork} from '../nodes.ts';
 import {NumberPool, pathOf} from '../objects.ts';
-import {findHolds, type Holds, type SourceKind} from './references.ts';
+import {findBlockers, type Blockers, type SourceKind} from './references.ts';
 import {digest, SimulatedPod, type Step} from './simulated-pod.ts';
 
-const holdRetryMs = 500;
+const blockedRetryMs = 500;
 
 interface Tracked {
   life: SimulatedPod;
-  holds?: Holds;
+  blockers?: Blockers;
   writtenStatus?: string;
   networked?: boolean;
   warned: Set<string>;
 }
 
-const isHeld = (holds: Holds) => holds.volume !== undefined || holds.environment.size > 0;
+const isBlocked = (blockers: Blockers) => blockers.volume !== undefined || blockers.environment.size > 0;
 const hasEnded = (pod: V1Pod) => pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed';
 
 /** Times that we set come back from the server rounded, which is no reason to write again. */
@@ -57,16 +57,16 @@ class Kubelet implements Reconciler<V1Pod> {
     let pod = seen;
     const tracked = this.#pods.get(pod.metadata?.uid) ?? {life: new SimulatedPod(Date.now()), warned: new Set()};
     this.#pods.set(pod.metadata?.uid, tracked);
-    if (!tracked.holds || isHeld(tracked.holds)) {
-      tracked.holds = await findHolds(pod, (kind, name) => this.#keysOf(seen, kind, name));
+    if (!tracked.blockers || isBlocked(tracked.blockers)) {
+      tracked.blockers = await findBlockers(pod, (kind, name) => this.#keysOf(seen, kind, name));
     }
-    const podIP = tracked.holds.volume ? undefined : this.#addressOf(pod);
+    const podIP = tracked.blockers.volume ? undefined : this.#addressOf(pod);
     if (podIP && !tracked.networked && !pod.spec?.hostNetwork) {
       pod = await this.#annotateAsCalico(pod, podIP);
       tracked.networked = true;
     }
 
-    const step = tracked.life.step(pod, tracked.holds, Date.now());
+    const step = tracked.life.step(pod, tracked.blockers, Date.now());
     const status: V1PodStatus = {
       ...step.status,
       observedGeneration: pod.metadata?.generation,
@@ -82,7 +82,7 @@ class Kubelet implements Reconciler<V1Pod> {
       tracked.writtenStatus = fingerprint(status);
     }
     const untilChange = (step.changesAt ?? Infinity) - Date.now();
-    const delay = Math.min(untilChange, isHeld(tracked.holds) ? holdRetryMs : Infinity);
+    const delay = Math.min(untilChange, isBlocked(tracked.blockers) ? blockedRetryMs : Infinity);
     return delay === Infinity ? undefined : delay;
   }
 

@@ -6,10 +6,10 @@ export type SourceKind = 'ConfigMap' | 'Secret';
 export type KeysOf = (kind: SourceKind, name: string) => Promise<string[] | undefined>;
 
 /** Why a pod cannot start yet. */
-export interface Holds {
-  /** A volume that cannot be mounted holds every container. */
+export interface Blockers {
+  /** A volume that cannot be mounted blocks every container. */
   volume?: string;
-  /** An environment that cannot be built holds its container, by name. */
+  /** An environment that cannot be built blocks its container, by name. */
   environment: Map<string, string>;
 }
 
@@ -32,7 +32,7 @@ const environmentReferences = ({env = [], envFrom = []}: V1Container): Reference
   ]),
 ];
 
-export async function findHolds(pod: V1Pod, keysOf: KeysOf): Promise<Holds> {
+export async function findBlockers(pod: V1Pod, keysOf: KeysOf): Promise<Blockers> {
   async function firstProblem(references: Reference[]): Promise<string | undefined> {
     for (const {kind, name = '', optional, key, items = []} of references) {
       // Every pod mounts the root certificate, which a controller keeps there: looking would cost a request a pod.
@@ -48,7 +48,7 @@ export async function findHolds(pod: V1Pod, keysOf: KeysOf): Promise<Holds> {
   const {volumes = [], initContainers = [], containers = []} = pod.spec ?? {};
   const all = [...initContainers, ...containers];
   const mounted = new Set(all.flatMap(({volumeMounts = []}) => volumeMounts.map((mount) => mount.name)));
-  const holds: Holds = {environment: new Map()};
+  const blockers: Blockers = {environment: new Map()};
   // A kubelet sets up only the volumes that some container mounts.
   for (const {name, configMap, secret, projected} of volumes.filter((volume) => mounted.has(volume.name))) {
     const sources = [
@@ -58,11 +58,11 @@ export async function findHolds(pod: V1Pod, keysOf: KeysOf): Promise<Holds> {
     const problem = await firstProblem(
       sources.flatMap((source) => [...reference('ConfigMap', source.configMap), ...reference('Secret', source.secret)]),
     );
-    if (problem) return {...holds, volume: `MountVolume.SetUp failed for volume "${name}" : ${problem}`};
+    if (problem) return {...blockers, volume: `MountVolume.SetUp failed for volume "${name}" : ${problem}`};
   }
   for (const container of all) {
     const problem = await firstProblem(environmentReferences(container));
-    if (problem) holds.environment.set(container.name, problem);
+    if (problem) blockers.environment.set(container.name, problem);
   }
-  return holds;
+  return blockers;
 }

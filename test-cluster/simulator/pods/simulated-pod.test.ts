@@ -1,5 +1,5 @@
 import test from 'ava';
-import {findHolds} from './references.ts';
+import {findBlockers} from './references.ts';
 import {SimulatedPod} from './simulated-pod.ts';
 
 const podOf = (image, spec = {}, container = {}) => ({
@@ -101,7 +101,7 @@ test('a pod fails at its deadline', (t) => {
 test('a missing key holds a container, unless it is optional', async (t) => {
   const hold = async (secretKeyRef) => {
     const pod = podOf('app', {}, {env: [{name: 'A', valueFrom: {secretKeyRef}}]});
-    return (await findHolds(pod, async () => ['user'])).environment.get('app');
+    return (await findBlockers(pod, async () => ['user'])).environment.get('app');
   };
   t.is(await hold({name: 'db', key: 'password'}), "couldn't find key password in Secret ns/db");
   t.is(await hold({name: 'db', key: 'password', optional: true}), undefined);

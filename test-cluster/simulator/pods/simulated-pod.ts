@@ -2,8 +2,8 @@ import {createHash} from 'node:crypto';
 import type {V1Container, V1ContainerStatus, V1Pod, V1PodStatus} from '@kubernetes/client-node';
 import {behaviourOf, type Role} from './behaviour.ts';
 import {conditionsOf} from './conditions.ts';
-import {containerAt, waiting, type Moment, type Warning} from './container.ts';
-import type {Holds} from './references.ts';
+import {containerAt, waiting, type ContainerSnapshot, type Warning} from './container.ts';
+import type {Blockers} from './references.ts';
 
 export interface Step {
   status: V1PodStatus;
@@ -17,7 +17,7 @@ interface Run {
   image?: string;
   since: number;
   earlierRestarts: number;
-  latest?: Moment;
+  latest?: ContainerSnapshot;
 }
 
 export const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
@@ -48,9 +48,9 @@ export class SimulatedPod {
     this.#startTime = startTime;
   }
 
-  step(pod: V1Pod, holds: Holds, now: number): Step {
+  step(pod: V1Pod, blockers: Blockers, now: number): Step {
     const {initContainers = [], containers = [], activeDeadlineSeconds} = pod.spec ?? {};
-    const warnings: Step['warnings'] = holds.volume ? [{reason: 'FailedMount', message: holds.volume}] : [];
+    const warnings: Step['warnings'] = blockers.volume ? [{reason: 'FailedMount', message: blockers.volume}] : [];
     const deadline = this.#startTime + (activeDeadlineSeconds ?? Infinity) * 1000;
     const changes = [deadline];
     const incomplete: V1ContainerStatus[] = [];
@@ -58,10 +58,10 @@ export class SimulatedPod {
 
     const advance = (container: V1Container, role: Role): V1ContainerStatus => {
       const {name, image = ''} = container;
-      const blocked = !this.#runs.has(name) && (holds.volume !== undefined || incomplete.length > 0);
-      const moment = blocked ? notYet : this.#momentOf(pod, container, role, {holds, notYet, now});
-      const {state, lastState, warning} = moment;
-      changes.push(moment.changesAt ?? Infinity);
+      const blocked = !this.#runs.has(name) && (blockers.volume !== undefined || incomplete.length > 0);
+      const snapshot = blocked ? notYet : this.#snapshotOf(pod, container, role, {blockers, notYet, now});
+      const {state, lastState, warning} = snapshot;
+      changes.push(snapshot.changesAt ?? Infinity);
       const list = role === 'main' ? 'containers' : 'initContainers';
       if (warning) warnings.push({...warning, fieldPath: `spec.${list}{${name}}`});
       const created = !state.waiting || lastState !== undefined;
@@ -69,10 +69,12 @@ export class SimulatedPod {
         name,
         image,
         imageID: created ? `${image.replace(/@.*/, '')}@sha256:${digest(image)}` : '',
-        containerID: created ? `containerd://${digest(`${pod.metadata?.uid}/${name}/${moment.restarts}`)}` : undefined,
+        containerID: created
+          ? `containerd://${digest(`${pod.metadata?.uid}/${name}/${snapshot.restarts}`)}`
+          : undefined,
         state,
         lastState,
-        restartCount: moment.restarts,
+        restartCount: snapshot.restarts,
         started: state.running !== undefined,
         ready: role === 'init' ? state.terminated?.exitCode === 0 : state.running !== undefined && !warning,
       };
@@ -101,7 +103,7 @@ export class SimulatedPod {
 
     const progress = {
       phase,
-      sandboxReady: holds.volume === undefined,
+      sandboxReady: blockers.volume === undefined,
       // Once the containers have started, a restarting sidecar does not undo initialisation.
       incomplete: containers.some(({name}) => this.#runs.has(name)) ? [] : incomplete,
       unready: [...sidecars, ...main].filter(({ready}) => !ready),
@@ -121,12 +123,17 @@ export class SimulatedPod {
     };
   }
 
-  #momentOf(pod: V1Pod, container: V1Container, role: Role, at: {holds: Holds; notYet: Moment; now: number}): Moment {
-    const {holds, notYet, now} = at;
+  #snapshotOf(
+    pod: V1Pod,
+    container: V1Container,
+    role: Role,
+    at: {blockers: Blockers; notYet: ContainerSnapshot; now: number},
+  ): ContainerSnapshot {
+    const {blockers, notYet, now} = at;
     let run = this.#runs.get(container.name);
     // A container that has ended for good is not run again for a new image.
     if (run?.latest?.state.terminated) return run.latest;
-    const problem = run ? undefined : holds.environment.get(container.name);
+    const problem = run ? undefined : blockers.environment.get(container.name);
     if (problem) {
       return {
         ...waiting('CreateContainerConfigError', problem),
@@ -141,8 +148,9 @@ export class SimulatedPod {
     }
     const behaviour = behaviourOf(pod, container, role);
     const startsAt = run.since + behaviour.startDelayMs;
-    const moment = now < startsAt ? {...notYet, changesAt: startsAt} : containerAt(container, behaviour, startsAt, now);
-    run.latest = {...moment, restarts: moment.restarts + run.earlierRestarts};
+    const snapshot =
+      now < startsAt ? {...notYet, changesAt: startsAt} : containerAt(container, behaviour, startsAt, now);
+    run.latest = {...snapshot, restarts: snapshot.restarts + run.earlierRestarts};
     return run.latest;
   }
 }

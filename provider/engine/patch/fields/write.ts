@@ -4,20 +4,20 @@ import {isSameObject} from '../../../objects/managers.ts';
 import {mergePatch} from '../../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
-import {lagging} from '../../../support/async.ts';
+import {delayedSignal} from '../../../support/async.ts';
 import {isEmptyObject, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
-import {Problem} from '../../../terraform/diagnostics.ts';
 import {log} from '../../../terraform/log.ts';
 import {retryingConflicts} from '../../common/conflicts.ts';
 import {hasReason} from '../../common/failures.ts';
 import type {Session} from '../../common/session.ts';
-import {Timeout, withTimeLimit} from '../../common/time-limit.ts';
-import {inTurn} from '../turns.ts';
+import {withObjectLock} from '../object-lock.ts';
+import {writeBookkeeping} from './bookkeeping.ts';
 import {droppedBy, returnable, returning, withoutRefused} from './dropped.ts';
 import type {Edit, Target} from './edits.ts';
+import {HeldByOtherPatch, untilReleased} from './held.ts';
 import {formatLocation, foundAt, sameLocation, type Location} from './location.ts';
-import {hasNote, killedUpdateOf, noNotes, notedRecord, noteName, noteOf, waitNotes, withoutNotes} from './notes.ts';
-import {heldByOtherPatches, patchesAt, settledOwners} from './owners.ts';
+import {killedUpdateOf, noNotes, notedRecord, noteName, noteOf, waitNotes, withoutNotes} from './notes.ts';
+import {heldByOtherPatches, settledOwners} from './owners.ts';
 import {emptyRecord, isIntact, managerOf, type FieldsRecord} from './record.ts';
 import {recordOfAnswer, releasedBy, revise, sharedItems, type FieldsChange, type Revision} from './revise.ts';
 import {inheriting, takenOverBy, writtenInto, type Written} from './successors.ts';
@@ -41,33 +41,6 @@ export interface FieldsWritten {
   revision: Revision;
 }
 
-/** How long another patch has to give a field up. Terraform runs the two side by side when a field moves. */
-const RELEASE_PATIENCE_MS = 10_000;
-const CLEAN_UP_LIMIT_MS = 20_000;
-
-const KILLED_CREATE_ADVICE =
-  "\n\nIf this resource's first apply was killed, apply the patch as it was then, and edit it afterwards. " +
-  'With force = true, the values from before that apply are lost.';
-
-class HeldByOtherPatch extends Problem {
-  constructor(
-    ref: ObjectRef,
-    readonly edits: Edit[],
-    readonly keys: string[],
-    found: KubeObject,
-  ) {
-    const isNoted = edits.some(({at}) => patchesAt(found, at).some((manager) => hasNote(found, manager)));
-    super(
-      'Two patches set one field',
-      `Another kubernetes_patch has set ${edits.map(({at}) => formatLocation(at)).join(', ')} in ${describeRef(ref)}, ` +
-        'so nothing was changed. Remove the field from one of the two. If the other is no longer in any state, or is ' +
-        "this resource's predecessor under create_before_destroy, set force = true." +
-        (isNoted ? KILLED_CREATE_ADVICE : ''),
-      ['patch', ...(edits[0]?.source ?? [])],
-    );
-  }
-}
-
 /** The record that holds for this object. One on the object is newer than one in state. */
 export function currentRecord(live: KubeObject, key: string, stored: FieldsRecord | undefined): FieldsRecord {
   const noted =
@@ -83,7 +56,9 @@ export async function writeFields(
 ): Promise<FieldsWritten | undefined> {
   const attempts: Revision[] = [];
   const run = () =>
-    inTurn(write.ref, session, () => retryingConflicts(session, () => readThenWrite(write, record, attempts, session)));
+    withObjectLock(write.ref, session, () =>
+      retryingConflicts(session, () => readThenWrite(write, record, attempts, session)),
+    );
   try {
     return await run();
   } catch (error) {
@@ -91,13 +66,6 @@ export async function writeFields(
     await untilReleased(write.ref, error, session);
     return run();
   }
-}
-
-function untilReleased(ref: ObjectRef, held: HeldByOtherPatch, session: Session): Promise<void> {
-  return withTimeLimit(RELEASE_PATIENCE_MS, session, async (limited) => {
-    for await (const live of session.client.watch(ref, limited))
-      if (!live || !heldByOtherPatches(held.edits, live, held.keys).length) return;
-  }).catch((error: unknown) => Promise.reject(error instanceof Timeout ? held : error));
 }
 
 async function readThenWrite(
@@ -117,10 +85,10 @@ async function readThenWrite(
   const earlier = unanswered ? afterLostAnswer(known, unanswered, live) : known;
   const edits = write.edits(live);
 
-  const heirs = others
+  const successors = others
     .map((other) => ({other, passed: takenOverBy(other.record, releasedBy(edits, earlier))}))
     .filter(({passed}) => passed.length);
-  const spared = heirs.flatMap(({passed}) => passed);
+  const spared = successors.flatMap(({passed}) => passed);
   const planned = stateRecord?.uid === earlier.uid && stateRecord?.key === earlier.key ? write.planned : undefined;
   const revised = (more: Location[]) =>
     revise(live, {edits, planned, restore: write.restore, spared: [...spared, ...more]}, earlier);
@@ -167,7 +135,7 @@ async function readThenWrite(
     ...(!isSucceeded && {...noNotes(stateRecord?.key ?? key), ...noNotes(earlier.key), ...noNotes(key)}),
     ...(write.isWaitedFor?.(stored) && waitNotes(record, isSucceeded ? undefined : stateRecord?.key)),
   };
-  for (const {other, passed} of heirs) {
+  for (const {other, passed} of successors) {
     const inherited = inheriting(other.record, earlier, passed);
     if (sameJson(inherited as unknown as Json, other.record as unknown as Json)) continue;
     other.record = inherited;
@@ -216,39 +184,7 @@ export async function sendRevision(
   const guarded = withMetadata(patch, {resourceVersion: live.metadata.resourceVersion});
   session.signal.throwIfAborted();
   // An interrupt must not lose the answer, and with it the values to put back.
-  const {signal, release} = lagging(session.signal, CREATE_ABORT_GRACE_MS);
+  const {signal, release} = delayedSignal(session.signal, CREATE_ABORT_GRACE_MS);
   const options = {...session, signal, dryRun, fieldManager: managerOf(key), fieldValidation: 'Strict' as const};
   return session.client.mergePatch(ref, guarded, options).finally(release);
-}
-
-/** Sets the notes and the managed fields, where they are not as they should be. */
-function writeBookkeeping(
-  {ref, key}: Pick<FieldsWrite, 'ref' | 'key'>,
-  stored: KubeObject,
-  notes: JsonObject,
-  owners: (now: KubeObject) => Json | undefined,
-  session: Session,
-): Promise<KubeObject> {
-  return retryingConflicts(session, async (isRetry) => {
-    const now = isRetry ? await session.client.get(ref, session) : stored;
-    if (!now || now.metadata.uid !== stored.metadata.uid) return stored;
-    const changed = Object.entries(notes).filter(([name, note]) => note !== (now.metadata.annotations?.[name] ?? null));
-    const [managedFields, annotations] = [owners(now), changed.length ? Object.fromEntries(changed) : undefined];
-    if (!managedFields && !annotations) return now;
-    const metadata = {resourceVersion: now.metadata.resourceVersion, managedFields, annotations};
-    return session.client
-      .mergePatch(ref, {metadata}, {...session, fieldManager: managerOf(key)})
-      .catch((error: unknown) => (hasReason(error, 'NotFound') ? stored : Promise.reject(error)));
-  });
-}
-
-/** Takes the note off the object once its wait has ended, and gives the record for state. */
-export function finishWait(ref: ObjectRef, {stored, written}: FieldsWritten, session: Session): Promise<FieldsRecord> {
-  const {key} = written.record;
-  // The wait may have used up the time limit, or been interrupted.
-  const free = {...session, signal: AbortSignal.timeout(CLEAN_UP_LIMIT_MS), retry: 'short' as const};
-  return inTurn(ref, free, async () => {
-    await writeBookkeeping({ref, key}, stored, noNotes(key), () => undefined, free);
-    return written.record;
-  }).catch(() => written.record);
 }

@@ -68,7 +68,7 @@ function isAdmitted(it: DriftCase): boolean {
   return !(isAddition && !isObject(entry) && ownership.isExplicit && ownership.writers.some(isKubectl));
 }
 
-export const driftDecision: Decision<DriftCase, DriftVerdict> = {
+const driftDecision: Decision<DriftCase, DriftVerdict> = {
   rules: [
     {
       name: "the entry is the cluster's own",

@@ -11,15 +11,15 @@ import {describeRef, type NamedRef} from '../../provider/objects/reference.ts';
 const plannedFields = () => new Map<string, Map<string, readonly Edit[]>>();
 
 /** Terraform plans a replacement twice without naming the resource, and hands the first plan's private state to the second. */
-export const claimToken = (earlier: Uint8Array | undefined): Uint8Array =>
+export const resourceToken = (earlier: Uint8Array | undefined): Uint8Array =>
   earlier?.length ? earlier : Buffer.from(JSON.stringify({claim: randomUUID()}));
 
-export function claimFields(ref: NamedRef, edits: readonly Edit[], token: Uint8Array, session: Session): void {
+export function refuseClashes(ref: NamedRef, edits: readonly Edit[], token: Uint8Array, session: Session): void {
   const [all, name] = [session.clusterState.get(plannedFields), Buffer.from(token).toString()];
   const key = objectKey(isClusterWide(ref.api) ? {...ref, namespace: undefined} : ref);
-  const claims = all.get(key) ?? new Map<string, readonly Edit[]>();
-  all.set(key, claims.set(name, edits));
-  const others = [...claims].flatMap(([other, claimed]) => (other === name ? [] : claimed));
+  const byResource = all.get(key) ?? new Map<string, readonly Edit[]>();
+  all.set(key, byResource.set(name, edits));
+  const others = [...byResource].flatMap(([other, theirs]) => (other === name ? [] : theirs));
   for (const {at, source} of edits.filter((edit) => others.some((other) => clash(edit, other))))
     session.diagnostics.error(
       'Two patches set one field',

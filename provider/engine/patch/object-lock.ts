@@ -5,7 +5,7 @@ import type {Session} from '../common/session.ts';
 const objectLocks = () => new Map<string, Semaphore>();
 
 /** Many patches may write into one object. Taking turns keeps them from using up each other's retries. */
-export function inTurn<T>(ref: NamedRef, session: Session, work: () => Promise<T>): Promise<T> {
+export function withObjectLock<T>(ref: NamedRef, session: Session, work: () => Promise<T>): Promise<T> {
   const [locks, key] = [session.clusterState.get(objectLocks), describeRef(ref)];
   const lock = locks.get(key) ?? new Semaphore(1);
   locks.set(key, lock);
