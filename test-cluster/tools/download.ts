@@ -1,5 +1,5 @@
 import {createHash} from 'node:crypto';
-import {mkdir, writeFile} from 'node:fs/promises';
+import {mkdir, readdir, writeFile} from 'node:fs/promises';
 import path from 'node:path';
 import {unzipSync} from 'fflate';
 import type {Release} from './catalog.ts';
@@ -46,6 +46,9 @@ export async function download(release: Release, scratch: string, baseUrl: strin
   for (const [name, bytes] of Object.entries(files)) {
     if (!name.endsWith('/')) await writeFile(path.join(directory, path.basename(name)), bytes, {mode: 0o755});
   }
-  if (fileName.endsWith('.tar.gz')) await execute('tar', ['-xzf', fileName, '--strip-components=1'], {cwd: directory});
-  return directory;
+  if (!fileName.endsWith('.tar.gz')) return directory;
+  await execute('tar', ['-xzf', fileName], {cwd: directory});
+  // etcd and helm come in a folder, and kustomize in none.
+  const folder = (await readdir(directory, {withFileTypes: true})).find((entry) => entry.isDirectory());
+  return path.join(directory, folder?.name ?? '');
 }

@@ -93,6 +93,13 @@ test.serial('etcd is unpacked from its archive, in place of one that is too old'
   t.is(readFileSync(await resolveTool('etcd', options), 'utf8'), reporting('3.5.21'));
 });
 
+test.serial('kustomize is unpacked from an archive that has no folder', async (t) => {
+  const {put, publish, options, root} = await machine(t);
+  put('kustomize', reporting('5.8.1'));
+  publish(catalog.kustomize.release('5'), execFileSync('tar', ['-cz', '-C', root, 'kustomize']));
+  t.is(readFileSync(await resolveTool('kustomize', options), 'utf8'), reporting('5.8.1'));
+});
+
 test.serial('a wrong checksum caches nothing, and one message says what to install', async (t) => {
   const {publish, options, root} = await machine(t);
   publish(catalog.kubectl.release('1.34'), reporting('1.34.3'), sha256('something else'));
