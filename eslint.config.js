@@ -10,7 +10,7 @@ const SUPPORT = ['provider/support'];
 const OBJECTS = [...SUPPORT, 'provider/objects'];
 const SCHEMA = [...OBJECTS, 'provider/terraform', 'provider/schema'];
 const COMMON = [...SCHEMA, 'provider/kube', 'provider/engine/common'];
-// These two report through diagnostics and the log, and never see a resource's state or schema.
+// The engines for objects of any kind report through diagnostics and the log, and never see a resource's state or schema.
 const STATELESS = [
   ...OBJECTS,
   'provider/kube',
