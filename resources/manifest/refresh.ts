@@ -36,13 +36,14 @@ export function refreshedState(state: State, live: KubeObject, schema?: KindSche
       ? tracking
       : inferRecord(written, live, tracking ? live : toJson(state.object), options);
   const known = tracking?.moved ? {...recorded, authors: adoptObject(live).record.authors} : recorded;
-  const {manifest, record} = refreshManifest(written, live, options, known);
-  const unfinished = tracking?.unfinished && readinessCheckOf(state, written)?.(live).ready === false;
+  const {manifest, record, hasUnsavedUpdate} = refreshManifest(written, live, options, known);
+  const wasUnfinished = tracking && (tracking.unfinished || hasUnsavedUpdate);
+  const unfinished = wasUnfinished && readinessCheckOf(state, written)?.(live).ready === false;
   return {
     ...state,
     manifest: manifest === written ? state.manifest : toDynamic(manifest, asDynamic(state.manifest)),
     object: readObject(live, isUnread(tracking) ? {...state, object: null} : state, written, schema),
-    status: refreshedStatus(state, live, tracking?.unfinished),
+    status: refreshedStatus(state, live, wasUnfinished),
     tracking: formatTracking({...record, unfinished, moved: false}),
   };
 }

@@ -5,7 +5,7 @@ import type {State} from '../../provider/terraform/value.ts';
 import {refuseNewer} from '../../provider/terraform/versions.ts';
 
 export interface Tracking extends ApplyRecord {
-  /** The last update gave up waiting. */
+  /** The last update gave up waiting, or was killed. */
   unfinished?: boolean;
   /** The create was answered early, and the object has not been read since. */
   createUnconfirmed?: boolean;

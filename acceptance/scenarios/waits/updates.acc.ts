@@ -1,6 +1,6 @@
 import {scenario} from '../../harness/index.ts';
 import {deployment, objectIn, podTemplate} from '../objects.ts';
-import {namedIn, twinNames, twins} from '../twins.ts';
+import {addressesOf, expectActions, namedIn, twinNames, twins} from '../twins.ts';
 
 const ROLLOUT = 'wait {\nrollout = true\n}';
 
@@ -38,4 +38,26 @@ scenario('a fix after a missed progress deadline is judged by its own rollout', 
   await s.applyOnly(config('slow-1:3', 600));
   for (const name of twinNames('api'))
     s.t.like((await s.kube.get('Deployment', name)).status, {replicas: 1, updatedReplicas: 1, availableReplicas: 1});
+});
+
+scenario('an update whose state was never saved is waited for by the next apply', {simulated: true}, async (s) => {
+  const limit = 'timeouts {\nupdate = "2s"\n}';
+  const config = (image) => {
+    const make = (name) =>
+      deployment(s, {replicas: 1, selector: {matchLabels: {app: name}}, template: podTemplate(name, {}, image)})(name);
+    const waits = {typed: limit, manifest: `${ROLLOUT}\n${limit}`};
+    return twins('killed', make, waits) + twins('edited', make, waits);
+  };
+  await s.applyOnly(config('app:1'));
+  const state = s.tf.read('terraform.tfstate');
+  for (const name of twinNames('edited'))
+    await s.kube.edit('Deployment', name, ({spec}) => (spec.template.spec.containers[0].image = 'missing:2'));
+  const targets = addressesOf(s, 'killed').map((address) => `-target=${address}`);
+  await s.try('apply', config('missing:2'), targets);
+  // A run that is killed saves no state.
+  s.tf.write('terraform.tfstate', state);
+
+  const outcome = await s.try('apply');
+  expectActions(s, {...outcome, errors: []}, {killed: 'update'});
+  s.t.deepEqual(namedIn(outcome.errors, /was not ready within 2s/), twinNames('killed'));
 });

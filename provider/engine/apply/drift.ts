@@ -129,7 +129,8 @@ const isZeroValue = (json: Json | undefined) =>
 /** The manifest with the edits that others made, which is the very same one if there are none, and the renewed record. */
 export function refreshManifest(manifest: JsonObject, live: KubeObject, options: ApplyOptions, record: ApplyRecord) {
   const subject = {wanted: wantedBy(manifest), object: live, options, record};
-  const edits = manifestDifferences(subject.wanted, live, isOurManager(options, record)).filter((difference) => {
+  const isOurs = isOurManager(options, record);
+  const edits = manifestDifferences(subject.wanted, live, isOurs).filter((difference) => {
     const {name, verdict} = decide(manifestDriftDecision, {...difference, ...subject});
     log('debug', `${describeRef(refIn(live))}: ${formatApiPath(difference.path)} differs: ${verdict}, since ${name}`);
     return verdict === 'show';
@@ -139,6 +140,8 @@ export function refreshManifest(manifest: JsonObject, live: KubeObject, options:
   return {
     manifest: edits.reduce((json, edit) => withEdit(json, edit, hidden), manifest),
     record: isSameObject(live, record.uid) ? {...record, uid, foundUid: undefined} : {...record, foundUid: uid},
+    /** Some edit is our own: the run that wrote it was killed before it saved state. */
+    hasUnsavedUpdate: edits.some(({owners}) => owners.length > 0 && owners.every(isOurs)),
   };
 }
 

@@ -17,7 +17,7 @@ export interface PrivateState {
   edited?: Record<string, string>;
   /** Paths in state that someone else set. The plan leaves them alone unless the configuration takes them over. */
   foreign?: string[];
-  /** The last apply gave up waiting. */
+  /** The last update gave up waiting, or was killed. */
   unfinished?: boolean;
   /** A Job with `run_once` has completed, and whether the last refresh still found it. */
   completed?: 'present' | 'gone';

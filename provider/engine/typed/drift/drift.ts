@@ -1,5 +1,5 @@
 // What a refresh shows. docs/guides/drift.md explains the rules.
-import {isAksExemption, isKubectl, isTerraform, managedFieldsOf} from '../../../objects/managers.ts';
+import {isAksExemption, isKubectl, isProvisional, isTerraform, managedFieldsOf} from '../../../objects/managers.ts';
 import {formatApiPath, overlap} from '../../../objects/path.ts';
 import {CLAIM_SIZE, isGrownByOthers} from '../../../objects/storage.ts';
 import {normalize} from '../../../schema/equivalence.ts';
@@ -59,6 +59,10 @@ const reasonsToShow: DecisionRule<DriftCase, 'show'>[] = [
 
 const hasReasonToShow = (it: DriftCase) => it.additions !== 'keep' && reasonsToShow.some(({when}) => when(it));
 const isServerFilled = ({filling, member, isAddition}: DriftCase) => filling || (member.computed && !isAddition);
+
+/** A value of our own that state lacks: the run that wrote it was killed, perhaps during its wait. */
+const isUnsavedUpdate = ({earlier, ownership: {writers}}: DriftCase) =>
+  earlier !== undefined && writers.length > 0 && writers.every(isProvisional);
 
 function isAdmitted(it: DriftCase): boolean {
   const {isAddition, entry, ownership} = it;
@@ -137,6 +141,7 @@ export function detectDrift(
   const foreign = new Set(earlier ? earlier.foreign : foreignPaths(shape, live, false));
   const edited = {...earlier?.edited};
   const admitted = {...earlier?.admitted};
+  let unfinished = earlier?.unfinished;
 
   function recordDrift({path, member, known: was, live: is, entry}: DriftCase): void {
     const print = (value: Json | undefined) => digest(entry === undefined ? normalize(member, value) : value);
@@ -153,10 +158,12 @@ export function detectDrift(
       const {name, verdict} = decide(driftDecision, drift);
       log('debug', `${subject}: ${path} differs: ${verdict}, since ${name}`);
       if (verdict === 'show') recordDrift(drift);
+      if (verdict === 'show' && isUnsavedUpdate(drift)) unfinished = true;
       if (verdict === 'store as foreign') foreign.add(path);
       if (verdict === 'ignore from now on') admitted[path] = ADOPTED;
       return verdict !== 'ignore' && verdict !== 'ignore from now on';
     },
   });
-  return {model, privateState: {...earlier, admitted, edited, foreign: [...foreign]} satisfies PrivateState};
+  const privateState: PrivateState = {...earlier, admitted, edited, foreign: [...foreign]};
+  return {model, privateState: unfinished ? {...privateState, unfinished} : privateState};
 }
