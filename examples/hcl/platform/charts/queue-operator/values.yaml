@@ -1,0 +1,2 @@
+image: example.com/queue-operator:1
+brokerToken: ''

@@ -1,0 +1,6 @@
+resources:
+  - deployment.yaml
+configMapGenerator:
+  - name: mailer
+    literals:
+      - SENDER=shop@example.com

@@ -1,0 +1,5 @@
+resources:
+  - ../base
+replicas:
+  - name: mailer
+    count: 2

@@ -1,0 +1,7 @@
+resources:
+  - ../base
+configMapGenerator:
+  - name: mailer
+    behavior: merge
+    literals:
+      - DELIVER=false
