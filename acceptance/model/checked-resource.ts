@@ -2,12 +2,10 @@
 import type {Stored} from '../../provider/terraform/provider.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {mismatches, type Mismatch} from './consistency.ts';
-import type {Fault} from './finding.ts';
+import {quoted, type Fault} from './finding.ts';
 import {fieldText, pathText} from './json-paths.ts';
 import type {Server} from './server.ts';
 import {Terraform, type Applied, type Planned} from './terraform.ts';
-
-export const quoted = (value: unknown): string => JSON.stringify(value)?.slice(0, 110) ?? 'nothing';
 
 export class CheckedResource {
   stored: Stored | null = null;
@@ -17,10 +15,12 @@ export class CheckedResource {
     private readonly type: string,
     private readonly form: string,
     private readonly faults: Fault[],
+    /** Takes out of a fault's detail what differs from run to run. */
+    private readonly plain = (detail: string) => detail,
   ) {}
 
   fault(check: Fault['check'], summary: string, detail?: string, field?: string): void {
-    this.faults.push({check, form: this.form, summary, detail, field});
+    this.faults.push({check, form: this.form, summary, detail: detail && this.plain(detail), field});
   }
 
   /** Starts a run, which remembers nothing of an earlier one, and refreshes. */
@@ -63,14 +63,14 @@ export class CheckedResource {
     this.stored = null;
   }
 
-  private async refresh(terraform: Terraform): Promise<void> {
+  async refresh(terraform: Terraform): Promise<void> {
     if (!this.stored) return;
     const {stored, error} = await terraform.refresh(this.stored);
     if (!stored || error) this.fault('plan', 'a refresh fails or finds nothing', error);
     else this.stored = stored;
   }
 
-  private checkMismatches(summary: string, [found]: Mismatch[] = []): void {
+  checkMismatches(summary: string, [found]: Mismatch[] = []): void {
     if (!found) return;
     const {path, planned, actual} = found;
     this.fault('plan', summary, `${pathText(path)}: ${quoted(planned)}, then ${quoted(actual)}`, fieldText(path));

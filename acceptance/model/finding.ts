@@ -1,3 +1,5 @@
+import {dig, type Json} from '../../provider/support/json.ts';
+import {pathText, type JsonPath} from './json-paths.ts';
 import {stepText, type Step} from './steps.ts';
 
 export const CHECKS = {
@@ -39,3 +41,8 @@ export function findingText({subject, seed, steps, faults}: Finding): string {
   });
   return [`${subject}, SEED=${seed}`, ...steps.map((step, i) => `  ${i + 1}. ${stepText(step)}`), ...lines].join('\n');
 }
+
+export const quoted = (value: unknown): string => JSON.stringify(value)?.slice(0, 110) ?? 'nothing';
+
+export const differenceText = (path: JsonPath, actual: Json | undefined, expected: Json | undefined): string =>
+  `${pathText(path)} is ${quoted(dig(actual, ...path))}, not ${quoted(dig(expected, ...path))}`;

@@ -1,6 +1,5 @@
 // One resource in one form: its state, its object, and the checks that follow each step.
 import {dig, objectOf, type Json, type JsonObject} from '../../provider/support/json.ts';
-import type {Stored} from '../../provider/terraform/provider.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {
   holdsData,
@@ -14,13 +13,13 @@ import {
   type Decision,
   type Written,
 } from './allowances.ts';
-import {mismatches, type Mismatch} from './consistency.ts';
-import type {Fault} from './finding.ts';
-import {differences, fieldText, pathText, type JsonPath} from './json-paths.ts';
-import {content} from './objects.ts';
+import {CheckedResource} from './checked-resource.ts';
+import {differenceText, quoted, type Fault} from './finding.ts';
+import {differences, fieldText, type JsonPath} from './json-paths.ts';
+import {content, uidOf} from './objects.ts';
 import {copying, type Oracle, type Verdict} from './oracle.ts';
 import {OTHER_MANAGER, WRITES} from './other-managers.ts';
-import {Placeholders} from './placeholders.ts';
+import {NAME, Placeholders} from './placeholders.ts';
 import {isHangUp, objectPath, type Server} from './server.ts';
 import type {Step} from './steps.ts';
 import type {Form, Subject} from './subject.ts';
@@ -46,15 +45,13 @@ const OUTCOMES = {
 
 const decisionOf = ({action}: Planned): Decision =>
   action === 'replace' || action === 'refused' ? action : 'in place';
-const uidOf = (object: JsonObject | undefined) => dig(object, 'metadata', 'uid');
-const quoted = (value: unknown) => JSON.stringify(value)?.slice(0, 110) ?? 'nothing';
 
 export class Instance {
   readonly faults: Fault[] = [];
   live?: JsonObject;
   private readonly names: Placeholders;
   private readonly paths = new Set<string>();
-  private stored: Stored | null = null;
+  private readonly resource: CheckedResource;
   private values: JsonObject = {};
   /** The names of other managers' additions to the present object. */
   private additions: string[] = [];
@@ -71,20 +68,22 @@ export class Instance {
     slot: number,
   ) {
     this.names = new Placeholders(slot);
+    const plain = (detail: string) => detail.replaceAll(this.names.name, NAME);
+    this.resource = new CheckedResource(server, form.type, form.name, this.faults, plain);
   }
 
   /** Brings the object to `values`, of which a create would give `fresh`. */
   async take(step: Step, values: JsonObject, fresh: JsonObject): Promise<Result> {
     const terraform = await this.start();
-    if (!this.stored) await this.makeExisting(values);
+    if (!this.resource.stored) await this.makeExisting(values);
     if (step.write) await this.writeAsOther(step.write);
     if (step.sort === 'import') await this.import();
-    if (step.write || this.imported) await this.refresh(terraform);
+    if (step.write || this.imported) await this.resource.refresh(terraform);
     if (this.faults.length) return {outcome: 'failed', decisions: []};
 
     const before = this.live;
     const config = this.config(terraform, values);
-    const known = await terraform.plan(this.stored, config);
+    const known = await terraform.plan(this.resource.stored, config);
     if (step.write && WRITES[step.write]?.isLast) {
       if (known.action === 'replace') this.fault('loss', "another manager's write plans a replacement");
       return {outcome: OUTCOMES[known.action], decisions: [], isLast: true};
@@ -110,7 +109,7 @@ export class Instance {
       this.fault('plan', "another manager's addition is planned away");
 
     const planned = step.unknown
-      ? await terraform.plan(this.stored, this.config(terraform, values, step.unknown))
+      ? await terraform.plan(this.resource.stored, this.config(terraform, values, step.unknown))
       : known;
     if (step.unknown) {
       if (!lingers) result.decisions.push(decisionOf(planned));
@@ -135,8 +134,8 @@ export class Instance {
         this.fault('plan', 'the apply of a valid change fails', applied.error);
       return {...result, outcome: 'failed'};
     }
-    this.checkMismatches('the final plan differs from the first', applied.replanned);
-    this.checkMismatches(
+    this.resource.checkMismatches('the final plan differs from the first', applied.replanned);
+    this.resource.checkMismatches(
       'the apply differs from its plan',
       applied.unplanned?.filter((found) => !terraform.legacy || !isUnplannable(found)),
     );
@@ -151,7 +150,7 @@ export class Instance {
     this.values = values;
     if (!this.checkObject(fresh, {written, earlier}, action === 'replace' ? undefined : before, lingers))
       return {...result, outcome: 'lingered', isLast: true};
-    await this.checkNextPlan(terraform, config);
+    await this.resource.checkNextPlan(terraform, config);
     return {...result, outcome: stopped ? 'stopped' : OUTCOMES[action]};
   }
 
@@ -160,7 +159,7 @@ export class Instance {
     const terraform = await this.start();
     const before = this.live;
     const config = this.config(terraform, values);
-    const planned = await terraform.plan(this.stored, config);
+    const planned = await terraform.plan(this.resource.stored, config);
     const {error} = await this.apply(planned, config, values);
     const successor = this.live && uidOf(this.live) !== uidOf(before);
     if (!this.live || (successor && planned.action === 'replace'))
@@ -185,9 +184,12 @@ export class Instance {
   }
 
   async destroy(): Promise<void> {
-    if (this.stored && this.live && !this.faults.length) {
+    if (this.resource.stored && this.live && !this.faults.length) {
       const path = objectPath(this.subject.api, this.live);
-      const error = await this.server.standingIn([path], (await (this.writer ??= this.start())).destroy(this.stored));
+      const error = await this.server.standingIn(
+        [path],
+        (await (this.writer ??= this.start())).destroy(this.resource.stored),
+      );
       if (error || (await this.server.find(path))) this.fault('plan', 'a destroy leaves the object', error);
       else this.paths.delete(path);
     }
@@ -207,8 +209,7 @@ export class Instance {
   }
 
   private fault(check: Fault['check'], summary: string, detail?: string, field?: JsonPath): void {
-    const plain = detail?.replaceAll(this.names.name, 'the-name');
-    this.faults.push({check, form: this.form.name, summary, detail: plain, field: field && fieldText(field)});
+    this.resource.fault(check, summary, detail, field && fieldText(field));
   }
 
   /** Stands in for the controller that makes a namespace's default account. */
@@ -240,39 +241,31 @@ export class Instance {
   }
 
   private async import(): Promise<void> {
-    const terraform = await this.start();
     const {name, namespace} = objectOf(this.live?.metadata) as Record<string, string>;
-    const {stored, error} = await terraform.import(this.form.importId(name ?? '', namespace));
-    if (!stored || error) this.fault('plan', 'the import fails', error);
-    [this.stored, this.imported] = [stored, true];
-  }
-
-  private async refresh(terraform: Terraform): Promise<void> {
-    const {stored, error} = this.stored ? await terraform.refresh(this.stored) : {stored: null, error: 'No state'};
-    if (!stored || error) this.fault('plan', 'a refresh fails or finds nothing', error);
-    this.stored = stored;
+    await this.resource.import(this.form.importId(name ?? '', namespace));
+    this.imported = true;
   }
 
   /** After an error, `live` is the old object if that still exists. */
   private async apply(planned: Planned, config: State, values: JsonObject): Promise<Applied> {
-    if (planned.action === 'refused') return {stored: this.stored, error: planned.error};
-    if (planned.action === 'none') return {stored: this.stored};
+    if (planned.action === 'refused') return {stored: this.resource.stored, error: planned.error};
+    if (planned.action === 'none') return {stored: this.resource.stored};
     const path = this.pathOf(values);
     const oldPath = this.live ? objectPath(this.subject.api, this.live) : path;
     this.paths.add(path);
     const terraform = await (this.writer ??= this.start());
     const applied = await this.server.standingIn(
       [...new Set([oldPath, path])],
-      terraform.apply(this.stored, planned, config),
+      terraform.apply(this.resource.stored, planned, config),
       terraform.legacy,
     );
-    this.stored = applied.stored;
+    this.resource.stored = applied.stored;
     this.live = (await this.server.find(path)) ?? (await this.server.find(oldPath));
     return applied;
   }
 
   private async checkDecision(online: Planned, config: State, {right, refusal, isUnsure}: Verdict): Promise<void> {
-    const offline = await (await Terraform.start(this.form.type)).plan(this.stored, config);
+    const offline = await (await Terraform.start(this.form.type)).plan(this.resource.stored, config);
     for (const [check, planned] of [
       ['replace', online],
       ['declared', offline],
@@ -285,12 +278,6 @@ export class Instance {
       const what = planned.action === 'none' ? 'nothing' : decisionOf(planned);
       this.fault(check, `plans ${what}, not ${right.join(' or ')}`, planned.error ?? refusal);
     }
-  }
-
-  private checkMismatches(summary: string, [found]: Mismatch[] = []): void {
-    if (!found) return;
-    const {path, planned, actual} = found;
-    this.fault('plan', summary, `${pathText(path)}: ${quoted(planned)}, then ${quoted(actual)}`, path);
   }
 
   /** False if the object differs only by what may linger. */
@@ -310,19 +297,9 @@ export class Instance {
     if (lingers && wrong.every((at) => stayed(at) || isSharedList(at))) return false;
     const [has, should] = [actual, wanted].map((object): Json | undefined => dig(object, ...path));
     const lost = quoted(should).includes('theirs') && !quoted(has).includes('theirs');
-    const detail = `${pathText(path)} is ${quoted(has)}, not ${quoted(should)}`;
+    const detail = differenceText(path, actual, wanted);
     if (lost) this.fault('loss', "another manager's addition is gone", detail, path);
     else this.fault('fresh', 'the object differs from a fresh one', detail, path);
     return true;
-  }
-
-  private async checkNextPlan(terraform: Terraform, config: State): Promise<void> {
-    await this.refresh(terraform);
-    if (!this.stored) return;
-    const next = await terraform.plan(this.stored, config);
-    if (next.action === 'none') return;
-    const [found] = next.error === undefined ? mismatches(this.stored.state, next.plan.state) : [];
-    const detail = found && `${pathText(found.path)}: ${quoted(found.planned)} to ${quoted(found.actual)}`;
-    this.fault('plan', `the next plan is not empty: ${next.action}`, next.error ?? detail, found?.path);
   }
 }

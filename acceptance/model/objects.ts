@@ -25,3 +25,5 @@ export const droppedPaths = (
 
 export const changesIdentity = (a: JsonObject, b: JsonObject): boolean =>
   differences(a.metadata, b.metadata).some(([key]) => key === 'name' || key === 'namespace');
+
+export const uidOf = (object: JsonObject | undefined) => dig(object, 'metadata', 'uid');

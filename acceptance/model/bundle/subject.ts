@@ -6,9 +6,10 @@ import {dig, objectOf, sameJson, UNKNOWN, type JsonObject} from '../../../provid
 import {toDynamic} from '../../../provider/terraform/dynamic.ts';
 import {blockFromJson, type Block} from '../../../provider/terraform/schema.ts';
 import type {State} from '../../../provider/terraform/value.ts';
-import {CheckedResource, quoted} from '../checked-resource.ts';
-import type {Fault} from '../finding.ts';
-import {differences, fieldText, pathText, withValue, type JsonPath} from '../json-paths.ts';
+import {CheckedResource} from '../checked-resource.ts';
+import {differenceText, type Fault} from '../finding.ts';
+import {differences, fieldText, withValue, type JsonPath} from '../json-paths.ts';
+import {uidOf} from '../objects.ts';
 import type {Random} from '../random.ts';
 import {objectPath, type Server} from '../server.ts';
 import type {SteppedSubject, Stepper} from '../stepper.ts';
@@ -24,7 +25,6 @@ const KILLED = 'is a killed apply';
 const IMMUTABLE: Record<string, RegExp> = {login: /^type/, web: /^spec\.selector/, migrate: /^spec\.template/};
 
 const partOf = (name: string) => PARTS[name] as Part;
-const uidOf = (object: JsonObject | undefined) => dig(object, 'metadata', 'uid');
 
 function drawEdit(random: Random, values: JsonObject): Step {
   const name = random.pick(NAMES) ?? '';
@@ -174,8 +174,8 @@ class Bundle implements Stepper {
     if (answer.refusal !== undefined) throw new Error(`A drawn object is invalid: ${answer.refusal}`);
     const [fresh = {}, earlier, now = {}] = [answer.object, was, is].map((it) => it && comparable(it));
     const [path] = differences(now, fresh);
-    const detail = path && `${pathText(path)} is ${quoted(dig(now, ...path))}, not ${quoted(dig(fresh, ...path))}`;
-    if (path) resource.fault('fresh', `${name} differs from a fresh one`, detail, fieldText(path));
+    if (path)
+      resource.fault('fresh', `${name} differs from a fresh one`, differenceText(path, now, fresh), fieldText(path));
 
     const changed = differences(earlier, fresh).map(fieldText);
     if (changed.length && !isShown) resource.fault('plan', `a change of ${name} is not in the plan`, changed.join());

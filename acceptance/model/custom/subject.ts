@@ -2,11 +2,11 @@
 import {mergePatch} from '../../../provider/objects/merge-patch.ts';
 import {arrayOf, dig, objectOf, sameJson, type JsonObject} from '../../../provider/support/json.ts';
 import {blockFromJson} from '../../../provider/terraform/schema.ts';
-import {CheckedResource, quoted} from '../checked-resource.ts';
-import type {Fault} from '../finding.ts';
+import {CheckedResource} from '../checked-resource.ts';
+import {differenceText, type Fault} from '../finding.ts';
 import {manifestForm} from '../forms.ts';
-import {differences, fieldText, pathText, withValue, type JsonPath} from '../json-paths.ts';
-import {content} from '../objects.ts';
+import {differences, fieldText, withValue, type JsonPath} from '../json-paths.ts';
+import {content, uidOf} from '../objects.ts';
 import {OTHER_MANAGER} from '../other-managers.ts';
 import {Placeholders} from '../placeholders.ts';
 import {objectPath, type Server} from '../server.ts';
@@ -18,7 +18,6 @@ import {firstStep, nextStep} from './draw.ts';
 import {ADDITIONS, hasAddition, INTERVAL, respelled, RESPELLS, withAddition} from './other-manager.ts';
 
 const IDENTITY = {name: 'widget', namespace: 'shop'};
-const uidOf = (object: JsonObject | undefined) => dig(object, 'metadata', 'uid');
 const named = (object: JsonObject, name: string) => withValue(object, ['metadata', 'name'], name);
 
 class CustomObject implements Stepper {
@@ -172,7 +171,7 @@ class CustomObject implements Stepper {
     }
     const [path] = differences(actual, expected);
     if (!path) return;
-    const detail = `${pathText(path)} is ${quoted(dig(actual, ...path))}, not ${quoted(dig(expected, ...path))}`;
+    const detail = differenceText(path, actual, expected);
     this.resource.fault('fresh', 'the object differs from a fresh one', detail, fieldText(path));
   }
 }

@@ -2,8 +2,8 @@
 import {mergePatch} from '../../../provider/objects/merge-patch.ts';
 import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../../provider/support/json.ts';
 import {blockFromJson} from '../../../provider/terraform/schema.ts';
-import {CheckedResource, quoted} from '../checked-resource.ts';
-import type {Fault} from '../finding.ts';
+import {CheckedResource} from '../checked-resource.ts';
+import {quoted, type Fault} from '../finding.ts';
 import {manifestForm} from '../forms.ts';
 import {differences, pathText, withValue} from '../json-paths.ts';
 import {content} from '../objects.ts';

@@ -4,10 +4,10 @@ import {arrayOf, dig, objectOf, sameJson, type Json, type JsonObject} from '../.
 import {toDynamic, UNKNOWN_DYNAMIC} from '../../../provider/terraform/dynamic.ts';
 import {blockFromJson} from '../../../provider/terraform/schema.ts';
 import type {State} from '../../../provider/terraform/value.ts';
-import {CheckedResource, quoted} from '../checked-resource.ts';
+import {CheckedResource} from '../checked-resource.ts';
 import {Definition} from '../custom/definition.ts';
-import type {Fault} from '../finding.ts';
-import {differences, fieldText, pathText, withValue} from '../json-paths.ts';
+import {differenceText, type Fault} from '../finding.ts';
+import {differences, fieldText, withValue} from '../json-paths.ts';
 import {content} from '../objects.ts';
 import {OTHER_MANAGER} from '../other-managers.ts';
 import {Placeholders} from '../placeholders.ts';
@@ -156,7 +156,7 @@ class Patches implements Stepper {
     );
     const [path] = differences(actual, expected);
     if (path) {
-      const detail = `${pathText(path)} is ${quoted(dig(actual, ...path))}, not ${quoted(dig(expected, ...path))}`;
+      const detail = differenceText(path, actual, expected);
       checked.fault('fresh', 'the object is not as the patches say', detail, fieldText(path));
     }
     const managers = arrayOf(dig(live, 'metadata', 'managedFields')).map((entry) => String(dig(entry, 'manager')));
