@@ -1,7 +1,7 @@
 import {LONGEST_QUOTE} from '../support/redact.ts';
 import {deprecation, type Diagnostics} from '../terraform/diagnostics.ts';
 import {ExactNumber, formatPath, isState, UNKNOWN, type Path, type State, type Value} from '../terraform/value.ts';
-import {meansUnset} from './expand.ts';
+import {applies, meansUnset} from './expand.ts';
 import type {Leaves, Nested} from './field.ts';
 import {unmet} from './rules.ts';
 import {isNested, snakeCase, type Member, type Report, type Shape} from './shape.ts';
@@ -16,7 +16,8 @@ export function validate(shape: Shape, config: State, diagnostics: Diagnostics, 
     if (member.deprecated) diagnostics.warn(...deprecation(member.name, member.deprecated), at);
     if (isNested(member)) validateBlocks(member, value, diagnostics, at);
     else validateLeaves(member, value, diagnostics, at);
-    if (member.onlyWhen && isNested(member)) warnIfUnused(member, config, diagnostics, at);
+    // Modules and generated configurations give a flag or a zero whether or not it applies.
+    if (typeof value !== 'boolean' && value !== 0) warnIfUnused(shape, member, config, diagnostics, at);
   }
   if (!shape.check) return;
   const report: Report = {
@@ -60,13 +61,11 @@ function validateLeaves(traits: Leaves, value: Value, diagnostics: Diagnostics, 
   }
 }
 
-function warnIfUnused({onlyWhen, name}: Member, config: State, diagnostics: Diagnostics, path: Path): void {
-  const sibling = snakeCase(onlyWhen?.sibling ?? '');
-  const value = config[sibling];
-  if (typeof value !== 'string' || isBlank(value) || onlyWhen?.values.includes(value)) return;
-  diagnostics.warn(
-    `"${name}" has no effect`,
-    `It applies only when ${sibling} is ${onlyWhen?.values.join(' or ')}.`,
-    path,
-  );
+function warnIfUnused(shape: Shape, member: Member, config: State, diagnostics: Diagnostics, path: Path): void {
+  if (!member.onlyWhen) return;
+  const {sibling, values} = member.onlyWhen;
+  const value = config[snakeCase(sibling)];
+  if (value === UNKNOWN || applies(shape, member, isBlank(value) ? {} : {[sibling]: String(value)})) return;
+  const detail = `It applies only when ${snakeCase(sibling)} is ${values.join(' or ')}.`;
+  diagnostics.warn(`"${member.name}" has no effect`, detail, path);
 }
