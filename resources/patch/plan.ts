@@ -111,7 +111,7 @@ async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior,
   warnOfOverwritten(ref, overwritten, (edit) => (isHidden(edit) ? HIDDEN : quoted(edit, live)), session);
 
   if (hasUnknown(config) || context.secrets?.length) return;
-  const send = (short: Session) => sendRevision({ref, key}, live, revision, short, true);
+  const send = (short: Session) => sendRevision({ref, key}, live, revision, short, {dryRun: true});
   const immutable = await immutableFields(ref.api, live, revision.object);
   if (!immutable.length) return checkOnServer({verb: 'update', ref, context}, session, send);
   const result = await dryRun('update', ref, session, send);

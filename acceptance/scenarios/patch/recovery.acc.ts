@@ -1,4 +1,5 @@
-import {eventually, scenario} from '../../harness/index.ts';
+import {startFront} from '../../harness/front.ts';
+import {eventually, kubeconfig, scenario} from '../../harness/index.ts';
 import {deployment} from '../partial/fixtures.ts';
 import {inPod, patch} from './patches.ts';
 
@@ -30,6 +31,37 @@ scenario('an update that is killed while it waits can be taken back', {simulated
 
   await s.destroy();
   s.t.deepEqual((await s.kube.get('Deployment', 'shared')).spec, original.spec);
+});
+
+scenario('a run that is killed just after its write keeps the earlier values', {simulated: true}, async (s) => {
+  const original = await s.kube.create({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: {name: 'shared'},
+    data: {a: 'theirs', b: 'theirs'},
+  });
+  let [writes, running] = [0];
+  const front = await startFront(kubeconfig, ({method, url}) => {
+    if (!running || method !== 'PATCH' || url.includes('dryRun') || ++writes !== 2) return undefined;
+    running.kill('SIGKILL');
+    return 'hold';
+  });
+  s.t.teardown(() => front.close());
+  s.tf.provider(`host = "${front.url}"`);
+
+  for (const data of [
+    {a: 'ours', added: 'ours'},
+    {a: 'ours', b: 'ours'},
+  ]) {
+    s.tf.write('main.tf', patch(s, 'it', 'ConfigMap', {data}));
+    const {code} = await s.tf.command('apply', ['-lock=false'], (child) => ([writes, running] = [0, child]));
+    running = undefined;
+    s.t.not(code, 0);
+    await s.apply();
+    s.t.like(await s.kube.get('ConfigMap', 'shared'), {data, metadata: {annotations: undefined}});
+  }
+  await s.destroy();
+  s.t.deepEqual((await s.kube.get('ConfigMap', 'shared')).data, original.data);
 });
 
 scenario('what the server removed in answer to a patch comes back, as far as it can', async (s) => {

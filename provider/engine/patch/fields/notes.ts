@@ -1,5 +1,5 @@
-// A record that cannot go into state waits in an annotation: while a wait may be killed, and when a successor is already
-// in state. It is encrypted with the patch's digest, since it holds earlier values and annotations get printed.
+// A record that cannot go into state waits in an annotation: from a write to the end of its wait, and when a successor
+// is already in state. It is encrypted with the patch's digest, since it holds earlier values and annotations get printed.
 import {createCipheriv, createDecipheriv, createHash, randomBytes} from 'node:crypto';
 import {deflateSync, inflateSync} from 'node:zlib';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
@@ -28,8 +28,8 @@ export function noteOf(record: FieldsRecord, key = record.key): string | undefin
   return note.length > LONGEST_NOTE ? undefined : note;
 }
 
-/** A wait's notes. A killed update leaves the `earlier` patch in state, so a link leads from that one's key to this one's. */
-export const waitNotes = (record: FieldsRecord, earlier = record.key): JsonObject => ({
+/** A killed update leaves the `earlier` patch in state, so a link leads from that one's key to this one's. */
+export const recordNotes = (record: FieldsRecord, earlier = record.key): JsonObject => ({
   [noteName(record.key)]: noteOf(record) ?? null,
   [noteName(record.key) + LINK]:
     (earlier !== record.key && noteOf({...emptyRecord(record.key), uid: record.uid}, earlier)) || null,
@@ -65,6 +65,12 @@ function opened({metadata}: KubeObject, name: string, key: string): FieldsRecord
   } catch {
     return undefined;
   }
+}
+
+export function withNotes(object: JsonObject, notes: JsonObject): KubeObject {
+  const annotations = {...(object as KubeObject).metadata.annotations};
+  for (const [name, note] of Object.entries(notes)) if (typeof note === 'string') annotations[name] = note;
+  return withMetadata(object, {annotations});
 }
 
 /** The object as patches judge it. */

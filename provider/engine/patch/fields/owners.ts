@@ -52,18 +52,18 @@ export const isMadeByPatch = (live: KubeObject, at: Location): boolean =>
   });
 
 export interface OwnershipChange {
-  /** The object before the write, the record before and after it, and the fields that were given up. */
+  /** The object before the write, the keys that the patch has had, its new record, and the fields that were given up. */
   live: KubeObject;
-  earlier: FieldsRecord;
+  keys: readonly string[];
   record: FieldsRecord;
   released: readonly PatchedField[];
 }
 
 /** The managed fields in which the patch owns only what it sets; undefined if the object has them. */
 export function settledOwners(stored: KubeObject, change: OwnershipChange): ManagedFieldsEntry[] | undefined {
-  const {live, earlier, record} = change;
+  const {live, keys, record} = change;
   const [all, manager] = [managedFieldsOf(stored), managerOf(record.key)];
-  const isOurs = (entry: ManagedFieldsEntry) => entry.manager === manager || entry.manager === managerOf(earlier.key);
+  const isOurs = (entry: ManagedFieldsEntry) => keys.some((key) => entry.manager === managerOf(key));
   const isFree = ({at}: {at: Location}) => !record.fields.some((field) => !field.onlyExists && overlaps(field.at, at));
   const released = change.released.filter(isFree);
 

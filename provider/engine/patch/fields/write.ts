@@ -16,7 +16,7 @@ import {droppedBy, returnable, returning, withoutRefused} from './dropped.ts';
 import type {Edit, Target} from './edits.ts';
 import {HeldByOtherPatch, untilReleased} from './held.ts';
 import {formatLocation, foundAt, sameLocation, type Location} from './location.ts';
-import {killedUpdateOf, noNotes, notedRecord, noteName, noteOf, waitNotes, withoutNotes} from './notes.ts';
+import {killedUpdateOf, noNotes, notedRecord, noteName, noteOf, recordNotes, withNotes, withoutNotes} from './notes.ts';
 import {heldByOtherPatches, settledOwners} from './owners.ts';
 import {emptyRecord, isIntact, managerOf, type FieldsRecord} from './record.ts';
 import {recordOfAnswer, releasedBy, revise, sharedItems, type FieldsChange, type Revision} from './revise.ts';
@@ -30,7 +30,7 @@ export interface FieldsWrite extends Omit<FieldsChange, 'edits' | 'spared'> {
   edits(live: KubeObject): Edit[];
   /** Takes over fields that another patch holds. */
   force?: boolean;
-  /** Whether a wait follows, during which the record is noted on the object. */
+  /** Whether a wait follows, during which the record stays noted on the object. */
   isWaitedFor?(stored: KubeObject): boolean;
 }
 
@@ -93,12 +93,18 @@ async function readThenWrite(
   const revised = (more: Location[]) =>
     revise(live, {edits, planned, restore: write.restore, spared: [...spared, ...more]}, earlier);
   let revision = revised([]);
-  const held = write.force ? [] : heldByOtherPatches(revision.taken, live, [key, earlier.key]);
-  if (held.length) throw new HeldByOtherPatch(ref, held, [key, earlier.key], found);
+  // An update that was killed may have left fields under the manager of the patch in state.
+  const keys = [key, earlier.key, stateRecord?.key ?? key];
+  const held = write.force ? [] : heldByOtherPatches(revision.taken, live, keys);
+  if (held.length) throw new HeldByOtherPatch(ref, held, keys, found);
 
   attempts.push(revision);
+  const notesOf = (record: FieldsRecord) => recordNotes({...record, key}, isSucceeded ? undefined : stateRecord?.key);
+  // The earlier values go with the write that displaces them, so that no kill comes between the two.
+  const sendNoted = (next: Revision) =>
+    sendRevision(write, live, next, session, {notes: edits.length ? notesOf(next.record) : undefined});
   const send = async (next: Revision, offered = write.restore ? returnable(next, live) : []): Promise<KubeObject> =>
-    sendRevision(write, live, (revision = returning(next, offered)), session).catch((error: unknown) => {
+    sendNoted((revision = returning(next, offered))).catch((error: unknown) => {
       if (!offered.length || !hasStatus(error, 400, 403, 422)) throw error;
       return send(
         next,
@@ -132,8 +138,9 @@ async function readThenWrite(
   if (stored === live) stored = found;
 
   const notes: JsonObject = {
-    ...(!isSucceeded && {...noNotes(stateRecord?.key ?? key), ...noNotes(earlier.key), ...noNotes(key)}),
-    ...(write.isWaitedFor?.(stored) && waitNotes(record, isSucceeded ? undefined : stateRecord?.key)),
+    ...(!isSucceeded && {...noNotes(stateRecord?.key ?? key), ...noNotes(earlier.key)}),
+    ...((!isSucceeded || edits.length > 0) && noNotes(key)),
+    ...(write.isWaitedFor?.(stored) && notesOf(record)),
   };
   for (const {other, passed} of successors) {
     const inherited = inheriting(other.record, earlier, passed);
@@ -142,7 +149,7 @@ async function readThenWrite(
     notes[noteName(inherited.key)] = noteOf(inherited) ?? null;
   }
   const owners = (now: KubeObject) =>
-    isSucceeded ? undefined : settledOwners(now, {live, earlier, record, released: revision.released});
+    isSucceeded ? undefined : settledOwners(now, {live, keys, record, released: revision.released});
   const answer = stored;
   stored = await writeBookkeeping(write, answer, notes, owners, session).catch((error: unknown) => {
     // The values have been written, and must reach state. A destroy can simply be repeated.
@@ -175,16 +182,23 @@ function afterLostAnswer(record: FieldsRecord, attempt: Revision, live: KubeObje
 export async function sendRevision(
   {ref, key}: Pick<FieldsWrite, 'ref' | 'key'>,
   live: KubeObject,
-  {object}: Revision,
+  revision: Revision,
   session: Session,
-  dryRun = false,
+  {dryRun = false, notes}: {dryRun?: boolean; notes?: JsonObject} = {},
 ): Promise<KubeObject> {
-  const patch = mergePatch(live, object);
-  if (isEmptyObject(patch)) return live;
+  const {object} = revision;
+  if (isEmptyObject(mergePatch(live, object))) return live;
+  const patch = mergePatch(live, notes ? withNotes(object, notes) : object);
   const guarded = withMetadata(patch, {resourceVersion: live.metadata.resourceVersion});
   session.signal.throwIfAborted();
   // An interrupt must not lose the answer, and with it the values to put back.
   const {signal, release} = delayedSignal(session.signal, CREATE_ABORT_GRACE_MS);
   const options = {...session, signal, dryRun, fieldManager: managerOf(key), fieldValidation: 'Strict' as const};
-  return session.client.mergePatch(ref, guarded, options).finally(release);
+  try {
+    return await session.client.mergePatch(ref, guarded, options).finally(release);
+  } catch (error) {
+    // A policy may forbid unknown annotations.
+    if (!notes || !hasStatus(error, 400, 403, 422)) throw error;
+    return sendRevision({ref, key}, live, revision, session);
+  }
 }
