@@ -40,7 +40,8 @@ scenario('an unfinished install loses no claim that its plan has not named', {si
   await s.applyOnly(release(s, `wait = false\n${values({claims: ['c']})}`).replace('name = "shop"', 'name = "store"'));
   s.t.deepEqual([await claims(), await namesOf(s, 'ConfigMap')], [['a', 'b', 'c'], ['store']]);
 
-  const replaced = await s.try('plan', undefined, [`-replace=${ADDRESS}`]);
+  await s.tf.must(['taint', ADDRESS]);
+  const replaced = await s.try('plan');
   s.t.regex(replaced.warnings.join('\n'), /PersistentVolumeClaim ".*\/c"/);
 });
 
