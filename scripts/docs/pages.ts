@@ -70,7 +70,7 @@ function typePage(folder: Folder, type: string, {schema: {block}}: Validated, la
   if (block.deprecated) return deprecatedPage(folder, type);
   const hasTwin = folder === 'data-sources' && short(type) in kinds;
   const elsewhere = ({name}: Entry) =>
-    hasTwin && name !== 'metadata' ? `../resources/${short(type)}.md#schema` : undefined;
+    hasTwin && name !== 'metadata' && name !== 'timeouts' ? `../resources/${short(type)}.md#schema` : undefined;
   const schema = schemaSection(entriesOf(block, folder === 'resources' ? 'written' : 'asked'), elsewhere);
   return page(`${type} (${NOUNS[folder]})`, block.description, example(`${folder}/${type}`), schema, last);
 }

@@ -62,7 +62,7 @@ function lookupShape({members, fields}: Shape, {arguments: accepted = [], extra,
 export function typedDataSource(kind: Kind, lookup: Lookup): ClusterReader {
   const layout = layoutAdapterOf(kind);
   return {
-    ...declared(`Reads a ${kind.api.kind} that already exists.`, lookupShape(layout.shape, lookup)),
+    ...declared(`Reads an existing ${kind.api.kind}.`, lookupShape(layout.shape, lookup)),
 
     async read(config, session) {
       const ref = refOf(kind.api, config);
