@@ -6,7 +6,15 @@ import {describe} from '../../provider/terraform/describe.ts';
 import {bundleLibrary, bundleProvider, bundleStarter, ROOT} from './bundle.ts';
 
 /** Most launches never use these, and every launch pays for what is in the bundle. */
-const LOADED_ON_USE = ['re2js', 'yaml', 'socks-proxy-agent', 'fast-glob'];
+const LOADED_ON_USE = [
+  're2js',
+  'yaml',
+  'socks-proxy-agent',
+  'https-proxy-agent',
+  'fast-glob',
+  'tar',
+  'proper-lockfile',
+];
 
 const FROM_FILES = `
   export const prebuilt = (method) => require('node:fs').readFileSync(require('node:path').join(__dirname, method + '.pb'));

@@ -1,6 +1,7 @@
 // Ways to connect, each as a user of the real server who may write ConfigMaps in one namespace and nothing else.
 import {KeyObject, webcrypto} from 'node:crypto';
 import {mkdirSync, readFileSync} from 'node:fs';
+import {createServer} from 'node:http';
 import {Pkcs10CertificateRequestGenerator} from '@peculiar/x509';
 import {httpProxy, socksProxy} from '../../../provider/kube/testing/proxies.ts';
 import {listen} from '../../../provider/kube/testing/server.ts';
@@ -87,4 +88,28 @@ scenario('merged kubeconfigs, with a token file, impersonation and an HTTP proxy
   Object.assign(s.tf.env, {KUBE_CONFIG_PATHS: 'cluster/config:absent:user/config', KUBE_CTX: 'work'});
   await expectToBe(s, 'understudy');
   s.t.deepEqual([...new Set(asked)], [`127.0.0.1:${port}`]);
+});
+
+scenario('an OIDC login is refreshed, and its new tokens are saved', {simulated: true}, async (s) => {
+  const {port, ca, adminToken} = await admit(s, 'visitor');
+  const issuer = createServer(({url}, response) => {
+    const tokens = {id_token: adminToken, refresh_token: 'second'};
+    response.end(JSON.stringify(url === '/token' ? tokens : {token_endpoint: `${issuerUrl}/token`}));
+  });
+  const issuerUrl = `http://127.0.0.1:${await listen(s.t, issuer)}`;
+  const config = {'idp-issuer-url': issuerUrl, 'client-id': 'bowline', 'refresh-token': 'first'};
+  s.tf.write(
+    'config',
+    JSON.stringify({
+      'current-context': 'work',
+      contexts: [{name: 'work', context: {cluster: 'test', user: 'me'}}],
+      clusters: [
+        {name: 'test', cluster: {server: `https://127.0.0.1:${port}`, 'certificate-authority-data': btoa(ca)}},
+      ],
+      users: [{name: 'me', user: {as: 'visitor', 'auth-provider': {name: 'oidc', config}}}],
+    }),
+  );
+  s.tf.provider('config_path = "config"');
+  await expectToBe(s, 'visitor');
+  s.t.regex(readFileSync(s.tf.path('config'), 'utf8'), /refresh-token"?: "?second/);
 });
