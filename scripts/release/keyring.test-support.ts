@@ -13,6 +13,7 @@ export function newKeyring(...addresses: string[]) {
     call('gpg', '--batch', '--passphrase', '', '--quick-generate-key', address, 'rsa2048', 'sign');
   return {
     env,
+    exportTo: (file: string) => void call('gpg', '--batch', '--output', file, '--export-secret-keys'),
     remove() {
       process.kill(agent, 'SIGKILL');
       rmSync(env.GNUPGHOME, {recursive: true, force: true});

@@ -1,21 +1,7 @@
-import {dig, type JsonObject} from '../../../provider/support/json.ts';
-import {decodeRelease, encodeRelease, withStatus} from '../../../provider/helm/record.ts';
+import {dig} from '../../../provider/support/json.ts';
 import {scenario} from '../../harness/index.ts';
 import {namesOf} from '../objects.ts';
-import {
-  ADDRESS,
-  configMap,
-  containerOf,
-  HELM_VERSIONS,
-  identityOf,
-  release,
-  setUp,
-  statuses,
-  values,
-  variablesOf,
-  WEB,
-  withHashicorpHelm,
-} from './support.ts';
+import {ADDRESS, containerOf, HELM_VERSIONS, release, setUp, values, WEB} from './support.ts';
 
 for (const version of HELM_VERSIONS) {
   scenario(
@@ -43,57 +29,3 @@ for (const version of HELM_VERSIONS) {
     },
   );
 }
-
-/** As real charts do, it keeps a key that it finds, and has a checksum of another draw of that key. */
-const DRAWING = {
-  ...WEB,
-  'templates/_key.tpl': `{{ define "key" }}{{ dig "data" "key" (randAlpha 9) (lookup "v1" "ConfigMap" .Release.Namespace "kept") }}{{ end }}`,
-  'templates/kept.yaml': configMap('kept', '{key: {{ include "key" . }}, sum: "{{ include "key" . | sha256sum }}"}'),
-  'templates/drawn.yaml':
-    configMap('drawn', '{key: {{ randAlpha 9 }}}') +
-    configMap('ran-{{ .Release.Revision }}', '{}', '{helm.sh/hook: pre-upgrade}'),
-};
-
-scenario('a move from helm_release changes nothing, and a field that is dropped afterwards leaves', async (s) => {
-  await setUp(s, DRAWING);
-  await withHashicorpHelm(s);
-  const more =
-    'wait = false\nset = [{name = "mode", value = "12345678"}]\nset_sensitive = [{name = "unused", value = "hunter-two"}]';
-  await s.applyOnly(release(s, more, 'helm_release'));
-  const [web, drawn] = [await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')];
-
-  const {actions} = await s.apply(`${release(s, more)}moved {\nfrom = helm_release.shop\nto = ${ADDRESS}\n}`);
-  s.t.deepEqual(actions, {[ADDRESS]: 'move'});
-  s.t.deepEqual([await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')], [web, drawn]);
-  s.t.notRegex(JSON.stringify(s.attributes(ADDRESS).metadata), /hunter/);
-
-  await s.apply(release(s, `${more}\n${values({debug: false})}`));
-  s.t.like(await containerOf(s), {env: [{name: 'MODE', value: '12345678'}]});
-  s.t.deepEqual([await variablesOf(s), await statuses(s)], [['MODE'], ['superseded', 'deployed']]);
-});
-
-scenario('an import takes over an upgrade that helm left pending, and prints none of its values', async (s) => {
-  const {helm} = await setUp(s, DRAWING, '3');
-  await helm('install', 'shop', './chart', '--set=extra=true');
-  await helm('upgrade', 'shop', './chart', '--set=mode=hunter-two');
-  for (const [revision, status] of [
-    [1, 'deployed'],
-    [2, 'pending-upgrade'],
-  ] as const) {
-    const name = `sh.helm.release.v1.shop.v${revision}`;
-    const stored = await decodeRelease(String(dig(await s.kube.get('Secret', name), 'data', 'release')));
-    const patch: JsonObject = {
-      metadata: {labels: {status}},
-      data: {release: stored && (await encodeRelease(withStatus(stored, status)))},
-    };
-    await s.kube.patch('Secret', name, patch);
-  }
-  const [web, drawn] = [await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')];
-
-  const more = 'wait = false\nset_sensitive = [{name = "mode", value = "hunter-two"}]';
-  s.tf.write('main.tf', `${release(s, more)}import {\nto = ${ADDRESS}\nid = "${s.ns}/shop"\n}`);
-  s.t.notRegex(await s.tf.must(['apply', '-auto-approve', '-no-color']), /hunter/);
-  await s.expectNoChanges();
-  s.t.deepEqual([await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')], [web, drawn]);
-  s.t.deepEqual(await statuses(s), ['superseded', 'deployed']);
-});

@@ -1,8 +1,9 @@
-// A chart repository and an OCI registry on loopback, both behind TLS and a password.
+// A chart repository and an OCI registry on loopback, behind a password. The registry also answers without TLS.
 import {createHash} from 'node:crypto';
 import {once} from 'node:events';
 import {readFileSync, writeFileSync} from 'node:fs';
-import {createServer} from 'node:https';
+import http, {type RequestListener} from 'node:http';
+import https from 'node:https';
 import type {AddressInfo} from 'node:net';
 import {join} from 'node:path';
 import {create} from 'tar';
@@ -20,7 +21,7 @@ export async function startRepositories(folder: string) {
   const caFile = join(folder, 'ca.pem');
   writeFileSync(caFile, authority.ca);
   const [files, versions, requests]: [Map<string, Buffer>, string[], string[]] = [new Map(), [], []];
-  const server = createServer(await authority.issue('127.0.0.1'), ({url = '', headers}, response) => {
+  const serve: RequestListener = ({url = '', headers}, response) => {
     requests.push(url);
     const isAllowed =
       url.startsWith('/open/') || headers.authorization === `Basic ${btoa(`${LOGIN.username}:${LOGIN.password}`)}`;
@@ -31,8 +32,9 @@ export async function startRepositories(folder: string) {
     response
       .writeHead(200, {'content-type': type, 'content-length': body.length, 'docker-content-digest': digestOf(body)})
       .end(body);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  };
+  const [server, plain] = [https.createServer(await authority.issue('127.0.0.1'), serve), http.createServer(serve)];
+  for (const each of [server, plain]) await once(each.listen(0, '127.0.0.1'), 'listening');
 
   async function publish(version: string): Promise<void> {
     const metadata = {apiVersion: 'v2', name: 'shop', version};
@@ -67,9 +69,11 @@ export async function startRepositories(folder: string) {
   return {
     url: `https://${host}`,
     oci: `oci://${host}/charts`,
+    plainOci: `oci://127.0.0.1:${(plain.address() as AddressInfo).port}/charts`,
     caFile,
+    files,
     requests,
     publish,
-    close: () => server.close().closeAllConnections(),
+    close: () => [server, plain].forEach((each) => each.close().closeAllConnections()),
   };
 }

@@ -1,16 +1,25 @@
-import {mkdtempSync} from 'node:fs';
+import {mkdtempSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import test from 'ava';
+import test, {type ExecutionContext} from 'ava';
 import {loadChart} from '../../../provider/helm/load.ts';
 import type {Access} from '../../../provider/helm/pull.ts';
 import {runHelm} from '../../../provider/helm/program.ts';
 import {chartSource} from '../../../provider/helm/source.ts';
 import {dig} from '../../../provider/support/json.ts';
+import {newKeyring} from '../../../scripts/release/keyring.test-support.ts';
 import {resolveTool} from '../../../test-cluster/tools/index.ts';
 import {scratch} from '../../harness/environment.ts';
 import {scenario} from '../../harness/index.ts';
 import {LOGIN, startRepositories} from './repositories.ts';
 import {HELM_VERSIONS, release, setUp, values, writeChart} from './support.ts';
+
+/** A file with a new key, in the form that helm reads. */
+function keyringOf(t: ExecutionContext, folder: string, name: string): string {
+  const keyring = newKeyring(`${name}@example.com`);
+  t.teardown(keyring.remove);
+  keyring.exportTo(join(folder, `${name}.gpg`));
+  return join(folder, `${name}.gpg`);
+}
 
 for (const version of HELM_VERSIONS) {
   test.serial(`Helm ${version} gets a chart from each kind of source, once`, async (t) => {
@@ -46,9 +55,21 @@ for (const version of HELM_VERSIONS) {
       t.is((await load('shop', repository, '1.1.0')).version, '1.1.0');
       t.is(server.requests.length, requests);
     }
+    t.is((await loadChart({source: chartSource('shop', server.plainOci), access: LOGIN}, helm)).version, '2.0.0');
     t.is((await load(`${server.url}/shop-1.0.0.tgz`)).version, '1.0.0');
     t.is((await load(join(folder, 'shop.tgz'))).version, '3.0.0-rc.1');
     await t.throwsAsync(load('shop', server.url, '1.1.0', {...LOGIN, verify: true}), {message: /prov/});
+
+    const [maker, stranger] = ['maker', 'stranger'].map((name) => keyringOf(t, folder, name));
+    const signing = ['--sign', '--key=maker', `--keyring=${maker}`, '--version=1.1.0', `--destination=${folder}`];
+    await runHelm(helm, ['package', join(folder, 'shop'), ...signing]);
+    for (const name of ['shop-1.1.0.tgz', 'shop-1.1.0.tgz.prov'])
+      server.files.set(`/${name}`, readFileSync(join(folder, name)));
+    for (const [chart, repository] of [['shop', server.url], [join(folder, 'shop-1.1.0.tgz')]] as const) {
+      const signedBy = (keyring?: string) => load(chart, repository, '1.1.0', {...LOGIN, verify: true, keyring});
+      t.is((await signedBy(maker)).version, '1.1.0');
+      await t.throwsAsync(signedBy(stranger), {message: /signature made by unknown entity/});
+    }
 
     await runHelm(helm, ['repo', 'add', 'team', `${server.url}/open`, `--ca-file=${server.caFile}`]);
     t.is((await load('team/shop', undefined, '1.0.0', {})).version, '1.0.0');

@@ -29,9 +29,10 @@ export async function setUp(s: Scenario, files: Record<string, string>, version 
   return {helm, path};
 }
 
-export async function withHashicorpHelm(s: Scenario): Promise<void> {
-  s.tf.write('cli.tfrc', mirrorSettings(mirror, await resolveProvider('helm', '3.1.2')));
-  s.tf.write('helm.tf', `provider "helm" {\nkubernetes = { config_path = ${JSON.stringify(s.tf.kubeconfig)} }\n}`);
+export async function withHashicorpHelm(s: Scenario, version = '3.1.2'): Promise<void> {
+  s.tf.write('cli.tfrc', mirrorSettings(mirror, await resolveProvider('helm', version)));
+  const connection = `${version.startsWith('2.') ? '' : '='} { config_path = ${JSON.stringify(s.tf.kubeconfig)} }`;
+  s.tf.write('helm.tf', `provider "helm" {\nkubernetes ${connection}\n}`);
 }
 
 export const release = (s: Scenario, more = '', type = 'kubernetes_helm_release'): string =>
