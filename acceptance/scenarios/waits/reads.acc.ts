@@ -15,6 +15,7 @@ scenario('a read waits for its kind, its object and its status', {simulated: tru
   }\n`;
   const service = (limit, name = 'web') =>
     `data "kubernetes_service_v1" "${name}" {\n${s.meta(name)}\nwait_for_load_balancer = true\ntimeouts { read = "${limit}" }\n}\n`;
+  const ingress = service('1m').replace('service', 'ingress');
   const everywhere = `data "kubernetes_resources" "all" {
     api_version = "v1"
     kind = "Service"
@@ -28,6 +29,12 @@ scenario('a read waits for its kind, its object and its status', {simulated: tru
     await eventually('the kind', () => s.kube.create(made).catch(() => undefined));
     const spec = {type: 'LoadBalancer', ports: [{port: 80}]};
     await s.kube.create({apiVersion: 'v1', kind: 'Service', metadata: {name: 'web'}, spec});
+    await s.kube.create({
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'Ingress',
+      metadata: {name: 'web'},
+      spec: {defaultBackend: {service: {name: 'web', port: {number: 80}}}},
+    });
     await s.kube.patch(`${group}/v1/Queue`, 'orders', {spec: {phase: 'ready'}});
   };
   s.t.teardown(() => s.kube.delete('CustomResourceDefinition', `queues.${group}`));
@@ -35,9 +42,11 @@ scenario('a read waits for its kind, its object and its status', {simulated: tru
   const outputs =
     output('phase', 'data.kubernetes_resource.ready.object.spec.phase') +
     output('ip', 'data.kubernetes_service_v1.web.status[0].load_balancer[0].ingress[0].ip') +
+    output('entry', 'data.kubernetes_ingress_v1.web.status[0].load_balancer[0].ingress[0].ip') +
     output('namespaces', 'data.kubernetes_resources.all.objects[*].metadata.namespace');
-  await Promise.all([s.applyOnly(queue('ready', '1m') + service('1m') + everywhere + outputs), operator()]);
-  const {phase, ip, namespaces} = s.tf.outputs();
+  await Promise.all([s.applyOnly(queue('ready', '1m') + service('1m') + ingress + everywhere + outputs), operator()]);
+  const {phase, ip, entry, namespaces} = s.tf.outputs();
+  s.t.is(entry, (await s.kube.get('networking.k8s.io/v1/Ingress', 'web')).status.loadBalancer.ingress[0].ip);
   s.t.deepEqual([phase, ip], ['ready', (await s.kube.get('Service', 'web')).status.loadBalancer.ingress[0].ip]);
   s.t.true(namespaces.includes('default') && namespaces.includes(s.ns));
 
