@@ -1,13 +1,11 @@
 // The kinds that CustomResourceDefinitions serve, from files or from a cluster.
 import {listAll} from '../../provider/engine/common/listing.ts';
 import {readText} from '../../provider/kube/files.ts';
-import {clusterWide} from '../../provider/objects/reference.ts';
+import {DEFINITIONS} from '../../provider/objects/built-in.ts';
 import {decodeYaml} from '../../provider/objects/yaml/decode.ts';
 import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {sessionFor, type ClusterOptions} from '../connection.ts';
 import {causeOf} from '../report.ts';
-
-const CRD = clusterWide('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'customresourcedefinitions');
 
 /** These become paths and identifiers. The server's own rules are as strict. */
 const GROUP = /^[a-z0-9][a-z0-9-]*(\.[a-z0-9][a-z0-9-]*)+$/;
@@ -29,8 +27,8 @@ function servedBy(crd: Json, place: string): CustomKind[] {
     if (typeof value === 'string' && form.test(value)) return value;
     throw new Error(`The CRD in ${place} needs a valid ${field}, such as "${example}".`);
   };
-  if (textIn(crd, 'apiVersion') !== CRD.apiVersion)
-    throw new Error(`The CRD in ${place} is not ${CRD.apiVersion}. Use a newer file, or --crd-from-cluster.`);
+  if (textIn(crd, 'apiVersion') !== DEFINITIONS.apiVersion)
+    throw new Error(`The CRD in ${place} is not ${DEFINITIONS.apiVersion}. Use a newer file, or --crd-from-cluster.`);
   const spec = objectOf(dig(crd, 'spec'));
   const group = checked('spec.group', spec.group, GROUP, 'example.com');
   const kind = checked('spec.names.kind', dig(spec, 'names', 'kind'), KIND, 'Widget');
@@ -65,16 +63,17 @@ function documentsOf(file: string) {
 export function kindsInFile(file: string): CustomKind[] {
   const crds = documentsOf(file).flatMap(({value}, i) =>
     objectsIn(value)
-      .filter((object) => textIn(object, 'kind') === CRD.kind)
+      .filter((object) => textIn(object, 'kind') === DEFINITIONS.kind)
       .map((crd) => servedBy(crd, `${file}, document ${i + 1},`)),
   );
-  if (!crds.length) throw new Error(`${file} holds no ${CRD.kind}. Give --crd only YAML or JSON files that do.`);
+  if (!crds.length)
+    throw new Error(`${file} holds no ${DEFINITIONS.kind}. Give --crd only YAML or JSON files that do.`);
   if (!crds.flat().length) throw new Error(`No CRD in ${file} serves a version. Set "served: true" on one.`);
   return crds.flat();
 }
 
 export async function kindsInCluster(options: ClusterOptions): Promise<CustomKind[]> {
-  const crds = await listAll(CRD, {}, {...sessionFor(options), retry: 'short'});
+  const crds = await listAll(DEFINITIONS, {}, {...sessionFor(options), retry: 'short'});
   if (!crds.length) throw new Error('The cluster has no CRD. Install them first, or name their file with --crd.');
   return crds.flatMap((crd) => servedBy(crd, 'the cluster'));
 }

@@ -1,4 +1,5 @@
 // How Helm names a release, and marks an object as part of it.
+import {PART_OF} from '../engine/bundle/inventory.ts';
 import type {Owner} from '../engine/bundle/options.ts';
 import {textIn, type JsonObject} from '../support/json.ts';
 
@@ -36,7 +37,7 @@ export const ownerOf = ({name, namespace}: ReleaseName): Owner => ({
   },
   whose(live) {
     // A bundle that adopts an object leaves Helm's marks on it.
-    if (live.metadata.labels?.['applyset.kubernetes.io/part-of']) return 'another';
+    if (live.metadata.labels?.[PART_OF]) return 'another';
     const release = releaseOf(live);
     if (!release) return 'nobody';
     return release.name === name && release.namespace === namespace ? 'ours' : 'another';

@@ -1,13 +1,12 @@
 // Restarts a release's workloads by deleting their pods.
 import type {BundleRecord} from '../engine/bundle/record.ts';
 import type {Session} from '../engine/common/session.ts';
-import {builtInKind} from '../objects/built-in.ts';
-import {namespaced, refIn, refTo} from '../objects/reference.ts';
+import {builtInKind, PODS} from '../objects/built-in.ts';
+import {refIn, refTo} from '../objects/reference.ts';
 import {selectorText} from '../objects/selector.ts';
 import {dig, objectOf, textIn} from '../support/json.ts';
 import {resolveRef} from '../engine/common/live.ts';
 
-const PODS = namespaced('v1', 'Pod', 'pods');
 const WORKLOADS = ['Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet'];
 
 export async function deletePodsOf({members}: BundleRecord, session: Session): Promise<void> {

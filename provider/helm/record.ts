@@ -2,8 +2,9 @@
 import {promisify} from 'node:util';
 import {gunzip, gzip} from 'node:zlib';
 import type {Session} from '../engine/common/session.ts';
+import {SECRETS} from '../objects/built-in.ts';
 import type {KubeObject} from '../objects/object.ts';
-import {namespaced, refTo} from '../objects/reference.ts';
+import {refTo} from '../objects/reference.ts';
 import {parseExactly, stringifyExactly} from '../support/exact-json.ts';
 import {isObject, textIn, type JsonObject} from '../support/json.ts';
 import {Problem} from '../terraform/diagnostics.ts';
@@ -47,8 +48,6 @@ export interface Revision {
   labels: Readonly<Record<string, string>>;
   uid?: string;
 }
-
-const SECRETS = namespaced('v1', 'Secret', 'secrets');
 
 const secretOf = ({name, namespace}: ReleaseName, revision: number) =>
   refTo(SECRETS, `sh.helm.release.v1.${name}.v${revision}`, namespace);

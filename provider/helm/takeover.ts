@@ -2,7 +2,7 @@
 import {manifestDifferences, pathHash} from '../engine/apply/differences.ts';
 import {refreshManifest} from '../engine/apply/drift.ts';
 import {Masking} from '../engine/bundle/masking.ts';
-import {applyOptionsFor, expiresByItself, hasFailed} from '../engine/bundle/members.ts';
+import {applyOptionsFor, hasFailed} from '../engine/bundle/members.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
 import {groupBy, readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
@@ -12,12 +12,12 @@ import {keepMarkOf} from '../objects/keep.ts';
 import {managedFieldsOf} from '../objects/managers.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {follow} from '../objects/path.ts';
+import {expiresByItself} from '../objects/readiness.ts';
+import {isZeroValue} from '../objects/spelling.ts';
 import {canonicalJson} from '../support/json.ts';
 import {manifestsOf} from './manifest.ts';
 import {isHelmManager} from './owner.ts';
 import type {Release} from './record.ts';
-
-const ZERO_VALUES = ['false', '0', '""', '[]', '{}'];
 
 /** `releases` are the revisions in effect. Each object is taken as it is in the one that the cluster is nearest to. */
 export async function withObjectsOf(
@@ -51,9 +51,7 @@ export async function withObjectsOf(
     );
     // What a finished revision's own write left different is the server's doing. An unfinished one may not have written.
     const mutated = differences.filter(({path, live: value, owners}) =>
-      value === undefined
-        ? ZERO_VALUES.includes(canonicalJson(follow(object, path)))
-        : isFinished && owners.every(isHelmManager),
+      value === undefined ? isZeroValue(follow(object, path)) : isFinished && owners.every(isHelmManager),
     );
     const known = {uid: live.metadata.uid, mutated: mutated.map(pathHash), authors: [...new Set(authors)]};
     const {manifest} = refreshManifest(object, live, applyOptionsFor(object, options), known);

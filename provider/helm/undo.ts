@@ -1,10 +1,10 @@
 // Uninstalls a release, or takes it back to its last deployed revision.
-import {NAMESPACES} from '../engine/bundle/namespace.ts';
 import type {Occasion} from '../engine/bundle/pruning.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
 import {wantedObjects} from '../engine/bundle/wanted.ts';
 import type {Session} from '../engine/common/session.ts';
 import {withTimeLimit} from '../engine/common/time-limit.ts';
+import {NAMESPACES} from '../objects/built-in.ts';
 import {UNKNOWN} from '../support/json.ts';
 import {Masking} from '../engine/bundle/masking.ts';
 import {Deployment, type Contents, type ReleaseOptions} from './deploy.ts';

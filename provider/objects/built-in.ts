@@ -35,9 +35,19 @@ const SECTIONS: Readonly<Record<string, string>> = {
 };
 
 export const CLAIMS = namespaced('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
+export const CONFIG_MAPS = namespaced('v1', 'ConfigMap', 'configmaps');
+export const DEFINITIONS = clusterWide(
+  'apiextensions.k8s.io/v1',
+  'CustomResourceDefinition',
+  'customresourcedefinitions',
+);
 export const EVENTS = namespaced('v1', 'Event', 'events');
 export const NAMESPACES = clusterWide('v1', 'Namespace', 'namespaces');
+export const NODES = clusterWide('v1', 'Node', 'nodes');
+export const PODS = namespaced('v1', 'Pod', 'pods');
+export const SECRETS = namespaced('v1', 'Secret', 'secrets');
 export const SERVICE_ACCOUNTS = namespaced('v1', 'ServiceAccount', 'serviceaccounts');
+export const STORAGE_CLASSES = clusterWide('storage.k8s.io/v1', 'StorageClass', 'storageclasses');
 
 export const groupOf = ({apiVersion}: JsonObject): string => /^(.*)\//.exec(String(apiVersion))?.[1] ?? '';
 

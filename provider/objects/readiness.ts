@@ -196,3 +196,7 @@ export function readinessOf(object: JsonObject): Readiness {
   if (isStale(object.status, object)) return UNOBSERVED;
   return (own(BY_KIND, kind) ?? byConditions)(object);
 }
+
+/** A Job that its time to live removes once it has finished. */
+export const expiresByItself = (object: JsonObject): boolean =>
+  builtInKind(object) === 'Job' && dig(object, 'spec', 'ttlSecondsAfterFinished') != null;

@@ -1,6 +1,6 @@
 // When two values mean the same, for objects that come without a declaration.
 import {parseDuration} from '../support/duration.ts';
-import {ExactNumber, isObject, isScalar, own, type Json} from '../support/json.ts';
+import {ExactNumber, isObject, isScalar, own, sameJson, type Json} from '../support/json.ts';
 import type {FieldPath} from './path.ts';
 import {parseQuantity} from './quantity.ts';
 
@@ -47,3 +47,7 @@ export function includes(whole: Json | undefined, part: Json | undefined, path: 
 
 export const sameContent = (a: Json | undefined, b: Json | undefined, path: FieldPath = []): boolean =>
   includes(a, b, path) && includes(b, a, path);
+
+/** What the server leaves out of most fields that it stores. */
+export const isZeroValue = (json: Json | undefined): boolean =>
+  json === false || json === 0 || json === '' || sameJson(json, []) || sameJson(json, {});

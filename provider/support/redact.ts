@@ -2,8 +2,8 @@
 export const LONGEST_QUOTE = 80;
 
 const MARK = '(sensitive)';
-/** Shorter values would blank out ordinary words, so they go only where they stand in quotes. */
-const SHORTEST_ANYWHERE = 4;
+/** Shorter values would blank out ordinary words, so they are hidden only where they stand alone or in quotes. */
+export const SHORTEST_ANYWHERE = 4;
 
 /** Removes secret values from a message, also where it has them escaped or in base64. */
 export function redact(text: string, secrets: readonly string[] = []): string {

@@ -4,13 +4,12 @@ import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {listAll} from '../../provider/engine/common/listing.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
-import {NAMESPACES} from '../../provider/objects/built-in.ts';
+import {NAMESPACES, NODES} from '../../provider/objects/built-in.ts';
 import {selectorText} from '../../provider/objects/selector.ts';
 import {
   block,
   blocks,
   bool,
-  clusterWide,
   flatten,
   idField,
   int,
@@ -115,7 +114,7 @@ export const nodes = reader(
   looseShape({id: digestId, metadata: block('Narrows the list.', filter), ...found}),
   async (config, session) => {
     const labelSelector = selectorText({matchLabels: textMapOf(valueAt(config, 'metadata', 'labels'))}) || undefined;
-    const objects = await listAll(clusterWide('v1', 'Node', 'nodes'), {labelSelector}, session);
+    const objects = await listAll(NODES, {labelSelector}, session);
     const items = objects.map((node) => ({spec: {}, status: {}, ...node}));
     return {...flatten(looseShape(found), {nodes: items}), id: digestOf(namesOf(objects))};
   },

@@ -1,5 +1,6 @@
+import {CONFIG_MAPS, SECRETS} from '../../provider/objects/built-in.ts';
 import {shortId} from '../../provider/objects/reference.ts';
-import {map, namespaced, rules, scalars, textMapOf} from '../../provider/schema/index.ts';
+import {map, rules, scalars, textMapOf} from '../../provider/schema/index.ts';
 import {targetOf} from '../shared/kind-arguments.ts';
 import {importableMaps} from './import.ts';
 import {mapEntries, type PartialSpec} from './partial-resource.ts';
@@ -15,7 +16,7 @@ const inData: Pick<PartialSpec, 'id' | 'entries'> = {
 export const configMapData = importableMaps({
   doc: 'Some keys of a ConfigMap that something else manages.',
   fields: {metadata: namespacedTarget, data: map(DOC, scalars.plainText, rules.dataKey).required()},
-  kind: () => namespaced('v1', 'ConfigMap', 'configmaps'),
+  kind: () => CONFIG_MAPS,
   ...inData,
 });
 
@@ -23,7 +24,7 @@ export const secretData = importableMaps({
   doc: 'Some keys of a Secret that something else manages.',
   // Marking it sensitive would break outputs that work with the incumbent, and plan an update on the way back.
   fields: {metadata: namespacedTarget, data: map(SECRET_DOC, scalars.encodedText, rules.dataKey).required()},
-  kind: () => namespaced('v1', 'Secret', 'secrets'),
+  kind: () => SECRETS,
   secretValues: (state) => Object.values(textMapOf(state.data)),
   ...inData,
 });

@@ -1,7 +1,7 @@
+import {NODES} from '../../provider/objects/built-in.ts';
 import {
   arrayOf,
   blocks,
-  clusterWide,
   dig,
   itemsOf,
   looseShape,
@@ -54,7 +54,7 @@ const part: PartialSpec = {
     taints: blocks('A taint to set. All others are left alone.', taint, 'key', 'effect').named('taint').required(),
   },
   check: (config, report) => refuseRepeats(config, 'taint', ['key', 'effect'], report),
-  kind: () => clusterWide('v1', 'Node', 'nodes'),
+  kind: () => NODES,
   id,
   upgrade: withoutForeignTaints,
   entries: (model) => [

@@ -2,12 +2,11 @@ import {hasEvent} from '../../provider/engine/common/listing.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
+import {STORAGE_CLASSES} from '../../provider/objects/built-in.ts';
 import {refTo} from '../../provider/objects/reference.ts';
 import {clusterWide, dig, objectOf, textIn} from '../../provider/schema/index.ts';
 import {sleep} from '../../provider/support/async.ts';
 import {log} from '../../provider/terraform/log.ts';
-
-const CLASSES = clusterWide('storage.k8s.io/v1', 'StorageClass', 'storageclasses');
 
 const VOLUMES = clusterWide('v1', 'PersistentVolume', 'persistentvolumes');
 const EVENT_DELAY_MS = 1000;
@@ -17,7 +16,7 @@ async function waitsForConsumer({spec, metadata}: KubeObject, session: Session):
   const {storageClassName, volumeName} = objectOf(spec);
   if (volumeName || !storageClassName) return false;
   try {
-    const storageClass = await session.client.get(refTo(CLASSES, String(storageClassName)), session);
+    const storageClass = await session.client.get(refTo(STORAGE_CLASSES, String(storageClassName)), session);
     return dig(storageClass, 'volumeBindingMode') === 'WaitForFirstConsumer';
   } catch {
     // A role confined to its namespace cannot read classes, but the controller says the same in an event.

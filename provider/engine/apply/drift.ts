@@ -6,7 +6,7 @@ import type {KubeObject} from '../../objects/object.ts';
 import {follow, formatApiPath, overlapsAny, withValue, type FieldPath} from '../../objects/path.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {followingShifts, sensitivePaths} from '../../objects/sensitive.ts';
-import {includes, sameAmount, sameContent} from '../../objects/spelling.ts';
+import {includes, isZeroValue, sameAmount, sameContent} from '../../objects/spelling.ts';
 import {CLAIM_SIZE, isGrownByOthers} from '../../objects/storage.ts';
 import {decide, type Decision} from '../../support/decision.ts';
 import {arrayOf, dig, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
@@ -122,9 +122,6 @@ export function inferRecord(
     mutated: manifestDifferences(wantedBy(manifest), live, isOurs).filter(wasStoredSo).map(pathHash),
   };
 }
-
-const isZeroValue = (json: Json | undefined) =>
-  json === false || json === 0 || json === '' || sameJson(json, []) || sameJson(json, {});
 
 /** The manifest with the edits that others made, which is the very same one if there are none, and the renewed record. */
 export function refreshManifest(manifest: JsonObject, live: KubeObject, options: ApplyOptions, record: ApplyRecord) {

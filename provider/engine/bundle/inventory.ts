@@ -1,9 +1,9 @@
 // A bundle's inventory: a ConfigMap that is the parent of an ApplySet, written before any of its objects.
 import {createHash} from 'node:crypto';
 import {hasStatus} from '../../kube/index.ts';
-import {groupOf} from '../../objects/built-in.ts';
+import {CONFIG_MAPS, groupOf} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {namespaced, refIn, refTo, type KindName, type ObjectRef} from '../../objects/reference.ts';
+import {refIn, refTo, type KindName, type ObjectRef} from '../../objects/reference.ts';
 import {objectOf, textIn, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {withErrorContext} from '../common/failures.ts';
@@ -12,9 +12,8 @@ import type {Session} from '../common/session.ts';
 import type {Owner} from './options.ts';
 import {selectorOf} from './reads.ts';
 
-const CONFIG_MAPS = namespaced('v1', 'ConfigMap', 'configmaps');
 const APPLY_SET = 'applyset.kubernetes.io';
-const PART_OF = `${APPLY_SET}/part-of`;
+export const PART_OF = `${APPLY_SET}/part-of`;
 const LEFT_BY = 'bowline/left-by';
 
 export interface BundleName {

@@ -1,13 +1,12 @@
 // Keeps sensitive values out of state and plans. A keyed digest stands for each, and tells it again when it is seen.
 import {createHmac} from 'node:crypto';
 import {isSecret} from '../../objects/built-in.ts';
-import {LAST_APPLIED} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {counterpart, follow, withValue, type FieldPath} from '../../objects/path.ts';
 import {refIn} from '../../objects/reference.ts';
-import {secretValues} from '../../objects/sensitive.ts';
+import {LAST_APPLIED_PATH, secretValues} from '../../objects/sensitive.ts';
 import {isObject, isScalar, omit, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
-import {redact} from '../../support/redact.ts';
+import {redact, SHORTEST_ANYWHERE} from '../../support/redact.ts';
 import type {Hiding} from './options.ts';
 import {placesOf} from './user-paths.ts';
 
@@ -15,8 +14,6 @@ type Leaf = Exclude<Json, null | Json[] | JsonObject>;
 
 const DIGEST_LENGTH = 10;
 const MASK = /\(sensitive ([\w-]{10})\)/;
-/** Shorter values would blank out ordinary words, so they are masked only where they stand alone. */
-const SHORTEST_ANYWHERE = 4;
 /** All else of a Secret is masked, so that a misspelled `stringData` is too. */
 const SHOWN_OF_SECRET = ['apiVersion', 'kind', 'metadata', 'type', 'immutable'];
 
@@ -109,8 +106,7 @@ export class Masking {
   private hiddenPlaces(object: JsonObject): FieldPath[] {
     const sections = isSecret(object) ? Object.keys(omit(object, SHOWN_OF_SECRET)) : [];
     const paths = [...this.hiding.paths, ...sections.map((key) => [key])];
-    // kubectl keeps a copy of the whole object in this annotation.
-    if (paths.length) paths.push(['metadata', 'annotations', LAST_APPLIED]);
+    if (paths.length) paths.push(LAST_APPLIED_PATH);
     return paths.flatMap((path) => placesOf(object, path)).filter((path) => follow(object, path) != null);
   }
 

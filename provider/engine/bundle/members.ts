@@ -77,10 +77,6 @@ export function isStillOurs({record}: Member, live: KubeObject, owner: Owner): b
   return whose === 'ours' || (whose === 'nobody' && isSameObject(live, record.uid));
 }
 
-/** A Job that its time to live removes once it has finished. */
-export const expiresByItself = (object: JsonObject): boolean =>
-  builtInKind(object) === 'Job' && dig(object, 'spec', 'ttlSecondsAfterFinished') != null;
-
 /** A Job or a Pod that only a new run can mend. */
 export function hasFailed(live: KubeObject): boolean {
   const readiness = readinessOf(live);

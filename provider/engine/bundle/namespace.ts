@@ -1,10 +1,8 @@
 // Creates the namespace of a set, which is no member of it.
 import {isMissingPermission} from '../../kube/index.ts';
-import {clusterWide} from '../../objects/reference.ts';
+import {NAMESPACES} from '../../objects/built-in.ts';
 import {hasReason, withErrorContext} from '../common/failures.ts';
 import type {Session} from '../common/session.ts';
-
-export const NAMESPACES = clusterWide('v1', 'Namespace', 'namespaces');
 
 /** It is looked for first, since credentials for one namespace may not create any. */
 export function createNamespace(name: string, session: Session, labels?: Record<string, string>): Promise<void> {

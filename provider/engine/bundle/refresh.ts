@@ -1,13 +1,14 @@
 // Brings a set's record up to date with the cluster, so that drift shows as a change of the input would.
 import {keepMarkOf} from '../../objects/keep.ts';
 import type {KubeObject} from '../../objects/object.ts';
+import {expiresByItself} from '../../objects/readiness.ts';
 import {describeRef} from '../../objects/reference.ts';
 import {includes} from '../../objects/spelling.ts';
 import {sameJson, type Json} from '../../support/json.ts';
 import {refreshManifest} from '../apply/drift.ts';
 import type {Session} from '../common/session.ts';
 import {Masking} from './masking.ts';
-import {applyOptionsFor, entriesOfOwner, expiresByItself, hasFailed, isStillOurs, recoveredMember} from './members.ts';
+import {applyOptionsFor, entriesOfOwner, hasFailed, isStillOurs, recoveredMember} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import {readObjects} from './reads.ts';
 import {identityOf, type BundleRecord, type Member} from './record.ts';

@@ -2,13 +2,14 @@
 import {builtInKind} from '../../objects/built-in.ts';
 import {isControlPlane, managedFieldsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
+import {expiresByItself} from '../../objects/readiness.ts';
 import {describeRef} from '../../objects/reference.ts';
 import {holdsData} from '../../objects/storage.ts';
 import {own, UNKNOWN} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import type {Session} from '../common/session.ts';
 import type {Masking} from './masking.ts';
-import {adoptedMember, editOf, entriesOfOwner, expiresByItself, isStillOurs, recoveredMember} from './members.ts';
+import {adoptedMember, editOf, entriesOfOwner, isStillOurs, recoveredMember} from './members.ts';
 import {bulleted} from './messages.ts';
 import type {BundleOptions, Owner} from './options.ts';
 import type {Found} from './reads.ts';

@@ -1,9 +1,9 @@
 // Waits for many objects, with one watch for each kind.
 import {KindNotServedError, type ObjectRef} from '../../kube/index.ts';
-import {builtInKind} from '../../objects/built-in.ts';
+import {builtInKind, STORAGE_CLASSES} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {failedBefore, readinessOf, type Readiness} from '../../objects/readiness.ts';
-import {clusterWide, describeRef, shortId} from '../../objects/reference.ts';
+import {describeRef, shortId} from '../../objects/reference.ts';
 import {onAbort} from '../../support/async.ts';
 import {dig, textIn} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
@@ -17,7 +17,6 @@ import type {Owner} from './options.ts';
 import {bulleted} from './messages.ts';
 import {groupBy, idOf, selectorOf, type Found} from './reads.ts';
 
-const STORAGE_CLASSES = clusterWide('storage.k8s.io/v1', 'StorageClass', 'storageclasses');
 /** Each takes a few requests. */
 const MOST_EXPLAINED = 5;
 

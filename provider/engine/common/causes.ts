@@ -1,16 +1,13 @@
 // Asks the cluster why a wait failed. Best effort: what cannot be read is left out.
 import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
-import {CLAIMS, EVENTS} from '../../objects/built-in.ts';
+import {CLAIMS, EVENTS, PODS} from '../../objects/built-in.ts';
 import {conditionOf} from '../../objects/readiness.ts';
-import {namespaced} from '../../objects/reference.ts';
 import {selectorText} from '../../objects/selector.ts';
 import {groupBy} from '../../support/group.ts';
 import {arrayOf, dig, objectOf} from '../../support/json.ts';
 import {causeOfPod, isSettled} from './pod-causes.ts';
 import type {Session} from './session.ts';
 import {withTimeLimit} from './time-limit.ts';
-
-const PODS = namespaced('v1', 'Pod', 'pods');
 
 const POD_OWNERS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet', 'DaemonSet', 'Job'];
 

@@ -1,8 +1,6 @@
 import type {KubeObject, ObjectRef} from '../../kube/index.ts';
-import {builtInKind} from '../../objects/built-in.ts';
-import {failedBefore, type Readiness} from '../../objects/readiness.ts';
+import {expiresByItself, failedBefore, type Readiness} from '../../objects/readiness.ts';
 import {describeRef} from '../../objects/reference.ts';
-import {dig} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {causesOfStall, causesOfStuckDelete} from './causes.ts';
@@ -65,7 +63,7 @@ export async function waitUntilReady(
 
 /** Whether a Job that is gone had completed. Its time to live may remove it between two looks, which leaves only an event. */
 export async function completedUnseen(last: KubeObject, session: Session): Promise<boolean> {
-  if (builtInKind(last) !== 'Job' || dig(last, 'spec', 'ttlSecondsAfterFinished') == null) return false;
+  if (!expiresByItself(last)) return false;
   // Without the right to list events, only a deletion that was seen under way is known to be someone's own.
   return hasEvent(last.metadata, 'Completed', session).catch(() => !last.metadata.deletionTimestamp);
 }
