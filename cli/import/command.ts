@@ -6,7 +6,7 @@ import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {isMissingPermission, KindNotServedError} from '../../provider/kube/index.ts';
 import {NAMESPACES} from '../../provider/objects/built-in.ts';
-import {longId, refTo, shortId} from '../../provider/objects/reference.ts';
+import {idInCluster, longId, refTo, shortId} from '../../provider/objects/reference.ts';
 import {dnsLabel, unmet, type Rule} from '../../provider/schema/rules.ts';
 import {snakeCase} from '../../provider/schema/shape.ts';
 import {textAt} from '../../provider/schema/state.ts';
@@ -107,7 +107,7 @@ async function* objectBlocks(
     // The cluster and the namespace keep the files of several runs from clashing in one directory.
     const parts = [cluster, api.namespaced && namespace, isManifest && snakeCase(api.kind), name];
     const to = label(parts.filter(Boolean).join('_'));
-    const imports = importBlock(type, to, cluster ? `cluster=${cluster},${id}` : id);
+    const imports = importBlock(type, to, idInCluster(id, cluster));
     const config = {...(resource.generateConfig?.(state) ?? state), cluster};
     yield importsOnly ? imports : `${imports}\n${resourceBlock(type, to, schema, config)}`;
   }

@@ -5,7 +5,7 @@ import {wantedBy} from '../objects/content.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {arrayOf, dig, objectOf, sameJson, textIn, type Json} from '../support/json.ts';
 import {DEFINITION_FILE} from './chart.ts';
-import {manifestsInFile, manifestsOf} from './manifest.ts';
+import {manifestsInFile, manifestsOf, wantedOf} from './manifest.ts';
 import {agreed, fits} from './random.ts';
 import type {Release} from './record.ts';
 import type {Rendered} from './render.ts';
@@ -15,7 +15,7 @@ import {sameValues} from './values.ts';
 export function agreedObjects({release, second}: Rendered, options: BundleOptions): WantedObjects | undefined {
   const ones = wantedObjects(manifestsOf(release, false), options);
   if (second?.manifest === release.manifest) return ones;
-  const others = second && wantedObjects(manifestsOf(second), options);
+  const others = second && wantedOf(second, options);
   if (others?.size !== ones.size) return undefined;
   const merged = [...ones].map(([key, one]): [string, Wanted] => [
     key,

@@ -1,7 +1,7 @@
 // Makes a revision: its record first, then crds/, hooks, objects and the wait, and pruning last.
 import {awaitingPrerequisites} from '../engine/apply/prerequisites.ts';
 import {BundleApply} from '../engine/bundle/apply.ts';
-import {createNamespace} from '../engine/bundle/namespace.ts';
+import {createNamespace, withNamespaceAdvice} from '../engine/bundle/namespace.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
@@ -18,7 +18,7 @@ import {Problem} from '../terraform/diagnostics.ts';
 import {definitionsToWrite} from './definitions.ts';
 import {ownerIn, ownerLabels, sinceInstall} from './history.ts';
 import {hooksFor, runHooks, type HookEvent} from './hooks.ts';
-import {manifestsOf} from './manifest.ts';
+import {wantedOf} from './manifest.ts';
 import {deletePodsOf} from './pods.ts';
 import {
   createRevision,
@@ -82,7 +82,7 @@ export class Deployment {
     private readonly options: ReleaseOptions,
   ) {
     this.release = target.release;
-    this.wanted = wantedObjects(manifestsOf(target.release), options);
+    this.wanted = wantedOf(target.release, options);
     this.earlier = new Set(contents.record.members.keys());
   }
 
@@ -170,9 +170,7 @@ export class Deployment {
     } catch (error) {
       if (hasReason(error, 'AlreadyExists'))
         throw new Problem(`Cannot ${context.action}`, 'Someone else has just made it. Plan again.');
-      if (error instanceof Problem && error.detail.startsWith('The namespace'))
-        throw new Problem(error.summary, `${error.detail} Or else set create_namespace = true.`, ['namespace']);
-      throw explainFailure(error, context);
+      throw withNamespaceAdvice(error) ?? explainFailure(error, context);
     }
   }
 

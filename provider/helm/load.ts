@@ -4,7 +4,7 @@ import {existsSync} from 'node:fs';
 import {copyFile, mkdir, rename} from 'node:fs/promises';
 import {dirname, join} from 'node:path';
 import {messageOf} from '../kube/errors.ts';
-import {Semaphore} from '../support/async.ts';
+import {KeyedLock} from '../support/async.ts';
 import {cacheDirectory} from '../support/cache-directory.ts';
 import {digest} from '../support/digest.ts';
 import {Problem} from '../terraform/diagnostics.ts';
@@ -23,15 +23,14 @@ export interface ChartRequest {
 }
 
 /** Releases of one chart take turns, so that it is downloaded once and its folder is never read half written. */
-export const chartTurns = () => new Map<string, Semaphore>();
+export const chartLocks = () => new KeyedLock();
 
-export async function loadChart(request: ChartRequest, helm: Helm, turns = chartTurns()): Promise<Chart> {
+export async function loadChart(request: ChartRequest, helm: Helm, locks = chartLocks()): Promise<Chart> {
   const {source, version} = request;
   const what = describeSource(source) + (version && hasVersions(source) ? ` at version ${version}` : '');
-  const turn = turns.get(what) ?? new Semaphore(1);
-  turns.set(what, turn);
+
   try {
-    const chart = await turn.run(helm.signal, () =>
+    const chart = await locks.run(what, helm.signal, () =>
       source.type === 'local' ? localChart(source.path, request, helm) : remoteChart(source, request, helm),
     );
     if (!chart.missingDependencies.length) return chart;

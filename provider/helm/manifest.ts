@@ -1,5 +1,6 @@
 // The objects in what a chart renders.
-import {keyOf, inBundle} from '../engine/bundle/wanted.ts';
+import type {BundleOptions} from '../engine/bundle/options.ts';
+import {inBundle, keyOf, wantedObjects, type WantedObjects} from '../engine/bundle/wanted.ts';
 import {messageOf} from '../kube/errors.ts';
 import {documentsIn, unpacked, type PlacedManifest} from '../objects/manifests.ts';
 import {sameJson} from '../support/json.ts';
@@ -39,3 +40,7 @@ export function manifestsOf(
     return other === item || !(lastWins || sameJson(other?.manifest, item.manifest));
   });
 }
+
+/** A revision's objects, without its hooks and crds/. */
+export const wantedOf = (release: Release, options: BundleOptions): WantedObjects =>
+  wantedObjects(manifestsOf(release), options);

@@ -141,3 +141,9 @@ export const withStatus = (release: Release, status: string, description = relea
   ...release,
   info: {...release.info, status, description},
 });
+
+/** The name and version of a revision's chart. What it lacks is empty. */
+export const chartIdOf = (release: Release | undefined): {name: string; version: string} => ({
+  name: textIn(release?.chart, 'metadata', 'name') ?? '',
+  version: textIn(release?.chart, 'metadata', 'version') ?? '',
+});

@@ -1,11 +1,11 @@
 // Has helm render a chart as it would for an install or an upgrade.
-import {groupBy} from '../engine/bundle/reads.ts';
 import type {Session} from '../engine/common/session.ts';
 import {builtInKind} from '../objects/built-in.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import {namespaced, type ApiKind} from '../objects/reference.ts';
 import {sleep} from '../support/async.ts';
 import {parseExactly, stringifyForYaml} from '../support/exact-json.ts';
+import {groupsOf} from '../support/group.ts';
 import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../support/json.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {readsClock, type Chart} from './chart.ts';
@@ -190,7 +190,7 @@ async function versionOf(helm: Helm, {runState}: Session): Promise<string> {
 
 /** Subcharts may bring the same definition, of which Helm installs the first. */
 const distinct = (definitions: PlacedManifest[]): PlacedManifest[] =>
-  groupBy(definitions, (item) => keyIn(item, '')).flatMap((group) => group.slice(0, 1));
+  groupsOf(definitions, (item) => keyIn(item, '')).flatMap((group) => group.slice(0, 1));
 
 /** The APIs that the chart asks about and the cluster lacks. */
 export async function unservedApis({chart}: RenderRequest, session: Session): Promise<ApiKind[]> {

@@ -4,9 +4,8 @@ import {refreshManifest} from '../engine/apply/drift.ts';
 import {Masking} from '../engine/bundle/masking.ts';
 import {applyOptionsFor, hasFailed} from '../engine/bundle/members.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
-import {groupBy, readObjects} from '../engine/bundle/reads.ts';
+import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
-import {wantedObjects} from '../engine/bundle/wanted.ts';
 import type {Session} from '../engine/common/session.ts';
 import {keepMarkOf} from '../objects/keep.ts';
 import {managedFieldsOf} from '../objects/managers.ts';
@@ -14,8 +13,9 @@ import type {KubeObject} from '../objects/object.ts';
 import {follow} from '../objects/path.ts';
 import {expiresByItself} from '../objects/readiness.ts';
 import {isZeroValue} from '../objects/spelling.ts';
+import {groupsOf} from '../support/group.ts';
 import {canonicalJson} from '../support/json.ts';
-import {manifestsOf} from './manifest.ts';
+import {wantedOf} from './manifest.ts';
 import {isHelmManager} from './owner.ts';
 import type {Release} from './record.ts';
 
@@ -28,8 +28,8 @@ export async function withObjectsOf(
 ): Promise<BundleRecord> {
   const masking = new Masking(options.hiding, record.key);
   const isFinished = releases.every(({info}) => info.status === 'deployed');
-  const all = releases.flatMap((release) => [...wantedObjects(manifestsOf(release), options).values()]);
-  const spellings = groupBy(all, ({key}) => key);
+  const all = releases.flatMap((release) => [...wantedOf(release, options).values()]);
+  const spellings = groupsOf(all, ({key}) => key);
   const found = await readObjects(spellings, (group) => group.at(-1)?.object ?? {}, options.owner, session);
   const members = new Map(record.members);
   for (const group of spellings) {

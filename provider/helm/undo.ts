@@ -1,16 +1,14 @@
 // Uninstalls a release, or takes it back to its last deployed revision.
 import type {Occasion} from '../engine/bundle/pruning.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
-import {wantedObjects} from '../engine/bundle/wanted.ts';
+import {unplannedObjects} from '../engine/bundle/shown.ts';
 import type {Session} from '../engine/common/session.ts';
 import {withTimeLimit} from '../engine/common/time-limit.ts';
 import {NAMESPACES} from '../objects/built-in.ts';
-import {UNKNOWN} from '../support/json.ts';
-import {Masking} from '../engine/bundle/masking.ts';
 import {Deployment, type Contents, type ReleaseOptions} from './deploy.ts';
 import {lastDeployed, sinceInstall} from './history.ts';
 import {hooksFor, runHooks} from './hooks.ts';
-import {manifestsOf} from './manifest.ts';
+import {wantedOf} from './manifest.ts';
 import type {ReleaseName} from './owner.ts';
 import {deleteRevision, historyOf, readRevision, updateRevision, withStatus, type Revision} from './record.ts';
 
@@ -54,10 +52,7 @@ export async function rollbackOf(
   if (!deployed || !latest) return undefined;
   const earlier = await readRevision(id, deployed.number, session);
   const release = {...withStatus(earlier, 'failed', `Rollback to ${deployed.number}`), version: latest.number + 1};
-  // No plan has shown this, so it is applied as new objects are: what may hold data is never replaced.
-  const masking = new Masking(options.hiding, contents.record.key);
-  const keys = [...wantedObjects(manifestsOf(release), options).keys()];
-  const planned = Object.fromEntries(keys.map((key) => [masking.maskKey(key), UNKNOWN]));
+  const planned = unplannedObjects(wantedOf(release, options).keys(), contents.record, options.hiding);
   return new Deployment({operation: 'rollback', release, history}, contents, planned, owner, {
     ...options,
     pruneData: false,

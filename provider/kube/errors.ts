@@ -85,6 +85,9 @@ export class UncertainCreateError extends Error {
 export const hasStatus = (error: unknown, ...statuses: number[]): error is ApiError =>
   error instanceof ApiError && statuses.includes(error.status);
 
+/** The server, a policy or a webhook has judged the request, and would answer a repeat alike. */
+export const isRefusal = (error: unknown): error is ApiError => hasStatus(error, 400, 403, 422);
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Node's error code, such as ENOENT, or an empty string. */

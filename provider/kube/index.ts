@@ -13,6 +13,7 @@ export {
   ConfigError,
   KindNotServedError,
   hasStatus,
+  isRefusal,
   UncertainCreateError,
   UnreachableError,
   type StatusCause,

@@ -55,6 +55,10 @@ export const shortId = ({namespace, name}: Omit<NamedRef, 'api'>): string =>
 export const longId = ({api, name, namespace}: NamedRef): string =>
   `apiVersion=${api.apiVersion},kind=${api.kind},${namespace ? `namespace=${namespace},` : ''}name=${name}`;
 
+/** An import id, for an object in one of a fleet's clusters or else in the provider's own. */
+export const idInCluster = (id: string, cluster: string | undefined): string =>
+  cluster ? `cluster=${cluster},${id}` : id;
+
 export const describeRef = (ref: NamedRef): string => (ref.name ? `${ref.api.kind} "${shortId(ref)}"` : ref.api.kind);
 
 /** Reads `NAMESPACE/NAME`, or `NAME` for a cluster-wide kind. */

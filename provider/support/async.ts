@@ -116,3 +116,14 @@ export class Semaphore {
     });
   }
 }
+
+/** Runs one task at a time for each key. */
+export class KeyedLock {
+  readonly #locks = new Map<string, Semaphore>();
+
+  run<T>(key: string, signal: AbortSignal, task: () => Promise<T>): Promise<T> {
+    const lock = this.#locks.get(key) ?? new Semaphore(1);
+    this.#locks.set(key, lock);
+    return lock.run(signal, task);
+  }
+}

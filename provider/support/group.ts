@@ -7,3 +7,8 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
   }
   return groups;
 }
+
+/** The groups without their keys. */
+export const groupsOf = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[][] => [
+  ...groupBy(items, keyOf).values(),
+];

@@ -7,11 +7,11 @@ import {
   writeInventory,
   type InventoryStamp,
 } from '../../provider/engine/bundle/inventory.ts';
-import {createNamespace} from '../../provider/engine/bundle/namespace.ts';
+import {createNamespace, withNamespaceAdvice} from '../../provider/engine/bundle/namespace.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import {completedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {Stages} from '../../provider/engine/bundle/stages.ts';
-import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {objectsIn, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {explainFailure} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
@@ -58,7 +58,7 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
     const stamp = {owner: prior ? notes.owner : newNonce(), attempt: newNonce()};
     const objects = () => [
       ...[...tracking.record.members.values()].map(({manifest}) => manifest),
-      ...[...wanted.values()].map(({object}) => object),
+      ...objectsIn(wanted),
     ];
     // The bundle's own webhook may guard the inventory, and this apply may be what mends that.
     const inventoryWrites = new Stages(objects(), session);
@@ -73,7 +73,9 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
           },
         },
       ]);
-    await record(notes.creating ? 'creating' : 'updating').catch(withNamespaceAdvice);
+    await record(notes.creating ? 'creating' : 'updating').catch((error: unknown) => {
+      throw (error instanceof AggregateError && withNamespaceAdvice(error.errors[0])) || error;
+    });
     hasBegun = true;
     try {
       await apply.write(session);
@@ -111,10 +113,4 @@ async function plannedInput(planned: State, session: Session): Promise<WantedObj
     : await readInput(planned, optionsOf(planned), session);
   if (wanted && digest === planned.input_digest) return wanted;
   throw new Problem("The bundle's input has changed since the plan", 'Nothing was written. Plan again.');
-}
-
-function withNamespaceAdvice(error: unknown): never {
-  const [first] = error instanceof AggregateError ? (error.errors as unknown[]) : [];
-  if (!(first instanceof Problem) || !first.detail.startsWith('The namespace')) throw error;
-  throw new Problem(first.summary, `${first.detail} Or else set create_namespace = true.`, ['namespace']);
 }

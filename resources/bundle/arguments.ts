@@ -1,23 +1,21 @@
 // The schema of kubernetes_bundle.
 import {bool, list, string} from '../../provider/schema/combinators.ts';
-import {dnsLabel, matching} from '../../provider/schema/rules.ts';
+import {dnsLabel} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {timeoutsField} from '../../provider/schema/timeouts.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
-import {objectArguments, objectAttributes} from './objects.ts';
+import {objectArguments, objectAttributes, setName} from './objects.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
 const INPUTS = ['files', 'yaml', 'manifests', 'kustomize'];
 
-export const bundleName = matching(
-  /^(?=.{1,200}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,
-  'at most 200 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
-);
-
 export const bundleShape = looseShape(
   {
-    name: string('Names the inventory. Another name replaces the bundle with all its objects.', bundleName).required(),
+    name: string(
+      'Names the inventory. Another name replaces the bundle with all its objects.',
+      setName(200),
+    ).required(),
     namespace: string(
       'The home of the inventory, and of objects that name no namespace. Defaults to "default". Another one replaces the bundle.',
       dnsLabel,

@@ -3,7 +3,7 @@ import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {parseShownPath} from '../../provider/engine/bundle/user-paths.ts';
 import type {KindName} from '../../provider/objects/reference.ts';
 import {blocks, bool, list, string, textOf} from '../../provider/schema/combinators.ts';
-import {textThat} from '../../provider/schema/rules.ts';
+import {matching, textThat, type Rule} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {itemsOf, textAt, textsOf} from '../../provider/schema/state.ts';
 import type {Attribute} from '../../provider/terraform/schema.ts';
@@ -37,6 +37,16 @@ export const objectArguments = {
   ).named('ignore_fields'),
 };
 
+/** The arguments that decide what is masked. */
+export const HIDING_ARGUMENTS = ['sensitive_values', 'sensitive_fields', 'show_values'];
+
+/** A DNS subdomain, since it becomes part of the name of the inventory. */
+export const setName = (longest: number): Rule =>
+  matching(
+    new RegExp(`^(?=.{1,${longest}}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`),
+    `at most ${longest} lower-case letters, digits, "-" and ".", with a letter or digit at each end`,
+  );
+
 export const objectAttributes: Record<string, Attribute> = {
   objects: {
     type: ['map', ['map', 'string']],
@@ -69,11 +79,7 @@ export function objectOptionsOf(state: State): Pick<BundleOptions, 'hiding' | 'i
       values: textsOf(state.sensitive_values),
       paths: pathsIn(state.sensitive_fields),
       showValues: state.show_values !== false,
-      incomplete: hasUnknown([
-        state.sensitive_values ?? null,
-        state.sensitive_fields ?? null,
-        state.show_values ?? null,
-      ]),
+      incomplete: HIDING_ARGUMENTS.some((name) => hasUnknown(state[name])),
     },
     ignoredFields: itemsOf(state.ignore_fields).map((item) => ({
       kind: textAt(item, 'kind'),

@@ -4,7 +4,9 @@ import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {planDestroy} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {importBlockFor} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {shortId} from '../../provider/objects/reference.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, trackingOf, withUnrecorded, type Tracking} from './state.ts';
@@ -45,10 +47,8 @@ export const anotherOwner = (bundle: BundleName): Problem =>
       'remove the resource from state and import it.',
   );
 
-export function nameTaken(bundle: BundleName, {cluster}: Session): Problem {
-  const id = JSON.stringify(`${cluster ? `cluster=${cluster},` : ''}${bundle.namespace}/${bundle.name}`);
-  return new Problem(
+export const nameTaken = (bundle: BundleName, {cluster}: Session): Problem =>
+  new Problem(
     `The ${titleOf(bundle)} already exists`,
-    `It was left untouched. Give this one another name, or import it:\n\n  import {\n    to = kubernetes_bundle.NAME\n    id = ${id}\n  }`,
+    `It was left untouched. Give this one another name, or import it:\n\n${importBlockFor('kubernetes_bundle', shortId(bundle), cluster)}`,
   );
-}

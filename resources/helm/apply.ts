@@ -1,19 +1,16 @@
 // The install, upgrade or repair of a release, and what follows when that fails.
 import type {Occasion} from '../../provider/engine/bundle/pruning.ts';
-import {completedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {completedObjects, unplannedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
+import {objectsIn, wantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {explainFailure} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
-import {Masking} from '../../provider/engine/bundle/masking.ts';
 import {Deployment} from '../../provider/helm/deploy.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
-import {manifestsOf} from '../../provider/helm/manifest.ts';
-import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
-import {historyOf} from '../../provider/helm/record.ts';
+import {wantedOf} from '../../provider/helm/manifest.ts';
+import {chartIdOf, historyOf} from '../../provider/helm/record.ts';
 import {rollbackOf, uninstall} from '../../provider/helm/undo.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import {blockAt} from '../../provider/schema/state.ts';
-import {textIn} from '../../provider/support/json.ts';
 import {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change} from '../../provider/terraform/provider.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
@@ -21,7 +18,7 @@ import {handedOver, refuseSecondCreate} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {metadataOf} from './metadata.ts';
 import {intentOf, plannedTargets, targetKey} from './plan.ts';
-import {contentsToResume} from './resuming.ts';
+import {contentsToResume, nameTaken} from './resuming.ts';
 import {secretsOf, seenOf, trackingOf, withTracking, type Tracking} from './state.ts';
 import {decideTarget, mayTakeOver, type Decided} from './target.ts';
 
@@ -36,14 +33,14 @@ export async function applyRelease(change: Change & {planned: State}, session: S
   // Terraform has dropped the state of the create that this one resumes, so a failure must leave another.
   const earlier = prior ?? handedOver(options.owner.title, session);
   const tracking = prior ? trackingOf(prior) : await trackingOfCreate(planned, target, earlier, session);
-  const shown = planned.objects === UNKNOWN ? unseenObjects(target, tracking) : (planned.objects as ShownObjects);
+  const shown = planned.objects === UNKNOWN ? unplannedObjectsOf(target, tracking) : (planned.objects as ShownObjects);
   const pruneData = options.pruneData && planned.objects !== UNKNOWN;
   const deployment = new Deployment(target, tracking, shown, tracking.notes.owner, {...options, pruneData});
   const mayBeUndone = operation !== 'repair' && (planned.atomic === true || planned.cleanup_on_fail === true);
   const members = tracking.record.members.size;
 
   const stateAfter = (args: State, {release, revision}: Deployment, isDone: boolean): State => {
-    const [name = '', version = ''] = ['name', 'version'].map((key) => textIn(target.release.chart, 'metadata', key));
+    const {name, version} = chartIdOf(target.release);
     const {sensitive, writeOnly} = target;
     const notes = {
       ...tracking.notes,
@@ -56,7 +53,7 @@ export async function applyRelease(change: Change & {planned: State}, session: S
       creating: tracking.notes.creating && !isDone,
     };
     const hidden = args === planned ? options : optionsOf(args, secretsOf(args, notes.sensitive, [release]));
-    const objects = [...wantedObjects(manifestsOf(release), options).values()].map(({object}) => object);
+    const objects = objectsIn(wantedOf(release, options));
     const metadata = metadataOf(release, objects, notes.sensitive, hidden.hiding, tracking.record.key);
     const known = filled(args, {version, chart_digest: target.chart?.digest ?? null});
     const state = withTracking({...known, metadata, status: release.info.status}, {...tracking, notes}, hidden);
@@ -99,13 +96,9 @@ async function targetOf({prior, config, planned}: Change & {planned: State}, ses
   throw new Problem('The chart has changed since the plan', 'Nothing was written. Plan again.', ['chart']);
 }
 
-/** Without a plan of its objects, each is applied as a new one is: what may hold data is never replaced. */
-function unseenObjects({release, definitions = [], options}: Decided, {record}: Tracking): ShownObjects {
-  const masking = new Masking(options.hiding, record.key);
-  const keys = [manifestsOf(release), definitions].flatMap((manifests) => [
-    ...wantedObjects(manifests, options).keys(),
-  ]);
-  return Object.fromEntries(keys.map((key) => [masking.maskKey(key), UNKNOWN]));
+function unplannedObjectsOf({release, definitions = [], options}: Decided, {record}: Tracking): ShownObjects {
+  const keys = [...wantedOf(release, options).keys(), ...wantedObjects(definitions, options).keys()];
+  return unplannedObjects(keys, record, options.hiding);
 }
 
 /** Refuses a release that exists, and finds the objects of one that is to be carried on with. */
@@ -118,23 +111,14 @@ async function trackingOfCreate(
   const [id, {title}] = [nameOf(planned), target.options.owner];
   refuseSecondCreate(title, session);
   const history = await historyOf(id, session);
-  if (lastDeployed(history) && !mayTakeOver(planned, history, session)) throw alreadyExists(id, session);
+  if (lastDeployed(history) && !mayTakeOver(planned, history, session)) throw nameTaken(id, session);
   if (history.at(-1)?.uid !== target.history.at(-1)?.uid)
     throw new Problem(`The ${title} has changed since the plan`, 'Nothing was written. Plan again.');
   const earlier = replaced && trackingOf(replaced);
   const contents = await contentsToResume(planned, target, earlier, session);
-  if (contents === 'another') throw alreadyExists(id, session);
+  if (contents === 'another') throw nameTaken(id, session);
   const {owner = newNonce(), seen} = earlier?.notes ?? {};
   return {...contents, notes: {owner, seen, creating: true, sensitive: target.sensitive}};
-}
-
-function alreadyExists(id: ReleaseName, {cluster}: Session): Problem {
-  const fullId = JSON.stringify(`${cluster ? `cluster=${cluster},` : ''}${id.namespace}/${id.name}`);
-  return new Problem(
-    `The ${describeRelease(id)} already exists`,
-    'It was left untouched. Give this one another name, set upgrade_install = true, or import it:\n\n' +
-      `  import {\n    to = kubernetes_helm_release.NAME\n    id = ${fullId}\n  }`,
-  );
 }
 
 /** As `atomic` and `cleanup_on_fail` ask. Gives the rollback, if one was begun. `occasion` is that of an uninstall. */

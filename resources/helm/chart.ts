@@ -1,7 +1,7 @@
 // Which chart a release's arguments ask for.
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
-import {chartTurns, loadChart} from '../../provider/helm/load.ts';
+import {chartLocks, loadChart} from '../../provider/helm/load.ts';
 import type {Helm} from '../../provider/helm/program.ts';
 import {describeSource, hasVersions, isExactVersion, sameVersion} from '../../provider/helm/source.ts';
 import {itemsOf, textAt} from '../../provider/schema/state.ts';
@@ -38,7 +38,7 @@ export async function chartFor(
   installed = prior ? trackingOf(prior).notes.chart : undefined,
 ): Promise<Chart> {
   const request = chartRequestOf(config, versionWanted(config, prior, installed));
-  const chart = await loadChart(request, helmFor(config, [], session), session.runState.get(chartTurns));
+  const chart = await loadChart(request, helmFor(config, [], session), session.runState.get(chartLocks));
   const given = textAt(config, 'version')?.trim();
   if (!given || !isExactVersion(given) || sameVersion(given.replace(/\+.*/, ''), chart.version.replace(/\+.*/, '')))
     return chart;

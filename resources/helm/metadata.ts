@@ -3,7 +3,7 @@ import {Masking} from '../../provider/engine/bundle/masking.ts';
 import {flatten} from '../../provider/engine/bundle/shown.ts';
 import type {Hiding} from '../../provider/engine/bundle/options.ts';
 import {manifestsInFile} from '../../provider/helm/manifest.ts';
-import type {Release} from '../../provider/helm/record.ts';
+import {chartIdOf, type Release} from '../../provider/helm/record.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {isUnderAny, mapScalars} from '../../provider/helm/values.ts';
 import {wantedBy} from '../../provider/objects/content.ts';
@@ -47,8 +47,8 @@ export function metadataOf(
     name: release.name,
     namespace: release.namespace,
     revision: release.version,
-    chart: textIn(release.chart, 'metadata', 'name') ?? '',
-    version: textIn(release.chart, 'metadata', 'version') ?? '',
+    chart: chartIdOf(release).name,
+    version: chartIdOf(release).version,
     app_version: textIn(release.chart, 'metadata', 'appVersion') ?? '',
     values: canonicalJson(values),
     notes: redact(release.info.notes ?? '', [...secrets, ...(hiding.showValues ? [] : hidden)]),

@@ -2,7 +2,7 @@
 import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {objectsIn, wantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {definitionsToWrite, keepingDefinitions} from '../../provider/helm/definitions.ts';
@@ -15,6 +15,7 @@ import {digest} from '../../provider/support/digest.ts';
 import {sameJson, type Json} from '../../provider/support/json.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
+import {HIDING_ARGUMENTS} from '../bundle/objects.ts';
 import {successorMark} from '../bundle/succession.ts';
 import {CHART_ARGUMENTS, nameOf, optionsOf, RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
 import {chartFor, helmFor, isLocal} from './chart.ts';
@@ -51,9 +52,7 @@ const NEEDED = [
   'take_ownership',
   'prune_data',
   'ignore_fields',
-  'sensitive_values',
-  'sensitive_fields',
-  'show_values',
+  ...HIDING_ARGUMENTS,
 ];
 
 /** A local chart is read for every plan, and a remote one only when it is needed. */
@@ -157,7 +156,7 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
   if (isSettled && hasSameArguments(planned) && (prior.chart_digest ?? planned.chart_digest) === planned.chart_digest)
     return prior;
 
-  const all = [...expected.values()].map(({object}) => object);
+  const all = objectsIn(expected);
   const metadata = metadataOf(release, all, decided.sensitive, options.hiding, record.key);
   const times = {last_deployed: UNKNOWN, ...(operation === 'install' && {first_deployed: UNKNOWN})};
   // Before a value is drawn, it is not known whether it will be among the masked ones.
@@ -176,7 +175,7 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
 }
 
 const keepsHiding = (prior: State, planned: State) =>
-  ['sensitive_values', 'sensitive_fields', 'show_values'].every((name) => sameValue(prior[name], planned[name]));
+  HIDING_ARGUMENTS.every((name) => sameValue(prior[name], planned[name]));
 
 /** A template that stops on what the cluster lacks is tried again at apply. */
 async function deferring<T>(session: Session, work: () => Promise<T>): Promise<T | undefined> {

@@ -1,16 +1,15 @@
 // The refresh of a release, which also completes an import or a move.
 import {refreshMembers} from '../../provider/engine/bundle/refresh.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
-import {keyOf, wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {keyOf, objectsIn} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {hasOwner, inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
-import {manifestsOf} from '../../provider/helm/manifest.ts';
-import {historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
+import {wantedOf} from '../../provider/helm/manifest.ts';
+import {chartIdOf, historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import {sameVersion} from '../../provider/helm/source.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {isUnderAny, pathsNotGiven, pathsWhere, sameValues} from '../../provider/helm/values.ts';
 import {textAt} from '../../provider/schema/state.ts';
-import {textIn} from '../../provider/support/json.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {metadataOf} from './metadata.ts';
@@ -100,7 +99,7 @@ async function withRevisions(
   const options = optionsOf(state, secrets);
   const known = await withObjectsOf(releases, record, optionsOf(state, [...secrets, ...suspects]), session);
 
-  const [name = '', version = ''] = ['name', 'version'].map((key) => textIn(release.chart, 'metadata', key));
+  const {name, version} = chartIdOf(release);
   const isAsMoved =
     !notes.seen &&
     !isImport &&
@@ -117,7 +116,7 @@ async function withRevisions(
     drifted: true,
     sensitive,
   };
-  const objects = [...wantedObjects(manifestsOf(release), options).values()].map(({object}) => object);
+  const objects = objectsIn(wantedOf(release, options));
   // The next plan prints these as old values, whatever the configuration has come to call sensitive.
   const {hiding} = optionsOf(state, [...secrets, ...suspects, ...untold]);
   const metadata = metadataOf(release, objects, [...sensitive, ...unexplained], hiding, known.key);

@@ -7,6 +7,7 @@ import {historyOf} from '../../provider/helm/record.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {uninstall} from '../../provider/helm/undo.ts';
 import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
+import {unmet} from '../../provider/schema/rules.ts';
 import {textAt, textMapOf} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
@@ -21,7 +22,7 @@ import {isAnothers, readRevisions, refreshRelease} from './refresh.ts';
 import {planReleaseDestroy} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
 import {hasSeen, secretsOf, trackingOf, withinTimeouts} from './state.ts';
-import {RELEASE_NAME, validateRelease} from './validation.ts';
+import {releaseName, validateRelease} from './validation.ts';
 
 const running = <T>(operation: string, state: State, session: Session, work: (session: Session) => Promise<T>) =>
   withErrorContext({action: `${operation} ${describeRelease(nameOf(state))}`}, () =>
@@ -84,7 +85,7 @@ async function importRelease(from: {id: string} | {identity: State}, session: Se
   const [, namespace = '', name = ''] = 'id' in from ? (/^([^/]+)\/([^/]+)$/.exec(from.id) ?? []) : [];
   const identity = 'id' in from ? {namespace, release_name: name} : textMapOf(from.identity);
   const id = {name: identity.release_name ?? '', namespace: identity.namespace ?? DEFAULT_NAMESPACE};
-  if (!RELEASE_NAME.test(id.name)) throw new Problem('Invalid import id', 'The id of a release is NAMESPACE/NAME.');
+  if (unmet(releaseName, id.name)) throw new Problem('Invalid import id', 'The id of a release is NAMESPACE/NAME.');
   const state = await running('import', importedState(id), session, (limited) =>
     refreshRelease(importedState(id), limited),
   );

@@ -1,14 +1,16 @@
 // What a create does about the release that is there: an unfinished one is resumed, unless it is evidently another's.
 import {planDestroy} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
-import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {importBlockFor} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {keepingDefinitions} from '../../provider/helm/definitions.ts';
 import type {Contents} from '../../provider/helm/deploy.ts';
-import {manifestsOf} from '../../provider/helm/manifest.ts';
-import {describeRelease} from '../../provider/helm/owner.ts';
+import {wantedOf} from '../../provider/helm/manifest.ts';
+import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
+import {chartIdOf} from '../../provider/helm/record.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
-import {textIn} from '../../provider/support/json.ts';
+import {shortId} from '../../provider/objects/reference.ts';
+import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {mayResume, planResuming, refreshedAs} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
@@ -34,8 +36,9 @@ export async function contentsToResume(
   const record = await withObjectsOf(releases, earlier?.record ?? newRecord(), options, session);
   const contents = {record, definitions: earlier?.definitions ?? []};
   if (options.adopt || !record.members.size || mayTakeOver(config, history, session)) return contents;
-  const [found, wanted] = [releases.at(-1), release].map((it) => textIn(it?.chart, 'metadata', 'name'));
-  const isOwn = found === wanted && mayResume(record, wantedObjects(manifestsOf(release), options), options);
+  const isOwn =
+    chartIdOf(releases.at(-1)).name === chartIdOf(release).name &&
+    mayResume(record, wantedOf(release, options), options);
   return isOwn ? contents : 'another';
 }
 
@@ -56,3 +59,10 @@ export async function planOverUnfinished(config: State, target: Decided, session
   const members = new Map([...contents.record.members].filter(([key]) => !contents.definitions.includes(key)));
   return planResuming({...contents.record, members}, expected, options, session);
 }
+
+export const nameTaken = (id: ReleaseName, {cluster}: Session): Problem =>
+  new Problem(
+    `The ${describeRelease(id)} already exists`,
+    'It was left untouched. Give this one another name, set upgrade_install = true, or import it:\n\n' +
+      importBlockFor('kubernetes_helm_release', shortId(id), cluster),
+  );

@@ -1,15 +1,14 @@
 // Decides what an apply is to make of a release: the revision that it has, an unfinished one, or a new one.
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import {wantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {agreedNotes, agreedObjects, isRenderOf} from '../../provider/helm/compare.ts';
 import type {ReleaseOptions, Target} from '../../provider/helm/deploy.ts';
 import {lastDeployed, renderedRevision, sinceInstall} from '../../provider/helm/history.ts';
-import {keyIn, manifestsOf} from '../../provider/helm/manifest.ts';
+import {keyIn, wantedOf} from '../../provider/helm/manifest.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
 import type {Helm} from '../../provider/helm/program.ts';
-import {historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
+import {chartIdOf, historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import {
   definitionsOf,
   lint,
@@ -22,7 +21,7 @@ import {
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {helmInput, mergeTrees, sameValues, textsAt, type Values} from '../../provider/helm/values.ts';
 import {textAt, textsOf, valueAt} from '../../provider/schema/state.ts';
-import {dig, objectOf, textIn, type Json} from '../../provider/support/json.ts';
+import {dig, objectOf, type Json} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {sameValue, type State} from '../../provider/terraform/value.ts';
 import {handedOver, refreshedAs} from '../bundle/succession.ts';
@@ -99,7 +98,7 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
   );
   if (!given) return undefined;
   const deployed = lastDeployed(history);
-  const [name = '', version = ''] = ['name', 'version'].map((key) => textIn(stored?.chart, 'metadata', key));
+  const {name, version} = chartIdOf(stored);
   const chart = intent.chart ?? (await chartFor(config, prior, session, notes?.chart ?? (deployed && {name, version})));
   const reusing =
     deployed && reusesValues(config)
@@ -133,7 +132,7 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
         !isDone ||
         (prior?.chart_digest && (prior.chart_digest !== chart.digest || prior.skip_crds !== config.skip_crds));
       const definitions = hasNewDefinitions ? again.definitions : trackedOf(again.definitions, prior);
-      const expected = wantedObjects(manifestsOf(stored), options);
+      const expected = wantedOf(stored, options);
       return {
         ...common,
         operation: isDone ? 'repair' : operation,
@@ -226,7 +225,7 @@ async function repairOf(
     );
   }
   const {sensitive, writeOnly} = notes;
-  const expected = wantedObjects(manifestsOf(stored), options);
+  const expected = wantedOf(stored, options);
   return {
     operation: 'repair',
     release: stored,

@@ -1,46 +1,37 @@
-import {hasUnknown, type Path, type State, type Value} from '../../provider/terraform/value.ts';
+// What is wrong with a kubernetes_helm_release that can be told without a cluster or a chart.
+import {dnsLabel, durationText, matching, textThat, unmet, type Rule} from '../../provider/schema/rules.ts';
 import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import {validate} from '../../provider/schema/validate.ts';
-import {parseDuration} from '../../provider/support/duration.ts';
 import type {Diagnostics} from '../../provider/terraform/diagnostics.ts';
-import {formatPath} from '../../provider/terraform/value.ts';
+import {formatPath, hasUnknown, type Path, type State, type Value} from '../../provider/terraform/value.ts';
+import {setName} from '../bundle/objects.ts';
 import {sharedShape} from './schema.ts';
 import {plainValuesOf} from './values.ts';
 
-export const RELEASE_NAME = /^(?=.{1,53}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
-const NAMESPACE = /^(?=.{1,63}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
+export const releaseName = setName(53);
+
+const RULES: Record<string, Rule> = {
+  name: releaseName,
+  namespace: dnsLabel,
+  chart: matching(/\S/, 'the name, path or address of a chart'),
+  timeout: matching(/^\d+$/, 'a whole number of seconds'),
+  max_history: matching(/^\d+$/, 'a whole number, or 0 for no limit'),
+  set_wo_revision: matching(/^[1-9]\d*$/, 'a whole number from 1'),
+};
 
 export function validateRelease(config: State, diagnostics: Diagnostics): void {
-  const check = (path: Path, value: Value | undefined, isValid: (text: string) => boolean, what: string) => {
-    if (value != null && !hasUnknown(value) && !isValid(String(value)))
-      diagnostics.error('Invalid value', `${formatPath(path)} must be ${what}.`, path);
+  const check = (path: Path, value: Value | undefined, rule: Rule) => {
+    const expectation = value != null && !hasUnknown(value) && unmet(rule, String(value));
+    if (expectation) diagnostics.error('Invalid value', `${formatPath(path)} must be ${expectation}.`, path);
   };
-  const matches = (name: string, pattern: RegExp, what: string) =>
-    check([name], config[name], (text) => pattern.test(text), what);
-
   validate(sharedShape, config, diagnostics);
-  matches(
-    'name',
-    RELEASE_NAME,
-    'at most 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
-  );
-  matches('namespace', NAMESPACE, 'at most 63 lower-case letters, digits and "-", with a letter or digit at each end');
-  matches('chart', /\S/, 'the name, path or address of a chart');
-  matches('timeout', /^\d+$/, 'a whole number of seconds');
-  matches('max_history', /^\d+$/, 'a whole number, or 0 for no limit');
-  matches('set_wo_revision', /^[1-9]\d*$/, 'a whole number from 1');
+  for (const [name, rule] of Object.entries(RULES)) check([name], config[name], rule);
   for (const [name, value] of Object.entries(itemsOf(config.timeouts)[0] ?? {}))
-    check(
-      ['timeouts', name],
-      value,
-      (text) => parseDuration(text) !== undefined,
-      'a duration such as "90s" or "1h30m"',
-    );
+    check(['timeouts', name], value, durationText);
   for (const name of ['set', 'set_sensitive', 'set_wo']) {
     const types = ['auto', 'string', ...(name === 'set_wo' ? [] : ['literal'])];
-    itemsOf(config[name]).forEach((item, i) =>
-      check([name, i, 'type'], textAt(item, 'type'), (text) => types.includes(text), `one of ${types.join(', ')}`),
-    );
+    const rule = textThat((text) => types.includes(text), `one of ${types.join(', ')}`);
+    itemsOf(config[name]).forEach((item, i) => check([name, i, 'type'], textAt(item, 'type'), rule));
   }
   if (config.disable_openapi_validation === true) {
     diagnostics.error(

@@ -13,7 +13,7 @@ import {withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
 import {emptyRecord, patchKey} from '../../provider/engine/patch/fields/record.ts';
 import {revise} from '../../provider/engine/patch/fields/revise.ts';
 import {writeFields, type FieldsWritten} from '../../provider/engine/patch/fields/write.ts';
-import {hasStatus} from '../../provider/kube/index.ts';
+import {hasStatus, isRefusal} from '../../provider/kube/index.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {describeRef, type ObjectRef} from '../../provider/objects/reference.ts';
 import {includes} from '../../provider/objects/spelling.ts';
@@ -74,7 +74,7 @@ async function write(ref: ObjectRef, first: KubeObject, prior: State | null, pla
   try {
     return await writeFields(change, trackingOf(prior)?.record, session);
   } catch (error) {
-    if (!hasStatus(error, 400, 403, 422)) throw error;
+    if (!isRefusal(error)) throw error;
     const {object} = revise(first, {edits: edits(first), restore: false}, emptyRecord(key));
     const immutable = error.status === 422 ? await immutableFields(ref.api, first, object) : [];
     // A value that the server cannot decode is refused without its field.

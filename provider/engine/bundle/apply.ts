@@ -10,7 +10,7 @@ import {recordOfWrite} from '../apply/drift.ts';
 import type {Applied} from '../apply/options.ts';
 import {updateObject} from '../apply/update.ts';
 import {clusterWarning, hasReason} from '../common/failures.ts';
-import {resolveRef} from '../common/live.ts';
+import {resolveRef, type Found} from '../common/live.ts';
 import {placedAt} from '../common/post.ts';
 import {forgetDefinition} from '../common/schemas.ts';
 import type {Session} from '../common/session.ts';
@@ -18,7 +18,7 @@ import {deleteAndWait} from '../common/wait.ts';
 import {Masking, withLiveForMasks} from './masking.ts';
 import {applyOptionsFor, editOf, errorContextFor, hasFailed, updateOf, writtenMember} from './members.ts';
 import type {BundleOptions} from './options.ts';
-import {readObjects, type Found} from './reads.ts';
+import {readObjects} from './reads.ts';
 import type {BundleRecord, Member} from './record.ts';
 import {removeMembers} from './removal.ts';
 import type {ShownObjects} from './shown.ts';
@@ -26,7 +26,7 @@ import {Stages} from './stages.ts';
 import {refuseExisting, stepFor, type Step, type StepBasis} from './steps.ts';
 import {keepingIgnored} from './user-paths.ts';
 import {waitUntilAllReady} from './waits.ts';
-import type {WantedObjects} from './wanted.ts';
+import {objectsIn, type WantedObjects} from './wanted.ts';
 
 const isDefinition = ({wanted}: Step) => builtInKind(wanted.object) === 'CustomResourceDefinition';
 
@@ -45,7 +45,7 @@ export class BundleApply {
   ) {
     this.masking = new Masking(options.hiding, record.key);
     this.basis = {record, planned, masking: this.masking, options};
-    this.objects = [...wanted.values()].map(({object}) => object);
+    this.objects = objectsIn(wanted);
   }
 
   /** Writes nothing. Throws if an object exists that is not ours to take. */

@@ -1,6 +1,7 @@
 // Creates the namespace of a set, which is no member of it.
 import {isMissingPermission} from '../../kube/index.ts';
 import {NAMESPACES} from '../../objects/built-in.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
 import {hasReason, withErrorContext} from '../common/failures.ts';
 import type {Session} from '../common/session.ts';
 
@@ -17,3 +18,9 @@ export function createNamespace(name: string, session: Session, labels?: Record<
     });
   });
 }
+
+/** For a write that waited in vain for its namespace, the same problem with the argument that makes one. */
+export const withNamespaceAdvice = (error: unknown): Problem | undefined =>
+  error instanceof Problem && error.detail.startsWith('The namespace')
+    ? new Problem(error.summary, `${error.detail} Or else set create_namespace = true.`, ['namespace'])
+    : undefined;

@@ -17,7 +17,7 @@ import {readObjects} from './reads.ts';
 import {newRecord, type BundleRecord, type Member} from './record.ts';
 import {refuseIfMounted, replacementCause} from './replacement.ts';
 import {shownChange, showMember, UID, type ShownObject, type ShownObjects} from './shown.ts';
-import type {Wanted, WantedObjects} from './wanted.ts';
+import {objectsIn, type Wanted, type WantedObjects} from './wanted.ts';
 
 export interface PlannedObjects {
   objects: ShownObjects;
@@ -86,7 +86,7 @@ export async function planDestroy(record: BundleRecord, options: BundleOptions, 
 /** Warns of what is left behind and of data, and names what is deleted. */
 export function planPruning(record: BundleRecord, all: WantedObjects, options: BundleOptions, session: Session) {
   const leaving = [...record.members].filter(([key]) => !all.has(key)).map(([, member]) => member);
-  const staying = leaving.length ? [...all.values()].map(({object}) => object) : [];
+  const staying = leaving.length ? objectsIn(all) : [];
   return planRemoval(record, leaving, staying, 'prune', options, session);
 }
 

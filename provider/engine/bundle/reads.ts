@@ -1,28 +1,18 @@
 // Reads many objects with few requests.
 import {hasStatus} from '../../kube/index.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {describeRef, refIn, refTo, shortId, type ApiKind, type ObjectRef} from '../../objects/reference.ts';
+import {describeRef, refIn, refTo, type ApiKind, type ObjectRef} from '../../objects/reference.ts';
+import {groupsOf} from '../../support/group.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {withErrorContext} from '../common/failures.ts';
-import {inServedVersion} from '../common/live.ts';
+import {inServedVersion, type Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import type {Owner} from './options.ts';
-
-export interface Found {
-  ref: ObjectRef;
-  live: KubeObject;
-}
 
 /** Fewer objects than this are asked for by name. */
 const FEWEST_LISTED = 6;
 /** A search for names is given up in a namespace that is this many times as full. */
 const MOST_OTHERS = 20;
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return [...groups.values()];
-}
 
 export const selectorOf = ({marks}: Owner): string =>
   Object.entries(marks.labels)
@@ -38,12 +28,12 @@ export async function readObjects<T>(
 ): Promise<Map<T, Found>> {
   const found = new Map<T, Found>();
   const named = [...items].map((item) => ({item, ...refIn(objectIn(item))}));
-  const reads = groupBy(named, ({api}) => `${api.apiVersion} ${api.kind}`).map((ofKind) => {
+  const reads = groupsOf(named, ({api}) => `${api.apiVersion} ${api.kind}`).map((ofKind) => {
     const [first] = ofKind;
     const action = `read ${ofKind.length > 1 ? `the ${first?.api.kind} objects` : first && describeRef(first)}`;
     const read = async ({api}: ObjectRef) => {
       const placed = ofKind.map(({item, name, namespace}) => ({item, ref: refTo(api, name, namespace)}));
-      const groups = groupBy(placed, ({ref}) => ref.namespace ?? '').map(async (group) => {
+      const groups = groupsOf(placed, ({ref}) => ref.namespace ?? '').map(async (group) => {
         const refs = group.map(({ref}) => ref);
         const objects = await readInNamespace(api, refs, owner, session);
         for (const {item, ref} of group) {
@@ -82,5 +72,3 @@ async function readInNamespace(api: ApiKind, refs: ObjectRef[], owner: Owner, se
   await Promise.all(missing.map(async (ref) => found.set(ref.name, await session.client.get(ref, session))));
   return found;
 }
-
-export const idOf = ({metadata: {name = '', namespace}}: KubeObject): string => shortId({name, namespace});

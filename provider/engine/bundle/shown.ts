@@ -116,6 +116,12 @@ export function shownChange(prior: ShownObject, before: KubeObject, after: KubeO
   return planned;
 }
 
+/** Stands in for a plan that has not shown these objects. Each is applied as a new one is: what may hold data is never replaced. */
+export function unplannedObjects(keys: Iterable<string>, {key}: BundleRecord, hiding: Hiding): ShownObjects {
+  const masking = new Masking(hiding, key);
+  return Object.fromEntries([...keys].map((name) => [masking.maskKey(name), UNKNOWN]));
+}
+
 /** What an apply answers: the plan, with what it left unknown filled in. */
 export function completedObjects(planned: ShownObjects, actual: ShownObjects): ShownObjects {
   const filled = (shown: ShownObjects[string], real: ShownObjects[string] = {}) =>

@@ -5,20 +5,24 @@ import type {KubeObject} from '../../objects/object.ts';
 import {failedBefore, readinessOf, type Readiness} from '../../objects/readiness.ts';
 import {describeRef, shortId} from '../../objects/reference.ts';
 import {onAbort} from '../../support/async.ts';
+import {groupsOf} from '../../support/group.ts';
 import {dig, textIn} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {causesOfStall, causesOfStuckDelete} from '../common/causes.ts';
 import {explainFailure} from '../common/failures.ts';
+import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {Timeout} from '../common/time-limit.ts';
 import {completedUnseen} from '../common/wait.ts';
 import type {Owner} from './options.ts';
 import {bulleted} from './messages.ts';
-import {groupBy, idOf, selectorOf, type Found} from './reads.ts';
+import {selectorOf} from './reads.ts';
 
 /** Each takes a few requests. */
 const MOST_EXPLAINED = 5;
+
+const idOf = ({metadata: {name = '', namespace}}: KubeObject): string => shortId({name, namespace});
 
 /** Takes each item out of `pending` once `isOver` says so, given the object or undefined if it is gone. A throw ends all. */
 async function watchAll(
@@ -69,7 +73,7 @@ async function watchAll(
   }
 
   try {
-    await Promise.all(groupBy(pending, ({ref}) => `${ref.api.apiVersion} ${ref.api.kind}`).map(watchKind));
+    await Promise.all(groupsOf(pending, ({ref}) => `${ref.api.apiVersion} ${ref.api.kind}`).map(watchKind));
   } finally {
     unsubscribe();
     stop.abort();

@@ -19,6 +19,8 @@ export interface Wanted {
 
 export type WantedObjects = ReadonlyMap<string, Wanted>;
 
+export const objectsIn = (wanted: WantedObjects): KubeObject[] => [...wanted.values()].map(({object}) => object);
+
 /**
  * Such as `Deployment/web` or `Queue.example.com/other/mail`. The default namespace is left out, since a plan may not
  * know whether a custom kind has namespaces at all.

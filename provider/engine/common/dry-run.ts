@@ -1,5 +1,5 @@
 // Asking the server what it would say to a write.
-import {ApiError, hasStatus, isMissingPermission} from '../../kube/index.ts';
+import {ApiError, isMissingPermission, isRefusal} from '../../kube/index.ts';
 import type {NamedRef} from '../../objects/reference.ts';
 import {Diagnostics, type Diagnostic} from '../../terraform/diagnostics.ts';
 import {doubtfulAllocation} from './allocations.ts';
@@ -33,11 +33,7 @@ export async function dryRun(
   } catch (error) {
     session.signal.throwIfAborted();
     if (isMissingPermission(error)) forbidden.add(scope);
-    else if (
-      hasStatus(error, 400, 403, 422) &&
-      !PREMATURE.test(error.message) &&
-      !(await doubtfulAllocation(error, session))
-    )
+    else if (isRefusal(error) && !PREMATURE.test(error.message) && !(await doubtfulAllocation(error, session)))
       return {outcome: 'refused', error};
     return {outcome: 'unanswered', error};
   }

@@ -1,7 +1,7 @@
 // Turns what the client throws into errors that name the object, the attribute and the cause.
 import {ApiError, ConfigError, KindNotServedError, UncertainCreateError, UnreachableError} from '../../kube/index.ts';
 import {formatApiPath, parseApiPath, type FieldPath} from '../../objects/path.ts';
-import {describeRef, type NamedRef} from '../../objects/reference.ts';
+import {describeRef, idInCluster, type NamedRef} from '../../objects/reference.ts';
 import {redact} from '../../support/redact.ts';
 import {DEPRECATED, Diagnostics, Problem} from '../../terraform/diagnostics.ts';
 import {formatPath, type Path} from '../../terraform/value.ts';
@@ -63,7 +63,7 @@ function findings(error: ApiError): {field?: string; text: string}[] {
 
 /** The `import` block that a message offers. */
 export function importBlockFor(type: string, id: string, cluster: string | undefined): string {
-  const fullId = JSON.stringify(cluster ? `cluster=${cluster},${id}` : id);
+  const fullId = JSON.stringify(idInCluster(id, cluster));
   return `  import {\n    to = ${type}.NAME\n    id = ${fullId}\n  }`;
 }
 

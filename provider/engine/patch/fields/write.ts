@@ -1,5 +1,5 @@
 // Writes a change of a patch. It goes as a merge patch, which unlike an apply can remove another's field and never creates.
-import {CREATE_ABORT_GRACE_MS, hasStatus} from '../../../kube/index.ts';
+import {CREATE_ABORT_GRACE_MS, hasStatus, isRefusal} from '../../../kube/index.ts';
 import {isSameObject} from '../../../objects/managers.ts';
 import {mergePatch} from '../../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
@@ -105,7 +105,7 @@ async function readThenWrite(
     sendRevision(write, live, next, session, {notes: edits.length ? notesOf(next.record) : undefined});
   const send = async (next: Revision, offered = write.restore ? returnable(next, live) : []): Promise<KubeObject> =>
     sendNoted((revision = returning(next, offered))).catch((error: unknown) => {
-      if (!offered.length || !hasStatus(error, 400, 403, 422)) throw error;
+      if (!offered.length || !isRefusal(error)) throw error;
       return send(
         next,
         withoutRefused(
@@ -198,7 +198,7 @@ export async function sendRevision(
     return await session.client.mergePatch(ref, guarded, options).finally(release);
   } catch (error) {
     // A policy may forbid unknown annotations.
-    if (!notes || !hasStatus(error, 400, 403, 422)) throw error;
+    if (!notes || !isRefusal(error)) throw error;
     return sendRevision({ref, key}, live, revision, session);
   }
 }
