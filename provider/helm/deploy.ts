@@ -1,5 +1,5 @@
 // Makes a revision: its record first, then crds/, hooks, objects and the wait, and pruning last.
-import {awaitingPrerequisites} from '../engine/apply/prerequisites.ts';
+import {awaitingPrerequisites, writeProgress} from '../engine/apply/prerequisites.ts';
 import {BundleApply} from '../engine/bundle/apply.ts';
 import {createNamespace, withNamespaceAdvice} from '../engine/bundle/namespace.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
@@ -7,7 +7,6 @@ import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
 import type {ShownObjects} from '../engine/bundle/shown.ts';
-import {writeProgress} from '../engine/bundle/stages.ts';
 import {wantedObjects, type WantedObjects} from '../engine/bundle/wanted.ts';
 import {explainFailure, hasReason} from '../engine/common/failures.ts';
 import type {Session} from '../engine/common/session.ts';

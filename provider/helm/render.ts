@@ -1,33 +1,18 @@
 // Has helm render a chart as it would for an install or an upgrade.
 import type {Session} from '../engine/common/session.ts';
-import {builtInKind} from '../objects/built-in.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import {namespaced, type ApiKind} from '../objects/reference.ts';
 import {sleep} from '../support/async.ts';
 import {parseExactly, stringifyForYaml} from '../support/exact-json.ts';
-import {groupsOf} from '../support/group.ts';
-import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../support/json.ts';
+import {objectOf} from '../support/json.ts';
 import {Problem} from '../terraform/diagnostics.ts';
-import {readsClock, type Chart} from './chart.ts';
-import {keyIn, manifestsInFile} from './manifest.ts';
-import type {ReleaseName} from './owner.ts';
+import {definitionsOf, kindsDefinedBy} from './chart-definitions.ts';
+import {readsClock} from './chart.ts';
 import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCall} from './program.ts';
 import type {Release} from './record.ts';
 import {withRelay, type View} from './relay.ts';
-import {helmInput, mergeTrees, type Values} from './values.ts';
-
-export interface RenderRequest {
-  id: ReleaseName;
-  chart: Chart;
-  values: Values;
-  /** Above 1, the chart is rendered as for an upgrade. */
-  revision: number;
-  /** The revision whose values the given ones are laid over. */
-  reusing?: Release;
-  skipDefinitions?: boolean;
-  subchartNotes?: boolean;
-  postRenderer?: {path: string; args: readonly string[]};
-}
+import {explaining, runChart, type RenderRequest} from './run-chart.ts';
+import {helmInput, type Values} from './values.ts';
 
 export interface Rendered {
   release: Release;
@@ -39,18 +24,6 @@ export interface Rendered {
   missed: readonly string[];
 }
 
-export class RenderProblem extends Problem {
-  constructor(
-    detail: string,
-    /** A template stopped on what the cluster lacks now and may have at apply. */
-    readonly mayPassLater: boolean,
-  ) {
-    super('Cannot render the chart', detail, ['chart']);
-  }
-}
-
-/** As against a template that does not parse, or values that break the schema. */
-const STOPPED_WHILE_RUNNING = /execution error at|executing "/;
 /** Another hour and minute than nearly anywhere, so that a formatted time differs. */
 const OTHER_ZONE = 'Pacific/Chatham';
 
@@ -100,19 +73,6 @@ export async function lint({id, chart, values}: RenderRequest, helm: Helm): Prom
   });
 }
 
-const explaining =
-  (dependsOnCluster: () => boolean) =>
-  (error: unknown): never => {
-    if (!(error instanceof ProgramFailure)) throw error;
-    throw new RenderProblem(error.message, STOPPED_WHILE_RUNNING.test(error.message) && dependsOnCluster());
-  };
-
-function runChart(command: readonly string[], {id, chart, values}: RenderRequest, helm: Helm, call: HelmCall) {
-  const {input, args} = helmInput(values);
-  const all = [...command, `--namespace=${id.namespace}`, '--values=-', ...args, '--', id.name, chart.path];
-  return runHelm(helm, all, {...call, input: stringifyForYaml(input)});
-}
-
 async function draw(request: RenderRequest, helm: Helm, call: HelmCall): Promise<Release> {
   const {id, revision, reusing, subchartNotes, postRenderer} = request;
   const command = [
@@ -148,50 +108,6 @@ const postRendered = (input: string, {path, args}: NonNullable<RenderRequest['po
     },
   );
 
-/** A plan may render several times, and definitions run to megabytes. */
-const parsedDefinitions = new WeakMap<Chart, {text: string; objects: PlacedManifest[]}[]>();
-
-/** The objects in the `crds/` of the chart and of the subcharts that the values turn on. */
-export async function definitionsOf(
-  request: RenderRequest,
-  coming: readonly ApiKind[],
-  helm: Helm,
-  session: Session,
-): Promise<PlacedManifest[]> {
-  const {chart, skipDefinitions, revision} = request;
-  if (skipDefinitions) return [];
-  const files =
-    parsedDefinitions.get(chart) ??
-    chart.definitions.map(({path, text}) => ({text, objects: manifestsInFile(text, `${chart.name}/${path}`)}));
-  parsedDefinitions.set(chart, files);
-  const all = files.flatMap(({objects}) => objects);
-  if (chart.definitions.every(({path}) => path.startsWith('crds/'))) return distinct(all);
-  // Only helm knows which subcharts are on, and only this command prints their definitions.
-  const output = await withRelay(session, {coming: [...coming, ...kindsDefinedBy(all)]}, async ({server, missed}) => {
-    const command = ['template', '--include-crds', '--dry-run=server', ...(revision > 1 ? ['--is-upgrade'] : [])];
-    // Helm 3 takes the cluster's capabilities only with a flag that Helm 4 refuses.
-    const isHelm3 = (await versionOf(helm, session)).startsWith('v3.');
-    const values = {...request.values, tree: mergeTrees(request.reusing?.config ?? {}, request.values.tree)};
-    return runChart([...command, ...(isHelm3 ? ['--validate'] : [])], {...request, values}, helm, {server}).catch(
-      explaining(() => missed.size > 0),
-    );
-  });
-  return distinct(files.filter(({text}) => output.includes(text.trim())).flatMap(({objects}) => objects));
-}
-
-const helmVersions = () => new Map<string | undefined, string>();
-
-async function versionOf(helm: Helm, {runState}: Session): Promise<string> {
-  const known = runState.get(helmVersions);
-  const version = known.get(helm.path) ?? (await runHelm(helm, ['version', '--short']));
-  known.set(helm.path, version);
-  return version;
-}
-
-/** Subcharts may bring the same definition, of which Helm installs the first. */
-const distinct = (definitions: PlacedManifest[]): PlacedManifest[] =>
-  groupsOf(definitions, (item) => keyIn(item, '')).flatMap((group) => group.slice(0, 1));
-
 /** The APIs that the chart asks about and the cluster lacks. */
 export async function unservedApis({chart}: RenderRequest, session: Session): Promise<ApiKind[]> {
   const checked = chart.probedApis.map(async (text): Promise<ApiKind[]> => {
@@ -203,20 +119,4 @@ export async function unservedApis({chart}: RenderRequest, session: Session): Pr
     return isServed ? [] : [namespaced(apiVersion, kind ?? 'Any', `${kind ?? 'any'}s`.toLowerCase())];
   });
   return (await Promise.all(checked)).flat();
-}
-
-function kindsDefinedBy(definitions: readonly PlacedManifest[]): ApiKind[] {
-  const served = (definition: JsonObject, version: Json): ApiKind => ({
-    apiVersion: `${textIn(definition, 'spec', 'group')}/${textIn(version, 'name')}`,
-    kind: textIn(definition, 'spec', 'names', 'kind') ?? '',
-    plural: textIn(definition, 'spec', 'names', 'plural') ?? '',
-    namespaced: dig(definition, 'spec', 'scope') === 'Namespaced',
-  });
-  return definitions
-    .filter(({manifest}) => builtInKind(manifest) === 'CustomResourceDefinition')
-    .flatMap(({manifest: object}) =>
-      arrayOf(dig(object, 'spec', 'versions'))
-        .filter((version) => dig(version, 'served'))
-        .map((version) => served(object, version)),
-    );
 }

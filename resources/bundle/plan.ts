@@ -1,5 +1,6 @@
 // The plan of a bundle.
-import {planDestroy, planObjects} from '../../provider/engine/bundle/plan.ts';
+import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
+import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';

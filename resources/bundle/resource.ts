@@ -1,6 +1,6 @@
 // kubernetes_bundle.
 import {inventoryRef, readInventory, titleOf} from '../../provider/engine/bundle/inventory.ts';
-import {planDestroy} from '../../provider/engine/bundle/plan.ts';
+import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
 import {newRecord, type BundleRecord} from '../../provider/engine/bundle/record.ts';
 import {refreshMembers} from '../../provider/engine/bundle/refresh.ts';
 import {removeMembers} from '../../provider/engine/bundle/removal.ts';

@@ -1,7 +1,7 @@
 // A create of a bundle that failed or was killed is resumed by the next one.
 import {readInventory, titleOf, type BundleName} from '../../provider/engine/bundle/inventory.ts';
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
-import {planDestroy} from '../../provider/engine/bundle/plan.ts';
+import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {importBlockFor} from '../../provider/engine/common/failures.ts';

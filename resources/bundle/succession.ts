@@ -2,7 +2,7 @@
 // a new one, and then asks for the old one to be deleted first.
 import {bulleted} from '../../provider/engine/bundle/messages.ts';
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
-import {planPruning} from '../../provider/engine/bundle/plan.ts';
+import {planPruning} from '../../provider/engine/bundle/plan-removal.ts';
 import type {BundleRecord} from '../../provider/engine/bundle/record.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';

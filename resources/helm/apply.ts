@@ -16,11 +16,12 @@ import type {Change} from '../../provider/terraform/provider.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {handedOver, refuseSecondCreate} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
+import {intentOf} from './intent.ts';
 import {metadataOf} from './metadata.ts';
-import {intentOf, plannedTargets, targetKey} from './plan.ts';
-import {contentsToResume, nameTaken} from './resuming.ts';
+import {plannedTargets, targetKey} from './plan.ts';
+import {contentsToResume, mayTakeOver, nameTaken} from './resuming.ts';
 import {secretsOf, seenOf, trackingOf, withTracking, type Tracking} from './state.ts';
-import {decideTarget, mayTakeOver, type Decided} from './target.ts';
+import {decideTarget, type Decided} from './target.ts';
 
 /** The plan, with what it left unknown taken from `actual`. */
 const filled = (planned: State, actual: State): State =>

@@ -1,10 +1,13 @@
 // Reads the arguments of a release into what provider/helm takes.
+import type {Chart} from '../../provider/helm/chart.ts';
 import type {ReleaseOptions} from '../../provider/helm/deploy.ts';
 import type {ChartRequest} from '../../provider/helm/load.ts';
 import {ownerOf, type ReleaseName} from '../../provider/helm/owner.ts';
+import type {RenderRequest} from '../../provider/helm/run-chart.ts';
 import {chartSource} from '../../provider/helm/source.ts';
+import type {Values} from '../../provider/helm/values.ts';
 import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
-import {itemsOf, textAt} from '../../provider/schema/state.ts';
+import {itemsOf, textAt, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {objectOptionsOf} from '../bundle/objects.ts';
 import {DEFAULTS} from './schema.ts';
@@ -97,3 +100,16 @@ export const chartRequestOf = (state: State, version: string | undefined): Chart
     keyring: textAt(state, 'keyring'),
   },
 });
+
+export const renderRequestOf = (config: State, chart: Chart, values: Values, revision: number): RenderRequest => {
+  const path = textAt(config, 'postrender', 'binary_path');
+  return {
+    id: nameOf(config),
+    chart,
+    values,
+    revision,
+    skipDefinitions: config.skip_crds === true,
+    subchartNotes: config.render_subchart_notes === true,
+    postRenderer: path ? {path, args: textsOf(valueAt(config, 'postrender', 'args'))} : undefined,
+  };
+};

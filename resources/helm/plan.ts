@@ -8,23 +8,25 @@ import type {Chart} from '../../provider/helm/chart.ts';
 import {definitionsToWrite, keepingDefinitions} from '../../provider/helm/definitions.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
-import {checkOffline, RenderProblem} from '../../provider/helm/render.ts';
+import {checkOffline} from '../../provider/helm/render.ts';
+import {RenderProblem} from '../../provider/helm/run-chart.ts';
 import {textsAt} from '../../provider/helm/values.ts';
 import {blockAt} from '../../provider/schema/state.ts';
 import {digest} from '../../provider/support/digest.ts';
-import {sameJson, type Json} from '../../provider/support/json.ts';
+import type {Json} from '../../provider/support/json.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {HIDING_ARGUMENTS} from '../bundle/objects.ts';
 import {successorMark} from '../bundle/succession.ts';
-import {CHART_ARGUMENTS, nameOf, optionsOf, RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
-import {chartFor, helmFor, isLocal} from './chart.ts';
+import {CHART_ARGUMENTS, nameOf, optionsOf, renderRequestOf, withDefaults} from './arguments.ts';
+import {chartFor, helmFor} from './chart.ts';
+import {intentOf, type Intent} from './intent.ts';
 import {metadataOf} from './metadata.ts';
 import {planOverUnfinished, planReleaseDestroy, planReplacement} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
 import {trackingOf} from './state.ts';
-import {decideTarget, renderRequestOf, type Decided, type Intent} from './target.ts';
-import {valuesOf, writeOnlyNames} from './values.ts';
+import {decideTarget, type Decided} from './target.ts';
+import {valuesOf} from './values.ts';
 
 /** Terraform plans a resource again just before it applies it, so the apply takes that render. */
 export const plannedTargets = () => new Map<string, Decided>();
@@ -54,24 +56,6 @@ const NEEDED = [
   'ignore_fields',
   ...HIDING_ARGUMENTS,
 ];
-
-/** A local chart is read for every plan, and a remote one only when it is needed. */
-export async function intentOf(prior: State | null, given: State, session: Session): Promise<Intent> {
-  const config: State = {...withDefaults(given), set_wo: given.set_wo};
-  const isKnown = !CHART_ARGUMENTS.some((name) => hasUnknown(config[name]));
-  const chart = isKnown && isLocal(config) ? await chartFor(config, prior, session) : undefined;
-  if (!prior) return {prior, config, chart, isUnchanged: false};
-  const {confirmed, writeOnly = {}} = trackingOf(prior).notes;
-  const isUnchanged =
-    confirmed === true &&
-    RENDER_ARGUMENTS.every((name) =>
-      sameValue(prior[name], name === 'version' ? (config.version ?? prior.version) : config[name]),
-    ) &&
-    config.set_wo !== UNKNOWN &&
-    sameJson([...new Set(writeOnlyNames(config))].sort(), Object.keys(writeOnly).sort()) &&
-    (chart ? chart.digest === prior.chart_digest : !isLocal(config));
-  return {prior, config, chart, isUnchanged};
-}
 
 export async function planRelease({prior, config: given}: Change, session: Session): Promise<Plan> {
   const args = withDefaults(given);

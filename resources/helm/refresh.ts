@@ -5,7 +5,7 @@ import {keyOf, objectsIn} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {hasOwner, inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {wantedOf} from '../../provider/helm/manifest.ts';
-import {chartIdOf, historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
+import {chartIdOf, historyOf, type Release, type Revision} from '../../provider/helm/record.ts';
 import {sameVersion} from '../../provider/helm/source.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {isUnderAny, pathsNotGiven, pathsWhere, sameValues} from '../../provider/helm/values.ts';
@@ -16,6 +16,8 @@ import {metadataOf} from './metadata.ts';
 import {
   anotherOwner,
   hasSeen,
+  isAnothers,
+  readRevisions,
   secretsOf,
   seenOf,
   trackingOf,
@@ -25,12 +27,6 @@ import {
   type Tracking,
 } from './state.ts';
 import {plainValuesOf} from './values.ts';
-
-export const readRevisions = (state: State, history: readonly Revision[], session: Session): Promise<Release[]> =>
-  Promise.all(inEffect(history).map(({number}) => readRevision(nameOf(state), number, session)));
-
-export const isAnothers = ({seen, creating, owner}: Notes, history: readonly Revision[]): boolean =>
-  (seen !== undefined || creating === true) && (ownerIn(history) ?? owner) !== owner;
 
 export async function refreshRelease(state: State, session: Session): Promise<State | null> {
   const [id, tracking] = [nameOf(state), trackingOf(state)];

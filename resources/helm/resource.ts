@@ -1,6 +1,7 @@
 // kubernetes_helm_release.
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {sinceInstall} from '../../provider/helm/history.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
 import {historyOf} from '../../provider/helm/record.ts';
@@ -9,6 +10,7 @@ import {uninstall} from '../../provider/helm/undo.ts';
 import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
 import {unmet} from '../../provider/schema/rules.ts';
 import {textAt, textMapOf} from '../../provider/schema/state.ts';
+import {parseDuration} from '../../provider/support/duration.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
@@ -18,15 +20,16 @@ import {applyRelease} from './apply.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {importedState, movedState} from './move.ts';
 import {planRelease} from './plan.ts';
-import {isAnothers, readRevisions, refreshRelease} from './refresh.ts';
+import {refreshRelease} from './refresh.ts';
 import {planReleaseDestroy} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
-import {hasSeen, secretsOf, trackingOf, withinTimeouts} from './state.ts';
+import {hasSeen, isAnothers, readRevisions, secretsOf, trackingOf} from './state.ts';
 import {releaseName, validateRelease} from './validation.ts';
 
+/** Runs an operation under the limit that `timeouts` gives it, if any, and explains its failure. */
 const running = <T>(operation: string, state: State, session: Session, work: (session: Session) => Promise<T>) =>
   withErrorContext({action: `${operation} ${describeRelease(nameOf(state))}`}, () =>
-    withinTimeouts(state, operation, session, work),
+    withTimeLimit(parseDuration(textAt(state, 'timeouts', operation) ?? '') ?? Infinity, session, work),
   );
 
 export const helmReleaseResource: ClusterResource = {

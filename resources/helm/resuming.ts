@@ -1,5 +1,5 @@
 // What a create does about the release that is there: an unfinished one is resumed, unless it is evidently another's.
-import {planDestroy} from '../../provider/engine/bundle/plan.ts';
+import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import {importBlockFor} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
@@ -7,16 +7,15 @@ import {keepingDefinitions} from '../../provider/helm/definitions.ts';
 import type {Contents} from '../../provider/helm/deploy.ts';
 import {wantedOf} from '../../provider/helm/manifest.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
-import {chartIdOf} from '../../provider/helm/record.ts';
+import {chartIdOf, type Revision} from '../../provider/helm/record.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {shortId} from '../../provider/objects/reference.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {mayResume, planResuming, refreshedAs} from '../bundle/succession.ts';
+import {handedOver, mayResume, planResuming, refreshedAs} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
-import {readRevisions} from './refresh.ts';
-import {secretsOf, trackingOf, unexplainedTexts, type Tracking} from './state.ts';
-import {mayTakeOver, unfinishedBefore, type Decided} from './target.ts';
+import {isAnothers, readRevisions, secretsOf, trackingOf, unexplainedTexts, type Tracking} from './state.ts';
+import {type Decided} from './target.ts';
 
 export async function planReleaseDestroy(state: State, session: Session): Promise<void> {
   const {record, definitions} = trackingOf(state);
@@ -66,3 +65,17 @@ export const nameTaken = (id: ReleaseName, {cluster}: Session): Problem =>
     'It was left untouched. Give this one another name, set upgrade_install = true, or import it:\n\n' +
       importBlockFor('kubernetes_helm_release', shortId(id), cluster),
   );
+
+/** Of the unfinished create that this one is to succeed, unless another state has taken its release since. */
+function unfinishedBefore(config: State, history: readonly Revision[], session: Session): Tracking | undefined {
+  const title = describeRelease(nameOf(config));
+  const state = refreshedAs(title, session) ?? handedOver(title, session);
+  const tracking = state && trackingOf(state);
+  return tracking?.notes.creating && !isAnothers(tracking.notes, history) ? tracking : undefined;
+}
+
+/** Whether a create may carry on with a release, even one that has been deployed. */
+export const mayTakeOver = (config: State, history: readonly Revision[], session: Session): boolean =>
+  config.upgrade_install === true ||
+  (config.replace === true && history.at(-1)?.status !== 'deployed') ||
+  unfinishedBefore(config, history, session) !== undefined;

@@ -2,17 +2,17 @@
 import {decodeRecord, encodeRecord} from '../../provider/engine/bundle/record.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import type {Contents, ReleaseOptions} from '../../provider/helm/deploy.ts';
+import {inEffect, ownerIn} from '../../provider/helm/history.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
-import type {Release, Revision} from '../../provider/helm/record.ts';
+import {readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {pathsNotGiven, textsAt} from '../../provider/helm/values.ts';
 import {textAt} from '../../provider/schema/state.ts';
-import {parseDuration} from '../../provider/support/duration.ts';
 import type {JsonObject} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
+import {nameOf} from './arguments.ts';
 import {plainValuesOf, type WriteOnlyPaths} from './values.ts';
 
 export interface Notes {
@@ -93,10 +93,10 @@ export const anotherOwner = (id: ReleaseName) =>
       'remove the resource from state and import it.',
   );
 
-/** Runs work under the limit that `timeouts` gives it, if any. */
-export const withinTimeouts = <T>(
-  state: State,
-  operation: string,
-  session: Session,
-  work: (session: Session) => Promise<T>,
-) => withTimeLimit(parseDuration(textAt(state, 'timeouts', operation) ?? '') ?? Infinity, session, work);
+/** Whether another state's create has made or taken the release since this state last had it. */
+export const isAnothers = ({seen, creating, owner}: Notes, history: readonly Revision[]): boolean =>
+  (seen !== undefined || creating === true) && (ownerIn(history) ?? owner) !== owner;
+
+/** Those whose objects may be in the cluster. */
+export const readRevisions = (state: State, history: readonly Revision[], session: Session): Promise<Release[]> =>
+  Promise.all(inEffect(history).map(({number}) => readRevision(nameOf(state), number, session)));

@@ -1,44 +1,26 @@
 // Decides what an apply is to make of a release: the revision that it has, an unfinished one, or a new one.
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {definitionsOf} from '../../provider/helm/chart-definitions.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
-import {agreedNotes, agreedObjects, isRenderOf} from '../../provider/helm/compare.ts';
+import {agreedNotes} from '../../provider/helm/compare.ts';
 import type {ReleaseOptions, Target} from '../../provider/helm/deploy.ts';
 import {lastDeployed, renderedRevision, sinceInstall} from '../../provider/helm/history.ts';
 import {keyIn, wantedOf} from '../../provider/helm/manifest.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
-import type {Helm} from '../../provider/helm/program.ts';
 import {chartIdOf, historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
-import {
-  definitionsOf,
-  lint,
-  render,
-  RenderProblem,
-  unservedApis,
-  type Rendered,
-  type RenderRequest,
-} from '../../provider/helm/render.ts';
+import {renderAgain, renderAnew} from '../../provider/helm/render-revision.ts';
+import {lint, type Rendered} from '../../provider/helm/render.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {helmInput, mergeTrees, sameValues, textsAt, type Values} from '../../provider/helm/values.ts';
-import {textAt, textsOf, valueAt} from '../../provider/schema/state.ts';
-import {dig, objectOf, type Json} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {sameValue, type State} from '../../provider/terraform/value.ts';
-import {handedOver, refreshedAs} from '../bundle/succession.ts';
-import {nameOf, optionsOf, reusesValues} from './arguments.ts';
+import {nameOf, optionsOf, renderRequestOf, reusesValues} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
-import {isAnothers} from './refresh.ts';
-import {anotherOwner, secretsOf, trackingOf, type Notes, type Tracking} from './state.ts';
+import type {Intent} from './intent.ts';
+import {mayTakeOver} from './resuming.ts';
+import {anotherOwner, isAnothers, secretsOf, trackingOf, type Notes} from './state.ts';
 import {valuesOf, type WriteOnlyPaths} from './values.ts';
-
-export interface Intent {
-  prior: State | null;
-  /** With defaults, and with its write-only values. */
-  config: State;
-  /** Nothing that goes into the render has changed since the last revision was made. */
-  isUnchanged: boolean;
-  chart?: Chart;
-}
 
 export interface Decided extends Target {
   options: ReleaseOptions;
@@ -50,33 +32,6 @@ export interface Decided extends Target {
   sensitive: readonly ValuePath[];
   writeOnly?: WriteOnlyPaths;
 }
-
-export const renderRequestOf = (config: State, chart: Chart, values: Values, revision: number): RenderRequest => {
-  const path = textAt(config, 'postrender', 'binary_path');
-  return {
-    id: nameOf(config),
-    chart,
-    values,
-    revision,
-    skipDefinitions: config.skip_crds === true,
-    subchartNotes: config.render_subchart_notes === true,
-    postRenderer: path ? {path, args: textsOf(valueAt(config, 'postrender', 'args'))} : undefined,
-  };
-};
-
-/** Of the unfinished create that this one is to succeed, unless another state has taken its release since. */
-export function unfinishedBefore(config: State, history: readonly Revision[], session: Session): Tracking | undefined {
-  const title = describeRelease(nameOf(config));
-  const state = refreshedAs(title, session) ?? handedOver(title, session);
-  const tracking = state && trackingOf(state);
-  return tracking?.notes.creating && !isAnothers(tracking.notes, history) ? tracking : undefined;
-}
-
-/** Whether a create may carry on with a release, even one that has been deployed. */
-export const mayTakeOver = (config: State, history: readonly Revision[], session: Session): boolean =>
-  config.upgrade_install === true ||
-  (config.replace === true && history.at(-1)?.status !== 'deployed') ||
-  unfinishedBefore(config, history, session) !== undefined;
 
 /** Undefined while a value is unknown. */
 export async function decideTarget(intent: Intent, session: Session): Promise<Decided | undefined> {
@@ -161,28 +116,6 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
   return {...common, operation, release, definitions: rendered.definitions, expected: rendered.expected, notesAreKnown};
 }
 
-/** A render that the revision fits, if there is one. When the revision was made, its lookups may not have found its own objects. */
-async function renderAgain(
-  stored: Release,
-  request: RenderRequest,
-  {owner}: ReleaseOptions,
-  helm: Helm,
-  session: Session,
-): Promise<Rendered | undefined> {
-  const isOwn = (json: Json) => {
-    const metadata = objectOf(dig(json, 'metadata'));
-    return owner.whose({metadata}) === 'ours' || dig(metadata, 'annotations', 'helm.sh/hook') !== undefined;
-  };
-  for (const isHidden of request.chart.mayLookUp ? [undefined, isOwn] : [undefined]) {
-    const again = await render(request, {secondValues: request.values, isHidden}, helm, session).catch(
-      // A template may stop at that revision and not at the next, whose render reports it otherwise.
-      (error: unknown) => (error instanceof RenderProblem ? undefined : Promise.reject(error)),
-    );
-    if (again && isRenderOf(stored, again)) return again;
-  }
-  return undefined;
-}
-
 function refuseIfMovedOn(config: State, notes: Notes, history: readonly Revision[]): void {
   const latest = sinceInstall(history).at(-1);
   if (isAnothers(notes, history)) throw anotherOwner(nameOf(config));
@@ -238,29 +171,4 @@ async function repairOf(
     sensitive,
     writeOnly,
   };
-}
-
-/** The same apply may make what the chart looks for in the cluster. A new release's plan is left open for that. */
-async function renderAnew(
-  request: RenderRequest,
-  secondValues: Values,
-  {isCreate, options}: {isCreate: boolean; options: ReleaseOptions},
-  helm: Helm,
-  session: Session,
-): Promise<Rendered & Pick<Decided, 'expected'>> {
-  const withMoreApis = async () => {
-    const coming = await unservedApis(request, session);
-    return coming.length ? render(request, {coming}, helm, session).catch(() => 'fails' as const) : undefined;
-  };
-  const rendered = await render(request, {secondValues}, helm, session).catch(async (error: unknown) => {
-    const mayPass = error instanceof RenderProblem && !error.mayPassLater && typeof (await withMoreApis()) === 'object';
-    throw mayPass ? new RenderProblem(error.detail, true) : error;
-  });
-  const expected = agreedObjects(rendered, options);
-  if (!isCreate || !expected) return {...rendered, expected};
-  const names = [...expected.values()].map(({object}) => object.metadata.name);
-  if (rendered.missed.some((path) => !names.includes(path.split('/').at(-1)))) return rendered;
-  const other = await withMoreApis();
-  const isSame = !other || (other !== 'fails' && agreedObjects({...rendered, second: other.release}, options));
-  return {...rendered, expected: isSame ? expected : undefined};
 }

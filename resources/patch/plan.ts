@@ -5,13 +5,14 @@ import {kindIfServed} from '../../provider/engine/common/live.ts';
 import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {HIDDEN} from '../../provider/engine/patch/fields/drift.ts';
 import {editsOf, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
-import {withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
+import {currentRecord, withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
 import {patchesAt} from '../../provider/engine/patch/fields/owners.ts';
-import {HIDDEN, isIntact, isSatisfied, patchKey} from '../../provider/engine/patch/fields/record.ts';
+import {isIntact, isSatisfied, patchKey} from '../../provider/engine/patch/fields/record.ts';
 import {revise} from '../../provider/engine/patch/fields/revise.ts';
-import {currentRecord, sendRevision} from '../../provider/engine/patch/fields/write.ts';
+import {sendRevision} from '../../provider/engine/patch/fields/send.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {

@@ -2,8 +2,9 @@
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {fetchInServedVersion} from '../../provider/engine/common/live.ts';
 import type {ClusterResource} from '../../provider/engine/common/session.ts';
+import {withDrift} from '../../provider/engine/patch/fields/drift.ts';
 import {killedUpdateOf, notedRecord, withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
-import {patchKey, withDrift} from '../../provider/engine/patch/fields/record.ts';
+import {patchKey} from '../../provider/engine/patch/fields/record.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
 import {sameJson} from '../../provider/support/json.ts';

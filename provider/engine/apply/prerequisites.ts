@@ -2,6 +2,7 @@
 import {hasStatus, KindNotServedError} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import type {KindName} from '../../objects/reference.ts';
+import {sleep} from '../../support/async.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {hasReason, isPolicyDenial, type ErrorContext} from '../common/failures.ts';
@@ -69,3 +70,9 @@ const neverCame = ({action, locate}: ErrorContext, missing: string, limit: strin
     `${missing}\n\nIt did not appear within ${limit}. If this apply makes it, add depends_on for it, or raise -parallelism.`,
     locate?.([]),
   );
+
+/** For writes that share one call, and so keep none of Terraform's other resources from starting. */
+export function writeProgress(): WriteProgress {
+  let last = performance.now();
+  return {pause: sleep, stalledMs: () => performance.now() - last, resume: () => void (last = performance.now())};
+}

@@ -1,18 +1,16 @@
 // How one object of a set is put to the apply engine.
 import {builtInKind} from '../../objects/built-in.ts';
 import {keepMarkOf} from '../../objects/keep.ts';
-import {authorsOf, isProvisional, isSameObject, managedFieldsOf} from '../../objects/managers.ts';
+import {isProvisional, isSameObject, managedFieldsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {formatApiPath, withValue, type FieldPath} from '../../objects/path.ts';
+import {withValue} from '../../objects/path.ts';
 import {readinessOf} from '../../objects/readiness.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {sameContent} from '../../objects/spelling.ts';
-import {decide} from '../../support/decision.ts';
 import {dig, sameJson, type JsonObject} from '../../support/json.ts';
 import {authoredPart} from '../apply/adopt.ts';
-import {manifestDifferences} from '../apply/differences.ts';
-import {manifestDriftDecision, recordOfWrite, refreshManifest} from '../apply/drift.ts';
-import {isOurManager, type Applied, type ApplyOptions, type ObjectUpdate} from '../apply/options.ts';
+import {recordOfWrite} from '../apply/drift.ts';
+import type {Applied, ApplyOptions, ObjectUpdate} from '../apply/options.ts';
 import type {ErrorContext} from '../common/failures.ts';
 import type {Masking} from './masking.ts';
 import type {BundleOptions, Owner} from './options.ts';
@@ -112,25 +110,3 @@ export const recoveredMember = (live: KubeObject, masking: Masking, options: Bun
   failed: hasFailed(live) || undefined,
   recovered: true,
 });
-
-/** The paths, apart from the marks, in which someone else's object is not what is wanted of it. */
-export function changedByAdoption(live: KubeObject, wanted: KubeObject, options: BundleOptions): string[] {
-  const record = {mutated: [], authors: authorsOf(live).map(({manager = ''}) => manager)};
-  const subject = {wanted, object: live, options: applyOptionsFor(wanted, options), record};
-  const isMark = ([top, map = '', key = '']: FieldPath) =>
-    top === 'metadata' && dig(options.owner.marks, String(map), String(key));
-  return manifestDifferences(wanted, live, isOurManager(subject.options, record))
-    .filter((it) => !isMark(it.path) && decide(manifestDriftDecision, {...it, ...subject}).verdict === 'show')
-    .map(({path}) => formatApiPath(path));
-}
-
-/** Someone else's object as a member. Only what is wanted of it counts as ours, so adoption removes nothing. */
-export function adoptedMember(live: KubeObject, wanted: KubeObject, masking: Masking, options: BundleOptions): Member {
-  const record = {uid: live.metadata.uid, mutated: [], authors: authorsOf(live).map(({manager = ''}) => manager)};
-  const {manifest} = refreshManifest(wanted, live, applyOptionsFor(wanted, options), record);
-  // The marks are ours to write, whoever holds them now.
-  const metadata: JsonObject = {...(manifest as KubeObject).metadata};
-  for (const [map, marks] of Object.entries(options.owner.marks))
-    for (const key in marks) metadata[map] = withValue(metadata[map], [key], dig(live, 'metadata', map, key));
-  return {manifest: masking.mask({...manifest, metadata}), record};
-}

@@ -8,16 +8,15 @@ import {tryUpdate} from '../apply/update.ts';
 import {warnOfDataLoss} from '../common/data-loss.ts';
 import {checkOnServer} from '../common/dry-run.ts';
 import type {Session} from '../common/session.ts';
+import {warnOfAdoption} from './adoption.ts';
 import {Masking, holdsMask} from './masking.ts';
-import {applyOptionsFor, changedByAdoption, editOf, errorContextFor, updateOf, type Edit} from './members.ts';
+import {applyOptionsFor, editOf, errorContextFor, updateOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
-import {bulleted} from './messages.ts';
-import {isData, sortOut, warnOfLeftBehind} from './pruning.ts';
-import {readObjects} from './reads.ts';
+import {planPruning} from './plan-removal.ts';
 import {newRecord, type BundleRecord, type Member} from './record.ts';
 import {refuseIfMounted, replacementCause} from './replacement.ts';
 import {shownChange, showMember, UID, type ShownObject, type ShownObjects} from './shown.ts';
-import {objectsIn, type Wanted, type WantedObjects} from './wanted.ts';
+import type {Wanted, WantedObjects} from './wanted.ts';
 
 export interface PlannedObjects {
   objects: ShownObjects;
@@ -77,55 +76,6 @@ export async function planObjects(
     if (session.settings.dryRun !== 'off') await tryOnServer(writes, masking, options, session);
   }
   return {objects, changes, dataDeletions};
-}
-
-export async function planDestroy(record: BundleRecord, options: BundleOptions, session: Session): Promise<void> {
-  await planRemoval(record, [...record.members.values()], [], 'destroy', options, session);
-}
-
-/** Warns of what is left behind and of data, and names what is deleted. */
-export function planPruning(record: BundleRecord, all: WantedObjects, options: BundleOptions, session: Session) {
-  const leaving = [...record.members].filter(([key]) => !all.has(key)).map(([, member]) => member);
-  const staying = leaving.length ? objectsIn(all) : [];
-  return planRemoval(record, leaving, staying, 'prune', options, session);
-}
-
-async function planRemoval(
-  record: BundleRecord,
-  members: Member[],
-  staying: Wanted['object'][],
-  occasion: 'prune' | 'destroy',
-  options: BundleOptions,
-  session: Session,
-): Promise<{deleted: string[]; dataDeletions: number}> {
-  const leaving = members.map(({manifest, keptBy}) => ({object: manifest, keptBy}));
-  const {deleted, left} = sortOut(leaving, [...staying, ...record.adoptedByOthers], occasion, options);
-  warnOfLeftBehind(left, options, session);
-  const data = deleted.filter(({object}) => isData(object));
-  await Promise.all(data.map(({object}) => warnOfDataLoss(object, session)));
-  return {deleted: deleted.map(({object}) => describeRef(refIn(object))), dataDeletions: data.length};
-}
-
-/** An adopted object is one line in the plan, as a new one is. */
-async function warnOfAdoption(created: Wanted[], options: BundleOptions, session: Session): Promise<void> {
-  const {owner} = options;
-  const found = await readObjects(created, ({object}) => object, owner, {...session, retry: 'short'}).catch(() => {
-    session.signal.throwIfAborted();
-  });
-  const adopted = [...(found ?? [])]
-    .filter(([, {live}]) => owner.whose(live) !== 'ours')
-    .map(([{object}, {ref, live}]) => ({
-      ref,
-      paths: containsUnknown(object) ? [] : changedByAdoption(live, object, options),
-    }))
-    .sort((a, b) => b.paths.length - a.paths.length);
-  if (!adopted.length) return;
-  const line = ({ref, paths: [first, ...more]}: (typeof adopted)[number]) =>
-    describeRef(ref) + (first ? `, where ${first}${more.length ? ` and ${more.length} more` : ''} will change` : '');
-  session.diagnostics.warn(
-    `Objects that exist will be adopted by ${owner.title}`,
-    `Each gets the values that the input sets, keeps its other fields, and is deleted with the rest:\n\n${bulleted(adopted, line)}`,
-  );
 }
 
 /** As the provider's `dry_run` asks. Sensitive values are never sent for that. */

@@ -4,7 +4,7 @@ import type {KubeObject} from '../../objects/object.ts';
 import {refIn} from '../../objects/reference.ts';
 import {onAbort, Semaphore, sleep} from '../../support/async.ts';
 import {arrayOf, dig, textIn} from '../../support/json.ts';
-import {awaitingPrerequisites, type WriteProgress} from '../apply/prerequisites.ts';
+import {awaitingPrerequisites, writeProgress} from '../apply/prerequisites.ts';
 import {explainRefusal} from '../apply/refusals.ts';
 import type {ErrorContext} from '../common/failures.ts';
 import type {Session} from '../common/session.ts';
@@ -19,11 +19,6 @@ export interface StagedWrite {
 
 const WEBHOOK_DOWN = /failed calling webhook "([^"]*)"|conversion webhook for/;
 const WEBHOOK_PAUSE_MS = 1000;
-
-export function writeProgress(): WriteProgress {
-  let last = performance.now();
-  return {pause: sleep, stalledMs: () => performance.now() - last, resume: () => void (last = performance.now())};
-}
 
 export class Stages {
   private readonly errors: unknown[] = [];

@@ -2,6 +2,7 @@
 // is already in state. It is encrypted with the patch's digest, since it holds earlier values and annotations get printed.
 import {createCipheriv, createDecipheriv, createHash, randomBytes} from 'node:crypto';
 import {deflateSync, inflateSync} from 'node:zlib';
+import {isSameObject} from '../../../objects/managers.ts';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
 import {parseExactly, stringifyExactly} from '../../../support/exact-json.ts';
 import type {Json, JsonObject} from '../../../support/json.ts';
@@ -79,4 +80,11 @@ export function withoutNotes(live: KubeObject): KubeObject {
   const kept = all.filter(([name]) => !(name.startsWith(PREFIX) && isPatchManager(name.slice(PREFIX.length))));
   if (kept.length === all.length) return live;
   return withMetadata(live, {annotations: kept.length ? Object.fromEntries(kept) : undefined});
+}
+
+/** The record that holds for this object. One on the object is newer than one in state. */
+export function currentRecord(live: KubeObject, key: string, stored: FieldsRecord | undefined): FieldsRecord {
+  const noted =
+    (stored && killedUpdateOf(live, stored.key)) ?? notedRecord(live, key) ?? (stored && notedRecord(live, stored.key));
+  return noted ?? (stored && isSameObject(live, stored.uid) ? stored : emptyRecord(key));
 }

@@ -1,11 +1,10 @@
 // What a patch remembers of its writes, so that it can tell drift and put values back. All of it is pure.
 import {createHash} from 'node:crypto';
 import type {ManagedFieldsEntry} from '../../../objects/object.ts';
-import {withValue} from '../../../objects/path.ts';
 import {sameAmount, sameContent} from '../../../objects/spelling.ts';
 import {digest} from '../../../support/digest.ts';
-import {objectOf, type Json, type JsonObject} from '../../../support/json.ts';
-import {DIRECTIVE, schemaPath, type Edit} from './edits.ts';
+import type {Json, JsonObject} from '../../../support/json.ts';
+import {schemaPath, type Edit} from './edits.ts';
 import {foundAt, type Location} from './location.ts';
 
 export type PatchedField = Edit & {
@@ -55,21 +54,3 @@ export const isIntact = (field: PatchedField, live: JsonObject): boolean =>
   digest(foundAt(live, field.at)) === field.wrote ||
   isSatisfied(field, live) ||
   sameAmount(foundAt(live, field.at), field.value);
-
-export const HIDDEN = '(sensitive value)';
-
-/** The patch with what the object holds in place of each value that someone has changed. */
-export function withDrift(
-  patch: JsonObject,
-  {fields}: FieldsRecord,
-  live: JsonObject,
-  isHidden: (edit: Edit) => boolean,
-): JsonObject {
-  function shown(field: PatchedField): Json {
-    if (isIntact(field, live)) return field.written;
-    if (field.source.at(-1) === DIRECTIVE) return null;
-    if (isHidden(field)) return field.written === null ? HIDDEN : null;
-    return foundAt(live, field.at) ?? null;
-  }
-  return fields.reduce((json, field) => objectOf(withValue(json, field.source, shown(field))), patch);
-}

@@ -1,9 +1,10 @@
 import test from 'ava';
 import {KindSchema} from '../../../objects/kind-schema.ts';
 import {applyMergePatch} from '../../../objects/merge-patch.ts';
+import {withDrift} from './drift.ts';
 import {editsOf} from './edits.ts';
 import {notedRecord, noteName, noteOf, withoutNotes} from './notes.ts';
-import {emptyRecord, withDrift} from './record.ts';
+import {emptyRecord} from './record.ts';
 import {recordOfAnswer, revise} from './revise.ts';
 
 const items = {'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name']};

@@ -1,11 +1,8 @@
-// Writes a change of a patch. It goes as a merge patch, which unlike an apply can remove another's field and never creates.
-import {CREATE_ABORT_GRACE_MS, hasStatus, isRefusal} from '../../../kube/index.ts';
-import {isSameObject} from '../../../objects/managers.ts';
-import {mergePatch} from '../../../objects/merge-patch.ts';
-import {withMetadata, type KubeObject} from '../../../objects/object.ts';
+// Writes a change of a patch: reads the object, revises it, sends that, and then settles its notes and managed fields.
+import {hasStatus, isRefusal} from '../../../kube/index.ts';
+import type {KubeObject} from '../../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
-import {delayedSignal} from '../../../support/async.ts';
-import {isEmptyObject, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
+import {sameJson, type Json, type JsonObject} from '../../../support/json.ts';
 import {log} from '../../../terraform/log.ts';
 import {retryingConflicts} from '../../common/conflicts.ts';
 import {hasReason} from '../../common/failures.ts';
@@ -16,10 +13,11 @@ import {droppedBy, returnable, returning, withoutRefused} from './dropped.ts';
 import type {Edit, Target} from './edits.ts';
 import {HeldByOtherPatch, untilReleased} from './held.ts';
 import {formatLocation, foundAt, sameLocation, type Location} from './location.ts';
-import {killedUpdateOf, noNotes, notedRecord, noteName, noteOf, recordNotes, withNotes, withoutNotes} from './notes.ts';
+import {currentRecord, noNotes, noteName, noteOf, recordNotes, withoutNotes} from './notes.ts';
 import {heldByOtherPatches, settledOwners} from './owners.ts';
-import {emptyRecord, isIntact, managerOf, type FieldsRecord} from './record.ts';
+import {isIntact, type FieldsRecord} from './record.ts';
 import {recordOfAnswer, releasedBy, revise, sharedItems, type FieldsChange, type Revision} from './revise.ts';
+import {sendRevision} from './send.ts';
 import {inheriting, takenOverBy, writtenInto, type Written} from './successors.ts';
 
 export interface FieldsWrite extends Omit<FieldsChange, 'edits' | 'spared'> {
@@ -39,13 +37,6 @@ export interface FieldsWritten {
   /** Its record may yet inherit from a predecessor. */
   written: Written;
   revision: Revision;
-}
-
-/** The record that holds for this object. One on the object is newer than one in state. */
-export function currentRecord(live: KubeObject, key: string, stored: FieldsRecord | undefined): FieldsRecord {
-  const noted =
-    (stored && killedUpdateOf(live, stored.key)) ?? notedRecord(live, key) ?? (stored && notedRecord(live, stored.key));
-  return noted ?? (stored && isSameObject(live, stored.uid) ? stored : emptyRecord(key));
 }
 
 /** Undefined if the object does not exist. */
@@ -176,29 +167,4 @@ function afterLostAnswer(record: FieldsRecord, attempt: Revision, live: KubeObje
   if (!landed.length) return record;
   const rest = record.fields.filter(({at}) => !landed.some((field) => sameLocation(field.at, at)));
   return {...record, fields: [...landed, ...rest], made: [...record.made, ...attempt.record.made]};
-}
-
-/** Answers with `live` itself if there is nothing to write. */
-export async function sendRevision(
-  {ref, key}: Pick<FieldsWrite, 'ref' | 'key'>,
-  live: KubeObject,
-  revision: Revision,
-  session: Session,
-  {dryRun = false, notes}: {dryRun?: boolean; notes?: JsonObject} = {},
-): Promise<KubeObject> {
-  const {object} = revision;
-  if (isEmptyObject(mergePatch(live, object))) return live;
-  const patch = mergePatch(live, notes ? withNotes(object, notes) : object);
-  const guarded = withMetadata(patch, {resourceVersion: live.metadata.resourceVersion});
-  session.signal.throwIfAborted();
-  // An interrupt must not lose the answer, and with it the values to put back.
-  const {signal, release} = delayedSignal(session.signal, CREATE_ABORT_GRACE_MS);
-  const options = {...session, signal, dryRun, fieldManager: managerOf(key), fieldValidation: 'Strict' as const};
-  try {
-    return await session.client.mergePatch(ref, guarded, options).finally(release);
-  } catch (error) {
-    // A policy may forbid unknown annotations.
-    if (!notes || !isRefusal(error)) throw error;
-    return sendRevision({ref, key}, live, revision, session);
-  }
 }

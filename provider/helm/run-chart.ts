@@ -1,0 +1,47 @@
+// Runs a helm command on a chart with its values, and explains a template's failure.
+import {stringifyForYaml} from '../support/exact-json.ts';
+import {Problem} from '../terraform/diagnostics.ts';
+import type {Chart} from './chart.ts';
+import type {ReleaseName} from './owner.ts';
+import {ProgramFailure, runHelm, type Helm, type HelmCall} from './program.ts';
+import type {Release} from './record.ts';
+import {helmInput, type Values} from './values.ts';
+
+export interface RenderRequest {
+  id: ReleaseName;
+  chart: Chart;
+  values: Values;
+  /** Above 1, the chart is rendered as for an upgrade. */
+  revision: number;
+  /** The revision whose values the given ones are laid over. */
+  reusing?: Release;
+  skipDefinitions?: boolean;
+  subchartNotes?: boolean;
+  postRenderer?: {path: string; args: readonly string[]};
+}
+
+export class RenderProblem extends Problem {
+  constructor(
+    detail: string,
+    /** A template stopped on what the cluster lacks now and may have at apply. */
+    readonly mayPassLater: boolean,
+  ) {
+    super('Cannot render the chart', detail, ['chart']);
+  }
+}
+
+/** As against a template that does not parse, or values that break the schema. */
+const STOPPED_WHILE_RUNNING = /execution error at|executing "/;
+
+export const explaining =
+  (dependsOnCluster: () => boolean) =>
+  (error: unknown): never => {
+    if (!(error instanceof ProgramFailure)) throw error;
+    throw new RenderProblem(error.message, STOPPED_WHILE_RUNNING.test(error.message) && dependsOnCluster());
+  };
+
+export function runChart(command: readonly string[], {id, chart, values}: RenderRequest, helm: Helm, call: HelmCall) {
+  const {input, args} = helmInput(values);
+  const all = [...command, `--namespace=${id.namespace}`, '--values=-', ...args, '--', id.name, chart.path];
+  return runHelm(helm, all, {...call, input: stringifyForYaml(input)});
+}
