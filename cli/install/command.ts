@@ -73,13 +73,13 @@ function place(from: string, target: string, scratch: string): void {
 
 /** Returns what to tell the user. */
 export function uninstall({home, as}: Pick<Installation, 'home' | 'as'>): string {
-  const doomed = installedIn(home).filter(isNamedBy(as));
-  const removed = doomed.map(({path}) => path);
+  const packages = installedIn(home).filter(isNamedBy(as));
+  const removed = packages.map(({path}) => path);
   for (const directory of removed) rmSync(directory, {recursive: true});
   if (!installedIn(home).length && existsSync(dirname(nodeIn(home)))) {
     rmSync(nodeIn(home), {force: true});
     removed.push(nodeIn(home));
   }
   for (const path of removed) pruneAbove(path, home);
-  return removalReport(removed, doomed, as);
+  return removalReport(removed, packages, as);
 }

@@ -80,8 +80,8 @@ export function installInProject({project, home, from, as}: ProjectInstallation)
 /** Returns what to tell the user. */
 export function uninstallFromProject({project, as}: Pick<ProjectInstallation, 'project' | 'as'>): string {
   if (!existsSync(project)) throw new Error(`${project} is not a folder. ${ADVICE}`);
-  const doomed = installedIn(mirrorOf(project)).filter(isNamedBy(as));
-  const removed = doomed.map(({path}) => path);
+  const packages = installedIn(mirrorOf(project)).filter(isNamedBy(as));
+  const removed = packages.map(({path}) => path);
   for (const path of removed) {
     rmSync(path);
     const ignore = join(dirname(path), '.gitignore');
@@ -89,5 +89,5 @@ export function uninstallFromProject({project, as}: Pick<ProjectInstallation, 'p
     if (isLeftOver && readFileSync(ignore, 'utf8').replaceAll('\r', '') === NOT_IGNORED) rmSync(ignore);
     pruneAbove(path, resolve(project));
   }
-  return removalReport(removed, doomed, as);
+  return removalReport(removed, packages, as);
 }

@@ -63,7 +63,8 @@ export interface Target {
 const TITLES = {install: 'Install', upgrade: 'Upgrade', rollback: 'Rollback', repair: 'Repair'};
 const LONGEST_DESCRIPTION = 200;
 
-export class Deployment {
+/** One install, upgrade, rollback or repair of a release. */
+export class ReleaseApply {
   /** As its record has it. */
   release: Release;
   /** Set once the revision is on record as this owner's. */
@@ -233,7 +234,7 @@ export class Deployment {
     await Promise.all(dropped.map((revision) => deleteRevision(release, revision, session)));
   }
 
-  /** Of earlier revisions. */
+  /** Gives this status to each earlier revision that is meant. */
   private async setStatus(isMeant: (revision: Revision) => boolean, status: string, session: Session): Promise<void> {
     const {history, release} = this.target;
     const meant = sinceInstall(history).filter((revision) => revision.number !== release.version && isMeant(revision));

@@ -119,7 +119,7 @@ const kubeconfigFor = (server: string): Json => ({
   'current-context': 'bowline',
 });
 
-/** Without helm's log lines, and its advice on flags that the user cannot give. */
+/** What helm said, without its log lines and its advice on flags that the user cannot give. */
 const helmsError = (said: string): string =>
   said
     .replace(/^(level=(WARN|INFO)|WARNING:|\w+\.go:\d+: |[IWE]\d{4} |Use --debug flag).*\n?/gm, '')

@@ -73,7 +73,7 @@ export async function decodeRelease(data: string): Promise<Release | undefined> 
   return isObject(json) && isObject(json.info) && isObject(json.chart) ? (json as Release) : undefined;
 }
 
-/** Oldest first. */
+/** A release's revisions, oldest first. */
 export async function historyOf({name, namespace}: ReleaseName, session: Session): Promise<Revision[]> {
   const filter = {namespace, labelSelector: `owner=helm,name=${name}`, metadataOnly: true};
   const history: Revision[] = [];

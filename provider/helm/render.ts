@@ -41,11 +41,11 @@ export async function render(
     {coming: [...coming, ...kindsDefinedBy(definitions)], isHidden},
     async ({server, missed}) => {
       const explained = explaining(() => missed.size > 0);
-      const first = draw(request, helm, {server}).catch(explained);
+      const first = renderOnce(request, helm, {server}).catch(explained);
       const again = async (values: Values) => {
         if (request.chart.mayReadClock || readsClock(stringifyForYaml(values.tree)))
           await first.then(() => sleep(1001 - (Date.now() % 1000), helm.signal));
-        return draw({...request, values}, helm, {server, env: {TZ: OTHER_ZONE}});
+        return renderOnce({...request, values}, helm, {server, env: {TZ: OTHER_ZONE}});
       };
       // Other values may fail where the real ones do not. Then nothing is known of what is drawn.
       const second = secondValues && again(secondValues).catch(() => undefined);
@@ -73,7 +73,7 @@ export async function lint({id, chart, values}: RenderRequest, helm: Helm): Prom
   });
 }
 
-async function draw(request: RenderRequest, helm: Helm, call: HelmCall): Promise<Release> {
+async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall): Promise<Release> {
   const {id, revision, reusing, subchartNotes, postRenderer} = request;
   const command = [
     ...(revision > 1 ? ['upgrade', reusing ? '--reuse-values' : '--reset-values'] : ['install']),

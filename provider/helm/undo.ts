@@ -5,7 +5,7 @@ import {unplannedObjects} from '../engine/bundle/shown.ts';
 import type {Session} from '../engine/common/session.ts';
 import {withTimeLimit} from '../engine/common/time-limit.ts';
 import {NAMESPACES} from '../objects/built-in.ts';
-import {Deployment, type Contents, type ReleaseOptions} from './deploy.ts';
+import {ReleaseApply, type Contents, type ReleaseOptions} from './deploy.ts';
 import {lastDeployed, sinceInstall} from './history.ts';
 import {hooksFor, runHooks} from './hooks.ts';
 import {wantedOf} from './manifest.ts';
@@ -46,14 +46,14 @@ export async function rollbackOf(
   owner: string,
   options: ReleaseOptions,
   session: Session,
-): Promise<Deployment | undefined> {
+): Promise<ReleaseApply | undefined> {
   const history = await historyOf(id, session);
   const [deployed, latest] = [lastDeployed(history), history.at(-1)];
   if (!deployed || !latest) return undefined;
   const earlier = await readRevision(id, deployed.number, session);
   const release = {...withStatus(earlier, 'failed', `Rollback to ${deployed.number}`), version: latest.number + 1};
   const planned = unplannedObjects(wantedOf(release, options).keys(), contents.record, options.hiding);
-  return new Deployment({operation: 'rollback', release, history}, contents, planned, owner, {
+  return new ReleaseApply({operation: 'rollback', release, history}, contents, planned, owner, {
     ...options,
     pruneData: false,
   });

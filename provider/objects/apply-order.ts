@@ -30,7 +30,7 @@ function stageOf(object: JsonObject): Stage {
 }
 
 /** The namespace or the definition that an object cannot exist without. */
-export function containerNames(object: JsonObject): string[] {
+export function prerequisitesOf(object: JsonObject): string[] {
   const namespace = textIn(object, 'metadata', 'namespace');
   return [
     ...(namespace ? [`namespace ${namespace}`] : []),
@@ -38,8 +38,8 @@ export function containerNames(object: JsonObject): string[] {
   ];
 }
 
-/** For a Namespace or a definition, its name as `containerNames` gives it. */
-export function asContainer(object: JsonObject): string | undefined {
+/** For a Namespace or a definition, its name as `prerequisitesOf` gives it. */
+export function asPrerequisite(object: JsonObject): string | undefined {
   if (builtInKind(object) === 'Namespace') return `namespace ${textIn(object, 'metadata', 'name')}`;
   if (builtInKind(object) !== 'CustomResourceDefinition') return undefined;
   return `kind ${textIn(object, 'spec', 'group')}/${textIn(object, 'spec', 'names', 'kind')}`;
@@ -57,14 +57,14 @@ export interface Ordered<T> {
 
 /** Objects go by stage. One that depends on others goes after all stages of those, so that nothing they need is held back. */
 export function applyOrder<T>(items: readonly T[], objectIn: (item: T) => JsonObject): Ordered<T> {
-  const [named, containers] = [new Map<string, T>(), new Map<string | undefined, T>()];
+  const [named, prerequisites] = [new Map<string, T>(), new Map<string | undefined, T>()];
   for (const item of items) {
     const object = objectIn(item);
     const [name, namespace] = ['name', 'namespace'].map((key) => textIn(object, 'metadata', key));
     // The scope of a custom kind is not known here, so either form may name it.
     if (namespace) named.set(`${groupOf(object)}/namespaces/${namespace}/${object.kind}/${name}`, item);
     if (!namespace || !builtInKind(object)) named.set(`${groupOf(object)}/${object.kind}/${name}`, item);
-    containers.set(asContainer(object), item);
+    prerequisites.set(asPrerequisite(object), item);
   }
 
   const faults: Ordered<T>['faults'] = [];
@@ -85,8 +85,8 @@ export function applyOrder<T>(items: readonly T[], objectIn: (item: T) => JsonOb
     if (known === 'open') faults.push({item, fault: 'leads back to this object'});
     if (known !== undefined) return known === 'open' ? 0 : known;
     depths.set(item, 'open');
-    const within = containerNames(objectIn(item)).flatMap((name) => containers.get(name) ?? []);
-    const depth = Math.max(0, ...within.map(depthOf), ...(dependencies.get(item) ?? []).map((it) => depthOf(it) + 1));
+    const needed = prerequisitesOf(objectIn(item)).flatMap((name) => prerequisites.get(name) ?? []);
+    const depth = Math.max(0, ...needed.map(depthOf), ...(dependencies.get(item) ?? []).map((it) => depthOf(it) + 1));
     depths.set(item, depth);
     return depth;
   }

@@ -20,7 +20,7 @@ import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
 import {planBundle} from './plan.ts';
 import {anotherOwner} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded} from './state.ts';
-import {endOfUnfinished, noteRefreshed} from './succession.ts';
+import {endOfUnfinished, noteRefreshedSet} from './succession.ts';
 
 export const bundleResource: ClusterResource = {
   schema: {version: 0, block: bundleBlock},
@@ -29,7 +29,7 @@ export const bundleResource: ClusterResource = {
   upgrade: (_version, json) => blockFromJson(json, bundleBlock),
   async read(stored, session) {
     const fresh = await refreshBundle(stored, session);
-    if (fresh) noteRefreshed(titleOf(nameOf(fresh.state)), fresh.state, session);
+    if (fresh) noteRefreshedSet(titleOf(nameOf(fresh.state)), fresh.state, session);
     return fresh;
   },
   plan: planBundle,

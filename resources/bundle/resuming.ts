@@ -10,10 +10,10 @@ import {shortId} from '../../provider/objects/reference.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, trackingOf, withUnrecorded, type Tracking} from './state.ts';
-import {handedOver, mayResume, planResuming, refreshedAs} from './succession.ts';
+import {handedOverState, mayResume, planResuming, refreshedState} from './succession.ts';
 
 export function replacedCreate(bundle: BundleName, session: Session): Tracking | undefined {
-  const state = handedOver(titleOf(bundle), session);
+  const state = handedOverState(titleOf(bundle), session);
   return state && trackingOf(state);
 }
 
@@ -29,7 +29,7 @@ async function unfinishedRecord(bundle: BundleName, options: BundleOptions, oute
 /** Says what a create does to the bundle that is there. Returns how many objects that may hold data it prunes. */
 export async function planOverExisting(config: State, wanted: WantedObjects | undefined, session: Session) {
   const [bundle, options] = [nameOf(config), optionsOf(config)];
-  const replaced = refreshedAs(titleOf(bundle), session);
+  const replaced = refreshedState(titleOf(bundle), session);
   const tracking = replaced ? trackingOf(replaced) : replacedCreate(bundle, session);
   if (replaced && !tracking?.notes.creating) {
     await planDestroy(trackingOf(replaced).record, optionsOf(replaced), session);

@@ -19,11 +19,11 @@ const refreshedStates = () => new Map<string, State>();
 const handedOverStates = () => new Map<string, State>();
 const createsOfRun = () => new Set<string>();
 
-export const noteRefreshed = (title: string, state: State, {clusterState}: Session): void =>
+export const noteRefreshedSet = (title: string, state: State, {clusterState}: Session): void =>
   void clusterState.get(refreshedStates).set(title, state);
 
 /** What gives a replacement away at plan is that this run has just refreshed a set of the same name. */
-export const refreshedAs = (title: string, {clusterState}: Session): State | undefined =>
+export const refreshedState = (title: string, {clusterState}: Session): State | undefined =>
   clusterState.get(refreshedStates).get(title);
 
 /**
@@ -42,7 +42,7 @@ export function endOfUnfinished(
   return 'handed over';
 }
 
-export const handedOver = (title: string, {clusterState}: Session): State | undefined =>
+export const handedOverState = (title: string, {clusterState}: Session): State | undefined =>
   clusterState.get(handedOverStates).get(title);
 
 /** An unfinished set that has none of the input's objects is evidently someone else's. */
@@ -60,10 +60,10 @@ export async function planResuming(
   const {deleted = [], dataDeletions = 0} = wanted ? await planPruning(record, wanted, options, session) : {};
   const pruned = deleted.length ? ` It then prunes what has left the input:\n\n${bulleted(deleted, String)}` : '';
   // The plan that is made again during the apply has nothing new to say.
-  if (!handedOver(title, session))
+  if (!handedOverState(title, session))
     session.diagnostics.warn(
       `The create of ${title} is unfinished`,
-      `${refreshedAs(title, session) ? 'Terraform plans that as a replacement, but nothing is torn down: the' : 'The'} apply carries on with the objects that exist.${pruned}`,
+      `${refreshedState(title, session) ? 'Terraform plans that as a replacement, but nothing is torn down: the' : 'The'} apply carries on with the objects that exist.${pruned}`,
     );
   return dataDeletions;
 }

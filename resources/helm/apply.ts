@@ -4,7 +4,7 @@ import {completedObjects, unplannedObjects, type ShownObjects} from '../../provi
 import {objectsIn, wantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {explainFailure} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
-import {Deployment} from '../../provider/helm/deploy.ts';
+import {ReleaseApply} from '../../provider/helm/deploy.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
 import {wantedOf} from '../../provider/helm/manifest.ts';
 import {chartIdOf, historyOf} from '../../provider/helm/record.ts';
@@ -14,14 +14,14 @@ import {blockAt} from '../../provider/schema/state.ts';
 import {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change} from '../../provider/terraform/provider.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {handedOver, refuseSecondCreate} from '../bundle/succession.ts';
+import {handedOverState, refuseSecondCreate} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {intentOf} from './intent.ts';
 import {metadataOf} from './metadata.ts';
 import {plannedTargets, targetKey} from './plan.ts';
 import {contentsToResume, mayTakeOver, nameTaken} from './resuming.ts';
 import {secretsOf, seenOf, trackingOf, withTracking, type Tracking} from './state.ts';
-import {decideTarget, type Decided} from './target.ts';
+import {decideTarget, type DecidedTarget} from './target.ts';
 
 /** The plan, with what it left unknown taken from `actual`. */
 const filled = (planned: State, actual: State): State =>
@@ -32,15 +32,15 @@ export async function applyRelease(change: Change & {planned: State}, session: S
   const target = await targetOf(change, session);
   const {options, operation} = target;
   // Terraform has dropped the state of the create that this one resumes, so a failure must leave another.
-  const earlier = prior ?? handedOver(options.owner.title, session);
+  const earlier = prior ?? handedOverState(options.owner.title, session);
   const tracking = prior ? trackingOf(prior) : await trackingOfCreate(planned, target, earlier, session);
   const shown = planned.objects === UNKNOWN ? unplannedObjectsOf(target, tracking) : (planned.objects as ShownObjects);
   const pruneData = options.pruneData && planned.objects !== UNKNOWN;
-  const deployment = new Deployment(target, tracking, shown, tracking.notes.owner, {...options, pruneData});
+  const apply = new ReleaseApply(target, tracking, shown, tracking.notes.owner, {...options, pruneData});
   const mayBeUndone = operation !== 'repair' && (planned.atomic === true || planned.cleanup_on_fail === true);
   const members = tracking.record.members.size;
 
-  const stateAfter = (args: State, {release, revision}: Deployment, isDone: boolean): State => {
+  const stateAfter = (args: State, {release, revision}: ReleaseApply, isDone: boolean): State => {
     const {name, version} = chartIdOf(target.release);
     const {sensitive, writeOnly} = target;
     const notes = {
@@ -65,21 +65,21 @@ export async function applyRelease(change: Change & {planned: State}, session: S
   };
 
   try {
-    await deployment.run(session, {mayBeUndone});
+    await apply.run(session, {mayBeUndone});
   } catch (error) {
     const explained = explainFailure(error, {action: `apply ${options.owner.title}`, secrets: options.hiding.values});
     // What a create has only found may be another state's. What it has made, state has to find for a destroy.
-    if (!deployment.revision && tracking.record.members.size === members && (prior || !earlier)) throw explained;
+    if (!apply.revision && tracking.record.members.size === members && (prior || !earlier)) throw explained;
     session.diagnostics.caught(explained);
     const rollback =
-      mayBeUndone && deployment.revision && !session.signal.aborted
-        ? await undo(deployment, planned, target, tracking, members ? 'unwarned' : 'destroy', session)
+      mayBeUndone && apply.revision && !session.signal.aborted
+        ? await undo(apply, planned, target, tracking, members ? 'unwarned' : 'destroy', session)
         : undefined;
     if (rollback === 'uninstalled' && !prior) throw new AggregateError([], '', {cause: error});
     if (rollback && rollback !== 'uninstalled') return stateAfter(prior ?? planned, rollback, false);
-    return stateAfter(deployment.revision ? planned : (prior ?? planned), deployment, false);
+    return stateAfter(apply.revision ? planned : (prior ?? planned), apply, false);
   }
-  const state = stateAfter(planned, deployment, true);
+  const state = stateAfter(planned, apply, true);
   const [metadata, actual = {}] = [blockAt(planned, 'metadata'), blockAt(state, 'metadata')];
   return {
     ...state,
@@ -88,7 +88,7 @@ export async function applyRelease(change: Change & {planned: State}, session: S
   };
 }
 
-async function targetOf({prior, config, planned}: Change & {planned: State}, session: Session): Promise<Decided> {
+async function targetOf({prior, config, planned}: Change & {planned: State}, session: Session): Promise<DecidedTarget> {
   const [targets, key] = [session.clusterState.get(plannedTargets), targetKey(config)];
   const target = targets.get(key) ?? (await decideTarget(await intentOf(prior, config, session), session));
   targets.delete(key);
@@ -97,7 +97,7 @@ async function targetOf({prior, config, planned}: Change & {planned: State}, ses
   throw new Problem('The chart has changed since the plan', 'Nothing was written. Plan again.', ['chart']);
 }
 
-function unplannedObjectsOf({release, definitions = [], options}: Decided, {record}: Tracking): ShownObjects {
+function unplannedObjectsOf({release, definitions = [], options}: DecidedTarget, {record}: Tracking): ShownObjects {
   const keys = [...wantedOf(release, options).keys(), ...wantedObjects(definitions, options).keys()];
   return unplannedObjects(keys, record, options.hiding);
 }
@@ -105,7 +105,7 @@ function unplannedObjectsOf({release, definitions = [], options}: Decided, {reco
 /** Refuses a release that exists, and finds the objects of one that is to be carried on with. */
 async function trackingOfCreate(
   planned: State,
-  target: Decided,
+  target: DecidedTarget,
   replaced: State | undefined,
   session: Session,
 ): Promise<Tracking> {
@@ -122,19 +122,19 @@ async function trackingOfCreate(
   return {...contents, notes: {owner, seen, creating: true, sensitive: target.sensitive}};
 }
 
-/** As `atomic` and `cleanup_on_fail` ask. Gives the rollback, if one was begun. `occasion` is that of an uninstall. */
+/** Undoes as `atomic` and `cleanup_on_fail` ask. Gives the rollback, if one was begun. `occasion` is that of an uninstall. */
 async function undo(
-  failed: Deployment,
+  failed: ReleaseApply,
   planned: State,
-  {options, operation}: Decided,
+  {options, operation}: DecidedTarget,
   tracking: Tracking,
   occasion: Occasion,
   outer: Session,
-): Promise<Deployment | 'uninstalled' | undefined> {
+): Promise<ReleaseApply | 'uninstalled' | undefined> {
   // The engine stops at an error among the diagnostics, and the failure is there already.
   const session = {...outer, diagnostics: new Diagnostics((diagnostic) => outer.diagnostics.add(diagnostic))};
   const [id, {title}] = [nameOf(planned), options.owner];
-  let rollback: Deployment | undefined;
+  let rollback: ReleaseApply | undefined;
   try {
     if (planned.atomic !== true) {
       if (operation === 'upgrade') await failed.removeAdded(session);

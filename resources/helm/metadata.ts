@@ -1,6 +1,6 @@
 // The `metadata` of a release. Terraform never says which input was sensitive, so it shows no text that `objects` hides.
 import {Masking} from '../../provider/engine/bundle/masking.ts';
-import {flatten} from '../../provider/engine/bundle/shown.ts';
+import {valuesByPath} from '../../provider/engine/bundle/shown.ts';
 import type {Hiding} from '../../provider/engine/bundle/options.ts';
 import {manifestsInFile} from '../../provider/helm/manifest.ts';
 import {chartIdOf, type Release} from '../../provider/helm/record.ts';
@@ -30,7 +30,7 @@ export function metadataOf(
   const shown = objects
     .flatMap((object) => [
       masking.maskKey(object.metadata.name ?? ''),
-      ...Object.entries(flatten(masking.mask(object), masking)?.values ?? {}).flat(),
+      ...Object.entries(valuesByPath(masking.mask(object), masking)?.values ?? {}).flat(),
     ])
     .filter((text) => typeof text === 'string')
     .join('\n');

@@ -25,11 +25,11 @@ import {metadataOf} from './metadata.ts';
 import {planOverUnfinished, planReleaseDestroy, planReplacement} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
 import {trackingOf} from './state.ts';
-import {decideTarget, type Decided} from './target.ts';
+import {decideTarget, type DecidedTarget} from './target.ts';
 import {valuesOf} from './values.ts';
 
 /** Terraform plans a resource again just before it applies it, so the apply takes that render. */
-export const plannedTargets = () => new Map<string, Decided>();
+export const plannedTargets = () => new Map<string, DecidedTarget>();
 
 export const targetKey = (config: State): string => digest(config as Json, 32);
 

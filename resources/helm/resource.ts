@@ -15,7 +15,7 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {endOfUnfinished, noteRefreshed} from '../bundle/succession.ts';
+import {endOfUnfinished, noteRefreshedSet} from '../bundle/succession.ts';
 import {applyRelease} from './apply.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {importedState, movedState} from './move.ts';
@@ -44,7 +44,7 @@ export const helmReleaseResource: ClusterResource = {
   move: async (type, version, json) => movedState(type, version, json),
   async read({state}, session) {
     const fresh = await running('read', state, session, (limited) => refreshRelease(state, limited));
-    if (fresh) noteRefreshed(describeRelease(nameOf(fresh)), fresh, session);
+    if (fresh) noteRefreshedSet(describeRelease(nameOf(fresh)), fresh, session);
     return fresh && {state: fresh};
   },
   plan: (change, session) => running('plan', change.config, session, (limited) => planRelease(change, limited)),

@@ -12,10 +12,10 @@ import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {shortId} from '../../provider/objects/reference.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {handedOver, mayResume, planResuming, refreshedAs} from '../bundle/succession.ts';
+import {handedOverState, mayResume, planResuming, refreshedState} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {isAnothers, readRevisions, secretsOf, trackingOf, unexplainedTexts, type Tracking} from './state.ts';
-import {type Decided} from './target.ts';
+import type {DecidedTarget} from './target.ts';
 
 export async function planReleaseDestroy(state: State, session: Session): Promise<void> {
   const {record, definitions} = trackingOf(state);
@@ -25,7 +25,7 @@ export async function planReleaseDestroy(state: State, session: Session): Promis
 /** The objects that a create carries on with. `earlier` is from the state of the create that it succeeds. */
 export async function contentsToResume(
   config: State,
-  {history, release, sensitive, options: given}: Decided,
+  {history, release, sensitive, options: given}: DecidedTarget,
   earlier: Tracking | undefined,
   session: Session,
 ): Promise<Contents | 'another'> {
@@ -43,14 +43,14 @@ export async function contentsToResume(
 
 /** Warns of what a replacement destroys. Returns whether the create is one of a release that was finished. */
 export async function planReplacement(config: State, session: Session): Promise<boolean> {
-  const replaced = refreshedAs(describeRelease(nameOf(config)), session);
+  const replaced = refreshedState(describeRelease(nameOf(config)), session);
   if (!replaced || trackingOf(replaced).notes.creating) return false;
   await planReleaseDestroy(replaced, session);
   return true;
 }
 
 /** Says what a create does to an unfinished release. Returns how many objects that may hold data it prunes. */
-export async function planOverUnfinished(config: State, target: Decided, session: Session): Promise<number> {
+export async function planOverUnfinished(config: State, target: DecidedTarget, session: Session): Promise<number> {
   const {history, expected, options} = target;
   const earlier = unfinishedBefore(config, history, session);
   const contents = await contentsToResume(config, target, earlier, session);
@@ -69,7 +69,7 @@ export const nameTaken = (id: ReleaseName, {cluster}: Session): Problem =>
 /** Of the unfinished create that this one is to succeed, unless another state has taken its release since. */
 function unfinishedBefore(config: State, history: readonly Revision[], session: Session): Tracking | undefined {
   const title = describeRelease(nameOf(config));
-  const state = refreshedAs(title, session) ?? handedOver(title, session);
+  const state = refreshedState(title, session) ?? handedOverState(title, session);
   const tracking = state && trackingOf(state);
   return tracking?.notes.creating && !isAnothers(tracking.notes, history) ? tracking : undefined;
 }

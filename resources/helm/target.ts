@@ -22,7 +22,7 @@ import {mayTakeOver} from './resuming.ts';
 import {anotherOwner, isAnothers, secretsOf, trackingOf, type Notes} from './state.ts';
 import {valuesOf, type WriteOnlyPaths} from './values.ts';
 
-export interface Decided extends Target {
+export interface DecidedTarget extends Target {
   options: ReleaseOptions;
   /** The manifest's objects, with unknown values where another render may differ. Unset if its objects may, too. */
   expected?: WantedObjects;
@@ -34,7 +34,7 @@ export interface Decided extends Target {
 }
 
 /** Undefined while a value is unknown. */
-export async function decideTarget(intent: Intent, session: Session): Promise<Decided | undefined> {
+export async function decideTarget(intent: Intent, session: Session): Promise<DecidedTarget | undefined> {
   const {prior, config} = intent;
   const [id, notes] = [nameOf(config), prior ? trackingOf(prior).notes : undefined];
   const all = await historyOf(id, session);
@@ -135,7 +135,7 @@ async function repairOf(
   stored: Release,
   history: readonly Revision[],
   session: Session,
-): Promise<Decided> {
+): Promise<DecidedTarget> {
   const {prior, config} = intent;
   const {definitions: keys, notes} = trackingOf(prior);
   const options = optionsOf(config, secretsOf(prior, notes.sensitive, [stored]));

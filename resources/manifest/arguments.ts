@@ -1,4 +1,4 @@
-// The arguments of kubernetes_manifest: their schema, and reading them.
+// The schema of kubernetes_manifest.
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {block, bool, list, string, textOf} from '../../provider/schema/combinators.ts';
 import {textThat} from '../../provider/schema/rules.ts';

@@ -1,4 +1,4 @@
-// The requests of an update.
+// The requests that creates and updates share: a server-side apply, and the handover of managed fields.
 import {hasStatus} from '../../kube/index.ts';
 import {withoutGaps} from '../../objects/content.ts';
 import {withMetadata, type KubeObject, type ObjectMeta} from '../../objects/object.ts';

@@ -1,3 +1,4 @@
+// The checks of a `wait` block, for an object of any kind.
 import {builtInKind, isSecret} from '../../objects/built-in.ts';
 import {overlapsAny, parsePath, valuesAt} from '../../objects/path.ts';
 import {

@@ -86,7 +86,7 @@ export class BundleApply {
     const staged = (step: Step) => ({
       object: step.wanted.object,
       context: errorContextFor(step.action, step.wanted, this.masking, step.found?.live),
-      write: (inner: Session) => this.take(step, inner),
+      write: (inner: Session) => this.writeStep(step, inner),
     });
     for (const stage of writes) {
       for (const step of stage) if (step.action === 'none') this.keep(step);
@@ -117,7 +117,7 @@ export class BundleApply {
     this.record.members.set(wanted.key, kept);
   }
 
-  private async take(step: Step, outer: Session): Promise<void> {
+  private async writeStep(step: Step, outer: Session): Promise<void> {
     const {wanted, found, member, action} = step;
     const onWarning = (text: string) =>
       outer.diagnostics.warn(...clusterWarning(this.masking.redact(text, wanted.object)));
@@ -136,7 +136,7 @@ export class BundleApply {
     const before = keepingIgnored({...edit.before, metadata: {...edit.before.metadata, labels}}, after, options);
     const update = await updateOf({...edit, before, after}, options);
     const record = {...member.record, uid: live.metadata.uid};
-    this.note(
+    this.recordWrite(
       step,
       edit.after,
       await updateObject(update, applyOptionsFor(edit.after, options), record, session),
@@ -152,18 +152,23 @@ export class BundleApply {
     const ref = await resolveRef(refIn(wanted.object), session);
     try {
       const options = applyOptionsFor(wanted.object, this.options);
-      this.note(step, wanted.object, await createMarkedObject(placedAt(wanted.object, ref), options, session), session);
+      this.recordWrite(
+        step,
+        wanted.object,
+        await createMarkedObject(placedAt(wanted.object, ref), options, session),
+        session,
+      );
     } catch (error) {
       const live = hasReason(error, 'AlreadyExists') && (await session.client.get(ref, session));
       if (!live) throw error;
       // It has come since the check, as a namespace's default account does.
       Object.assign(step, await stepFor(wanted, {ref, live}, this.basis, session));
       refuseExisting([step], this.options.owner);
-      await this.take(step, session);
+      await this.writeStep(step, session);
     }
   }
 
-  private note(step: Step, after: KubeObject, applied: Applied, session: Session): void {
+  private recordWrite(step: Step, after: KubeObject, applied: Applied, session: Session): void {
     log('info', `${describeRef(applied.ref)} is ${step.action}d`);
     if (isDefinition(step)) forgetDefinition(applied.ref.name, session);
     step.found = {ref: applied.ref, live: applied.stored};

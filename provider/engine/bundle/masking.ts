@@ -1,4 +1,4 @@
-// Keeps sensitive values out of state and plans. A keyed digest stands for each, and tells it again when it is seen.
+// Keeps sensitive values out of state and plans. A keyed digest stands for each, by which it is recognised later.
 import {createHmac} from 'node:crypto';
 import {isSecret} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';

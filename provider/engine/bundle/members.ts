@@ -95,7 +95,7 @@ export function writtenMember(
   const manifest = masking.mask(wanted);
   const member = {manifest, record, keptBy: keepMarkOf(stored)};
   if (manifest === wanted) return member;
-  // A masked value that the server has respelled cannot be told again, and must not pass for drift.
+  // A masked value that the server has respelled is no longer recognised by its digest, and must not pass for drift.
   const differences = (object: KubeObject) => recordOfWrite(object, stored, applyOptionsFor(wanted, options)).mutated;
   const real = differences(wanted);
   const respelled = differences(masking.unmask(manifest, stored)).filter((hash) => !real.includes(hash));

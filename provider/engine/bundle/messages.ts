@@ -8,7 +8,7 @@ export function bulleted<T>(items: readonly T[], line: (item: T) => string): str
   return [...items.slice(0, MOST_NAMED).map((item) => `  ${line(item)}`), ...more].join('\n');
 }
 
-/** Does nothing if there are none. */
+/** Throws the first few problems as one error. Does nothing if there are none. */
 export function throwAll(problems: readonly unknown[]): void {
   if (!problems.length) return;
   const more = problems.length - MOST_NAMED;

@@ -4,7 +4,7 @@ import {describeRef, refIn} from '../../objects/reference.ts';
 import {warnOfDataLoss} from '../common/data-loss.ts';
 import type {Session} from '../common/session.ts';
 import type {BundleOptions} from './options.ts';
-import {isData, sortOut, warnOfLeftBehind} from './pruning.ts';
+import {isSparedAsData, partitionLeaving, warnOfLeftBehind} from './pruning.ts';
 import type {BundleRecord, Member} from './record.ts';
 import {objectsIn, type WantedObjects} from './wanted.ts';
 
@@ -28,9 +28,9 @@ async function planRemoval(
   session: Session,
 ): Promise<{deleted: string[]; dataDeletions: number}> {
   const leaving = members.map(({manifest, keptBy}) => ({object: manifest, keptBy}));
-  const {deleted, left} = sortOut(leaving, [...staying, ...record.adoptedByOthers], occasion, options);
+  const {deleted, left} = partitionLeaving(leaving, [...staying, ...record.adoptedByOthers], occasion, options);
   warnOfLeftBehind(left, options, session);
-  const data = deleted.filter(({object}) => isData(object));
+  const data = deleted.filter(({object}) => isSparedAsData(object));
   await Promise.all(data.map(({object}) => warnOfDataLoss(object, session)));
   return {deleted: deleted.map(({object}) => describeRef(refIn(object))), dataDeletions: data.length};
 }

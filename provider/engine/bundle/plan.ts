@@ -1,5 +1,5 @@
 // The plan of a set of objects.
-import {asContainer, containerNames} from '../../objects/apply-order.ts';
+import {asPrerequisite, prerequisitesOf} from '../../objects/apply-order.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {holdsData} from '../../objects/storage.ts';
 import {containsUnknown, own, UNKNOWN} from '../../support/json.ts';
@@ -9,13 +9,13 @@ import {warnOfDataLoss} from '../common/data-loss.ts';
 import {checkOnServer} from '../common/dry-run.ts';
 import type {Session} from '../common/session.ts';
 import {warnOfAdoption} from './adoption.ts';
-import {Masking, holdsMask} from './masking.ts';
+import {holdsMask, Masking} from './masking.ts';
 import {applyOptionsFor, editOf, errorContextFor, updateOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import {planPruning} from './plan-removal.ts';
 import {newRecord, type BundleRecord, type Member} from './record.ts';
 import {refuseIfMounted, replacementCause} from './replacement.ts';
-import {shownChange, showMember, UID, type ShownObject, type ShownObjects} from './shown.ts';
+import {showMember, shownChange, UID, type ShownObject, type ShownObjects} from './shown.ts';
 import type {Wanted, WantedObjects} from './wanted.ts';
 
 export interface PlannedObjects {
@@ -78,14 +78,14 @@ export async function planObjects(
   return {objects, changes, dataDeletions};
 }
 
-/** As the provider's `dry_run` asks. Sensitive values are never sent for that. */
+/** Tries each write as the provider's `dry_run` asks. Sensitive values are never sent for that. */
 async function tryOnServer(writes: Write[], masking: Masking, options: BundleOptions, session: Session): Promise<void> {
   // The server would judge a custom object by the definition that this apply changes.
-  const changing = new Set(writes.map(({wanted}) => asContainer(wanted.object)));
+  const changing = new Set(writes.map(({wanted}) => asPrerequisite(wanted.object)));
   const tried = writes.map(async ({wanted, update}) => {
     const object = update?.edit.after ?? wanted.object;
     if (containsUnknown(object) || masking.hiding.incomplete || holdsMask(masking.mask(object))) return;
-    if (containerNames(object).some((name) => name.startsWith('kind') && changing.has(name))) return;
+    if (prerequisitesOf(object).some((name) => name.startsWith('kind') && changing.has(name))) return;
     const verb = update ? 'update' : 'create';
     await checkOnServer(
       {verb, ref: refIn(object), context: errorContextFor(verb, wanted, masking)},

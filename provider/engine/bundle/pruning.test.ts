@@ -1,5 +1,5 @@
 import test from 'ava';
-import {sortOut} from './pruning.ts';
+import {partitionLeaving} from './pruning.ts';
 
 const object = (kind, rest = {}, metadata = {}, apiVersion = 'v1') => ({
   apiVersion,
@@ -57,6 +57,8 @@ for (const [title, leaving, staying, fates] of [
   test(`the fate of ${title}`, (t) => {
     const items = leaving.map((it) => ({object: it}));
     const fate = (occasion, pruneData) =>
-      sortOut(items, staying, occasion, {namespace: 'home', pruneData}).deleted.includes(items[0]) ? 'goes' : 'stays';
+      partitionLeaving(items, staying, occasion, {namespace: 'home', pruneData}).deleted.includes(items[0])
+        ? 'goes'
+        : 'stays';
     t.is([fate('prune', false), fate('prune', true), fate('destroy', false)].join(' '), fates);
   });

@@ -1,5 +1,5 @@
 // Which of the objects that leave a set are deleted, and which are left behind.
-import {asContainer, containerNames} from '../../objects/apply-order.ts';
+import {asPrerequisite, prerequisitesOf} from '../../objects/apply-order.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import {keepMarkOf} from '../../objects/keep.ts';
 import type {KubeObject} from '../../objects/object.ts';
@@ -11,7 +11,8 @@ import type {Session} from '../common/session.ts';
 import {bulleted} from './messages.ts';
 import type {BundleOptions} from './options.ts';
 
-export const isData = (object: JsonObject): boolean =>
+/** What is pruned only with `pruneData`. Unlike `holdsData`, it leaves out custom objects and a StatefulSet whose claims stay. */
+export const isSparedAsData = (object: JsonObject): boolean =>
   /^(PersistentVolume(Claim)?|Namespace|CustomResourceDefinition)$/.test(builtInKind(object)) || deletesClaims(object);
 
 interface Candidate {
@@ -27,15 +28,15 @@ const pruneDecision: Decision<Candidate, 'delete' | 'leave'> = {
     {name: 'it is marked to be kept', when: ({keptBy}) => keptBy !== undefined, verdict: 'leave'},
     {
       name: 'it may hold data',
-      when: ({object, sparesData}) => sparesData && isData(object),
+      when: ({object, sparesData}) => sparesData && isSparedAsData(object),
       verdict: 'leave',
     },
     {
       name: 'the cluster does not let it be deleted',
-      when: ({object}) => /^namespace (default|kube-system|kube-public)$/.test(asContainer(object) ?? ''),
+      when: ({object}) => /^namespace (default|kube-system|kube-public)$/.test(asPrerequisite(object) ?? ''),
       verdict: 'leave',
     },
-    {name: 'objects that stay need it', when: ({object, inUse}) => inUse.has(asContainer(object)), verdict: 'leave'},
+    {name: 'objects that stay need it', when: ({object, inUse}) => inUse.has(asPrerequisite(object)), verdict: 'leave'},
   ],
   otherwise: {name: 'it has left the input', verdict: 'delete'},
 };
@@ -49,25 +50,25 @@ export interface Leaving {
 export type Occasion = 'prune' | 'destroy' | 'unwarned';
 
 /** For a destroy, `staying` is only what others have adopted. */
-export function sortOut<T extends Leaving>(
+export function partitionLeaving<T extends Leaving>(
   leaving: readonly T[],
   staying: readonly JsonObject[],
   occasion: Occasion,
   options: BundleOptions,
 ): {deleted: T[]; left: {item: T; why: string}[]} {
-  const inUse = new Set(staying.flatMap(containerNames));
+  const inUse = new Set(staying.flatMap(prerequisitesOf));
   if (occasion === 'prune') inUse.add(`namespace ${options.namespace}`);
   const sparesData = occasion === 'unwarned' || (occasion === 'prune' && !options.pruneData);
   const [deleted, left]: [T[], {item: T; why: string}[]] = [[], []];
   // What is left behind needs its namespace and its definition, so those are judged last.
-  const isContainer = ({object}: T) => Number(asContainer(object) !== undefined);
-  for (const item of leaving.toSorted((a, b) => isContainer(a) - isContainer(b))) {
+  const isPrerequisite = ({object}: T) => Number(asPrerequisite(object) !== undefined);
+  for (const item of leaving.toSorted((a, b) => isPrerequisite(a) - isPrerequisite(b))) {
     const keptBy = item.keptBy ?? keepMarkOf(item.object);
     const {name, verdict} = decide(pruneDecision, {object: item.object, keptBy, sparesData, inUse});
     if (verdict === 'delete') deleted.push(item);
     else {
       left.push({item, why: keptBy ? `${name} by ${keptBy}` : name});
-      for (const container of containerNames(item.object)) inUse.add(container);
+      for (const prerequisite of prerequisitesOf(item.object)) inUse.add(prerequisite);
     }
   }
   return {deleted, left};

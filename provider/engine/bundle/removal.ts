@@ -11,7 +11,7 @@ import {inServedVersion, type Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {isStillOurs} from './members.ts';
 import type {BundleOptions} from './options.ts';
-import {sortOut, warnOfLeftBehind, type Occasion} from './pruning.ts';
+import {partitionLeaving, warnOfLeftBehind, type Occasion} from './pruning.ts';
 import {readObjects} from './reads.ts';
 import {identityOf, type BundleRecord, type Member} from './record.ts';
 import {throwAll} from './messages.ts';
@@ -52,7 +52,7 @@ export async function removeMembers(
   }
 
   const kept = [...(staying ?? []).map(([, {manifest}]) => manifest), ...record.adoptedByOthers];
-  const {deleted, left} = sortOut(ours, kept, occasion, options);
+  const {deleted, left} = partitionLeaving(ours, kept, occasion, options);
   // The plan has warned of the others.
   const unforeseen = left.filter(({item}) => occasion === 'unwarned' || (keepMarkOf(item.live) && !item.member.keptBy));
   warnOfLeftBehind(unforeseen, options, session);

@@ -1,7 +1,7 @@
 import test from 'ava';
 import {UNKNOWN} from '../../support/json.ts';
 import {Masking} from './masking.ts';
-import {flatten, shownChange} from './shown.ts';
+import {valuesByPath, shownChange} from './shown.ts';
 
 const masking = (hiding = {}) => new Masking({values: [], paths: [], showValues: true, ...hiding}, 'key');
 const object = (rest) => ({apiVersion: 'v1', kind: 'Pod', metadata: {name: 'a', namespace: 'shop'}, ...rest});
@@ -18,7 +18,7 @@ for (const [title, content, shown] of [
   ['a key that objects inherit', JSON.parse('{"data": {"__proto__": "x"}}'), {'data.__proto__': 'x'}],
 ])
   test(`the map of ${title}`, (t) =>
-    t.deepEqual(withoutDigests(flatten(object(content), masking()).values), {apiVersion: 'v1', ...shown}));
+    t.deepEqual(withoutDigests(valuesByPath(object(content), masking()).values), {apiVersion: 'v1', ...shown}));
 
 test("a definition's schema is a digest", (t) => {
   const versions = [{name: 'v1', served: true, schema: {openAPIV3Schema: {type: 'object'}}}];
@@ -27,12 +27,12 @@ test("a definition's schema is a digest", (t) => {
     kind: 'CustomResourceDefinition',
     spec: {versions},
   });
-  t.like(withoutDigests(flatten(definition, masking()).values), {'spec.versions[v1].schema': '(schema)'});
+  t.like(withoutDigests(valuesByPath(definition, masking()).values), {'spec.versions[v1].schema': '(schema)'});
 });
 
 /** The entries that a plan would print. */
 function changes(before, after, hiding = {}) {
-  const prior = {...flatten(object(before), masking()).values, 'metadata.uid': 'u'};
+  const prior = {...valuesByPath(object(before), masking()).values, 'metadata.uid': 'u'};
   const planned = shownChange(prior, object(before), object(after), masking(hiding));
   if (planned === UNKNOWN) return 'all unknown';
   const changed = Object.keys({...prior, ...planned}).filter((path) => prior[path] !== planned[path]);

@@ -38,14 +38,14 @@ function itemNames(list: Json[]): string[] | undefined {
   return names.length && !names.includes('') && new Set(names).size === names.length ? names : undefined;
 }
 
-export interface Flattened {
+export interface ValuesByPath {
   values: ShownObject;
   /** For each list of named items, their order. */
   orders: Map<string, string[]>;
 }
 
 /** Takes a masked object. Undefined if an unknown value leaves open which paths there are; `earlier` may tell. */
-export function flatten(object: KubeObject, masking: Masking, earlier?: ShownObject): Flattened | undefined {
+export function valuesByPath(object: KubeObject, masking: Masking, earlier?: ShownObject): ValuesByPath | undefined {
   const [values, orders]: [ShownObject, Map<string, string[]>] = [{}, new Map()];
   const isDefinition = builtInKind(object) === 'CustomResourceDefinition';
   const digested = (text: string, what: string) => `(${what} ${masking.digest(text)})`;
@@ -87,7 +87,7 @@ export function flatten(object: KubeObject, masking: Masking, earlier?: ShownObj
 
 /** Nothing says what is sensitive in a member that was read from the cluster, so all its values are hidden. */
 export function showMember({manifest, record, recovered}: Member, masking: Masking): ShownObject {
-  const {values} = flatten(manifest, recovered ? masking.hidingAll() : masking) ?? {};
+  const {values} = valuesByPath(manifest, recovered ? masking.hidingAll() : masking) ?? {};
   return {...values, [UID]: record.uid ?? ''};
 }
 
@@ -101,8 +101,8 @@ export function showObjects({members, key}: BundleRecord, hiding: Hiding): Shown
  * now on: Terraform would print the old text of anything else. The next refresh hides it.
  */
 export function shownChange(prior: ShownObject, before: KubeObject, after: KubeObject, masking: Masking) {
-  const was = flatten(masking.mask(before), masking);
-  const is = flatten(masking.mask(after), masking, was?.values);
+  const was = valuesByPath(masking.mask(before), masking);
+  const is = valuesByPath(masking.mask(after), masking, was?.values);
   if (!was || !is || masking.hiding.incomplete) return UNKNOWN;
   const planned: ShownObject = {[UID]: prior[UID] ?? ''};
   for (const [path, text] of Object.entries(is.values))

@@ -17,8 +17,8 @@ const MOST_LINES = 4;
 const NAMES_SHOWN = 3;
 const SUSPICIOUS_CREATIONS = 3;
 
-/** The wait's own limit has run out by now, so the enquiry gets a short one of its own. */
-function enquire(session: Session, ask: (session: Session) => Promise<string[]>): Promise<string> {
+/** The wait's own limit has run out by now, so the search for causes gets a short one of its own. */
+function withinOwnLimit(session: Session, ask: (session: Session) => Promise<string[]>): Promise<string> {
   const fresh = {...session, signal: new AbortController().signal, retry: 'short' as const, onWarning: undefined};
   return withTimeLimit(TIME_LIMIT_MS, fresh, async (limited) =>
     (await ask(limited)).map((line) => `  - ${line}`).join('\n'),
@@ -26,7 +26,7 @@ function enquire(session: Session, ask: (session: Session) => Promise<string[]>)
 }
 
 export const causesOfStall = (object: KubeObject, session: Session): Promise<string> =>
-  enquire(session, async (limited) => {
+  withinOwnLimit(session, async (limited) => {
     const {namespace, uid} = object.metadata;
     const [pods, events] = await Promise.all([
       podsOf(object, limited),
@@ -52,7 +52,7 @@ export const causesOfStall = (object: KubeObject, session: Session): Promise<str
 
 export async function causesOfStuckDelete(object: KubeObject, session: Session): Promise<string> {
   const finalizers = [...(object.metadata.finalizers ?? []), ...arrayOf(dig(object, 'spec', 'finalizers'))];
-  const causes = await enquire(session, async (limited) => [
+  const causes = await withinOwnLimit(session, async (limited) => [
     ...(finalizers.length ? [`It is held by the finalizers ${finalizers.join(', ')}.`] : []),
     ...arrayOf(object.kind === 'Namespace' ? dig(object, 'status', 'conditions') : [])
       .filter((condition) => dig(condition, 'status') === 'True')
