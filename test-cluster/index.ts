@@ -10,7 +10,6 @@ import {Teardown} from './teardown.ts';
 export interface ClusterOptions {
   /** Where the kubeconfig and the logs go. By default a temporary directory, which goes when the cluster does. */
   directory?: string;
-  kubernetesVersion?: string;
   /** Each holds 110 pods. */
   nodes?: number;
   /** Autopilot in every namespace, not only in those labelled `bowline.test/autopilot=true`. */
@@ -33,7 +32,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
   const {nodes = 12} = options;
   if (!Number.isInteger(nodes) || nodes < 1 || nodes > 250)
     throw new Error(`A cluster has 1 to 250 nodes, not ${nodes}.`);
-  const binaries = await resolveBinaries(options.kubernetesVersion, options.onProgress);
+  const binaries = await resolveBinaries(options.onProgress);
   for (let attempt = 1; ; attempt++) {
     const teardown = new Teardown();
     try {

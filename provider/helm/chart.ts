@@ -74,7 +74,7 @@ export async function readChart(path: string): Promise<Chart> {
 
 export const readsClock = (text: string): boolean => /\{\{[^}]*\b(now|ago)\b/.test(text);
 
-export const apisProbedIn = (text: string): string[] =>
+const apisProbedIn = (text: string): string[] =>
   [...text.matchAll(/APIVersions\.Has\b[^}]*?"([\w.-]+\/v\w+)(\/\w+)?"/gi)].flatMap(([, apiVersion, kind = '']) =>
     builtInKind({apiVersion, kind: 'Any'}) ? [] : [apiVersion + kind],
   );

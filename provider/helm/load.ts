@@ -28,7 +28,6 @@ export const chartLocks = () => new KeyedLock();
 export async function loadChart(request: ChartRequest, helm: Helm, locks = chartLocks()): Promise<Chart> {
   const {source, version} = request;
   const what = describeSource(source) + (version && hasVersions(source) ? ` at version ${version}` : '');
-
   try {
     const chart = await locks.run(what, helm.signal, () =>
       source.type === 'local' ? localChart(source.path, request, helm) : remoteChart(source, request, helm),

@@ -4,6 +4,7 @@ import {throwAll} from '../../provider/engine/bundle/messages.ts';
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {identityIsKnown, wantedObjects, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {messageOf} from '../../provider/kube/errors.ts';
 import {manifestsIn, unpacked, type PlacedManifest} from '../../provider/objects/manifests.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import {digest} from '../../provider/support/digest.ts';
@@ -49,7 +50,7 @@ export async function readInput(config: State, options: BundleOptions, session: 
       for (const manifest of await read()) manifests.push(manifest);
     } catch (error) {
       session.signal.throwIfAborted();
-      problems.push(new Problem(`Cannot read ${path[0]}`, (error as Error).message, path));
+      problems.push(new Problem(`Cannot read ${path[0]}`, messageOf(error), path));
     }
   }
 

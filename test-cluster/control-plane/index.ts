@@ -12,13 +12,13 @@ import {startComponent, type Component} from './processes.ts';
 
 export type Binaries = Record<'etcd' | 'kube-apiserver' | 'kube-controller-manager' | 'kube-scheduler', string>;
 
-export async function resolveBinaries(version?: string, onProgress?: (line: string) => void): Promise<Binaries> {
+export async function resolveBinaries(onProgress?: (line: string) => void): Promise<Binaries> {
   // In turn, because three of them come from one conda package.
   return {
     etcd: await resolveTool('etcd', {onProgress}),
-    'kube-apiserver': await resolveTool('kube-apiserver', {version, onProgress}),
-    'kube-controller-manager': await resolveTool('kube-controller-manager', {version, onProgress}),
-    'kube-scheduler': await resolveTool('kube-scheduler', {version, onProgress}),
+    'kube-apiserver': await resolveTool('kube-apiserver', {onProgress}),
+    'kube-controller-manager': await resolveTool('kube-controller-manager', {onProgress}),
+    'kube-scheduler': await resolveTool('kube-scheduler', {onProgress}),
   };
 }
 

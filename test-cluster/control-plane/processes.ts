@@ -46,16 +46,16 @@ export function startComponent(file: string, args: string[], logFile: string, en
 /** A private temporary directory, which cannot outlive this process. */
 export function scratchDirectory(): {path: string; remove(): Promise<void>} {
   const directory = mkdtempSync(path.join(tmpdir(), 'bowline-cluster-'));
-  const janitor = spawn('/bin/sh', ['-c', removeWhenPipeCloses, 'sh', directory], {
+  const remover = spawn('/bin/sh', ['-c', removeWhenPipeCloses, 'sh', directory], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  const ended = once(janitor, 'exit').catch(() => undefined);
+  const ended = once(remover, 'exit').catch(() => undefined);
   return {
     path: directory,
     async remove() {
       await rm(directory, {recursive: true, force: true});
-      janitor.kill('SIGKILL');
+      remover.kill('SIGKILL');
       await ended;
     },
   };

@@ -62,7 +62,8 @@ export function proposeUpdate(
     uid: record.foundUid ?? record.uid,
     candidates(live) {
       const moved = identityChanges(update);
-      if (moved.length || live) return moved.length ? moved : changesOf(live ?? {});
+      if (moved.length) return moved;
+      if (live) return changesOf(live);
       // An import reads no sensitive value, so only the cluster knows whether one changes.
       const isUnseen = ({path, reason}: ImmutableChange) =>
         reason === true && record.imported && overlapsAny(path, hidden);

@@ -33,17 +33,18 @@ export async function removeMembers(
   if (!keys.length) return;
   const {owner} = options;
   const leaving = new Set(keys);
-  const [members, staying] = [true, false].map((it) => [...record.members].filter(([key]) => leaving.has(key) === it));
+  const members = [...record.members].filter(([key]) => leaving.has(key));
+  const staying = [...record.members].filter(([key]) => !leaving.has(key));
   const [found, adopted] = await Promise.all([
-    readObjects(members ?? [], ([, {manifest}]) => manifest, owner, session),
+    readObjects(members, ([, {manifest}]) => manifest, owner, session),
     readObjects(record.adoptedByOthers, (object) => object, owner, session),
   ]);
   record.adoptedByOthers = [...adopted].filter(([, {live}]) => owner.whose(live) === 'another').map(([it]) => it);
 
   // A custom object that has no namespace may have come back under another key.
-  const stayingUids = new Set(staying?.map(([, member]) => member.record.uid));
+  const stayingUids = new Set(staying.map(([, member]) => member.record.uid));
   const ours: (Removal & {object: Found['live']})[] = [];
-  for (const entry of members ?? []) {
+  for (const entry of members) {
     const [[key, member], it] = [entry, found.get(entry)];
     if (it && isStillOurs(member, it.live, owner) && !stayingUids.has(it.live.metadata.uid))
       ours.push({...it, key, member, object: it.live});
@@ -51,7 +52,7 @@ export async function removeMembers(
     if (it && owner.whose(it.live) === 'another') record.adoptedByOthers.push(identityOf(it.live));
   }
 
-  const kept = [...(staying ?? []).map(([, {manifest}]) => manifest), ...record.adoptedByOthers];
+  const kept = [...staying.map(([, {manifest}]) => manifest), ...record.adoptedByOthers];
   const {deleted, left} = partitionLeaving(ours, kept, occasion, options);
   // The plan has warned of the others.
   const unforeseen = left.filter(({item}) => occasion === 'unwarned' || (keepMarkOf(item.live) && !item.member.keptBy));

@@ -7,6 +7,7 @@ import {
   isEmptyObject,
   isObject,
   isScalar,
+  objectOf,
   omit,
   own,
   put,
@@ -70,10 +71,7 @@ export function valuesByPath(object: KubeObject, masking: Masking, earlier?: Sho
       for (const key in json) visit(json[key], pathTo(path, masking.maskKey(key)));
     } else if (items && names) {
       orders.set(path, names);
-      items.forEach((item, i) => {
-        const [at, rest] = [`${path}[${names[i]}]`, isObject(item) ? omit(item, ['name']) : {}];
-        visit(rest, at);
-      });
+      items.forEach((item, i) => visit(omit(objectOf(item), ['name']), `${path}[${names[i]}]`));
     } else if (containsUnknown(json)) {
       isComplete &&= isSchema || ALWAYS_TEXT.test(path) || (earlier !== undefined && own(earlier, path) !== undefined);
       put<ShownObject[string]>(values, path, UNKNOWN);

@@ -32,7 +32,7 @@ export const forgetDefinition = (name: string, {clusterState}: Session): void =>
 
 /** A custom kind's definition is far smaller than its group's document, and is there as soon as the kind is. */
 async function definedSchemaOf(api: ApiKind, session: Session): Promise<KindSchema | undefined> {
-  if (builtInKind({...api})) return undefined;
+  if (builtInKind(api)) return undefined;
   const [group, version] = api.apiVersion.split('/');
   const path = definitionPath(`${api.plural}.${group}`);
   const versions = arrayOf(dig(await readDocument(path, session), 'spec', 'versions'));
