@@ -79,7 +79,12 @@ export const fieldAt = ([step, ...rest]: readonly string[]): FieldSet =>
 
 export function union(a: FieldSet, b: FieldSet): FieldSet {
   const all = {...a};
-  for (const [step, below] of stepsOf(b)) all[step] = union(objectOf(a[step]), below);
+  for (const [step, below] of stepsOf(b)) {
+    const ours = objectOf(a[step]);
+    // A leaf stands for the place itself, which beside children is spelled ".".
+    const place: FieldSet = step in a && isLeaf(ours) !== isLeaf(below) ? {'.': {}} : {};
+    all[step] = {...place, ...union(ours, below)};
+  }
   return all;
 }
 
