@@ -30,6 +30,7 @@ for (const [title, fault] of Object.entries({
   'damaged gzip': (response) => response.writeHead(200, {'content-encoding': 'gzip'}).end('x'),
   'a request that hangs': hang,
   'a body that stalls': (response) => partial(response, () => {}),
+  'a conversion webhook that is down': status(500, '', 'failed to prune fields: conversion webhook for x failed'),
   'a quota not yet counted': status(403, 'Forbidden', 'status unknown for quota: small'),
 })) {
   test(`${title} is retried`, async (t) => {
@@ -44,6 +45,7 @@ for (const [title, reply] of Object.entries({
   'a refused token': status(401, 'Unauthorized'),
   'a missing permission': forbidden('patch'),
   'an apply of an unknown field': status(500, '', 'failed to create typed patch object: .x: field not declared'),
+  'a field that the earlier version lacks': status(500, '', 'failed to prune fields: .x: field not declared'),
 })) {
   test(`${title} goes straight to the caller`, async (t) => {
     const {client, seen} = await serve(t, [reply, ok]);
