@@ -25,8 +25,12 @@ const ALLOCATED: Record<string, string[]> = {
   Service: ['spec.clusterIP', 'spec.clusterIPs', 'spec.ports.*.nodePort', 'spec.healthCheckNodePort'],
 };
 
+/** An ExternalName Service opens no node port. The server stores one that a create names, and clears it on a change of type. */
+const unopenedPorts = (object: JsonObject) =>
+  dig(object, 'spec', 'type') === 'ExternalName' ? matching(object, parsePath('spec.ports.*.nodePort')) : [];
+
 export const withoutAllocated = (object: JsonObject, written: JsonObject): JsonObject =>
-  unwritten(ALLOCATED[String(object.kind)], object, written)
+  [...unwritten(ALLOCATED[String(object.kind)], object, written), ...unopenedPorts(object)]
     .filter((path) => String(dig(object, ...path)) !== 'None')
     .reduce((rest, path) => withValue(rest, path, undefined), object);
 
@@ -73,7 +77,10 @@ export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier
     (isCopiedLabel(path) || DERIVED.some((field) => field.test(fieldText(path)))) && dig(live, ...path) !== undefined;
   // Such a Service has no families to keep.
   const changed = dig(fresh, 'spec', 'type') === 'ExternalName' ? [] : differences(live, fresh);
-  const derived = changed.filter((path) => isDerived(path) && neverWritten(path));
+  // The server goes from two addresses to one only when it is told to, so dropping the policy changes nothing.
+  const isDroppedPolicy = (path: JsonPath) =>
+    pathText(path) === 'spec.ipFamilyPolicy' && dig(written, ...path) === undefined;
+  const derived = changed.filter((path) => isDerived(path) && (neverWritten(path) || isDroppedPolicy(path)));
   return [...unwritten(KEPT[String(live.kind)], live, written), ...derived];
 }
 

@@ -139,6 +139,8 @@ const spec = shape<V1ServiceSpec>({
     .immutable(movedAddress('when the first is set to another value')),
   ipFamilyPolicy: oneOf('How many families it uses.', 'SingleStack', 'PreferDualStack', 'RequireDualStack')
     .serverDefault()
+    // The server keeps it through an update that names none, so that no address is given up unasked.
+    .keepLiveWhenUnset()
     .refilledWhen(gainsOrLosesAddress),
   externalIPs: set('Addresses outside the cluster for which nodes accept its traffic.').named('external_ips'),
   externalName: string('The DNS name that an `ExternalName` Service stands for.'),

@@ -490,6 +490,7 @@ for (const [name, configured, without] of [
     service({spec: {type: 'NodePort', port: {port: 80, node_port: 30080}}}),
     service({spec: {type: 'NodePort'}}),
   ],
+  ['ip_family_policy', service({spec: {ip_family_policy: 'PreferDualStack'}}), service()],
   ['volume_name', claim({spec: {volume_name: 'disk'}}), claim()],
   ['storage_class_name', claim({spec: {storage_class_name: 'fast'}}), claim()],
 ]) {
