@@ -3,17 +3,18 @@ import {ApiError, UnreachableError} from './errors.ts';
 import {isMissingPermission} from './status.ts';
 
 // These differ from their neighbours of the same status and reason by their words alone.
-const LASTING_500 =
-  /failed to create (typed (patch|live) object|manager for existing fields)|invalid group\/version|denied the request|request is too large|already allocated/;
-// The server's field manager fails alike each time that it converts between versions, unless a webhook is down.
-const UNCONVERTIBLE = /failed to (merge config|prune fields|compare objects|convert (old|new) object)(?!.*webhook)/s;
+const LASTING_500 = [
+  /failed to create (typed (patch|live) object|manager for existing fields)/,
+  // A conversion between versions fails alike each time, unless its webhook is down.
+  /failed to (merge config|prune fields|compare objects|convert (old|new) object)(?!.*webhook)/s,
+  /invalid group\/version|denied the request|request is too large|already allocated/,
+];
 const PASSING_403 = /not yet ready to handle request|status unknown for quota|serviceaccount "default" not found/;
 
 /** A fault of the server or the network, which a later attempt may not meet. */
 export function isTransient(error: unknown): boolean {
   if (error instanceof UnreachableError) return !error.permanent;
-  if (!(error instanceof ApiError) || LASTING_500.test(error.message) || UNCONVERTIBLE.test(error.message))
-    return false;
+  if (!(error instanceof ApiError) || LASTING_500.some((words) => words.test(error.message))) return false;
   return error.status === 408 || error.status === 429 || (error.status >= 500 && error.status !== 501);
 }
 
