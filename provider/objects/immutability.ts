@@ -91,9 +91,10 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
     inherited: Immutability,
   ): void {
     const siblings = objectOf(edit.after);
-    for (const name of Object.keys({...objectOf(edit.before), ...siblings})) {
+    const filled = newlyFilled(declared, edit, object);
+    for (const name of [...Object.keys({...objectOf(edit.before), ...siblings}), ...filled]) {
       const below = editAt(edit, name);
-      const isEdited = !sameJson(below.before, below.after);
+      const isEdited = filled.includes(name) || !sameJson(below.before, below.after);
       if (!isEdited && sameJson(below.after, below.live)) continue;
       const field = declared.find((candidate) => candidate.name === name) ?? UNDECLARED;
       const after = below.after ?? field.whenUnset(below.live, siblings, object.after);
@@ -151,6 +152,20 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
 
   visitObject(fields, object, [], false);
   return found;
+}
+
+/** The fields that nobody names, and that the server starts to fill because of an edit beside them, as it does a Job's `completions`. */
+function newlyFilled(
+  declared: readonly FieldFacts[],
+  edit: ObjectEdit<Json | undefined>,
+  object: ObjectEdit,
+): string[] {
+  const fill = (field: FieldFacts, side: 'before' | 'after') =>
+    field.whenUnset(undefined, objectOf(edit[side]), object[side]);
+  return declared
+    .filter(({name}) => Object.values(editAt(edit, name)).every((value) => value === undefined))
+    .filter((field) => fill(field, 'before') === undefined && isScalar(fill(field, 'after')))
+    .map(({name}) => name);
 }
 
 /** A field that is newer than the declarations. Nothing says what the server would fill, so dropping it is taken as no change. */

@@ -115,6 +115,14 @@ test('dropping an empty object that cannot change replaces, although object show
   t.deepEqual(await replaced(stored(claim(), shown), claim({selector: {}})), ['manifest.spec.selector']);
 });
 
+test('an edit replaces if it makes the server fill a field that cannot change', async (t) => {
+  const job = (spec) => thing('Job', {spec}, 'batch/v1');
+  const queue = stored(job({parallelism: 2}));
+  t.deepEqual(await replaced(queue, job({})), ['manifest']);
+  t.deepEqual(await replaced(queue, job({parallelism: 3})), []);
+  t.deepEqual(await replaced(stored(job({parallelism: 2}), job({parallelism: 2, completions: 1})), job({})), []);
+});
+
 test("an import's other spelling is no change, and the final plan keeps to what a plan with an unknown showed", async (t) => {
   const claim = (storage, mode) =>
     thing('PersistentVolumeClaim', {spec: {accessModes: [mode], resources: {requests: {storage}}}});

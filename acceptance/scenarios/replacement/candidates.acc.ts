@@ -2,6 +2,7 @@
 import {readFileSync} from 'node:fs';
 import {startFront} from '../../harness/front.ts';
 import {scenario} from '../../harness/index.ts';
+import {manifest} from '../manifest/manifests.ts';
 import {claim, configMap, deployment, objectIn, podTemplate, secret} from '../objects.ts';
 import {expectActions, namedIn, twinNames, twins, uidsOf} from '../twins.ts';
 
@@ -35,6 +36,16 @@ scenario('what the server takes in place keeps its object, and what it refuses i
 
   const refused = await s.try('plan', job(s, indexed(6, 4)) + unbound(s, {volumeName: 'another'}));
   expectActions(s, refused, {batch: 'replace', spare: 'replace'});
+});
+
+scenario('a Job without completions is replaced when it loses its parallelism', async (s) => {
+  const template = podTemplate('queue', {restartPolicy: 'Never'});
+  const queue = (spec) =>
+    manifest('queue', objectIn(s, 'batch/v1', 'Job', {spec: {suspend: true, template, ...spec}})('queue'));
+  await s.applyOnly(queue({parallelism: 2}));
+  const {actions} = await s.apply(queue({}));
+  s.t.deepEqual(actions, {'kubernetes_manifest.queue': 'replace'});
+  s.t.like((await s.kube.get('Job', 'queue')).spec, {completions: 1, parallelism: 1});
 });
 
 scenario('a plan with no candidate asks for nothing but its refresh', async (s) => {
