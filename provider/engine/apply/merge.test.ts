@@ -105,6 +105,15 @@ test('an entry without an owner outlives the last one of the manifest', (t) => {
   t.is(JSON.stringify(mergeManifest(before, after, live, 'Terraform').data), '{"partial":"2"}');
 });
 
+test("a finalizer that admission added outlives the manifest's last one", (t) => {
+  const managedFields = [{...applied, fieldsV1: {'f:metadata': {'f:finalizers': {'v:"example.com/mine"': {}}}}}];
+  const [before, after] = [configMap(undefined, {finalizers: ['example.com/mine']}), configMap(undefined)];
+  const live = configMap(undefined, {finalizers: ['example.com/added', 'example.com/mine'], managedFields});
+  t.true(wouldDropEntries(before, after, live));
+  t.false(wouldDropEntries(before, after, before));
+  t.deepEqual(mergeManifest(before, after, live, 'Terraform').metadata.finalizers, ['example.com/added']);
+});
+
 test("a container's variables are found by its name", (t) => {
   const pod = (...containers) => ({spec: {containers}});
   const main = (...names) => ({name: 'main', env: names.map((name) => ({name}))});

@@ -45,6 +45,9 @@ export const holdsEmptyList = (json: Json | undefined): boolean =>
     ? !json.length || json.some(holdsEmptyList)
     : isObject(json) && Object.values(json).some(holdsEmptyList);
 
+/** Admission adds to these at creation only, as it does a claim's protection. */
+const isSharedList = (path: FieldPath) => /^metadata\.(finalizers|ownerReferences)$/.test(path.join('.'));
+
 /** Server-side apply removes a map or list with its last owned entry, and so the entries in it that nobody owns. */
 export function wouldDropEntries(
   before: Json | undefined,
@@ -54,8 +57,8 @@ export function wouldDropEntries(
 ): boolean {
   if (sameJson(before, after)) return false;
   const names = (json: Json | undefined) =>
-    Array.isArray(json) ? json.map((item) => dig(item, 'name')) : Object.keys(objectOf(json));
-  if (holdsEntries(path)) {
+    Array.isArray(json) ? json.map((item) => dig(item, 'name') ?? item) : Object.keys(objectOf(json));
+  if (holdsEntries(path) || isSharedList(path)) {
     if (before === undefined || names(after).length) return false;
     const named = new Set(names(before));
     return names(live).some((name) => !named.has(name));

@@ -60,7 +60,8 @@ export async function updateObject(
     const isCustom = !builtInKind(after);
     const needsMerge =
       wouldLeaveNull(before, after, isCustom) ||
-      (isCustom ? holdsEmptyList([before, after]) : wouldDropEntries(before, after, live));
+      wouldDropEntries(before, after, live) ||
+      (isCustom && holdsEmptyList([before, after]));
     const stored = needsMerge
       ? await writeByMerge(attempt, session)
       : await writeByApply(attempt, repeatsLive, session);
