@@ -38,6 +38,17 @@ scenario('a Service goes through every type in place, and is replaced only to be
   s.t.deepEqual((await s.apply(service(s, 'cluster_ip = "None"'))).actions, {'kubernetes_service_v1.web': 'replace'});
 });
 
+scenario('a block that its sibling ruled out is filled by the server once it applies', async (s) => {
+  const affinity = (mode) => service(s, `session_affinity = "${mode}"\nsession_affinity_config {\nclient_ip {}\n}`);
+  const output = `
+    output "timeout" {
+      value = one(kubernetes_service_v1.web.spec[0].session_affinity_config[*].client_ip[0].timeout_seconds)
+    }`;
+  await s.apply(affinity('None'));
+  await s.apply(affinity('ClientIP') + output);
+  s.t.deepEqual(s.tf.outputs(), {timeout: 10800});
+});
+
 scenario('the old Ingress type is sent as v1, and moves to its twin', async (s) => {
   const ingress = (type, backend) => `
     resource "${type}" "web" {

@@ -21,18 +21,14 @@ export function planBlock(
   const config = shape.rewrite?.(written) ?? written;
   const planned: State = {};
   const siblings = () => expandPlanned(shape, config);
-  for (const member of shape.members) {
+  const planMember = (member: Member, before: Value | undefined): Value => {
     const value = config[member.name] ?? null;
-    const before = prior && (prior[member.name] ?? null);
     // Below the top level, a local field is one that the API lacks, so changing it is no change.
-    if (member.local) planned[member.name] = position.path.length && before !== undefined ? before : value;
-    else if (isUntouched(member, value, before))
-      planned[member.name] = before === undefined || (before === null && isNested(member)) ? value : before;
-    else if (isNested(member) && !member.readOnly) {
-      planned[member.name] = planNested(member, value, before, enter(position, member), context);
-    } else if (isNested(member)) planned[member.name] = planReadOnly(member, before, context);
-    else
-      planned[member.name] = planAttribute({
+    if (member.local) return position.path.length && before !== undefined ? before : value;
+    if (isUntouched(member, value, before))
+      return before === undefined || (before === null && isNested(member)) ? value : before;
+    if (!isNested(member))
+      return planAttribute({
         member,
         config: value,
         prior: before,
@@ -40,8 +36,15 @@ export function planBlock(
         position: enter(position, member),
         context,
       });
-  }
-  if (prior) settleDependents(shape, planned, prior);
+    return member.readOnly
+      ? planReadOnly(member, before, context)
+      : planNested(member, value, before, enter(position, member), context);
+  };
+  for (const member of shape.members)
+    if (!prior || !member.onlyWhen) planned[member.name] = planMember(member, prior && (prior[member.name] ?? null));
+  if (prior)
+    for (const member of shape.members)
+      if (member.onlyWhen) planned[member.name] = planDependent(shape, member, {prior, planned}, planMember);
   return planned;
 }
 
@@ -67,18 +70,24 @@ function planReadOnly(member: NestedMember, prior: Value | undefined, context: P
 }
 
 /** A field that its sibling rules out is not sent, so it is no change, except that the server's own filling goes. */
-function settleDependents(shape: Shape, planned: State, prior: State): void {
-  for (const member of shape.members) {
-    if (!member.onlyWhen) continue;
-    const sibling = shape.members.find(({api}) => api === member.onlyWhen?.sibling);
-    if (!sibling) continue;
-    const applying = (state: State) =>
-      applies(shape, member, {[sibling.api]: expandField(sibling, state[sibling.name])});
-    if (planned[sibling.name] === UNKNOWN) planned[member.name] = UNKNOWN;
-    else if (applying(planned)) continue;
-    else if (!applying(prior)) planned[member.name] = prior[member.name];
-    else if (isNested(member)) planned[member.name] = toBlockValue(member, []);
-  }
+function planDependent(
+  shape: Shape,
+  member: Member,
+  {prior, planned}: Record<'prior' | 'planned', State>,
+  planMember: (member: Member, before: Value | undefined) => Value,
+): Value {
+  const sibling = shape.members.find(({api}) => api === member.onlyWhen?.sibling);
+  const before = prior[member.name] ?? null;
+  if (!sibling) return planMember(member, before);
+  const [applied, willApply] = [prior, planned].map((state) =>
+    applies(shape, member, {[sibling.api]: expandField(sibling, state[sibling.name])}),
+  );
+  // The server has never seen a block that was ruled out, and has yet to fill it.
+  const value = planMember(member, willApply && !applied && isNested(member) ? undefined : before);
+  if (planned[sibling.name] === UNKNOWN) return UNKNOWN;
+  if (willApply) return value;
+  if (!applied) return before;
+  return isNested(member) ? toBlockValue(member, []) : value;
 }
 
 function planNested(
