@@ -1,6 +1,6 @@
 import {scenario} from '../../harness/index.ts';
 import {manifest} from '../manifest/manifests.ts';
-import {deployment, podTemplate} from '../objects.ts';
+import {deployment, objectIn, podTemplate} from '../objects.ts';
 
 scenario("partial resources hold through a manifest's updates, their own replacement and the object's", async (s) => {
   const target = `depends_on = [kubernetes_manifest.shop]\napi_version = "apps/v1"\nkind = "Deployment"\n${s.meta('shop')}`;
@@ -39,4 +39,24 @@ scenario("partial resources hold through a manifest's updates, their own replace
   await s.applyOnly(shop('app:3', {}) + partials);
   await s.apply(shop('app:3', {}));
   s.t.deepEqual(await entries(), [undefined, undefined]);
+});
+
+scenario('an empty map that another manager applied is no conflict', async (s) => {
+  const shop = (metadata) => objectIn(s, 'v1', 'ConfigMap', {}, metadata)('shop');
+  await s.applyOnly(manifest('shop', shop()));
+  const asOther = {...s.kube.options, fieldManager: 'other', force: false};
+  const empty = {apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'shop', labels: {}, annotations: {}}};
+  await s.kube.client.apply(await s.kube.ref('ConfigMap', 'shop'), empty, asOther);
+
+  await s.apply(`${manifest('shop', shop({annotations: {pager: 'storefront'}}))}
+    resource "kubernetes_labels" "team" {
+      api_version = "v1"
+      kind        = "ConfigMap"
+      ${s.meta('shop')}
+      labels = { team = "storefront" }
+    }`);
+  s.t.like((await s.kube.get('ConfigMap', 'shop')).metadata, {
+    annotations: {pager: 'storefront'},
+    labels: {team: 'storefront'},
+  });
 });

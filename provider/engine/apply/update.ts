@@ -10,7 +10,7 @@ import {refIn, type ObjectRef} from '../../objects/reference.ts';
 import {grownClaimTemplates} from '../../objects/storage.ts';
 import {sameJson} from '../../support/json.ts';
 import {growClaimTemplates, withLiveClaimTemplates} from '../common/claim-templates.ts';
-import {retryIfStale, retryingConflicts} from '../common/conflicts.ts';
+import {applyUnlessContested, retryingConflicts} from '../common/conflicts.ts';
 import {fetchSame, resolveRef} from '../common/live.ts';
 import {sendingConverted} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
@@ -91,11 +91,11 @@ async function writeByApply(attempt: WriteAttempt, repeatsLive: boolean, session
     if (!managedFieldsOf(live).length)
       live = await serverSideApply(ref, {apiVersion: body.apiVersion, kind: body.kind, metadata: {}}, options, session);
     live = await handOver(ref, live, handover, session);
-    const preconditions = {
-      ...options.preconditions,
-      resourceVersion: repeatsLive ? live.metadata.resourceVersion : undefined,
-    };
-    return await retryIfStale(ref, live, session, serverSideApply(ref, body, {...options, preconditions}, session));
+    const {uid, resourceVersion} = live.metadata;
+    return await applyUnlessContested(ref, live, session, (overrides) => {
+      const preconditions = {uid, resourceVersion: repeatsLive || overrides ? resourceVersion : undefined};
+      return serverSideApply(ref, body, {...options, force: force || overrides, preconditions}, session);
+    });
   } catch (error) {
     if (!mayBeOwedToApply(error)) throw error;
     return writeByMerge({...attempt, live}, session);

@@ -1,5 +1,7 @@
 import type {KubeObject, ObjectRef, StatusCause} from '../../kube/index.ts';
+import {holdsEntries} from '../../objects/content.ts';
 import type {ManagedFieldsEntry} from '../../objects/object.ts';
+import {follow, parseApiPath} from '../../objects/path.ts';
 import {sleep} from '../../support/async.ts';
 import {hasReason} from './failures.ts';
 import type {Session} from './session.ts';
@@ -43,17 +45,25 @@ export async function retryingConflicts<T>(
 }
 
 /**
- * For a server-side apply that repeats values read from `live`, within `retryingConflicts`. The server judges ownership
- * before the resourceVersion, so a value that has just changed is refused as if it were contested.
+ * For a server-side apply that rests on `live`, within `retryingConflicts`. Two conflicts are none. The server judges
+ * ownership before the resourceVersion, so a value that has just changed is refused as if it were contested. And a manager
+ * that applied an empty map owns it although nothing is stored: that is overridden, for `live`'s version only.
  */
-export async function retryIfStale<T>(ref: ObjectRef, live: KubeObject, session: Session, apply: Promise<T>) {
+export async function applyUnlessContested<T>(
+  ref: ObjectRef,
+  live: KubeObject,
+  session: Session,
+  apply: (overrides: boolean) => Promise<T>,
+): Promise<T> {
   try {
-    return await apply;
+    return await apply(false);
   } catch (error) {
-    if (!ownershipConflicts(error).length) throw error;
+    const contested = ownershipConflicts(error);
+    if (!contested.length) throw error;
     const now = await session.client.get(ref, session);
-    throw now?.metadata.resourceVersion === live.metadata.resourceVersion
-      ? error
-      : new StaleReadError('', {cause: error});
+    if (now?.metadata.resourceVersion !== live.metadata.resourceVersion) throw new StaleReadError('', {cause: error});
+    const paths = contested.map(({field = ''}) => parseApiPath(field));
+    if (!paths.every((path) => holdsEntries(path) && follow(live, path) === undefined)) throw error;
+    return apply(true);
   }
 }

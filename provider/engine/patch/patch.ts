@@ -8,7 +8,7 @@ import type {NamedRef} from '../../objects/reference.ts';
 import {objectOf} from '../../support/json.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
 import {untilCreated} from '../common/background-creates.ts';
-import {ownershipConflicts, retryIfStale, retryingConflicts, setManagedFields} from '../common/conflicts.ts';
+import {applyUnlessContested, ownershipConflicts, retryingConflicts, setManagedFields} from '../common/conflicts.ts';
 import {findObject, kindIfServed, type Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {entryConflict, withAtomicList} from './atomic-list.ts';
@@ -178,11 +178,13 @@ function applyEntries(
   const {name, namespace, uid, resourceVersion} = live.metadata;
   const metadata = {...objectOf(body.metadata), name, namespace, uid, resourceVersion};
   const object = {...body, apiVersion: ref.api.apiVersion, kind: ref.api.kind, metadata};
-  return retryIfStale(
-    ref,
-    live,
-    session,
-    session.client.apply(ref, object, {...session, fieldManager: manager, force: force || isAtomic, dryRun}),
+  return applyUnlessContested(ref, live, session, (overrides) =>
+    session.client.apply(ref, object, {
+      ...session,
+      fieldManager: manager,
+      force: force || isAtomic || overrides,
+      dryRun,
+    }),
   );
 }
 
