@@ -73,7 +73,10 @@ const spec = shape<Omit<k8s.V1PersistentVolumeSpec, keyof typeof sources>>(
     accessModes,
     volumeMode: volumeMode.default('Filesystem').immutable(),
     storageClassName: string('The class that a claim must name to get it.'),
-    volumeAttributesClassName: string('The class of its tunable attributes.').bowlineOnly(),
+    volumeAttributesClassName: string('The class of its tunable attributes. It can be changed, but not removed.')
+      .keepLiveWhenUnset()
+      .immutable(false)
+      .bowlineOnly(),
     persistentVolumeReclaimPolicy: oneOf(
       'What happens to it when its claim is deleted.',
       'Retain',

@@ -16,6 +16,7 @@ import {
   roleBinding,
   secret,
   service,
+  volume,
 } from '../testing/configurations.test-support.ts';
 
 const POD = 'spec.template.spec';
@@ -493,6 +494,7 @@ for (const [name, configured, without] of [
   ['ip_family_policy', service({spec: {ip_family_policy: 'PreferDualStack'}}), service()],
   ['volume_name', claim({spec: {volume_name: 'disk'}}), claim()],
   ['storage_class_name', claim({spec: {storage_class_name: 'fast'}}), claim()],
+  ['volume_attributes_class_name', volume({spec: {volume_attributes_class_name: 'fast'}}), volume()],
 ]) {
   test(`deleting ${name} keeps its live value`, async (t) => staysSilent(t, await applied(t, configured), without));
 }
