@@ -48,7 +48,8 @@ const KEPT: Record<string, string[]> = {
   Job: ['metadata.labels'],
   // The scheduler and the binder fill these.
   Pod: ['spec.nodeName'],
-  PersistentVolume: ['spec.claimRef'],
+  // Nor does the server let a volume lose its class of attributes.
+  PersistentVolume: ['spec.claimRef', 'spec.volumeAttributesClassName'],
   // The cluster fills the first three, and a data source matters only at creation.
   PersistentVolumeClaim: ['volumeName', 'storageClassName', 'volumeMode', 'dataSource', 'dataSourceRef'].map(
     (name) => `spec.${name}`,
@@ -225,3 +226,8 @@ export function repeatsName(values: JsonObject): boolean {
 
 /** Untracked: an object without managed fields shows every addition, so others add only to one that has them. */
 export const tracksManagers = (live: JsonObject): boolean => arrayOf(dig(live, 'metadata', 'managedFields')).length > 0;
+
+/** Sole writer: an import takes the only manager on record for the object's author, and plans away what the configuration lacks. */
+export const isWrittenOnlyBy = (manager: string, live: JsonObject): boolean =>
+  tracksManagers(live) &&
+  arrayOf(dig(live, 'metadata', 'managedFields')).every((entry) => dig(entry, 'manager') === manager);

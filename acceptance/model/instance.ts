@@ -7,6 +7,7 @@ import {
   isImplicit,
   isSharedList,
   isUnplannable,
+  isWrittenOnlyBy,
   keptPaths,
   mayLinger,
   tracksManagers,
@@ -77,7 +78,10 @@ export class Instance {
     const terraform = await this.start();
     if (!this.resource.stored) await this.makeExisting(values);
     if (step.write) await this.writeAsOther(step.write);
-    if (step.sort === 'import') await this.import();
+    if (step.sort === 'import') {
+      if (isWrittenOnlyBy(OTHER_MANAGER, this.live ?? {})) return {outcome: 'unjudged', decisions: [], isLast: true};
+      await this.import();
+    }
     if (step.write || this.imported) await this.resource.refresh(terraform);
     if (this.faults.length) return {outcome: 'failed', decisions: []};
 
