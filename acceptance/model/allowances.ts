@@ -60,7 +60,6 @@ const KEPT: Record<string, string[]> = {
 const DERIVED = [
   /imagePullPolicy$/,
   /spec\.(completions|podReplacementPolicy)$/,
-  /^spec\.limits\.(default|defaultRequest|min)\b/,
   /^spec\.(ipFamilies|ipFamilyPolicy)$/,
 ];
 
@@ -143,6 +142,9 @@ export function mayLinger({fields}: Subject, values: JsonObject, edits: readonly
 /** Lingering too: with no record, an item of these that was edited cannot be told from another writer's, so the old one stays. */
 export const isSharedList = (path: JsonPath): boolean =>
   /^metadata\.(finalizers|ownerReferences)\b/.test(pathText(path));
+
+/** The server refuses a reference to a controller beside the one that lingers. */
+export const isSecondController = (error: string): boolean => /Only one reference can have Controller/.test(error);
 
 const SIZE = 'resources.requests.storage';
 

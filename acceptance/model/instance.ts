@@ -5,6 +5,7 @@ import {
   holdsData,
   inOrderOf,
   isImplicit,
+  isSecondController,
   isSharedList,
   isUnplannable,
   isWrittenOnlyBy,
@@ -133,6 +134,7 @@ export class Instance {
     const action = stopped ? known.action : planned.action;
 
     if (applied.error) {
+      if (lingers && isSecondController(applied.error)) return {...result, outcome: 'lingered', isLast: true};
       if (before && !this.live) this.fault('loss', 'a failed apply lost the object', applied.error);
       else if (!verdict?.right.includes('refused'))
         this.fault('plan', 'the apply of a valid change fails', applied.error);

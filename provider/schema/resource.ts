@@ -45,6 +45,8 @@ export interface KindOptions {
   deletesInForeground?: boolean;
   /** The last word on a plan, for rules that span fields or need the prior state. */
   adjustPlan?(planned: State, change: {prior: State | null; config: State}, report: Report): State;
+  /** The last word on the model that an update sends, once the plan has been merged into the live one. */
+  adjustUpdate?(merged: JsonObject, models: {wanted: JsonObject; live: JsonObject}): JsonObject;
 
   /** Adds write-only values to the object about to be sent. `keys` says what they wrote before, and is updated. */
   addWriteOnly?(

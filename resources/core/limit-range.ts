@@ -11,6 +11,7 @@ import {
   type JsonObject,
 } from '../../provider/schema/index.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
+import {dropCopiedDefaults, planCopiedDefaults} from './limit-range-defaults.ts';
 
 /** A container's defaults follow from its other amounts. */
 const followsFrom =
@@ -37,4 +38,6 @@ export default resource<V1LimitRange>({
   doc: 'A LimitRange: bounds and defaults for the resources of each pod, container or claim in a namespace.',
   api: namespaced('v1', 'LimitRange', 'limitranges'),
   fields: {metadata: namespacedMetadata(), spec: block('The bounds.', spec).emptyIsAbsent()},
+  adjustPlan: planCopiedDefaults,
+  adjustUpdate: dropCopiedDefaults,
 });

@@ -96,7 +96,8 @@ export class TypedWrite {
     let sent = current;
     const object = kind.expand(change.planned, (wanted) => {
       const merged = merge(kind.shape, this.base, wanted, current);
-      return (sent = withLiveClaimTemplates(ref, keepingGrownSize(merged, live), live));
+      const adjusted = kind.adjustUpdate?.(merged, {wanted, live: current}) ?? merged;
+      return (sent = withLiveClaimTemplates(ref, keepingGrownSize(adjusted, live), live));
     });
     // A conversion may not map every field of the live object back, and the patch must leave those out.
     const unchanged = kind.expand(change.planned, () => current);

@@ -286,6 +286,41 @@ const withoutToken = edit('kubectl-edit', (object) => delete podOf(object).autom
 const allocating = (allocates) => service({spec: {type: 'LoadBalancer', allocate_load_balancer_node_ports: allocates}});
 const memory = {memory: '1Gi'};
 
+plans("a default that the server copied from a container's other amounts", [
+  [
+    'follows its source',
+    applied(limitRange({default: {memory: '2048Mi'}})),
+    limitRange({default: memory}),
+    ['spec.limit.default.memory: "2048Mi" -> "1Gi"', 'spec.limit.default_request.memory: "2048Mi" -> "1Gi"'],
+  ],
+  [
+    'goes with its source',
+    applied(limitRange({max: {...memory, cpu: '1'}})),
+    limitRange({max: memory}),
+    ['- spec.limit.max.cpu', '- spec.limit.default.cpu', '- spec.limit.default_request.cpu'],
+  ],
+  [
+    'is unknown with its source',
+    applied(limitRange({default: memory})),
+    limitRange({default: {memory: UNKNOWN}}),
+    ['spec.limit.default.memory: "1Gi" -> unknown', 'spec.limit.default_request: {"memory":"1Gi"} -> unknown'],
+  ],
+  [
+    'is told from an amount that someone chose',
+    imported(limitRange({default: {memory: '2Gi'}, default_request: {memory: '512Mi'}})),
+    limitRange({default: memory}),
+    ['spec.limit.default.memory: "2Gi" -> "1Gi"'],
+  ],
+]);
+
+test('a copied default that state does not show follows its source too', async (t) => {
+  const it = await Lifecycle.start(t);
+  await it.apply(limitRange({default: {cpu: '1'}, max: {memory: '2Gi'}}));
+  await it.apply(limitRange({default: {cpu: '1'}, max: memory}));
+  const amounts = {cpu: '1', ...memory};
+  t.like(it.server.object.spec.limits[0], {default: amounts, defaultRequest: amounts});
+});
+
 plans('an empty argument that the server fills', [
   [
     'is unknown once its source is set',
