@@ -37,7 +37,8 @@ export class Expectation {
   applied(by: string, fields: JsonObject, restore: boolean): string[] {
     const outcomes: string[] = [];
     for (const [slot, held] of this.held) {
-      if (held.by !== by || slot in fields) continue;
+      const endsRemoval = !restore && this.target.slots[slot]?.isItem && held.wrote === undefined && fields[slot];
+      if (held.by !== by || (slot in fields && !endsRemoval)) continue;
       const isIntact = sameJson(this.values.get(slot), held.wrote);
       if (isIntact && restore) this.values.set(slot, held.was);
       else this.isAsMade = false;

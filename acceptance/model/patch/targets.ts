@@ -10,6 +10,8 @@ export interface Slot {
   /** The patch with this field added. Null removes it. */
   patch(patch: JsonObject, value: Json): JsonObject;
   values: Json[];
+  /** A list item, whose removal is another field of the patch than its value. */
+  isItem?: boolean;
 }
 
 /** A step of a path is a field, or the key of a list item. */
@@ -48,6 +50,7 @@ const item = (list: KeyedPath, key: JsonObject, name: string, ...values: Json[])
   write: (object, value) => setting(object, [...list, key], value === undefined ? value : {...key, [name]: value}),
   patch: (patch, value) => setting(patch, [...list, key], {...key, ...(value ? {[name]: value} : {$patch: 'delete'})}),
   values,
+  isItem: true,
 });
 
 export interface Target {

@@ -42,6 +42,17 @@ for (const [title, spec, steps, expected = spec] of [
   ['a newer value stays', {a: 1}, [{patch: {a: 2}}, {other: {a: 3}}, destroy], {a: 3}],
   ['an overwritten newer value comes back', {a: 1}, [{patch: {a: 2}}, {other: {a: 3}, patch: {a: 2}}, destroy], {a: 3}],
   ['restore = false leaves all', {a: 1}, [{patch: {a: 2, b: 3}}, {patch: {}, restore: false}], {a: 2, b: 3}],
+  [
+    'what a patch made and then removed without restore does not come back',
+    {},
+    [{patch: {probe: {port: 1}}}, {patch: {probe: null}, restore: false}, destroy],
+  ],
+  [
+    'a removal that becomes an edit without restore brings nothing back',
+    {a: {b: 1, c: 2}},
+    [{patch: {a: null}}, {patch: {a: {b: 3}}, restore: false}, destroy],
+    {},
+  ],
   ['an object that was made goes with its defaults', {}, [{patch: {probe: {port: 1}}}, destroy]],
   [
     'an object that was made stays for what others put in',

@@ -50,7 +50,10 @@ export function revise(live: KubeObject, change: FieldsChange, record: FieldsRec
   const isNeeded = (place: Location) =>
     kept.some((at) => overlaps(at, place)) ||
     edits.some(({at, onlyExists}) => isWithin(at, place) && (onlyExists || at.length > place.length));
-  const base = restore && released.length ? undone(live, released, record, isNeeded) : live;
+  // What an edit overwrites anyway is undone even without `restore`, or the patch's own value would pass for the earlier one.
+  const isUndone = (place: Location) => restore || edits.some(({at, onlyExists}) => !onlyExists && isWithin(place, at));
+  const undoing = released.filter(({at}) => isUndone(at));
+  const base = undoing.length ? undone(live, undoing, record, (at) => isNeeded(at) || !isUndone(at)) : live;
 
   let object = base;
   const made = record.made.filter((holder) => needed.some((at) => isWithin(at, holder)));
