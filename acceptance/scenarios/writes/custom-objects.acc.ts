@@ -43,9 +43,11 @@ scenario('objects are updated after their definition has lost a version and chan
   const config = (version, owner, target) =>
     manifest('ours', queue(s, {owner}, version)('ours')) +
     manifest('theirs', queue(s, {owner})('theirs')) +
+    manifest('emptied', queue(s, version === 'v1' ? {} : {owner})('emptied')) +
     manifest('retyped', queue(s, {target})('retyped'));
   await s.applyOnly(config('v1alpha1', 'billing', 'orders'));
-  await s.kube.patch(queueKind(s, 'v1alpha1'), 'theirs', {spec: {shard: '7'}}, 'operator');
+  for (const name of ['theirs', 'emptied'])
+    await s.kube.patch(queueKind(s, 'v1alpha1'), name, {spec: {shard: '7'}}, 'operator');
 
   const {spec, metadata} = queueDefinition(s, {owner: TEXT, shard: TEXT, target: {type: 'array', items: TEXT}});
   await s.kube.patch('CustomResourceDefinition', metadata.name, {spec});
@@ -61,8 +63,15 @@ scenario('objects are updated after their definition has lost a version and chan
   s.t.deepEqual(Object.fromEntries(specs), {
     ours: {owner: 'payments'},
     theirs: {owner: 'payments', shard: '7'},
+    emptied: {shard: '7'},
     retyped: {target: ['orders', 'refunds']},
   });
+  // Emptying takes a merge patch, which must not cost the operator its field.
+  const {managedFields} = (await s.kube.get(queueKind(s), 'emptied')).metadata;
+  s.t.like(
+    managedFields.find(({manager}) => manager === 'operator'),
+    {fieldsV1: {'f:spec': {'f:shard': {}}}},
+  );
 });
 
 scenario('a definition and its objects are upgraded in one apply, without depends_on', async (s) => {

@@ -63,7 +63,7 @@ export async function updateObject(
       wouldDropEntries(before, after, live) ||
       (isCustom && holdsEmptyList([before, after]));
     const stored = needsMerge
-      ? await writeByMerge(attempt, session)
+      ? await writeByMerge(await inServedVersions(attempt, session), session)
       : await writeByApply(attempt, repeatsLive, session);
     return {ref, stored, record: recordOfWrite(after, stored, options, [], keptEdits)};
   });
@@ -80,6 +80,18 @@ async function lostVersionsIn(live: KubeObject, session: Session): Promise<strin
     (await session.client.discover(apiVersion, live.kind ?? '', {...session, fresh})) ? [] : [apiVersion],
   );
   return (await Promise.all(lost)).flat();
+}
+
+/** A merge patch makes the server forget all managers while one of them names a lost version. */
+async function inServedVersions(attempt: WriteAttempt, session: Session): Promise<WriteAttempt> {
+  const {ref, live, handover} = attempt;
+  if (!handover.lostVersions?.length) return attempt;
+  try {
+    return {...attempt, live: await handOver(ref, live, handover, session)};
+  } catch (error) {
+    if (!mayBeOwedToApply(error)) throw error;
+    return attempt;
+  }
 }
 
 async function writeByApply(attempt: WriteAttempt, repeatsLive: boolean, session: Session): Promise<KubeObject> {
