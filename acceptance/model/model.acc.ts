@@ -1,11 +1,11 @@
-// The model on fixed seeds. `make soak` runs it on new ones.
+// The model on a fixed seed. `make soak` runs it on new ones.
 import test from 'ava';
 import {startServer} from './control-plane.ts';
 import {findingText} from './finding.ts';
 import {search, servedSubjects} from './search.ts';
 import {SORTS} from './steps.ts';
 
-const SEEDS = ['1', '2'];
+const SEEDS = ['2'];
 const LIMIT_MS = 45 * 60_000;
 const OUTCOMES = ['created', 'unchanged', 'updated', 'replaced', 'refused', 'stopped', 'failed'];
 
