@@ -56,10 +56,16 @@ const KEPT: Record<string, string[]> = {
   ),
 };
 
+/** No controller reads these in a template, so dropping one is not worth a rollout. */
+const TEMPLATE_NAMES = ['template', 'spec.template', 'spec.jobTemplate', 'spec.jobTemplate.spec.template'].flatMap(
+  (template) => ['name', 'generateName'].map((key) => `${template}.metadata.${key}`),
+);
+
 /** Derived: the server picks these defaults once, from other fields, and never revises them. */
 const DERIVED = [
   /imagePullPolicy$/,
   /spec\.(completions|podReplacementPolicy)$/,
+  /^spec\.updateStrategy\.rollingUpdate\.max(Unavailable|Surge)$/,
   /^spec\.(ipFamilies|ipFamilyPolicy)$/,
 ];
 
@@ -81,7 +87,7 @@ export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier
   const isDroppedPolicy = (path: JsonPath) =>
     pathText(path) === 'spec.ipFamilyPolicy' && dig(written, ...path) === undefined;
   const derived = changed.filter((path) => isDerived(path) && (neverWritten(path) || isDroppedPolicy(path)));
-  return [...unwritten(KEPT[String(live.kind)], live, written), ...derived];
+  return [...unwritten([...TEMPLATE_NAMES, ...(KEPT[String(live.kind)] ?? [])], live, written), ...derived];
 }
 
 function allFields({fields}: Subject): Field[] {

@@ -47,6 +47,15 @@ const missingFrom = (others: Json | undefined, all: Json | undefined, ignoring: 
       !arrayOf(others).some((other) => sameContent(omit(objectOf(other), ignoring), omit(objectOf(item), ignoring))),
   );
 
+/** Whether a pod with these tolerations is spared admission's own for a failing node, by a wider one. */
+const sparesAdmitted = (tolerations: Json | undefined) =>
+  arrayOf(tolerations).some((item) => {
+    const [key, effect] = [dig(item, 'key'), dig(item, 'effect')];
+    return key
+      ? /^node\.kubernetes\.io\/(not-ready|unreachable)$/.test(String(key)) && !effect
+      : !effect || effect === 'NoExecute';
+  });
+
 const isGated = (pod: JsonObject) => arrayOf(dig(pod, 'spec', 'schedulingGates')).length > 0;
 
 /** Admission gives every pod a token volume and tolerations for a failing node. */
@@ -59,9 +68,13 @@ const spec = amend(podSpec, {
   serviceAccountName: (field) => field.serverFills('default'),
   tolerations: (field) =>
     field.ignoreEntries(isAdmittedToleration).immutable({
-      when: 'when one is removed or changed',
-      test: ({before, after}) =>
-        containsUnknown(after) || !missingFrom(after, before, ['tolerationSeconds']).every(isAdmittedToleration),
+      when: 'when one is removed or changed, or takes the place of those that the cluster added',
+      test({before, after}) {
+        if (containsUnknown(after)) return true;
+        // Admission's cannot be removed from a pod, and would go on counting.
+        if (sparesAdmitted(after) && !sparesAdmitted(before)) return 'ineffective';
+        return !missingFrom(after, before, ['tolerationSeconds']).every(isAdmittedToleration);
+      },
     }),
   schedulingGates: (field) =>
     field.immutable({

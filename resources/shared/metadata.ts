@@ -91,7 +91,7 @@ export const namespacedMetadata = (nameRule = rules.dnsSubdomain) => block(DOC, 
 export const clusterMetadata = (nameRule = rules.dnsSubdomain) =>
   block(DOC, amend(ownMeta(nameRule), {namespace: undefined})).required();
 
-/** For the objects that a controller makes from a template, which it names and owns itself. */
+/** For the objects that a controller makes from a template. It names and owns them itself, so a dropped name is no change. */
 export const templateMetadata = block(
   'The labels and annotations of the objects made from this template.',
   amend(objectMeta, {annotations: (field) => field.ignoreEntries(isRestartStamp), ownerReferences: undefined}),

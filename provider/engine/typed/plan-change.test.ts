@@ -24,6 +24,7 @@ const CONTAINER = `${POD}.container`;
 const sized = (storage) => claim({spec: {resources: {requests: {storage}}}});
 const frozen = (more) => configMap({immutable: true, ...more});
 const deadline = (seconds) => pod({spec: {active_deadline_seconds: seconds}});
+const tolerating = (toleration) => pod({spec: {toleration}});
 const otherSelector = {spec: {selector: {match_labels: {app: 'other'}}}, template: {labels: {app: 'other'}}};
 const newImage = {container: {image: 'app:2'}};
 const balancer = (name) => service({spec: {type: 'LoadBalancer', load_balancer_class: name}});
@@ -50,6 +51,7 @@ for (const [title, before, after, replace] of [
   ["a Pod's command", pod(), pod({container: {command: ['true']}}), ['spec.container.command']],
   ["raising a Pod's deadline", deadline(60), deadline(90), ['spec.active_deadline_seconds']],
   ["removing a Pod's deadline", deadline(60), pod(), ['spec.active_deadline_seconds']],
+  ["a toleration in place of the cluster's own", pod(), tolerating({operator: 'Exists'}), ['spec.toleration']],
   ["a Secret's type", secret(), secret({type: 'example.com/other'}), ['type']],
   ['the data of an immutable ConfigMap', frozen(), frozen({data: {mode: 'fast'}}), ['data']],
   [
@@ -100,6 +102,7 @@ for (const [title, before, after, replace] of [
   ["a StatefulSet's image", statefulSet(), statefulSet(newImage), []],
   ["a Job's parallelism", job(), job({spec: {parallelism: 2}}), []],
   ["a ReplicationController's replicas", replicationController(), replicationController({spec: {replicas: 3}}), []],
+  ['a toleration of one more taint', pod(), tolerating({key: 'spot', operator: 'Exists'}), []],
   ["setting a Pod's deadline", pod(), deadline(60), []],
   ["lowering a Pod's deadline", deadline(60), deadline(30), []],
   ['the data of a ConfigMap', configMap(), configMap({data: {mode: 'fast'}}), []],
