@@ -135,6 +135,9 @@ scenario('a field that the cluster would drop is refused before anything is writ
     /hostnameOverride.*(too old|feature gate)/s,
   );
   s.t.regex(errors, /at: hostname_override/);
+  // Here the server drops the whole volume.
+  const volume = 'volume {\nname = "model"\nimage {\nreference = "model:1"\n}\n}';
+  await s.fails('apply', deployment(s, {pod: volume}), /volumes\[0\]\.image.*feature gate/s);
   s.t.is(await s.kube.find('Deployment', 'web'), undefined);
 });
 

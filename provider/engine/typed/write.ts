@@ -1,4 +1,5 @@
 import {isMissingPermission} from '../../kube/index.ts';
+import {droppedFields} from '../../objects/dropped-fields.ts';
 import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import type {FieldPath} from '../../objects/path.ts';
@@ -15,7 +16,6 @@ import {retryingConflicts} from '../common/conflicts.ts';
 import {fieldDropped, type ErrorContext} from '../common/failures.ts';
 import {fetchSame} from '../common/live.ts';
 import type {ClusterResource, Session} from '../common/session.ts';
-import {unexpectedDifferences} from './drift/admission.ts';
 import {walkDifferences} from './drift/walk.ts';
 import {merge} from './merge.ts';
 import type {PrivateState} from './private-state.ts';
@@ -145,10 +145,9 @@ export class TypedWrite {
   /** A server drops a field whose feature gate is off without a word. A dry run shows that before anything is written. */
   refuseDroppedFields({sent, stored}: WriteResult): void {
     const {kind, change} = this;
-    const found = unexpectedDifferences(kind.shape, sent, kind.modelOf(stored, change.planned));
-    const dropped = found.filter(({bowlineOnly, live}) => bowlineOnly && live === undefined);
+    const dropped = droppedFields(kind.fieldFacts, sent, kind.modelOf(stored, change.planned));
     if (!dropped.length) return;
-    throw new AggregateError(dropped.map(({apiPath}) => fieldDropped(this.ref, apiPath, this.locate(apiPath))));
+    throw new AggregateError(dropped.map((apiPath) => fieldDropped(this.ref, apiPath, this.locate(apiPath))));
   }
 }
 
