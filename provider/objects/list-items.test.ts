@@ -20,6 +20,13 @@ for (const [name, keys, from, to, expected] of [
     [port(53, 'UDP'), port(53, 'TCP')],
     [0, 1],
   ],
+  [
+    'a whole key before a part of one',
+    ['port', 'protocol'],
+    [port(53), port(53, 'UDP')],
+    [port(53, 'UDP'), port(53, 'TCP')],
+    [1, 0],
+  ],
   ['a number spelled as text', ['port'], [port('80')], [port(80)], [0]],
   ['members of a set', [], ['b', 'c'], ['a', 'b'], [1, undefined]],
 ]) {

@@ -21,15 +21,19 @@ export function pairByKey(keys: readonly string[], from: readonly Json[], to: re
   }
 
   const taken = new Set<number>();
-  return from.map((item) => {
-    if (item === null) return undefined;
-    const given = keys.filter((key) => dig(item, key) != null);
+  const matches = from.map((): number | undefined => undefined);
+  const items = from.flatMap((item, i) =>
+    item === null ? [] : [{item, i, given: keys.filter((key) => dig(item, key) != null)}],
+  );
+  // An item that matches any must not take the place of one that gives its whole key.
+  for (const {item, i, given} of items.sort((a, b) => b.given.length - a.given.length)) {
     const candidates = indexBy(given).get(keyOf(item, given)) ?? [];
     let match = candidates.pop();
     while (match !== undefined && taken.has(match)) match = candidates.pop();
     if (match !== undefined) taken.add(match);
-    return match;
-  });
+    matches[i] = match;
+  }
+  return matches;
 }
 
 /** Whether each item can be told by a known name, as in most lists of Kubernetes' own kinds. */

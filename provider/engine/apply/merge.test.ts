@@ -47,6 +47,13 @@ const MERGES = {
     theirs: {'f:items': {[item('injected')]: {'.': {}, 'f:name': {}}}},
     merged: {items: [{name: 'injected'}, {name: 'c'}, {name: 'a', port: 1}]},
   },
+  'an item whose default key is spelled out loses what leaves it': {
+    before: {items: [{host: 'a', old: 1}]},
+    after: {items: [{host: 'a', port: 80}]},
+    live: {items: [{host: 'a', port: 80, old: 1}]},
+    ours: {'f:items': {'k:{"host":"a","port":80}': {'.': {}, 'f:host': {}, 'f:old': {}}}},
+    merged: {items: [{host: 'a', port: 80}]},
+  },
   'an atomic list is written whole': {
     before: {args: ['a', 'b']},
     after: {args: ['b']},

@@ -124,21 +124,19 @@ export function mergeManifest(
   function mergeItems(was: Json[], is: Json[], now: Json[], {all, others}: Owners, path: FieldPath): Json[] {
     const keys = all.listKeys ?? (!all.isAtomic && areNamed(was, is, now) ? ['name'] : undefined);
     if (!keys) return is;
-    const [earlier, positions, dropped] = [
-      pairByKey(keys, is, was),
-      pairByKey(keys, is, now),
-      new Set(pairByKey(keys, was, now)),
-    ];
+    const positions = pairByKey(keys, is, now);
+    // Only the live item tells that a key which was left to its default is the one that is now spelled out.
+    const earlier = new Map(pairByKey(keys, was, now).map((position, i) => [position, was[i]]));
     const merged = is.map((item, i) => {
       const found = now[positions[i] ?? -1] ?? null;
-      return merge(was[earlier[i] ?? -1], item, found, {all: all.item(found), others: others.item(found)}, [
+      return merge(earlier.get(positions[i] ?? -1), item, found, {all: all.item(found), others: others.item(found)}, [
         ...path,
         i,
       ]);
     });
     const ours = new Set(positions);
     for (const [position, item] of now.entries())
-      if (!ours.has(position) && (!dropped.has(position) || others.item(item).isExplicit))
+      if (!ours.has(position) && (!earlier.has(position) || others.item(item).isExplicit))
         merged.splice(position, 0, item);
     return merged;
   }
