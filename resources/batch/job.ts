@@ -26,7 +26,6 @@ const UPDATABLE = [
   'maxFailedIndexes',
   'podReplacementPolicy',
   'ttlSecondsAfterFinished',
-  'manualSelector',
 ];
 
 /** Where its pods will run can change until the first of them has been made. */
@@ -46,6 +45,8 @@ const spec = amend(
           dig(object.live, 'spec', 'completionMode') !== 'Indexed' ||
           !sameScalar(after, dig(object.after, 'spec', 'parallelism') ?? 1),
       }),
+    manualSelector: (field) =>
+      field.immutable({when: 'when it is switched off', test: ({after, live}) => live === true && after !== true}),
     template: within({
       metadata: within({labels: scheduling, annotations: scheduling}),
       spec: within({
