@@ -111,6 +111,11 @@ const driftDecision: Decision<DriftCase, DriftVerdict> = {
       when: (it) => it.entry === 'storage' && overlap(it.apiPath, CLAIM_SIZE) && isGrownByOthers(it.object, it.known),
       verdict: 'ignore',
     },
+    {
+      name: 'another manager began a map that the server may fill',
+      when: (it) => it.filling && it.member.kind === 'map' && otherWriters(it).length > 0 && !hasReasonToShow(it),
+      verdict: 'store as foreign',
+    },
     {name: 'the server filled it', when: (it) => isServerFilled(it) && !hasReasonToShow(it), verdict: 'store'},
     {name: 'someone set a field that the server fills', when: isServerFilled, verdict: 'show'},
     {name: 'a value in state changed', when: ({isAddition}) => !isAddition, verdict: 'show'},

@@ -286,6 +286,18 @@ const withoutToken = edit('kubectl-edit', (object) => delete podOf(object).autom
 const allocating = (allocates) => service({spec: {type: 'LoadBalancer', allocate_load_balancer_node_ports: allocates}});
 const memory = {memory: '1Gi'};
 
+plans("another manager's entry in a map that the server may fill", [
+  [
+    'stays when the configuration sets the map',
+    applied(
+      deployment(),
+      edit('autoscaler', (object) => (containerOf(object).resources = {limits: memory})),
+    ),
+    limits({cpu: '1'}),
+    [`+ ${CONTAINER}.resources.limits.cpu`],
+  ],
+]);
+
 plans("a default that the server copied from a container's other amounts", [
   [
     'follows its source',
