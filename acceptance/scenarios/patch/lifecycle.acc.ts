@@ -173,3 +173,14 @@ scenario('a bad patch names its field and changes nothing', async (s) => {
   s.t.is((await s.kube.get('Deployment', 'shared')).spec.replicas, 0);
   s.t.is((await s.kube.get('Deployment', 'shared')).metadata.uid, metadata.uid);
 });
+
+scenario('a patch that brought an item back lets go of it', async (s) => {
+  await s.kube.create(deployment('shared'), 'cloud');
+  const withVariable = (variable) => inPod({containers: [{name: 'app', env: [{name: 'THEIRS', ...variable}]}]});
+  const first = (body) => patch(s, 'first', 'Deployment', {metadata: {labels: {patched: 'yes'}}, ...body});
+  await s.applyOnly(first(withVariable({$patch: 'delete'})));
+  await s.applyOnly(first(withVariable({value: 'ours'})));
+  await s.applyOnly(first({}));
+  await s.apply(first({}) + patch(s, 'second', 'Deployment', withVariable({$patch: 'delete'})));
+  s.t.is((await s.kube.get('Deployment', 'shared')).spec.template.spec.containers[0].env, undefined);
+});

@@ -5,7 +5,7 @@ import type {KubeObject, ManagedFieldsEntry} from '../../../objects/object.ts';
 import {Ownership} from '../../../objects/ownership.ts';
 import {dig, isObject, omit, own, sameJson, type Json} from '../../../support/json.ts';
 import {ownershipAt, type Edit} from './edits.ts';
-import {foundAt, overlaps, type Location} from './location.ts';
+import {foundAt, holdersOf, isItem, overlaps, type Location} from './location.ts';
 import {isIntact, isPatchManager, managerOf, type FieldsRecord, type PatchedField} from './record.ts';
 
 /** The part of a set that is at a place, or that holds it as one value; `withHolders` adds the claims to what holds it. */
@@ -79,7 +79,9 @@ export function settledOwners(stored: KubeObject, change: OwnershipChange): Mana
   }
 
   const mine = all.filter(isOurs);
-  const fieldsV1 = [...released, ...record.filled.filter(isFree)].reduce(
+  // A patch that brought an item back owns its key too.
+  const items = released.flatMap(({at}) => holdersOf(at).filter(isItem)).map((at) => ({at}));
+  const fieldsV1 = [...released, ...[...items, ...record.filled].filter(isFree)].reduce(
     (fields, {at}) => subtract(fields, fieldsAlong(fields, at) ?? {}),
     mine.map((entry) => entry.fieldsV1 ?? {}).reduce(union, {}),
   );
