@@ -6,6 +6,7 @@ import {
   blocks,
   dig,
   int,
+  hasUnknownLength,
   isBlank,
   itemsOf,
   namespaced,
@@ -144,7 +145,8 @@ const convert: Conversion = {
 
 /** What mirrors the other spelling is unknown once that spelling changes. */
 const adjustPlan: KindOptions['adjustPlan'] = (planned, {prior, config}) => {
-  const overruled = itemsOf(valueAt(config, 'spec', 'metric')).length > 0;
+  const metrics = valueAt(config, 'spec', 'metric');
+  const overruled = hasUnknownLength(metrics) || itemsOf(metrics).length > 0;
   const metricsChange = prior && !sameValue(valueAt(planned, 'spec', 'metric'), valueAt(prior, 'spec', 'metric'));
   if (!overruled && (!metricsChange || !isBlank(valueAt(config, 'spec', CPU_TARGET)))) return planned;
   const mirrored = prior && !metricsChange ? valueAt(prior, 'spec', CPU_TARGET) : UNKNOWN;

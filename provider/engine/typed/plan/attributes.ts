@@ -4,7 +4,7 @@ import {expandField, meansUnset} from '../../../schema/expand.ts';
 import type {LeafMember} from '../../../schema/shape.ts';
 import {isBlank, isPrimitive} from '../../../schema/state.ts';
 import {decide} from '../../../support/decision.ts';
-import {own, put, UNKNOWN} from '../../../support/json.ts';
+import {dig, own, put, UNKNOWN} from '../../../support/json.ts';
 import {log, logs} from '../../../terraform/log.ts';
 import {formatPath, hasUnknown, isState, sameValue, type State, type Value} from '../../../terraform/value.ts';
 import {entryPosition} from './context.ts';
@@ -82,7 +82,7 @@ function planUnset(argument: UnsetArgument): Value {
 }
 
 /** Key by key, so that an equal quantity keeps its spelling and another writer's key stays. */
-function planMap({member, position, context}: PlannedAttribute, config: State, prior: State): Value {
+function planMap({member, siblings, position, context}: PlannedAttribute, config: State, prior: State): Value {
   const planned: State = {};
   const {toApi} = member.scalar;
   for (const [key, value = null] of Object.entries(config)) {
@@ -92,8 +92,14 @@ function planMap({member, position, context}: PlannedAttribute, config: State, p
     put(planned, key, unchanged ? before : value);
     context.takesOver(entryPosition(position, key));
   }
+  // The server fills each of a pod's requests by itself, beside those that are configured.
+  const isFilledAgain = (key: string, value: Value | undefined) =>
+    member.computed &&
+    isPrimitive(value) &&
+    sameElement(member, toApi(value), dig(member.serverFills?.(siblings(), context.priorModel()), key));
   for (const [key, value] of Object.entries(prior)) {
-    if (own(planned, key) === undefined && (value === null || context.isForeign(entryPosition(position, key))))
+    if (own(planned, key) !== undefined) continue;
+    if (value === null || context.isForeign(entryPosition(position, key)) || isFilledAgain(key, value))
       put(planned, key, value);
   }
   return sameValue(planned, prior) ? prior : planned;

@@ -8,7 +8,7 @@ import type {JsonObject} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
 import {hasUnknown, isState, sameValue, UNKNOWN, type State, type Value} from '../../../terraform/value.ts';
 import {planAttribute} from './attributes.ts';
-import type {PlanContext, PlanPosition} from './context.ts';
+import {entryPosition, type PlanContext, type PlanPosition} from './context.ts';
 
 /** Plans one block. `prior` is undefined for a new one. Local arguments are left as configured. */
 export function planBlock(
@@ -191,6 +191,8 @@ function planItems(
     const outcomes = [undefined, ...unclaimed].map((source) => planItem(item, i, source, context.withoutReports()));
     planned.push(outcomes.reduce((a, b) => agreed(shape, a, b)));
   });
+  // A new item may be one that the object has and that state does not show.
+  sources.forEach((source, i) => source ?? context.takesOver(entryPosition(position, () => nextKeys()[i])));
 
   const ordered = planned.map((item, i) => ({item, source: sources[i]}));
   for (const source of unclaimed) {

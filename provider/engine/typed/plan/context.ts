@@ -15,7 +15,7 @@ export interface PlanPosition {
 
 export const ROOT_POSITION: PlanPosition = {path: [], apiPath: [], nextApiPath: []};
 
-export const entryPosition = (position: PlanPosition, key: string): PlanPosition => ({
+export const entryPosition = (position: PlanPosition, key: Parameters<typeof entryPath>[1]): PlanPosition => ({
   ...position,
   apiPath: entryPath(position.apiPath, key),
   nextApiPath: entryPath(position.nextApiPath, key),

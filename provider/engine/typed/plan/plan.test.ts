@@ -298,6 +298,33 @@ plans("another manager's entry in a map that the server may fill", [
   ],
 ]);
 
+const requesting = pod({container: {resources: {requests: {cpu: '1'}, limits: memory}}});
+const copiedRequest = edit('helm', ({spec}) => (spec.containers[0].resources.requests.memory = '1Gi'));
+const owned = (uid) => configMap({metadata: {owner_references: {api_version: 'v1', kind: 'Pod', name: 'web', uid}}});
+const referred = edit('controller', ({metadata}) => {
+  metadata.ownerReferences = [{apiVersion: 'v1', kind: 'Pod', name: 'web', uid: 'one'}];
+});
+
+plans('after an import', [
+  [
+    "another's owner reference that the configuration took over can be edited",
+    async (it) => {
+      await imported(configMap(), referred)(it);
+      await it.apply(owned('one'));
+    },
+    owned('two'),
+    ['metadata.owner_references.uid: "one" -> "two"'],
+  ],
+  ["a pod's request that the server copied from its limit stays", imported(requesting, copiedRequest), requesting, []],
+]);
+
+test("an autoscaler's CPU target is unknown while its metrics are", async (t) => {
+  const it = await Lifecycle.start(t);
+  await it.apply(autoscaler());
+  const {changes} = await it.plan(autoscaler({spec: {metric: UNKNOWN, target_cpu_utilization_percentage: 50}}));
+  t.regex(changes.join('\n'), /target_cpu_utilization_percentage: \w+ -> unknown/);
+});
+
 plans("a default that the server copied from a container's other amounts", [
   [
     'follows its source',
