@@ -86,7 +86,15 @@ export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier
   // The server goes from two addresses to one only when it is told to, so dropping the policy changes nothing.
   const isDroppedPolicy = (path: JsonPath) =>
     pathText(path) === 'spec.ipFamilyPolicy' && dig(written, ...path) === undefined;
-  const derived = changed.filter((path) => isDerived(path) && (neverWritten(path) || isDroppedPolicy(path)));
+  // The policy that stays decides whether the server adds a second family.
+  const followsPolicy = (path: JsonPath) =>
+    path[1] === 'ipFamilies' &&
+    dig(written, 'spec', 'ipFamilies') !== undefined &&
+    changed.some(isDroppedPolicy) &&
+    sameJson(dig(live, 'spec', 'ipFamilies'), dig(written, 'spec', 'ipFamilies'));
+  const derived = changed.filter(
+    (path) => followsPolicy(path) || (isDerived(path) && (neverWritten(path) || isDroppedPolicy(path))),
+  );
   return [...unwritten([...TEMPLATE_NAMES, ...(KEPT[String(live.kind)] ?? [])], live, written), ...derived];
 }
 
@@ -151,6 +159,10 @@ export const isSharedList = (path: JsonPath): boolean =>
 
 /** The server refuses a reference to a controller beside the one that lingers. */
 export const isSecondController = (error: string): boolean => /Only one reference can have Controller/.test(error);
+
+/** Scaled: a manifest that names another count than the autoscaler's needs `force_conflicts`. */
+export const contestsCount = (manager: string, error: string): boolean =>
+  error.includes(`spec.replicas is owned by "${manager}"`);
 
 const SIZE = 'resources.requests.storage';
 

@@ -1,7 +1,8 @@
 // One resource in one form: its state, its object, and the checks that follow each step.
 import {dig, objectOf, type Json, type JsonObject} from '../../provider/support/json.ts';
-import type {State} from '../../provider/terraform/value.ts';
+import {hasUnknown, type State} from '../../provider/terraform/value.ts';
 import {
+  contestsCount,
   holdsData,
   inOrderOf,
   isImplicit,
@@ -113,10 +114,10 @@ export class Instance {
     if (step.write && known.action !== 'none' && WRITES[step.write]?.isAddition)
       this.fault('plan', "another manager's addition is planned away");
 
-    const planned = step.unknown
-      ? await terraform.plan(this.resource.stored, this.config(terraform, values, step.unknown))
-      : known;
-    if (step.unknown) {
+    const open = this.config(terraform, values, step.unknown);
+    // A manifest leaves a zero out, and then has nothing to be unknown.
+    const planned = hasUnknown(open) ? await terraform.plan(this.resource.stored, open) : known;
+    if (hasUnknown(open)) {
       if (!lingers) result.decisions.push(decisionOf(planned));
       if (planned.action === 'replace' && holdsData(this.subject))
         this.fault('loss', 'an unknown replaces what holds data');
@@ -134,6 +135,9 @@ export class Instance {
     const action = stopped ? known.action : planned.action;
 
     if (applied.error) {
+      const [count, earlierCount] = [written, earlier].map((object) => dig(object, 'spec', 'replicas'));
+      if (count !== earlierCount && contestsCount(OTHER_MANAGER, applied.error))
+        return {...result, outcome: 'failed', isLast: true};
       if (lingers && isSecondController(applied.error)) return {...result, outcome: 'lingered', isLast: true};
       if (before && !this.live) this.fault('loss', 'a failed apply lost the object', applied.error);
       else if (!verdict?.right.includes('refused'))
