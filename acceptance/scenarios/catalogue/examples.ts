@@ -31,6 +31,12 @@ export const isServed = (name: string): boolean => minor >= (SINCE[name] ?? 0);
 /** Every typed resource under its current name. */
 export const currentNames = Object.keys(kinds).filter((name) => !kinds[name]?.supersededBy);
 
+/** A quota and a limit range would change the other examples' pods, depending on which came first. */
+export const apart = ['limit_range_v1', 'resource_quota_v1'];
+
+/** The examples that can share one configuration. */
+export const together = currentNames.filter((name) => isServed(name) && !apart.includes(name));
+
 /** The documented example of a type, moved out of the way of other tests. */
 export function example({ns}: Scenario, name: string): string {
   const network = `198.51.100.${(parseInt(ns.slice(-2), 16) % 16) * 16}/28`;

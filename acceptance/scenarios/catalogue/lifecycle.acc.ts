@@ -1,7 +1,7 @@
 import {dig} from '../../../provider/support/json.ts';
 import {kinds} from '../../../resources/kinds.ts';
 import {scenario} from '../../harness/index.ts';
-import {currentNames, example, isServed} from './examples.ts';
+import {apart, currentNames, example, isServed, together} from './examples.ts';
 
 const image = (app, at = 'spec.template.spec') => [
   `${app}:1`,
@@ -69,23 +69,34 @@ const edits = {
   volume_attributes_class_v1: labelled,
 };
 
-for (const name of currentNames) {
-  if (!isServed(name)) {
-    scenario(`kubernetes_${name} says that this cluster does not serve its kind`, async (s) => {
-      await s.fails('apply', example(s, name), /does not serve/);
-    });
-    continue;
-  }
-  scenario(`kubernetes_${name} is created, updated, imported and destroyed`, async (s) => {
-    const [from, to, path, expected] = edits[name];
-    const {api} = (await kinds[name].load()).default;
-    await s.apply(example(s, name));
-    const [{address, attributes}] = s.tf.instances();
+for (const name of currentNames.filter((name) => !isServed(name))) {
+  scenario(`kubernetes_${name} says that this cluster does not serve its kind`, async (s) => {
+    await s.fails('apply', example(s, name), /does not serve/);
+  });
+}
 
-    const {actions} = await s.apply(example(s, name).replace(from, to));
-    s.t.deepEqual(actions, {[address]: 'update'});
-    const object = await s.kube.get(`${api.apiVersion}/${api.kind}`, attributes.id.split('/').at(-1));
-    s.t.deepEqual(dig(object, ...path.split('.').map((step) => (/^\d$/.test(step) ? Number(step) : step))), expected);
+// Many kinds share a configuration, since most of a short command is the launch of the CLI and the plugin.
+for (const [title, names] of [
+  ['each kind is', together],
+  ['a limit range and a quota are', apart],
+]) {
+  scenario(`${title} created, updated, imported and destroyed`, async (s) => {
+    await s.apply(names.map((name) => example(s, name)).join('\n'));
+    const instances = s.tf.instances();
+    s.t.deepEqual(instances.map(({type}) => type).sort(), names.map((name) => `kubernetes_${name}`).sort());
+
+    const {actions} = await s.apply(
+      names.map((name) => example(s, name).replace(edits[name][0], edits[name][1])).join('\n'),
+    );
+    s.t.deepEqual(actions, Object.fromEntries(instances.map(({address}) => [address, 'update'])));
+    for (const {type, attributes} of instances) {
+      const name = type.replace('kubernetes_', '');
+      const [, , path, expected] = edits[name];
+      const {api} = (await kinds[name].load()).default;
+      const object = await s.kube.get(`${api.apiVersion}/${api.kind}`, attributes.id.split('/').at(-1));
+      const steps = path.split('.').map((step) => (/^\d$/.test(step) ? Number(step) : step));
+      s.t.deepEqual(dig(object, ...steps), expected, type);
+    }
     await s.reimport();
   });
 }

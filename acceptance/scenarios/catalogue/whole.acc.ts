@@ -1,13 +1,9 @@
 // The catalogue in one configuration, which costs Terraform little more than one kind does.
 import {kinds} from '../../../resources/kinds.ts';
 import {scenario} from '../../harness/index.ts';
-import {currentNames, example, isServed} from './examples.ts';
+import {example, together} from './examples.ts';
 
-const served = currentNames.filter(isServed);
 const join = (s, names) => names.map((name) => example(s, name)).join('\n');
-
-/** A quota and a limit range would change the other examples' pods, depending on which came first. */
-const together = served.filter((name) => name !== 'limit_range_v1' && name !== 'resource_quota_v1');
 
 async function versions(s) {
   const found = {};
