@@ -103,8 +103,12 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
       visitField(field, {...below, after}, [...path, name], immutable);
       // What this edit leaves alone is no change of its own, whatever the object has there.
       if (!isEdited) found.changes.length = earlierChanges;
+      // A dropped block that said no more than the server fills, as a Job's empty selector, is not filled again by an update.
+      const saidNothing = below.after === undefined && after !== undefined && field.same(after, below.before);
       const meansTheSame =
-        isEdited && !field.fields ? found.changes.length === earlierChanges : field.same(below.after, below.live);
+        isEdited && !field.fields
+          ? found.changes.length === earlierChanges
+          : saidNothing || field.same(below.after, below.live);
       if (immutable && meansTheSame && (isEdited || below.live === undefined))
         found.pinned.push({path: [...path, name], value: below.live});
       else if (!immutable && field.immutable && below.after === undefined && isScalar(after))

@@ -48,6 +48,13 @@ scenario('a Job without completions is replaced when it loses its parallelism', 
   s.t.like((await s.kube.get('Job', 'queue')).spec, {completions: 1, parallelism: 1});
 });
 
+scenario("dropping a Job's empty selector keeps the Job and the selector that the server made", async (s) => {
+  await s.applyOnly(job(s, {selector: {}}));
+  const before = await uidsOf(s, 'Job');
+  await s.apply(job(s, {}));
+  s.t.deepEqual(await uidsOf(s, 'Job'), before);
+});
+
 scenario('a plan with no candidate asks for nothing but its refresh', async (s) => {
   const front = await behindFront(s);
   const config = (step, app = 'shop') =>

@@ -130,7 +130,9 @@ function keptWithoutConfig(
 ): Value | undefined {
   if (context.isRefilled(member)) return undefined;
   if (member.keepLiveWhenUnset || context.isForeign(position)) return prior;
-  if (member.computed ? context.isUnwanted(position) : !member.emptyIsAbsent) return undefined;
+  const isUnwanted = member.computed ? context.isUnwanted(position) : !member.emptyIsAbsent;
+  // What the server put into an immutable block has to stay, so one that holds nothing else does.
+  if (isUnwanted && !(member.computed && position.immutable && member.kind === 'block')) return undefined;
   if (member.kind === 'blocks') {
     if (member.legacyComputed) context.keepsUnconfigured(position);
     return prior;
@@ -140,6 +142,7 @@ function keptWithoutConfig(
   const inner = {...position, path: [...position.path, 0]};
   const silent = planBlock(member.shape, emptyState(member.shape), block, inner, context);
   if (sameValue(silent, block)) return prior;
+  if (isUnwanted) return undefined;
   if (member.legacyComputed) context.keepsUnconfigured(position);
   if (member.computed) return prior;
   return normalize(member, expand(member.shape, silent)) === undefined ? undefined : toBlockValue(member, [silent]);
