@@ -60,3 +60,34 @@ scenario('an empty map that another manager applied is no conflict', async (s) =
     labels: {team: 'storefront'},
   });
 });
+
+scenario("a variable's earlier source goes back after a manifest's update let go of the value", async (s) => {
+  const source = {name: 'MODE', valueFrom: {configMapKeyRef: {name: 'settings', key: 'mode', optional: true}}};
+  const shop = (image) =>
+    manifest('shop', deployment(s, {replicas: 0, template: podTemplate('shop', {}, image)})('shop'));
+  const mode = `resource "kubernetes_env" "mode" {
+    depends_on  = [kubernetes_manifest.shop]
+    api_version = "apps/v1"
+    kind        = "Deployment"
+    ${s.meta('shop')}
+    container = "app"
+    force     = true
+    env {
+      name  = "MODE"
+      value = "fast"
+    }
+  }`;
+  const variables = async () => (await s.kube.get('Deployment', 'shop')).spec.template.spec.containers[0].env;
+
+  await s.applyOnly(shop('app:1'));
+  const spec = {template: {spec: {containers: [{name: 'app', env: [source]}]}}};
+  const theirs = {apiVersion: 'apps/v1', kind: 'Deployment', metadata: {name: 'shop'}, spec};
+  const asOther = {...s.kube.options, fieldManager: 'other', force: false};
+  await s.kube.client.apply(await s.kube.ref('Deployment', 'shop'), theirs, asOther);
+  await s.applyOnly(shop('app:1') + mode);
+  await s.applyOnly(shop('app:2') + mode);
+  s.t.deepEqual(await variables(), [{name: 'MODE', value: 'fast'}]);
+
+  await s.apply(shop('app:2'));
+  s.t.deepEqual(await variables(), [source]);
+});

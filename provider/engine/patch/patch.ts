@@ -129,17 +129,13 @@ async function readThenApply(
   let owned = live;
   const theirs = dryRun ? [] : itemsEditedByOthers({before, after: change.after}, live, manager);
   if (theirs.length) owned = await setManagedFields(found.ref, live, returnedToOwners(live, theirs, manager), session);
-  const unownedArms = withUnownedArms(change.after, live);
-  if (unownedArms.length && dryRun) return {uid, record, stillPresent: []};
-  const unowned = dryRun
-    ? []
-    : [...unownedEntries(leavingEntries({before, after: change.after}), live, record), ...unownedArms];
+  const unowned = dryRun ? [] : unownedEntries(leavingEntries({before, after: change.after}), live, record);
   if (unowned.length)
     owned = await applyEntries({...found, live: owned}, {before: [], after: unowned}, {manager}, session);
-  const managedFields = force ? withOtherArmsTaken(change.after, owned, manager) : undefined;
+  if (!dryRun) owned = await claimOtherArms({...found, live: owned}, change.after, options, session);
   // That takes a change of ownership, which a dry run must not make.
-  if (managedFields && dryRun) return {uid, record, stillPresent: []};
-  if (managedFields) owned = await setManagedFields(found.ref, owned, managedFields, session);
+  else if (withUnownedArms(change.after, live).length || (force && withOtherArmsTaken(change.after, live, manager)))
+    return {uid, record, stillPresent: []};
 
   const stranded = strandedItems({before: removable, after: change.after}, owned);
   const stored = await applyEntries(
@@ -157,9 +153,26 @@ async function readThenApply(
   return {uid, record: {...unwritten, ...recordDisplaced(change, live, stored, options.manager, record)}, stillPresent};
 }
 
+/** Makes our manager own the fields that its list items are to lose, since an apply removes no others. */
+async function claimOtherArms(
+  found: Found,
+  wanted: readonly Entries[],
+  {manager, force}: PatchOptions,
+  session: Session,
+): Promise<KubeObject> {
+  const unowned = withUnownedArms(wanted, found.live);
+  const live = unowned.length
+    ? await applyEntries(found, {before: [], after: unowned}, {manager}, session)
+    : found.live;
+  const managedFields = force ? withOtherArmsTaken(wanted, live, manager) : undefined;
+  return managedFields ? setManagedFields(found.ref, live, managedFields, session) : live;
+}
+
 /** The value goes back first and its ownership after, so that the entry is never missing. */
 async function restore(found: Found, restored: Restored[], manager: string, session: Session): Promise<KubeObject> {
-  const live = await applyEntries(found, {before: restored, after: restored}, {manager, force: true}, session);
+  const options = {manager, force: true};
+  const owned = await claimOtherArms(found, restored, options, session);
+  const live = await applyEntries({...found, live: owned}, {before: restored, after: restored}, options, session);
   if (restored.some(({atomic}) => atomic)) return live;
   return setManagedFields(found.ref, live, returnedToOwners(live, restored, manager), session);
 }
