@@ -52,10 +52,10 @@ function successorFor(
   config: State,
   {after, before, fieldFacts}: Pick<ObjectUpdate, 'after' | 'fieldFacts'> & {before: JsonObject},
 ): Successor {
-  // A field that the old object's manifest had too is no reason for the replacement.
+  // A field that the old object's manifest had with the same value is no reason for the replacement.
   const checkStored = (stored: KubeObject) => {
     const [dropped] = droppedFields(fieldFacts ?? [], after, stored).filter(
-      (path) => follow(before, path) === undefined,
+      (path) => !sameJson(follow(before, path), follow(after, path)),
     );
     if (dropped) throw fieldDropped(refIn(after), dropped, ['manifest']);
   };

@@ -1,6 +1,6 @@
 // A plan tries the new object before anything deletes the old one.
 import {scenario} from '../../harness/index.ts';
-import {configMap, deployment, objectIn, podTemplate, secret} from '../objects.ts';
+import {claim, configMap, deployment, objectIn, podTemplate, secret} from '../objects.ts';
 import {addressesOf, expectActions, namedIn, twinNames, twins, uidsOf} from '../twins.ts';
 
 const REFUSED = /would refuse the replacement/;
@@ -96,4 +96,17 @@ scenario("the refusal of a Secret's successor quotes none of its values", async 
   s.t.notRegex(said, /made-up|bWFkZS11cC/);
   s.t.notRegex(stdout, /bWFkZS11cC/);
   expectActions(s, await s.try('plan', login('example.com/pin', 'pin', 'made-up-alpha')), {login: 'replace'});
+});
+
+scenario('an edit for which the cluster would drop a field deletes nothing', {simulated: true}, async (s) => {
+  const restored = (namespace) => {
+    const dataSourceRef = {apiGroup: 'example.com', kind: 'Backup', name: 'nightly', namespace};
+    return twins('disk', claim(s, '1Gi', {storageClassName: 'absent', dataSourceRef}), {
+      typed: 'wait_until_bound = false',
+    });
+  };
+  await s.applyOnly(restored());
+  const {errors} = await s.try('plan', restored('backups'));
+  s.t.deepEqual(namedIn(errors, /would drop a field.*dataSourceRef/s), twinNames('disk'));
+  s.tf.write('main.tf', '');
 });
