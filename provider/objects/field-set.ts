@@ -103,7 +103,7 @@ export function namedBy(fields: FieldSet, json: Json | undefined, isItem = false
   for (const [step, part] of partsOf(json, fields)) {
     const below = objectOf(fields[step]);
     const inner = namedBy(below, part, step.startsWith('k:'));
-    const isWhole = isLeaf(below) || (isObject(part) && isEmptyObject(part) && '.' in below);
+    const isWhole = isLeaf(below) || (isObject(part) && isEmptyObject(part));
     if (isWhole || !isLeaf(inner)) named[step] = union(objectOf(named[step]), inner);
   }
   return named;

@@ -1,7 +1,7 @@
 // Edits of built-in kinds that server-side apply cannot express.
 import {scenario} from '../../harness/index.ts';
 import {manifest} from '../manifest/manifests.ts';
-import {configMap, deployment, podTemplate} from '../objects.ts';
+import {configMap, deployment, objectIn, podTemplate} from '../objects.ts';
 
 const variables = (...pairs) => pairs.map((pair) => ({name: pair.split('=')[0], value: pair.split('=')[1]}));
 const ports = (...names) => names.map((name) => ({name, containerPort: name === 'admin' ? 9901 : 8443}));
@@ -57,4 +57,16 @@ scenario('repeated keys and emptied maps are updated, and the incumbent can go o
     data: {gamma: 'on'},
   });
   await s.tf.switchTo();
+});
+
+scenario('a block that is emptied and then dropped goes with the defaults that the server put in it', async (s) => {
+  const scaleTargetRef = {apiVersion: 'apps/v1', kind: 'Deployment', name: 'shop'};
+  const autoscaler = (behavior) => {
+    const spec = {scaleTargetRef, maxReplicas: 3, behavior};
+    return manifest('shop', objectIn(s, 'autoscaling/v2', 'HorizontalPodAutoscaler', {spec})('shop'));
+  };
+  await s.applyOnly(autoscaler({scaleDown: {stabilizationWindowSeconds: 600}}));
+  await s.applyOnly(autoscaler({}));
+  await s.apply(autoscaler());
+  s.t.is((await s.kube.get('HorizontalPodAutoscaler', 'shop')).spec.behavior, undefined);
 });
