@@ -1,5 +1,5 @@
 // What should happen to an object, as the server tells it. The provider is asked only what a create would send.
-import {dig, type JsonObject} from '../../provider/support/json.ts';
+import {dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {
   exceptionFor,
   inOrderOf,
@@ -77,7 +77,13 @@ export class Oracle {
     };
     const wanted = inOrderOf(subject, copying(keptPaths(before, fresh, said), before, fresh), before);
     const strict = await judge(wanted);
-    const implicit = differences(before, wanted).filter((path) => isImplicit(subject, path, before, wanted));
+    const partsOfNew = (path: JsonPath) =>
+      dig(before, ...path) === undefined
+        ? Object.keys(objectOf(dig(wanted, ...path))).map((key) => [...path, key])
+        : [];
+    const implicit = differences(before, wanted)
+      .flatMap((path) => (isImplicit(subject, path, before, wanted) ? [path] : partsOfNew(path)))
+      .filter((path) => isImplicit(subject, path, before, wanted));
     if (!implicit.length) return strict;
     // One may have to stay while another has to go.
     const choices = implicit.length > 1 ? [implicit, ...implicit.map((path) => [path])] : [implicit];

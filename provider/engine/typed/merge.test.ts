@@ -59,6 +59,11 @@ for (const [title, base, next, live, expected] of [
   test(title, (t) => t.deepEqual(mergePatch(live, merge(deployment.shape, base, next, live)), expected));
 }
 
+test('a new block comes without the empty blocks in it that mean nothing', (t) => {
+  const nodeAffinity = {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 9, preference: {}}]};
+  t.deepEqual(merge(podSpec, {}, {affinity: {nodeAffinity, podAffinity: {}}}, {}), {affinity: {nodeAffinity}});
+});
+
 test('whatever changes, our items end up as configured and foreign ones survive in their order', (t) => {
   const ours = fc.shuffledSubarray([...'ABCDEF']);
   const insertions = fc.array(fc.nat(6), {maxLength: 3});

@@ -1,5 +1,5 @@
 // The three-way merge of an update: apply to the live object what changed between two states, and nothing else.
-import {arrayOf, isObject, objectOf, own, put, type Json, type JsonObject} from '../../support/json.ts';
+import {arrayOf, isObject, objectOf, omit, own, put, type Json, type JsonObject} from '../../support/json.ts';
 import {align} from '../../schema/align.ts';
 import {equivalent, normalize, sameElement} from '../../schema/equivalence.ts';
 import {applies} from '../../schema/expand.ts';
@@ -32,7 +32,8 @@ export function merge(shape: Shape, base: JsonObject, next: JsonObject, live: Js
 }
 
 function mergeField(member: Member, base: Maybe, next: Maybe, live: Maybe): Maybe {
-  if (member.atomic || live === undefined) return next;
+  if (member.atomic) return next;
+  if (live === undefined) return withoutEmptyBlocks(member, next);
   if (!isNested(member)) {
     if (member.kind === 'map') return mergeMap(member, objectOf(base), objectOf(next), objectOf(live));
     if (member.foreignAdditions !== 'keep') return next;
@@ -47,6 +48,18 @@ function mergeField(member: Member, base: Maybe, next: Maybe, live: Maybe): Mayb
   if (!member.emptyIsAbsent) return undefined;
   const rest = merge(member.shape, objectOf(base), {}, objectOf(live));
   return normalize(member, rest) === undefined ? undefined : rest;
+}
+
+/** An empty block that means the same as none is never added to an existing object, where it may be immutable. */
+function withoutEmptyBlocks(member: Member, json: Maybe): Maybe {
+  if (member.kind !== 'block' || !isObject(json)) return json;
+  const empty = member.shape.wire.filter(
+    (inner) => isNested(inner) && inner.emptyIsAbsent && normalize(inner, json[inner.api]) === undefined,
+  );
+  return omit(
+    json,
+    empty.map(({api}) => api),
+  );
 }
 
 const orNothing = (items: Json[]) => (items.length ? items : undefined);
