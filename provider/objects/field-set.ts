@@ -109,15 +109,23 @@ export function namedBy(fields: FieldSet, json: Json | undefined, isItem = false
   return named;
 }
 
-/** The fields of a set that one object names and the next does not, with all that lies below them. */
-export function droppedBetween(fields: FieldSet, before: Json | undefined, after: Json | undefined): FieldSet {
+/**
+ * The fields of a set that one object names and the next does not, with all that lies below them. With `wholeMaps`, a
+ * dropped map goes with the claim to the map itself.
+ */
+export function droppedBetween(
+  fields: FieldSet,
+  before: Json | undefined,
+  after: Json | undefined,
+  wholeMaps = false,
+): FieldSet {
   const dropped: FieldSet = {};
   const staying = new Map(partsOf(after, fields).toReversed());
   for (const [step, was] of partsOf(before, fields).toReversed()) {
     const [below, is] = [objectOf(fields[step]), staying.get(step)];
     // Of a map that others also write to, only the keys that were named go.
-    const isWhole = is === undefined && (isLeaf(below) || !step.startsWith('f:'));
-    const inner = isWhole ? below : droppedBetween(below, was, is);
+    const isWhole = is === undefined && (wholeMaps || isLeaf(below) || !step.startsWith('f:'));
+    const inner = isWhole ? below : droppedBetween(below, was, is, wholeMaps);
     if (isWhole || !isLeaf(inner)) dropped[step] = inner;
   }
   return dropped;

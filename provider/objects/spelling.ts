@@ -51,3 +51,13 @@ export const sameContent = (a: Json | undefined, b: Json | undefined, path: Fiel
 /** What the server leaves out of most fields that it stores. */
 export const isZeroValue = (json: Json | undefined): boolean =>
   json === false || json === 0 || json === '' || sameJson(json, []) || sameJson(json, {});
+
+export const withoutZeros = (json: Json | undefined): Json | undefined =>
+  isObject(json)
+    ? Object.fromEntries(
+        Object.entries(json).map(([key, value]) => [
+          key,
+          !isObject(value) && isZeroValue(value) ? undefined : withoutZeros(value),
+        ]),
+      )
+    : json;

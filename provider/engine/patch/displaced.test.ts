@@ -31,6 +31,14 @@ for (const [title, before, found, after, earlier, expected] of [
   ['an edit of a shared value keeps it', 'a', live('a', US, 'helm'), 'ours', {}, record('a', 'helm', 'ours')],
   ['a newer value succeeds the first', 'new', live('new', 'flux'), 'ours', first, record('new', 'flux', 'ours')],
   [
+    'our value that another has written since is theirs',
+    'ours',
+    live('ours', 'flux'),
+    'next',
+    first,
+    record('ours', 'flux', 'next'),
+  ],
+  [
     'the owner of the bare map is not the owner of a key',
     'new',
     object({mode: 'new'}, owning('helm'), owning('flux', 'mode')),
@@ -66,16 +74,19 @@ test("recording: a list item's owner is the one of its value, not of its name", 
 
 const restored = [{...entries('theirs')[0], owner: owner('helm')}];
 
-for (const [title, found, after, earlier, expected] of [
+for (const [title, found, after, earlier, expected, managers = [US]] of [
   ['our value gives way to the first', 'ours', undefined, first, restored],
   ['an attempt that was cut short is finished', 'theirs', undefined, first, restored],
   ['a newer value stays', 'new', undefined, first, []],
+  ['our value stays if another has written it since', 'ours', undefined, first, [], ['flux']],
+  ['our value stays if another has applied it too', 'ours', undefined, first, [], [US, 'flux']],
   ['a key that was removed stays away', undefined, undefined, first, []],
   ['a key that is still configured stays', 'ours', 'ours', first, []],
   ['a key that displaced nothing gets nothing', 'ours', undefined, {}, []],
 ]) {
   test(`restoring: ${title}`, (t) => {
-    t.deepEqual(entriesToRestore({before: entries('ours'), after: entries(after)}, live(found, US), earlier), expected);
+    const change = {before: entries('ours'), after: entries(after)};
+    t.deepEqual(entriesToRestore(change, live(found, ...managers), US, earlier), expected);
   });
 }
 

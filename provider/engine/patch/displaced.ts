@@ -5,7 +5,7 @@ import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
 import {appliedBy, Ownership} from '../../objects/ownership.ts';
 import {entryPath, formatApiPath} from '../../objects/path.ts';
 import {digest} from '../../support/digest.ts';
-import {cloneJson, objectOf, omit, own, type Json} from '../../support/json.ts';
+import {cloneJson, isObject, objectOf, omit, own, type Json} from '../../support/json.ts';
 import {
   allIn,
   asFoundIn,
@@ -51,6 +51,16 @@ function ownerOf(
   });
 }
 
+/** Whether these managers own all of an entry's value. One that lost a variable's source still owns the bare `valueFrom`. */
+function ownsValue(ownership: Ownership, place: Entries, key: string, value: Json): boolean {
+  const paths = Array.isArray(place.entries)
+    ? Object.entries(omit(objectOf(value), ['name'])).flatMap(([field, part]) =>
+        isObject(part) ? Object.keys(part).map((inner) => [{key}, field, inner]) : [[{key}, field]],
+      )
+    : [[key]];
+  return paths.length > 0 && paths.every((path) => ownership.at([...place.path, ...path]).isExplicit);
+}
+
 /** The record after a write that made `stored` of `live`. */
 export function recordDisplaced(
   {before, after}: EntriesChange,
@@ -61,6 +71,7 @@ export function recordDisplaced(
 ): PatchRecord {
   const record: Record<string, Displaced> = {};
   const ours = appliedEntry(live, manager);
+  const others = Ownership.of(live, ours);
   for (const place of after) {
     const [had, was, is] = [keysAt(before, place), allIn(live, place), allIn(stored, place)];
     for (const key of byKey(place).keys()) {
@@ -71,7 +82,7 @@ export function recordDisplaced(
       const owner = place.atomic ? undefined : (other ?? ownerOf(live, place, key, value));
       // A value that is shared with its owner stays by itself. One that nobody owns would go with the patch.
       const isTakenOver = digest(value) === wrote ? !had.has(key) && !owner : !had.has(key) || other || known;
-      if (known?.wrote === digest(value)) record[location] = {...known, wrote};
+      if (known?.wrote === digest(value) && !ownsValue(others, place, key, value)) record[location] = {...known, wrote};
       else if (isTakenOver)
         record[location] = {value, wrote, owner: owner && {manager: owner.manager, operation: owner.operation}};
     }
@@ -97,12 +108,21 @@ export const atomicItemsToKeep = (change: EntriesChange, record: PatchRecord): E
 export interface Restored extends Entries, Pick<Displaced, 'owner'> {}
 
 /** For each entry that is given up and still holds what the patch wrote, the value to put back. */
-export function entriesToRestore(change: EntriesChange, live: KubeObject, record: PatchRecord): Restored[] {
+export function entriesToRestore(
+  change: EntriesChange,
+  live: KubeObject,
+  manager: string,
+  record: PatchRecord,
+): Restored[] {
+  const others = Ownership.of(live, appliedEntry(live, manager));
   return leavingEntries(change).flatMap((place) =>
     [...byKey(asFoundIn(live, place))].flatMap(([key, found]) => {
       const displaced = own(record, locationOf(place, key));
+      if (!displaced) return [];
+      // Someone who has written the patch's own value since wants that one.
+      const isOurs = digest(found) === displaced.wrote && !ownsValue(others, place, key, found);
       // An attempt that was cut short may have put the value back already.
-      if (!displaced || ![displaced.wrote, digest(displaced.value)].includes(digest(found))) return [];
+      if (!isOurs && digest(found) !== digest(displaced.value)) return [];
       return [{...withEntries(place, [[key, displaced.value]]), owner: displaced.owner}];
     }),
   );

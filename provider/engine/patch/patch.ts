@@ -113,7 +113,7 @@ async function readThenApply(
   const contested = force ? [] : contestedArms(change.after, found.live, manager);
   if (contested.length) throw entryConflict(contested);
 
-  const restored = entriesToRestore(change, found.live, record);
+  const restored = entriesToRestore(change, found.live, manager, record);
   // A conflict must show before a value is put back, or the update would be half made. The steps below may cure an invalid item.
   if (restored.length && change.after.length && !force && !dryRun) {
     const silent = {...session, diagnostics: new Diagnostics()};

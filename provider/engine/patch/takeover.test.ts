@@ -1,6 +1,7 @@
 import test from 'ava';
 import {itemsEditedByOthers} from './displaced.ts';
-import {contestedArms, inLiveSpelling, strandedItems, withUnownedArms} from './takeover.ts';
+import {withoutEditedByOthers} from './edited.ts';
+import {contestedArms, inLiveSpelling, strandedItems, withOtherArmsTaken, withUnownedArms} from './takeover.ts';
 
 const variable = {name: 'A', valueFrom: {configMapKeyRef: {name: 'settings', key: 'mode'}}};
 const wanted = [{path: ['env'], entries: [{name: 'A', value: 'text'}]}];
@@ -18,6 +19,21 @@ test("another manager's arm of a variable is a conflict, and our own is none", (
 test('a variable whose arm nobody owns is first applied as it is', (t) => {
   t.deepEqual(withUnownedArms(wanted, ownedBy()), [{path: ['env'], entries: [variable]}]);
   t.deepEqual(withUnownedArms(wanted, ownedBy('Terraform')), []);
+});
+
+test("another manager's arm is taken whole, so that no claim to it is left to conflict with", (t) => {
+  const live = structuredClone(ownedBy('helm'));
+  live.metadata.managedFields[0].fieldsV1['f:env']['k:{"name":"A"}']['f:valueFrom']['.'] = {};
+  const [, theirs] = withOtherArmsTaken(wanted, live, 'Terraform');
+  t.deepEqual(theirs.fieldsV1, {'f:env': {'k:{"name":"A"}': {'.': {}, 'f:name': {}}}});
+});
+
+test('an empty variable that nobody owns is not taken for an edit', (t) => {
+  const empty = [{path: ['env'], entries: [{name: 'A', value: ''}]}];
+  const written = (found) =>
+    withoutEditedByOthers({before: empty, after: empty}, {metadata: {}, env: [found]}, 'Terraform').after;
+  t.deepEqual(written({name: 'A'}), empty);
+  t.deepEqual(written({name: 'A', value: 'edited'}), [{path: ['env'], entries: []}]);
 });
 
 test('a variable that is given up passes to the manager that changed its value', (t) => {

@@ -3,6 +3,7 @@ import {droppedBetween, isLeaf, subtract, union, type FieldSet} from '../../obje
 import {appliedEntry, managedFieldsOf, storableManagedFields} from '../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
 import {Ownership} from '../../objects/ownership.ts';
+import {withoutZeros} from '../../objects/spelling.ts';
 import {isObject, objectOf, own, sameJson, type Json} from '../../support/json.ts';
 import {locationOf, type PatchRecord} from './displaced.ts';
 import {
@@ -46,21 +47,14 @@ export function strandedItems(change: EntriesChange, live: KubeObject): Entries[
     });
 }
 
-const withoutFalse = (json: Json | undefined): Json | undefined =>
-  isObject(json)
-    ? Object.fromEntries(
-        Object.entries(json).map(([key, value]) => [key, value === false ? undefined : withoutFalse(value)]),
-      )
-    : json;
-
-/** Our list items with the object's own spelling of a part that is owned whole, where the two differ only by a `false`. */
+/** Our list items with the object's own spelling of a part that is owned whole, where the two differ only by a zero. */
 export const inLiveSpelling = (wanted: readonly Entries[], live: KubeObject): Entries[] =>
   wanted.map((place) => {
     if (!isKeyedList(place)) return place;
     const found = allIn(live, place);
     const respelled = [...byKey(place)].map(([key, item]): [string, Json] => {
       const same = Object.entries(objectOf(found.get(key))).filter(
-        ([field, value]) => isObject(value) && sameJson(withoutFalse(value), withoutFalse(own(objectOf(item), field))),
+        ([field, value]) => isObject(value) && sameJson(withoutZeros(value), withoutZeros(own(objectOf(item), field))),
       );
       return [key, {...objectOf(item), ...Object.fromEntries(same)}];
     });
@@ -108,7 +102,7 @@ export function withOtherArmsTaken(
   const others = managedFieldsOf(live)
     .filter((entry) => entry !== ours)
     .map((entry) => {
-      const fields = droppedBetween(entry.fieldsV1 ?? {}, live, replaced);
+      const fields = droppedBetween(entry.fieldsV1 ?? {}, live, replaced, true);
       taken = union(taken, fields);
       return {...entry, fieldsV1: subtract(entry.fieldsV1 ?? {}, fields)};
     });
