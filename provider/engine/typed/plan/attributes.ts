@@ -106,8 +106,9 @@ function planMap({member, siblings, position, context}: PlannedAttribute, config
 }
 
 function withForeignMembers({prior, position, context}: PlannedAttribute, config: Value): Value {
-  if (!Array.isArray(config) || !Array.isArray(prior)) return config;
+  if (!Array.isArray(config)) return config;
   const at = (item: Value) => entryPosition(position, String(item));
   for (const item of config) context.takesOver(at(item));
+  if (!Array.isArray(prior)) return config;
   return [...config, ...prior.filter((item) => !config.includes(item) && context.isForeign(at(item)))];
 }

@@ -315,6 +315,17 @@ plans('after an import', [
     owned('two'),
     ['metadata.owner_references.uid: "one" -> "two"'],
   ],
+  [
+    'a finalizer that nobody owned and that the configuration took over can be dropped',
+    async (it) => {
+      await madeBy('helm')(configMap())(it);
+      it.server.object.metadata.finalizers = ['a.io/hold'];
+      await it.import();
+      await it.apply(finalizers('a.io/hold'));
+    },
+    configMap(),
+    ['metadata.finalizers: ["a.io/hold"] -> null'],
+  ],
   ["a pod's request that the server copied from its limit stays", imported(requesting, copiedRequest), requesting, []],
 ]);
 
