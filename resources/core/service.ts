@@ -58,7 +58,8 @@ const anyOf =
 const gainsOrLosesAddress = crosses('ExternalName');
 const gainsOrLosesNodePorts = crosses('NodePort', 'LoadBalancer');
 const allocatesNodePorts = (config: State) =>
-  typeOf(config) === 'LoadBalancer' && valueAt(config, 'spec', 'allocate_load_balancer_node_ports') !== false;
+  typeOf(config) === 'NodePort' ||
+  (typeOf(config) === 'LoadBalancer' && valueAt(config, 'spec', 'allocate_load_balancer_node_ports') !== false);
 const changesFamilies = anyOf(
   gainsOrLosesAddress,
   changes('ip_family_policy'),

@@ -401,6 +401,18 @@ plans('an empty argument that the server fills', [
     ['spec.port.node_port: 0 -> unknown', 'spec.allocate_load_balancer_node_ports: false -> true'],
   ],
   [
+    'is unknown once a load balancer without node ports becomes a NodePort',
+    applied(allocating(false)),
+    service({spec: {type: 'NodePort'}}),
+    [
+      'spec.type: "LoadBalancer" -> "NodePort"',
+      'spec.port.node_port: 0 -> unknown',
+      'spec.health_check_node_port: 0 -> unknown',
+      'spec.allocate_load_balancer_node_ports: false -> true',
+      'status: [] -> unknown',
+    ],
+  ],
+  [
     'is no change by itself, where a webhook switches allocation off',
     async (it) => {
       it.server.admission = ({spec}) => {
