@@ -22,17 +22,17 @@ scenario('a custom object ends as its manifest says, whatever leaves it or is re
       {consumers: [{name: 'b'}, {name: 'a', filter: {}}]},
     ],
   };
-  const config = (step, owner) =>
+  const config = (step, owner, retention) =>
     Object.entries(edits)
       .map(([name, specs]) => manifest(name, queue(s, specs[step])(name)))
-      .join('') + manifest('respelled', queue(s, {owner, quota: '2048Mi', retention: '90m'})('respelled'));
+      .join('') + manifest('respelled', queue(s, {owner, quota: '2048Mi', retention})('respelled'));
 
-  await s.applyOnly(config(0, 'billing'));
+  await s.applyOnly(config(0, 'billing', '90m'));
   const spelling = {quota: '2Gi', retention: '1h30m0s'};
   await s.kube.patch(queueKind(s), 'respelled', {spec: spelling}, 'operator');
   await s.expectNoChanges();
 
-  await s.apply(config(1, 'payments'));
+  await s.apply(config(1, 'payments', '5400s'));
   for (const [name, [, spec]] of Object.entries(edits))
     s.t.deepEqual((await s.kube.get(queueKind(s), name)).spec, spec, name);
   s.t.deepEqual((await s.kube.get(queueKind(s), 'respelled')).spec, {owner: 'payments', ...spelling});

@@ -28,8 +28,8 @@ export function updateBody(
   const subject = {wanted: after, object: live, options, record};
   const kept = manifestDifferences(after, live, isOurManager(options, record), before).filter((difference) => {
     const drift = {...difference, ...subject};
-    // What an import read has the operator's spelling, or lacks the value.
-    if (record.imported && isRespelledByOperator(drift)) return true;
+    // Our spelling of the same amount would only conflict with the operator's.
+    if (isRespelledByOperator(drift)) return true;
     if (!sameJson(difference.earlier, follow(after, difference.path))) return false;
     // The server dropped this from an earlier write, and will again.
     if (difference.live === undefined && isMutation(drift)) return false;
