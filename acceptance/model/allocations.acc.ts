@@ -53,3 +53,23 @@ test("the old object's health check port hides no refusal of its successor", asy
   t.is((await terraform.plan(stored, at('127.96.0.12'))).action, 'replace');
   t.regex((await terraform.plan(stored, at('None'))).error, /would refuse the replacement.*may not be set to 'None'/s);
 });
+
+test('a node port that the server refuses with a 500 fails the apply at once', async (t) => {
+  const {server, stop} = await startServer();
+  t.teardown(stop);
+  const terraform = await Terraform.start('kubernetes_service_v1', server.connection);
+  const ports = (second) => [
+    {name: 'a', port: 80, node_port: 30001},
+    {name: 'b', port: 81, node_port: second},
+  ];
+  const having = (spec) =>
+    blockFromJson(
+      {metadata: [metadata], spec: [{type: 'LoadBalancer', ...spec}], wait_for_load_balancer: false},
+      terraform.block,
+    );
+  const apply = async (stored, config) => terraform.apply(stored, await terraform.plan(stored, config), config);
+  const {stored} = await apply(null, having({port: ports(30002)}));
+  t.regex((await apply(stored, having({port: ports(30001)}))).error, /^Cannot update.*duplicate nodePort/s);
+  const checked = having({port: ports(30002), external_traffic_policy: 'Local', health_check_node_port: 40000});
+  t.regex((await apply(stored, checked)).error, /^Cannot update.*not in the valid range/s);
+});

@@ -7,7 +7,8 @@ const LASTING_500 = [
   /failed to create (typed (patch|live) object|manager for existing fields)/,
   // A conversion between versions fails alike each time, unless its webhook is down.
   /failed to (merge config|prune fields|compare objects|convert (old|new) object)(?!.*webhook)/s,
-  /invalid group\/version|denied the request|request is too large|already allocated/,
+  /invalid group\/version|denied the request|request is too large/,
+  /already allocated|duplicate nodePort|not in the valid range/,
 ];
 const PASSING_403 = /not yet ready to handle request|status unknown for quota|serviceaccount "default" not found/;
 
