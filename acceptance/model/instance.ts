@@ -95,7 +95,7 @@ export class Instance {
       return {outcome: OUTCOMES[known.action], decisions: [], isLast: true};
     }
 
-    const lingers = this.imported && terraform.legacy && mayLinger(this.subject, this.values, step.edits);
+    const lingers = this.lingers(terraform, step);
     const [written, earlier] = [this.subject.written(values), this.subject.written(this.values)];
     let verdict: Verdict | undefined;
     try {
@@ -165,11 +165,12 @@ export class Instance {
   }
 
   /** Applies values that would not do for a new object either. The old one must stand. */
-  async attempt(values: JsonObject, invalid: string): Promise<Result> {
+  async attempt(step: Step, values: JsonObject, invalid: string): Promise<Result> {
     const terraform = await this.start();
     const before = this.live;
     const config = this.config(terraform, values);
     const planned = await terraform.plan(this.resource.stored, config);
+    const lingered = planned.action === 'none' && this.lingers(terraform, step);
     const {error} = await this.apply(planned, config, values);
     const successor = this.live && uidOf(this.live) !== uidOf(before);
     if (!this.live || (successor && planned.action === 'replace'))
@@ -180,7 +181,7 @@ export class Instance {
       );
     if (error?.startsWith('Unexpected error')) this.fault('plan', 'the provider crashes', error);
     // A typed resource has rules for its values, which a manifest leaves to the server.
-    const decisions = planned.action === 'refused' && planned.inValidation ? [] : [decisionOf(planned)];
+    const decisions = lingered || (planned.action === 'refused' && planned.inValidation) ? [] : [decisionOf(planned)];
     const outcome = error && planned.action !== 'refused' ? 'failed' : OUTCOMES[planned.action];
     return {outcome, decisions, isLast: !error && planned.action !== 'none'};
   }
@@ -208,6 +209,10 @@ export class Instance {
 
   private start(): Promise<Terraform> {
     return Terraform.start(this.form.type, this.server.connection);
+  }
+
+  private lingers({legacy}: Terraform, {edits}: Step): boolean {
+    return this.imported && legacy && mayLinger(this.subject, this.values, edits);
   }
 
   private config({block}: Terraform, values: JsonObject, unknown?: JsonPath): State {

@@ -106,7 +106,7 @@ export class Sequence {
     const results = await Promise.all(
       this.instances.map(async (instance, i) => {
         const answer = fresh[i] ?? {invalid: ''};
-        if (answer.invalid !== undefined) return instance.attempt(values, answer.invalid);
+        if (answer.invalid !== undefined) return instance.attempt(step, values, answer.invalid);
         return valid ? instance.take(step, values, answer.object) : undefined;
       }),
     );
