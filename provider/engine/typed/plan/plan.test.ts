@@ -16,6 +16,7 @@ import {
   replicationController,
   secret,
   service,
+  statefulSet,
   volume,
 } from '../testing/configurations.test-support.ts';
 
@@ -212,6 +213,12 @@ test('an empty list in place of none is no change', async (t) => {
 });
 
 plans('an unset argument that the server fills', [
+  [
+    'stays if it stated what a create sends',
+    applied(statefulSet({spec: {revision_history_limit: 0}})),
+    statefulSet(),
+    [],
+  ],
   ['stays if it was never configured', applied(deployment()), deployment(), []],
   [
     'is filled anew if it was configured',

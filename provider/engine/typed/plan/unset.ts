@@ -65,6 +65,16 @@ export const unsetDecision: Decision<UnsetArgument, UnsetVerdict> = {
     {name: 'the server would fill the same value', when: wouldBeFilledAgain, verdict: 'keep'},
     {name: 'the server left it empty', when: (it) => isComputed(it) && holds(it, undefined), verdict: 'keep'},
     {
+      name: 'a create would send the same value',
+      when: (it) =>
+        isComputed(it) &&
+        it.member.default !== undefined &&
+        !it.context.wasEdited(it.position) &&
+        it.context.wasConfigured(it.position) &&
+        holds(it, expandField(it.member, it.member.default)),
+      verdict: 'keep',
+    },
+    {
       name: 'it was configured or edited, and the server fills it',
       when: (it) => isComputed(it) && isUnwanted(it),
       verdict: 'refill',
