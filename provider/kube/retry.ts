@@ -1,3 +1,4 @@
+import {ALREADY_ALLOCATED} from '../objects/service-addresses.ts';
 import type {RetryBudget} from './budget.ts';
 import {ApiError, UnreachableError} from './errors.ts';
 import {isMissingPermission} from './status.ts';
@@ -8,7 +9,8 @@ const LASTING_500 = [
   // A conversion between versions fails alike each time, unless its webhook is down.
   /failed to (merge config|prune fields|compare objects|convert (old|new) object)(?!.*webhook)/s,
   /invalid group\/version|denied the request|request is too large/,
-  /already allocated|duplicate nodePort|not in the valid range/,
+  ALREADY_ALLOCATED,
+  /duplicate nodePort|not in the valid range/,
 ];
 const PASSING_403 = /not yet ready to handle request|status unknown for quota|serviceaccount "default" not found/;
 

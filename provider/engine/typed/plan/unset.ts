@@ -25,6 +25,7 @@ type UnsetVerdict = 'keep' | 'keep and warn' | 'refill' | 'remove' | 'remove our
 const priorJson = ({member, prior}: UnsetArgument) => expandField(member, prior);
 const holds = (argument: UnsetArgument, json: Json | undefined) =>
   equivalent(argument.member, priorJson(argument), json);
+const holdsDefault = (it: UnsetArgument) => holds(it, expandField(it.member, it.member.default));
 const isUnwanted = ({context, position}: UnsetArgument) => context.isUnwanted(position);
 const isZero = (argument: UnsetArgument) => argument.member.kind === 'scalar' && !priorJson(argument);
 
@@ -71,7 +72,7 @@ export const unsetDecision: Decision<UnsetArgument, UnsetVerdict> = {
         it.member.default !== undefined &&
         !it.context.wasEdited(it.position) &&
         it.context.wasConfigured(it.position) &&
-        holds(it, expandField(it.member, it.member.default)),
+        holdsDefault(it),
       verdict: 'keep',
     },
     {
@@ -87,9 +88,7 @@ export const unsetDecision: Decision<UnsetArgument, UnsetVerdict> = {
     {name: 'the server filled it', when: isComputed, verdict: 'keep'},
     {
       name: 'it holds its default',
-      when: (it) =>
-        (it.member.default ?? it.member.equalsUnset) !== undefined &&
-        holds(it, expandField(it.member, it.member.default)),
+      when: (it) => (it.member.default ?? it.member.equalsUnset) !== undefined && holdsDefault(it),
       verdict: 'keep',
     },
     {
