@@ -58,7 +58,7 @@ export class Server {
   }
 
   tryCreate(kind: ApiKind, object: JsonObject): Promise<Answer> {
-    return answerTo(this.api.create(`${collectionPath(kind, object)}?dryRun=All`, object));
+    return answerTo(this.api.create(`${collectionPath(kind, object)}?dryRun=All&fieldValidation=Strict`, object));
   }
 
   /** The API server's own loops write the status of a few kinds, hence the retry. */
