@@ -69,6 +69,12 @@ const DERIVED = [
   /^spec\.(ipFamilies|ipFamilyPolicy)$/,
 ];
 
+/** The model's cluster has one IP family, and only a headless Service without a selector may have both. */
+export const losesFamily = (live: JsonObject, wanted: JsonObject): boolean =>
+  arrayOf(dig(live, 'spec', 'ipFamilies')).length > 1 &&
+  dig(live, 'spec', 'selector') === undefined &&
+  dig(wanted, 'spec', 'selector') !== undefined;
+
 /** What the configuration says now, and what it said before the step. */
 export interface Written {
   written: JsonObject;
@@ -81,8 +87,8 @@ export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier
     KEPT[String(live.kind)]?.includes('metadata.labels') === true && pathText(path).startsWith('metadata.labels.');
   const isDerived = (path: JsonPath) =>
     (isCopiedLabel(path) || DERIVED.some((field) => field.test(fieldText(path)))) && dig(live, ...path) !== undefined;
-  // Such a Service has no families to keep.
-  const changed = dig(fresh, 'spec', 'type') === 'ExternalName' ? [] : differences(live, fresh);
+  const hasFamiliesToKeep = dig(fresh, 'spec', 'type') !== 'ExternalName' && !losesFamily(live, fresh);
+  const changed = hasFamiliesToKeep ? differences(live, fresh) : [];
   // The server goes from two addresses to one only when it is told to, so dropping the policy changes nothing.
   const isDroppedPolicy = (path: JsonPath) =>
     pathText(path) === 'spec.ipFamilyPolicy' && dig(written, ...path) === undefined;

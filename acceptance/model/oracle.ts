@@ -5,6 +5,7 @@ import {
   inOrderOf,
   isImplicit,
   keptPaths,
+  losesFamily,
   onlyServerKnows,
   type Decision,
   type Written,
@@ -94,7 +95,9 @@ export class Oracle {
   }
 
   private async refusal(live: JsonObject, names: Placeholders, wanted: JsonObject, written: JsonObject) {
-    const answer = await this.server.tryUpdate(objectPath(this.subject.api, live), names.fill(wanted, live), live);
+    // The server takes a shorter list of families only under one policy, and none under any.
+    const sent = losesFamily(live, wanted) ? withValue(wanted, ['spec', 'ipFamilies'], undefined) : wanted;
+    const answer = await this.server.tryUpdate(objectPath(this.subject.api, live), names.fill(sent, live), live);
     if (answer.refusal !== undefined) return answer.refusal;
     const [ignored] = differences(content(names.restore(answer.object), written), wanted);
     return ignored && `an update leaves ${pathText(ignored)} as it is`;

@@ -9,6 +9,10 @@ type Form = (typeof FORMS)[number];
 
 const MAPS = ['annotations', 'capacity', 'data', 'labels', 'matchLabels', 'parameters', 'requests', 'stringData'];
 
+/** A Service's selector is a map, and a workload's is a block. */
+const isMap = (key: string, value: JsonObject) =>
+  MAPS.includes(key) || (key === 'selector' && Object.values(value).some((item) => typeof item === 'string'));
+
 const snakeCase = (name: string) => name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase();
 
 function argument(key: string, value: Json | undefined): string {
@@ -17,7 +21,7 @@ function argument(key: string, value: Json | undefined): string {
   if (key === 'nfs') return `persistent_volume_source {\nnfs {\n${body(value as JsonObject)}}\n}\n`;
   if (Array.isArray(value) && value.some(isObject))
     return value.map((item) => argument(key.replace(/s$/, ''), item)).join('');
-  if (isObject(value) && !MAPS.includes(key)) return `${snakeCase(key)} {\n${body(value)}}\n`;
+  if (isObject(value) && !isMap(key, value)) return `${snakeCase(key)} {\n${body(value)}}\n`;
   return `${key === 'stringData' ? 'data' : snakeCase(key)} = ${JSON.stringify(value)}\n`;
 }
 

@@ -60,6 +60,11 @@ const gainsOrLosesNodePorts = crosses('NodePort', 'LoadBalancer');
 const allocatesNodePorts = (config: State) =>
   typeOf(config) === 'NodePort' ||
   (typeOf(config) === 'LoadBalancer' && valueAt(config, 'spec', 'allocate_load_balancer_node_ports') !== false);
+/** On a cluster with one IP family, only a headless Service without a selector may have both. */
+const headlessGainsSelector = (prior: State, config: State) =>
+  valueAt(prior, 'spec', 'cluster_ip') === 'None' &&
+  isBlank(valueAt(prior, 'spec', 'selector')) &&
+  !isBlank(valueAt(config, 'spec', 'selector'));
 const changesFamilies = anyOf(
   gainsOrLosesAddress,
   changes('ip_family_policy'),
@@ -136,13 +141,13 @@ const spec = shape<V1ServiceSpec>({
   ipFamilies: list('The families of those addresses.', choice('IPv4', 'IPv6'))
     .serverDefault()
     .keepLiveWhenUnset()
-    .refilledWhen(changesFamilies)
+    .refilledWhen(anyOf(changesFamilies, headlessGainsSelector))
     .immutable(movedAddress('when the first is set to another value')),
   ipFamilyPolicy: oneOf('How many families it uses.', 'SingleStack', 'PreferDualStack', 'RequireDualStack')
     .serverDefault()
     // The server keeps it through an update that names none, so that no address is given up unasked.
     .keepLiveWhenUnset()
-    .refilledWhen(gainsOrLosesAddress),
+    .refilledWhen(anyOf(gainsOrLosesAddress, headlessGainsSelector)),
   externalIPs: set('Addresses outside the cluster for which nodes accept its traffic.').named('external_ips'),
   externalName: string('The DNS name that an `ExternalName` Service stands for.'),
   externalTrafficPolicy: oneOf('Whether outside traffic may be passed to another node.', 'Cluster', 'Local')

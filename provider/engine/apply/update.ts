@@ -7,6 +7,7 @@ import {mergePatch} from '../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import {formatApiPath} from '../../objects/path.ts';
 import {refIn, type ObjectRef} from '../../objects/reference.ts';
+import {withoutMissingFamily} from '../../objects/service-addresses.ts';
 import {grownClaimTemplates} from '../../objects/storage.ts';
 import {sameJson} from '../../support/json.ts';
 import {growClaimTemplates, withLiveClaimTemplates} from '../common/claim-templates.ts';
@@ -146,7 +147,8 @@ async function sendMerged(
   dryRun = false,
 ): Promise<KubeObject> {
   const [before, after] = [bodyFor(ref, handover.before), bodyFor(ref, body)];
-  const merge = (whole: boolean) => mergeManifest(before, after, withHandover(live, handover), handover.manager, whole);
+  const current = withHandover(live, handover);
+  const merge = (whole: boolean) => mergeManifest(before, after, current, handover.manager, whole);
   const send = (object: KubeObject) =>
     sendingConverted(ref.api, object, session, ({metadata: {managedFields, ...metadata}, ...rest}) => {
       const patch = mergePatch(live, {...rest, metadata: {...metadata, managedFields: live.metadata.managedFields}});
@@ -159,10 +161,13 @@ async function sendMerged(
   try {
     return await send(merged);
   } catch (error) {
-    // What others have put beside our fields may be what makes the object invalid.
-    const forced = force && hasStatus(error, 422) ? withoutOtherArms(merge(true), after, error.causes) : merged;
-    if (sameJson(forced, merged)) throw error;
-    return send(forced);
+    if (!hasStatus(error, 422)) throw error;
+    // What others or the server have put beside our fields may be what makes the object invalid.
+    const forced = force ? withoutOtherArms(merge(true), after, error.causes) : merged;
+    const mayOverride = (name: string) => force || name === handover.manager;
+    const mended = withoutMissingFamily(forced, error.causes, {wanted: handover.after, live: current, mayOverride});
+    if (sameJson(mended, merged)) throw error;
+    return send(mended);
   }
 }
 

@@ -1,9 +1,11 @@
-import {isMissingPermission} from '../../kube/index.ts';
+import {hasStatus, isMissingPermission} from '../../kube/index.ts';
 import {droppedFields} from '../../objects/dropped-fields.ts';
+import {isTerraform} from '../../objects/managers.ts';
 import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import type {FieldPath} from '../../objects/path.ts';
 import {describeRef, type ObjectRef} from '../../objects/reference.ts';
+import {withoutMissingFamily} from '../../objects/service-addresses.ts';
 import {keepingGrownSize} from '../../objects/storage.ts';
 import {expand} from '../../schema/expand.ts';
 import {locate} from '../../schema/locate.ts';
@@ -106,7 +108,16 @@ export class TypedWrite {
 
   async update(live: KubeObject, session: Session, dryRun: boolean): Promise<WriteResult> {
     const {sent, patch} = this.mergeInto(live);
-    return {sent, stored: isEmptyObject(patch) ? live : await patchObject(this.ref, live, patch, {...session, dryRun})};
+    if (isEmptyObject(patch)) return {sent, stored: live};
+    const send = (body: JsonObject) => patchObject(this.ref, live, body, {...session, dryRun});
+    const stored = await send(patch).catch((error: unknown) => {
+      if (!hasStatus(error, 422)) throw error;
+      const patched = applyMergePatch(live, patch);
+      const mended = withoutMissingFamily(patched, error.causes, {wanted: this.wanted, live, mayOverride: isTerraform});
+      if (mended === patched) throw error;
+      return send(mergePatch(live, mended));
+    });
+    return {sent, stored};
   }
 
   locate(apiPath: FieldPath): Path {
