@@ -38,6 +38,11 @@ test('a removed false, a respelled version and a second writer of our name are e
   t.deepEqual(seen({version: '1.10'}, live({version: '1.1'}, entry('Terraform', {'f:version': {}}))), {version: '1.1'});
 });
 
+test("an operator's respelling stays silent once the server has forgotten who wrote it", (t) => {
+  t.deepEqual(seen({interval: '60s'}, live({interval: '1m0s'})), {interval: '60s'});
+  t.deepEqual(seen({interval: '60s'}, live({interval: '2m0s'})), {interval: '2m0s'});
+});
+
 test('items of a keyed list match by key, and a missing one keeps its place', (t) => {
   const list = [{name: 'a'}, {name: 'b'}];
   const owners = entry('Terraform', {'f:list': {...item('a'), ...item('b')}});

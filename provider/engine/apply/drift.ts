@@ -44,8 +44,11 @@ function onlyGainedTerms(selector: Json | undefined, live: Json | undefined): bo
   );
 }
 
+/** The value may have no owner any more, since the server forgets all managers when one names a lost version. */
 export const isRespelledByOperator = (drift: ManifestDrift): boolean =>
-  !builtInKind(drift.object) && isByController(drift) && sameAmount(follow(drift.wanted, drift.path), drift.live);
+  !builtInKind(drift.object) &&
+  (isByController(drift) || !drift.owners.length) &&
+  sameAmount(follow(drift.wanted, drift.path), drift.live);
 
 export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> = {
   rules: [
