@@ -45,10 +45,15 @@ export function withoutMissingFamily<T extends JsonObject>(
 ): T {
   const isAskedFor = (path: FieldPath) =>
     follow(wanted, path) !== undefined || !Ownership.of(live).at(path).owners.every(mayOverride);
-  const refused = causes
-    .filter(({field = '', message}) => field.startsWith('spec.ipFamil') && message.includes('not configured'))
-    .map(({field = ''}) => parseApiPath(field));
-  if (dig(sent, 'spec', 'clusterIP') !== 'None' || !refused.length || refused.some(isAskedFor)) return sent;
-  const policy = refused.some((path) => path[1] === 'ipFamilyPolicy') && {ipFamilyPolicy: 'SingleStack'};
-  return {...sent, spec: {...omit(objectOf(sent.spec), ['ipFamilies']), ...policy}};
+  const spec = objectOf(sent.spec);
+  const refusedAs = (reason: RegExp) =>
+    causes.flatMap(({field = '', message}) =>
+      field.startsWith('spec.ipFamil') && reason.test(message) ? [parseApiPath(field)] : [],
+    );
+  const [missing, released] = [refusedAs(/not configured/), refusedAs(/to release the secondary/)];
+  if (spec.clusterIP !== 'None' || !spec.selector || [...missing, ...released].some(isAskedFor)) return sent;
+  if (released.length) return {...sent, spec: {...spec, ipFamilyPolicy: 'SingleStack'}};
+  if (!missing.length) return sent;
+  const policy = missing.some((path) => path[1] === 'ipFamilyPolicy') && {ipFamilyPolicy: 'SingleStack'};
+  return {...sent, spec: {...omit(spec, ['ipFamilies']), ...policy}};
 }

@@ -22,6 +22,7 @@ scenario('a headless Service that gains a selector gives up the family that the 
     plain: [{}, {}, 'SingleStack IPv4'],
     dropped: [{ipFamilyPolicy: 'RequireDualStack'}, {}, 'SingleStack IPv4'],
     preferring: [{}, {ipFamilyPolicy: 'PreferDualStack'}, 'PreferDualStack IPv4'],
+    named: [{}, {ipFamilies: ['IPv4']}, 'SingleStack IPv4'],
     other: [{ipFamilyPolicy: 'SingleStack', ipFamilies: ['IPv6']}, {}, 'SingleStack IPv4'],
   };
   const labels = Object.keys(edits);
