@@ -1,12 +1,12 @@
 // `run_once`: a Job that has completed stays in state as it is, whatever becomes of its object.
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {hasEvent} from '../../provider/engine/common/listing.ts';
-import {noteRefreshed} from '../../provider/engine/common/replacement-checks.ts';
+import {noteRefreshed, objectKey} from '../../provider/engine/common/replacement-checks.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import {conditionOf} from '../../provider/objects/readiness.ts';
-import {describeRef, type ApiKind} from '../../provider/objects/reference.ts';
+import {describeRef, type ApiKind, type NamedRef} from '../../provider/objects/reference.ts';
 import {refOf, sameValue, textAt, UNKNOWN, valueAt, type Path, type State} from '../../provider/schema/index.ts';
 import type {Change, Stored} from '../../provider/terraform/provider.ts';
 
@@ -18,6 +18,9 @@ const withProgress = ({state, private: bytes}: Stored, completed: PrivateState['
 });
 
 const isDone = ({prior, private: bytes}: Change) => prior?.run_once === true && progressOf(bytes) !== undefined;
+
+/** The Jobs that this run's refresh found completed. */
+const completedJobs = () => new Set<string>();
 
 export const jobHooks = (api: ApiKind): LifecycleHooks => ({extend: (job) => runningOnce(api, job)});
 
@@ -43,6 +46,7 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
       const progress = stored.state.run_once === true ? await currentProgress(stored, session) : undefined;
       if (!progress) return job.read(stored, session);
       noteRefreshed(refOf(api, stored.state), () => ({}), session);
+      session.clusterState.get(completedJobs).add(objectKey(refOf(api, stored.state)));
       return withProgress(stored, progress);
     },
 
@@ -51,6 +55,8 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
       // After an import, an argument that state lacks waits for the next real change. A refresh needs this one in state.
       if (prior && prior.run_once == null && config.run_once === true)
         return job.plan({...change, prior: {...prior, run_once: false}}, session);
+      if (!prior) warnIfCompleted(refOf(api, config), session);
+      else session.clusterState.get(completedJobs).delete(objectKey(refOf(api, prior)));
       if (!prior || !isDone(change)) return job.plan(change, session);
       const isGone = progressOf(change.private) === 'gone';
       const plan = await job.plan(change, {...session, offline: session.offline || isGone});
@@ -74,6 +80,16 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
 
     isGone: (stored) => progressOf(stored.private) === 'gone',
   };
+}
+
+/** A create that is planned for a Job in state: it is tainted. With `-replace`, an update has been planned first. */
+function warnIfCompleted(ref: NamedRef, {clusterState, diagnostics}: Session): void {
+  if (!clusterState.get(completedJobs).delete(objectKey(ref))) return;
+  diagnostics.warn(
+    `${describeRef(ref)} has completed, and will run again`,
+    'Terraform has marked it tainted, as it does when a wait is interrupted or times out. To keep the Job that has run, ' +
+      'use "terraform untaint" (or "tofu untaint") with the resource\'s address.',
+  );
 }
 
 const hasWaited = (planned: State) =>

@@ -51,3 +51,13 @@ scenario('a Job with run_once that went without completing runs again', {simulat
   await s.kube.client.remove(await s.kube.ref('Job', 'slow'), {...s.kube.options, propagation: 'Background'});
   s.t.deepEqual(await s.plan(), {[at('slow')]: 'create'});
 });
+
+scenario('a plan warns that a tainted Job has completed, and untaint keeps it', {simulated: true}, async (s) => {
+  const warningsOf = async (...args) => (await s.try('plan', undefined, args)).warnings;
+  await s.applyOnly(job(s, 'done', {}));
+  s.t.deepEqual(await warningsOf(`-replace=${at('done')}`), []);
+  await s.tf.must(['taint', at('done')]);
+  s.t.regex((await warningsOf()).join(), /has completed, and will run again.*untaint/);
+  await s.tf.must(['untaint', at('done')]);
+  s.t.deepEqual((await s.expectNoChanges()).warnings, []);
+});
