@@ -38,8 +38,10 @@ export const SHORT_RETRY_BUDGET: Readonly<RetryBudget> = {
 /** Requests in flight to one cluster. Watches are not counted. */
 export const MAX_CONCURRENT_REQUESTS = 32;
 export const MAX_POLL_INTERVAL_MS = 1000;
-/** How long after an abort a create may take to learn its outcome. */
-export const CREATE_ABORT_GRACE_MS = 1500;
+/** How long after an abort a write that was sent may take to be answered. Without the answer, state would miss the write. */
+export const FLIGHT_GRACE_MS = 3000;
+/** The same for a create, which then has time left to look the object up. */
+export const CREATE_ABORT_GRACE_MS = FLIGHT_GRACE_MS + 1500;
 
 export function backoff(attempt: number, {firstDelayMs, maxDelayMs}: RetryBudget): number {
   return Math.min(firstDelayMs * 2 ** attempt, maxDelayMs) * (0.5 + Math.random() / 2);

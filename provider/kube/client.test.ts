@@ -208,3 +208,16 @@ test('an apply escapes the characters that YAML cannot hold', async (t) => {
   t.deepEqual(seen[0].body, object);
   t.is(Number(seen[0].headers['content-length']), String.raw`{"a":"\u007f\u0085\u2028"}`.length);
 });
+
+test('a patch that was sent before an abort still returns its answer, and none is sent after', async (t) => {
+  const [controller, stored] = [new AbortController(), {metadata: {name: 'written'}}];
+  const {client, seen} = await serve(t, [
+    (response) => {
+      controller.abort(new Error('interrupted'));
+      setTimeout(json(stored), 50, response);
+    },
+  ]);
+  t.deepEqual(await client.mergePatch(ref, {}, {signal: controller.signal}), stored);
+  await t.throwsAsync(client.mergePatch(ref, {}, {signal: controller.signal}), {message: 'interrupted'});
+  t.is(seen.length, 1);
+});

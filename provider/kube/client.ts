@@ -1,5 +1,6 @@
+import {delayedSignal} from '../support/async.ts';
 import type {Json, JsonObject} from '../support/json.ts';
-import type {RetryBudget} from './budget.ts';
+import {FLIGHT_GRACE_MS, type RetryBudget} from './budget.ts';
 import {createOnce} from './create.ts';
 import {Discovery} from './discovery.ts';
 import {hasStatus} from './errors.ts';
@@ -151,6 +152,8 @@ export class KubeClient {
 
   async #write(ref: ObjectRef, request: ApiRequest, options: WriteOptions): Promise<KubeObject> {
     const query = {...writeQuery(options), ...request.query};
-    return asObject((await this.#objects.send(ref.api, {...request, query}, options)).body);
+    const flight = delayedSignal(options.signal, options.dryRun ? 0 : FLIGHT_GRACE_MS);
+    const sending = this.#objects.send(ref.api, {...request, query, flightSignal: flight.signal}, options);
+    return asObject((await sending.finally(flight.release)).body);
   }
 }

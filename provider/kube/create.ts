@@ -4,7 +4,7 @@ import {namespaceOf} from '../objects/reference.ts';
 import {ALREADY_ALLOCATED} from '../objects/service-addresses.ts';
 import {delayedSignal, sleep} from '../support/async.ts';
 import {isObject, own, type Json} from '../support/json.ts';
-import {backoff, CREATE_ABORT_GRACE_MS} from './budget.ts';
+import {backoff, CREATE_ABORT_GRACE_MS, FLIGHT_GRACE_MS} from './budget.ts';
 import {hasStatus, UncertainCreateError} from './errors.ts';
 import {asObject, writeQuery, type Objects} from './objects.ts';
 import {collectionPath} from './paths.ts';
@@ -17,8 +17,6 @@ const LONGEST_PREFIX = 58;
 const MAX_CLEAN_CONFLICTS = 8;
 /** In doublings. An allocation that is someone else's is reported within five seconds. */
 const LONGEST_RELEASE_PAUSE = 3;
-/** The rest of the grace is kept for looking the object up. */
-const FLIGHT_GRACE_MS = (CREATE_ABORT_GRACE_MS * 2) / 3;
 
 interface Creation {
   ref: ObjectRef;

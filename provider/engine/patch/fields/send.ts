@@ -1,9 +1,8 @@
 // The request of a patch. It is a merge patch, which unlike an apply can remove another's field and never creates.
-import {CREATE_ABORT_GRACE_MS, isRefusal} from '../../../kube/index.ts';
+import {isRefusal} from '../../../kube/index.ts';
 import {mergePatch} from '../../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
 import type {ObjectRef} from '../../../objects/reference.ts';
-import {delayedSignal} from '../../../support/async.ts';
 import {isEmptyObject, type JsonObject} from '../../../support/json.ts';
 import type {Session} from '../../common/session.ts';
 import {withNotes} from './notes.ts';
@@ -22,12 +21,9 @@ export async function sendRevision(
   if (isEmptyObject(mergePatch(live, object))) return live;
   const patch = mergePatch(live, notes ? withNotes(object, notes) : object);
   const guarded = withMetadata(patch, {resourceVersion: live.metadata.resourceVersion});
-  session.signal.throwIfAborted();
-  // An interrupt must not lose the answer, and with it the values to put back.
-  const {signal, release} = delayedSignal(session.signal, CREATE_ABORT_GRACE_MS);
-  const options = {...session, signal, dryRun, fieldManager: managerOf(key), fieldValidation: 'Strict' as const};
+  const options = {...session, dryRun, fieldManager: managerOf(key), fieldValidation: 'Strict' as const};
   try {
-    return await session.client.mergePatch(ref, guarded, options).finally(release);
+    return await session.client.mergePatch(ref, guarded, options);
   } catch (error) {
     // A policy may forbid unknown annotations.
     if (!notes || !isRefusal(error)) throw error;
