@@ -1,7 +1,6 @@
 export type {Json, JsonObject} from '../support/json.ts';
 export {
   SHORT_RETRY_BUDGET,
-  CREATE_ABORT_GRACE_MS,
   MAX_CONCURRENT_REQUESTS,
   MAX_POLL_INTERVAL_MS,
   RETRY_BUDGET,
@@ -19,7 +18,6 @@ export {
   type StatusCause,
   type StatusDetails,
 } from './errors.ts';
-export {DEFAULT_FIELD_MANAGER} from './objects.ts';
 export {newNonce} from './create.ts';
 export type {ConnectionSettings, ExecSettings} from './settings.ts';
 export {isMissingPermission} from './status.ts';

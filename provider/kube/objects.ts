@@ -1,3 +1,4 @@
+import {UPDATING_MANAGER} from '../objects/managers.ts';
 import {namespaceOf} from '../objects/reference.ts';
 import {sleep} from '../support/async.ts';
 import {isObject, type Json} from '../support/json.ts';
@@ -12,10 +13,8 @@ import type {ApiKind, CallOptions, KubeObject, ObjectRef, WriteOptions} from './
 /** Discovery can list a new custom kind a moment before its paths are served. */
 const NEW_KIND_RETRIES = 3;
 
-export const DEFAULT_FIELD_MANAGER = 'bowline';
-
 export const writeQuery = (options: WriteOptions): ApiRequest['query'] => ({
-  fieldManager: options.fieldManager || DEFAULT_FIELD_MANAGER,
+  fieldManager: options.fieldManager || UPDATING_MANAGER,
   fieldValidation: options.fieldValidation,
   dryRun: options.dryRun ? 'All' : undefined,
 });

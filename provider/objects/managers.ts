@@ -18,6 +18,16 @@ export const isTerraform = (manager: string): boolean =>
 /** The name that this provider creates an object under, or that a typed resource writes under. */
 export const isProvisional = (manager: string): boolean => /^bowline(-\w{12})?$/.test(manager);
 
+/** The name of a write that states no other, such as the update of a typed resource. */
+export const UPDATING_MANAGER = 'bowline';
+
+/** When a typed resource last changed the object, on the server's clock. Empty if none has. */
+export const lastUpdateOf = (object: JsonObject): string =>
+  managedFieldsOf(object)
+    .flatMap(({manager, subresource, time}) => (manager === UPDATING_MANAGER && !subresource ? [time ?? ''] : []))
+    .sort()
+    .at(-1) ?? '';
+
 /** The manager of one create. No other object can have it, so it tells whether that create took place. */
 export const nonceManager = (nonce: string): string => `bowline-${nonce}`;
 

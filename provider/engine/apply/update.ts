@@ -1,8 +1,8 @@
 // Updates one object of any kind: by server-side apply, or else by a merge patch that leaves the same owners behind.
-import {ApiError, DEFAULT_FIELD_MANAGER, hasStatus} from '../../kube/index.ts';
+import {ApiError, hasStatus} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import {contentOf} from '../../objects/content.ts';
-import {managedFieldsOf} from '../../objects/managers.ts';
+import {managedFieldsOf, UPDATING_MANAGER} from '../../objects/managers.ts';
 import {mergePatch} from '../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import {formatApiPath} from '../../objects/path.ts';
@@ -120,7 +120,7 @@ async function writeByMerge(attempt: WriteAttempt, session: Session): Promise<Ku
   if (!force) refuseConflicts(attempt);
   const merged = await sendMerged(attempt, session);
   const owned = await claimFields(ref, merged, {...handover, before: body, after: body}, session);
-  if (managedFieldsOf(merged).some(({manager = ''}) => manager === DEFAULT_FIELD_MANAGER)) return owned;
+  if (managedFieldsOf(merged).some(({manager = ''}) => manager === UPDATING_MANAGER)) return owned;
   // The server records no owner for a write to an object that did not fit its schema. It fits now.
   const options = {fieldManager: handover.manager, force: false, preconditions: {uid: owned.metadata.uid}};
   return serverSideApply(ref, body, options, session).catch(() => owned);

@@ -1,5 +1,6 @@
 // The create or update of a typed resource: write, learn what admission did, wait, and make the new state.
 import type {KubeObject} from '../../kube/index.ts';
+import {lastUpdateOf} from '../../objects/managers.ts';
 import {formatApiPath} from '../../objects/path.ts';
 import {readinessOf, type Readiness} from '../../objects/readiness.ts';
 import {describeRef, refIn, refTo, shortId} from '../../objects/reference.ts';
@@ -62,6 +63,7 @@ export async function applyWrite(
     configured,
     admitted,
     foreign: [...new Set([...(earlier.foreign ?? []), ...foreign])].filter((path) => !configured.includes(path)),
+    updatedAt: lastUpdateOf(stored),
     writeOnlyKeys: write.writeOnlyKeys,
     unfinished: !ready && change.prior ? true : undefined,
   };

@@ -17,6 +17,8 @@ export interface PrivateState {
   edited?: Record<string, string>;
   /** Paths in state that someone else set. The plan leaves them alone unless the configuration takes them over. */
   foreign?: string[];
+  /** `lastUpdateOf` the object, as of the last apply. A later one never reached state. */
+  updatedAt?: string;
   /** The last update gave up waiting, or was killed. */
   unfinished?: boolean;
   /** A Job with `run_once` has completed, and whether the last refresh still found it. */

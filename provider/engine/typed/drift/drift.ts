@@ -1,5 +1,14 @@
 // What a refresh shows. docs/guides/drift.md explains the rules.
-import {isAksExemption, isKubectl, isProvisional, isTerraform, managedFieldsOf} from '../../../objects/managers.ts';
+import {
+  isAksExemption,
+  isKubectl,
+  isProvisional,
+  isStamp,
+  isTerraform,
+  lastUpdateOf,
+  managedFieldsOf,
+  UPDATING_MANAGER,
+} from '../../../objects/managers.ts';
 import {formatApiPath, overlap} from '../../../objects/path.ts';
 import {CLAIM_SIZE, isGrownByOthers} from '../../../objects/storage.ts';
 import {normalize} from '../../../schema/equivalence.ts';
@@ -41,9 +50,17 @@ type DriftVerdict =
 
 const otherWriters = ({ownership}: DriftCase) => ownership.writers.filter((manager) => !isTerraform(manager));
 
+/** Owning a field proves nothing by itself, since an update repeats others' items in a list that is owned whole. */
+const isFromKilledUpdate = ({earlier, object, ownership: {writers}}: DriftCase) =>
+  writers.length > 0 &&
+  writers.every((manager) => manager === UPDATING_MANAGER) &&
+  earlier?.updatedAt !== undefined &&
+  lastUpdateOf(object) > earlier.updatedAt;
+
 /** Why an addition, or a value in a field that the server fills, is for people to see. */
 const reasonsToShow: DecisionRule<DriftCase, 'show'>[] = [
   {name: 'every addition to this field matters', when: ({additions}) => additions === 'show', verdict: 'show'},
+  {name: 'an update of ours wrote it, and never reached state', when: isFromKilledUpdate, verdict: 'show'},
   {name: 'kubectl wrote it', when: (it) => otherWriters(it).some(isKubectl), verdict: 'show'},
   {
     name: 'another manager added something that bears on security',
@@ -76,7 +93,10 @@ const driftDecision: Decision<DriftCase, DriftVerdict> = {
   rules: [
     {
       name: "the entry is the cluster's own",
-      when: (it) => it.isAddition && isClusterEntry(it, it.object),
+      when: (it) =>
+        it.isAddition &&
+        isClusterEntry(it, it.object) &&
+        (!isFromKilledUpdate(it) || isStamp(String(it.entry), it.object)),
       verdict: 'ignore',
     },
     {
@@ -119,7 +139,11 @@ const driftDecision: Decision<DriftCase, DriftVerdict> = {
     {name: 'the server filled it', when: (it) => isServerFilled(it) && !hasReasonToShow(it), verdict: 'store'},
     {name: 'someone set a field that the server fills', when: isServerFilled, verdict: 'show'},
     {name: 'a value in state changed', when: ({isAddition}) => !isAddition, verdict: 'show'},
-    {name: "others' entries in this field stay", when: ({additions}) => additions === 'keep', verdict: 'ignore'},
+    {
+      name: "others' entries in this field stay",
+      when: (it) => it.additions === 'keep' && !isFromKilledUpdate(it),
+      verdict: 'ignore',
+    },
     {name: 'the object has no managed fields', when: ({object}) => !managedFieldsOf(object).length, verdict: 'show'},
     {
       name: 'the provider that wrote the state could not see the field',
@@ -169,6 +193,12 @@ export function detectDrift(
       return verdict !== 'ignore' && verdict !== 'ignore from now on';
     },
   });
-  const privateState: PrivateState = {...earlier, admitted, edited, foreign: [...foreign]};
+  const privateState: PrivateState = {
+    updatedAt: lastUpdateOf(live),
+    ...earlier,
+    admitted,
+    edited,
+    foreign: [...foreign],
+  };
   return {model, privateState: unfinished ? {...privateState, unfinished} : privateState};
 }

@@ -1,0 +1,69 @@
+// An update that is in the cluster and not in state, as after a run that was killed during its wait.
+import {setTimeout as sleep} from 'node:timers/promises';
+import {scenario} from '../../harness/index.ts';
+
+const deployment = (s, {meta = '', pod = '', container = ''} = {}) => `
+  resource "kubernetes_deployment_v1" "web" {
+    ${s.meta('web', meta)}
+    wait_for_rollout = false
+    spec {
+      selector { match_labels = { app = "web" } }
+      template {
+        metadata { labels = { app = "web" } }
+        spec {
+          ${pod}
+          container {
+            name  = "app"
+            image = "app:1"
+            ${container}
+          }
+        }
+      }
+    }
+  }`;
+
+const toleration = (key) => `toleration {\nkey = "${key}"\noperator = "Exists"\n}\n`;
+
+const ADDITIONS = {
+  meta: 'labels = { tier = "gold" }\nannotations = { "nginx.ingress.kubernetes.io/x" = "1" }\nfinalizers = ["example.com/hold"]',
+  pod: `node_selector = { pool = "typo" }\n${toleration('all')}`,
+  container:
+    'image_pull_policy = "Never"\nenv {\nname = "DEBUG"\nvalue = "1"\n}\nresources { limits = { memory = "1Mi" } }',
+};
+
+async function applyUnsaved(s, config) {
+  const state = s.tf.read('terraform.tfstate');
+  // The server dates a manager's writes to the second.
+  await sleep(1000);
+  await s.applyOnly(config);
+  s.tf.write('terraform.tfstate', state);
+}
+
+async function content(s) {
+  const {metadata, spec} = await s.kube.get('Deployment', 'web');
+  const annotations = Object.keys(metadata.annotations ?? {}).filter((key) => !key.startsWith('deployment.'));
+  return {spec, labels: metadata.labels, annotations, finalizers: metadata.finalizers};
+}
+
+scenario('what an unsaved update added goes when the edit is taken back, and stays when it is not', async (s) => {
+  await s.apply(deployment(s));
+  const before = await content(s);
+  await applyUnsaved(s, deployment(s, ADDITIONS));
+  await s.apply(deployment(s));
+  s.t.deepEqual(await content(s), before);
+
+  await applyUnsaved(s, deployment(s, ADDITIONS));
+  const edited = await content(s);
+  await s.apply(deployment(s, ADDITIONS));
+  s.t.deepEqual(await content(s), edited);
+  await s.apply(deployment(s));
+  s.t.deepEqual(await content(s), before);
+});
+
+scenario("another manager's item that a saved update repeated is not taken for ours", async (s) => {
+  await s.apply(deployment(s, {pod: toleration('one')}));
+  const theirs = {key: 'theirs', operator: 'Exists'};
+  await s.kube.edit('Deployment', 'web', ({spec}) => spec.template.spec.tolerations.push(theirs), 'autoscaler');
+  await s.apply(deployment(s, {pod: toleration('one') + toleration('two')}));
+  s.t.deepEqual((await content(s)).spec.template.spec.tolerations.at(-1), theirs);
+});
