@@ -6,6 +6,7 @@ import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts'
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {asFoundIn, type Entries} from '../../provider/engine/patch/entries.ts';
+import {inheritedRecord} from '../../provider/engine/patch/passed-entries.ts';
 import {patchEntries} from '../../provider/engine/patch/patch.ts';
 import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
@@ -124,7 +125,7 @@ export function partialResource(part: PartialSpec): ClusterResource {
       {},
       session,
     );
-    await patchEntries(ref, {before, after: []}, {manager: managerOf(prior)}, {}, session);
+    await patchEntries(ref, {before, after: []}, {manager: managerOf(prior), isHandover: true}, {}, session);
   }
 
   async function converge(
@@ -171,9 +172,10 @@ export function partialResource(part: PartialSpec): ClusterResource {
         return stored;
       }
       const json = expand(shape, state);
+      const displaced = {...displacedIn(stored.private), ...inheritedRecord(target.live, part.entries(json))};
       return {
         state: flatten(shape, withLiveEntries(part, json, target.live), {state, json}),
-        private: privateStateOf(displacedIn(stored.private), target.live.metadata.uid),
+        private: privateStateOf(displaced, target.live.metadata.uid),
       };
     },
 

@@ -1,7 +1,8 @@
 // A partial resource puts back the value that it took over, and gives it back to its owner.
 import {follow} from '../../../provider/objects/path.ts';
 import {dig} from '../../../provider/support/json.ts';
-import {scenario} from '../../harness/index.ts';
+import {startFront} from '../../harness/front.ts';
+import {kubeconfig, scenario} from '../../harness/index.ts';
 import {configMap, deployment, podTemplate, secret} from '../objects.ts';
 
 const ENV = ['spec', 'template', 'spec', 'containers', {key: 'app'}, 'env'];
@@ -71,7 +72,7 @@ async function overwrite(s, name, value) {
 }
 
 /** Checks the entry "mode" in all six places. Taints are owned as one list, so they have no owner of their own. */
-async function expectMode(s, name, value, owner) {
+async function expectMode(s, name, value, owner, taint = value) {
   const places = {
     labels: ['Deployment', ['metadata', 'labels', 'mode']],
     annotations: ['Deployment', ['metadata', 'annotations', 'mode']],
@@ -79,7 +80,7 @@ async function expectMode(s, name, value, owner) {
     data: ['ConfigMap', ['data', 'mode']],
     secret: ['Secret', ['data', 'mode']],
   };
-  const [found, wanted] = [{}, {taint: value}];
+  const [found, wanted] = [{}, {taint}];
   for (const [place, [kind, path]] of Object.entries(places)) {
     const object = await s.kube.get(kind, name);
     const field = path.map((step) => (step.key ? `k:{"name":"${step.key}"}` : `f:${step}`));
@@ -124,6 +125,65 @@ scenario(
     for (const name of names) s.t.deepEqual(Object.keys((await s.kube.get('ConfigMap', name)).data), ['mode']);
   },
 );
+
+scenario('the earlier value goes with an entry whose successor is written first', {simulated: true}, async (s) => {
+  const names = ['replaced', 'moved', 'edited'];
+  for (const name of names) await install(s, name);
+  const first = 'lifecycle { create_before_destroy = true }';
+  const replaced = partials(s, 'replaced', {mode: 'ours'}, first);
+  // The old resource gives the entry up only after the new one has written it.
+  const moved = (name, mode, more = '') =>
+    partials(s, name, {mode}, more).replaceAll(`" "${name}" {`, `" "${name}_next" {`) +
+    partials(s, name, {extra: 'ours'}).replace(
+      /resource "(\w+)" "\w+" \{/g,
+      (line, type) => `${line}\ndepends_on = [${type}.${name}_next]`,
+    );
+  const notes = async (name) =>
+    Object.keys((await s.kube.get('Secret', name)).metadata.annotations ?? {}).filter((key) => /^bowline/.test(key));
+  await s.applyOnly(replaced + ['moved', 'edited'].map((name) => partials(s, name, {mode: 'ours'})).join(''));
+
+  const addresses = s.tf.instances().filter(({address}) => address.endsWith('.replaced'));
+  const config = replaced + moved('moved', 'next', 'field_manager = "next"');
+  await s.apply(
+    config + moved('edited', 'ours'),
+    addresses.map(({address}) => `-replace=${address}`),
+  );
+  await expectMode(s, 'replaced', 'ours', 'Terraform');
+  await expectMode(s, 'moved', 'next', 'next');
+  s.t.is((await notes('edited')).length, 1);
+  await s.applyOnly(config + moved('edited', 'again'), ['-refresh=false']);
+  s.t.deepEqual(await notes('edited'), []);
+
+  // A destroy that fails between putting a value back and returning it to its owner.
+  let isFailing = true;
+  const front = await startFront(kubeconfig, ({headers}) =>
+    isFailing && headers['content-type']?.includes('merge-patch') ? 403 : undefined,
+  );
+  s.t.teardown(() => front.close());
+  s.tf.provider(`host = "${front.url}"`);
+  s.t.is((await s.try('destroy', undefined, ['-refresh=false', '-target=kubernetes_env.replaced'])).code, 1);
+  isFailing = false;
+
+  await s.destroy();
+  for (const name of names) {
+    await expectMode(s, name, 'theirs', 'installer');
+    s.t.deepEqual(await notes(name), []);
+  }
+});
+
+scenario('the earlier value outlives an update that never reached state', {simulated: true}, async (s) => {
+  const names = ['destroyed', 'reverted'];
+  for (const name of names) await install(s, name);
+  const config = (mode, only = names) => only.map((name) => partials(s, name, {mode})).join('');
+  await s.applyOnly(config('ours'));
+  const state = s.tf.read('terraform.tfstate');
+  await s.applyOnly(config('unsaved'));
+  s.tf.write('terraform.tfstate', state);
+  await s.apply(config('ours', ['reverted']));
+  await s.destroy();
+  // Taints are owned as one list, so an unsaved value cannot be told from another's.
+  for (const name of names) await expectMode(s, name, 'theirs', 'installer', 'unsaved');
+});
 
 scenario('a value that someone wrote after the last refresh stays too', {simulated: true}, async (s) => {
   for (const name of ['gone', 'edited']) await install(s, name);

@@ -28,6 +28,7 @@ for (const [title, before, found, after, earlier, expected] of [
   ["a neighbour's value under our manager is kept", undefined, live('a', US), 'ours', {}, record('a', US, 'ours')],
   ['an edit of our own value displaces nothing', 'ours', live('ours', US), 'next', {}, {}],
   ['an edit keeps the first value', 'ours', live('ours', US), 'next', first, record('theirs', 'helm', 'next')],
+  ['so does one after an unsaved edit', 'b', live('b', US), 'next', first, record('theirs', 'helm', 'next')],
   ['an edit of a shared value keeps it', 'a', live('a', US, 'helm'), 'ours', {}, record('a', 'helm', 'ours')],
   ['a newer value succeeds the first', 'new', live('new', 'flux'), 'ours', first, record('new', 'flux', 'ours')],
   [
@@ -77,7 +78,10 @@ const restored = [{...entries('theirs')[0], owner: owner('helm')}];
 for (const [title, found, after, earlier, expected, managers = [US]] of [
   ['our value gives way to the first', 'ours', undefined, first, restored],
   ['an attempt that was cut short is finished', 'theirs', undefined, first, restored],
-  ['a newer value stays', 'new', undefined, first, []],
+  ['a newer value stays', 'new', undefined, first, [], ['flux']],
+  ['a newer value that nobody owns stays', 'new', undefined, first, [], []],
+  ['a value of ours that never reached state gives way too', 'unsaved', undefined, first, restored],
+  ["a value that may be a neighbour's under our manager does not", 'new', undefined, record('a', US, 'ours'), []],
   ['our value stays if another has written it since', 'ours', undefined, first, [], ['flux']],
   ['our value stays if another has applied it too', 'ours', undefined, first, [], [US, 'flux']],
   ['a key that was removed stays away', undefined, undefined, first, []],

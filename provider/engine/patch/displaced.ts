@@ -24,7 +24,7 @@ export interface Displaced {
   value: Json;
   /** Whose it was, if anybody's. */
   owner?: Pick<ManagedFieldsEntry, 'manager' | 'operation'>;
-  /** A digest of the value that the patch wrote. Any other is someone's newer one, and stays. */
+  /** A digest of the value that the patch wrote. Another manager's newer one stays. */
   wrote: string;
 }
 
@@ -61,6 +61,16 @@ function ownsValue(ownership: Ownership, place: Entries, key: string, value: Jso
   return paths.length > 0 && paths.every((path) => ownership.at([...place.path, ...path]).isExplicit);
 }
 
+/** Whether an entry holds a value of the patch's own, and no other manager has written that value since. */
+function holdsOurs(live: KubeObject, place: Entries, key: string, value: Json, manager: string, known: Displaced) {
+  const ours = appliedEntry(live, manager);
+  if (ownsValue(Ownership.of(live, ours), place, key, value)) return false;
+  if (digest(value) === known.wrote) return true;
+  // An update that was killed left a value that the record lacks. Where a manifest shares our manager, it may be that one's.
+  const mayBeOthers = place.atomic || known.owner?.manager === manager || ownerOf(live, place, key, value, ours);
+  return !mayBeOthers && ownerOf(live, place, key, value) !== undefined;
+}
+
 /** The record after a write that made `stored` of `live`. */
 export function recordDisplaced(
   {before, after}: EntriesChange,
@@ -71,7 +81,6 @@ export function recordDisplaced(
 ): PatchRecord {
   const record: Record<string, Displaced> = {};
   const ours = appliedEntry(live, manager);
-  const others = Ownership.of(live, ours);
   for (const place of after) {
     const [had, was, is] = [keysAt(before, place), allIn(live, place), allIn(stored, place)];
     for (const key of byKey(place).keys()) {
@@ -82,7 +91,7 @@ export function recordDisplaced(
       const owner = place.atomic ? undefined : (other ?? ownerOf(live, place, key, value));
       // A value that is shared with its owner stays by itself. One that nobody owns would go with the patch.
       const isTakenOver = digest(value) === wrote ? !had.has(key) && !owner : !had.has(key) || other || known;
-      if (known?.wrote === digest(value) && !ownsValue(others, place, key, value)) record[location] = {...known, wrote};
+      if (known && holdsOurs(live, place, key, value, manager, known)) record[location] = {...known, wrote};
       else if (isTakenOver)
         record[location] = {value, wrote, owner: owner && {manager: owner.manager, operation: owner.operation}};
     }
@@ -114,13 +123,11 @@ export function entriesToRestore(
   manager: string,
   record: PatchRecord,
 ): Restored[] {
-  const others = Ownership.of(live, appliedEntry(live, manager));
   return leavingEntries(change).flatMap((place) =>
     [...byKey(asFoundIn(live, place))].flatMap(([key, found]) => {
       const displaced = own(record, locationOf(place, key));
       if (!displaced) return [];
-      // Someone who has written the patch's own value since wants that one.
-      const isOurs = digest(found) === displaced.wrote && !ownsValue(others, place, key, found);
+      const isOurs = holdsOurs(live, place, key, found, manager, displaced);
       // An attempt that was cut short may have put the value back already.
       if (!isOurs && digest(found) !== digest(displaced.value)) return [];
       return [{...withEntries(place, [[key, displaced.value]]), owner: displaced.owner}];

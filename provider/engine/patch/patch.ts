@@ -16,7 +16,6 @@ import {
   atomicItemsToKeep,
   entriesToRestore,
   itemsEditedByOthers,
-  locationOf,
   recordAbout,
   recordDisplaced,
   returnedToOwners,
@@ -24,15 +23,7 @@ import {
   type Restored,
 } from './displaced.ts';
 import {withoutEditedByOthers} from './edited.ts';
-import {
-  asFoundIn,
-  byKey,
-  entriesWhere,
-  leavingEntries,
-  replaceEntries,
-  type Entries,
-  type EntriesChange,
-} from './entries.ts';
+import {asFoundIn, byKey, leavingEntries, replaceEntries, type Entries, type EntriesChange} from './entries.ts';
 import {
   contestedArms,
   inLiveSpelling,
@@ -42,6 +33,7 @@ import {
   withUnownedArms,
 } from './takeover.ts';
 import {withObjectLock} from './object-lock.ts';
+import {inheritedRecord, passedEntries, recordWritten, settleNotes} from './passed-entries.ts';
 
 export interface PatchOptions {
   manager: string;
@@ -84,27 +76,21 @@ export async function patchEntries(
   }
 }
 
-/** What patches have set in this run. Under `create_before_destroy` a patch is given up after its successor has written. */
-const writtenEntries = () => new Set<string>();
-
 async function readThenApply(
   named: NamedRef,
   planned: EntriesChange,
   options: PatchOptions,
-  record: PatchRecord,
+  stateRecord: PatchRecord,
   session: Session,
 ) {
   const found = await inManagersVersion(named, options.manager, session);
   if (!found) return undefined;
   options.check?.(found.live);
   const {uid} = found.live.metadata;
-  const {manager, dryRun, force} = options;
-  const written = session.clusterState.get(writtenEntries);
-  const nameOf = (place: Entries, key: string) => `${uid} ${manager} ${locationOf(place, key)}`;
+  const {manager, dryRun, force, isHandover} = options;
+  const record = isHandover ? stateRecord : {...stateRecord, ...inheritedRecord(found.live, planned.before)};
   const intended = (options.uid ?? uid) === uid ? withoutEditedByOthers(planned, found.live, manager) : planned;
-  const successors = leavingEntries(intended).map((place) =>
-    entriesWhere(place, (key) => written.has(nameOf(place, key))),
-  );
+  const successors = passedEntries(intended, found.live, manager, session);
   const change = {
     before: leavingEntries({before: intended.before, after: successors}),
     after: inLiveSpelling(intended.after, found.live),
@@ -144,8 +130,10 @@ async function readThenApply(
     options,
     session,
   );
-  for (const place of dryRun || options.isHandover ? [] : planned.after)
-    for (const key of byKey(place).keys()) written.add(nameOf(place, key));
+  if (!dryRun && !isHandover) {
+    await settleNotes({...found, live: stored}, planned, record, session);
+    recordWritten(found.live, planned.after, manager, session);
+  }
   const stillPresent = leavingEntries({before, after: change.after}).flatMap((place) => [
     ...byKey(asFoundIn(stored, place)).keys(),
   ]);

@@ -1,33 +1,19 @@
 // A record that cannot go into state waits in an annotation: from a write to the end of its wait, and when a successor
-// is already in state. It is encrypted with the patch's digest, since it holds earlier values and annotations get printed.
-import {createCipheriv, createDecipheriv, createHash, randomBytes} from 'node:crypto';
-import {deflateSync, inflateSync} from 'node:zlib';
+// is already in state. It is encrypted with the patch's digest.
 import {isSameObject} from '../../../objects/managers.ts';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
-import {parseExactly, stringifyExactly} from '../../../support/exact-json.ts';
 import type {Json, JsonObject} from '../../../support/json.ts';
+import {seal, unseal} from '../sealed.ts';
 import {emptyRecord, isPatchManager, managerOf, type FieldsRecord} from './record.ts';
 
 const PREFIX = 'bowline/';
-const [IV_BYTES, TAG_BYTES] = [12, 16];
-/** All annotations of an object may have 256 kB. */
-const LONGEST_NOTE = 64_000;
 
 export const noteName = (key: string): string => PREFIX + managerOf(key);
 
 const LINK = '-link';
 
-const secretOf = (key: string) => createHash('sha256').update(`note ${key}`).digest();
-
 /** Undefined if it is too long. */
-export function noteOf(record: FieldsRecord, key = record.key): string | undefined {
-  const iv = randomBytes(IV_BYTES);
-  const cipher = createCipheriv('aes-256-gcm', secretOf(key), iv);
-  const text = stringifyExactly(record as unknown as Json);
-  const body = Buffer.concat([cipher.update(deflateSync(text)), cipher.final()]);
-  const note = Buffer.concat([iv, cipher.getAuthTag(), body]).toString('base64');
-  return note.length > LONGEST_NOTE ? undefined : note;
-}
+export const noteOf = (record: FieldsRecord, key = record.key) => seal(record as unknown as Json, key);
 
 /** A killed update leaves the `earlier` patch in state, so a link leads from that one's key to this one's. */
 export const recordNotes = (record: FieldsRecord, earlier = record.key): JsonObject => ({
@@ -54,18 +40,8 @@ export function killedUpdateOf(live: KubeObject, key: string): FieldsRecord | un
 }
 
 function opened({metadata}: KubeObject, name: string, key: string): FieldsRecord | undefined {
-  const note = metadata.annotations?.[name];
-  if (!note) return undefined;
-  const bytes = Buffer.from(note, 'base64');
-  try {
-    const decipher = createDecipheriv('aes-256-gcm', secretOf(key), bytes.subarray(0, IV_BYTES));
-    decipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
-    const body = Buffer.concat([decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]);
-    const record = parseExactly(inflateSync(body).toString()) as unknown as FieldsRecord;
-    return record.uid === metadata.uid ? record : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = unseal(metadata.annotations?.[name], key) as FieldsRecord | undefined;
+  return record?.uid === metadata.uid ? record : undefined;
 }
 
 export function withNotes(object: JsonObject, notes: JsonObject): KubeObject {
