@@ -1,5 +1,5 @@
 // What should happen to an object, as the server tells it. The provider is asked only what a create would send.
-import {dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
+import {dig, objectOf, sameJson, type JsonObject} from '../../provider/support/json.ts';
 import {
   exceptionFor,
   inOrderOf,
@@ -69,7 +69,9 @@ export class Oracle {
     if (changesIdentity(before, fresh)) return {right: ['replace'], refusal: 'another name is another object'};
 
     const judge = async (wanted: JsonObject): Promise<Verdict> => {
-      const refusal = differences(before, wanted).length ? await this.refusal(live, names, wanted, written) : undefined;
+      const refusal = differences(before, wanted).length
+        ? await this.refusal(live, names, {wanted, fresh, written})
+        : undefined;
       return {
         right: exceptionFor(before, wanted, refusal) ?? [refusal ? 'replace' : 'in place'],
         refusal,
@@ -94,12 +96,18 @@ export class Oracle {
     return {...strict, right: [...right]};
   }
 
-  private async refusal(live: JsonObject, names: Placeholders, wanted: JsonObject, written: JsonObject) {
+  private async refusal(
+    live: JsonObject,
+    names: Placeholders,
+    {wanted, fresh, written}: Record<'wanted' | 'fresh' | 'written', JsonObject>,
+  ) {
     // The server takes a shorter list of families only under one policy, and none under any.
     const sent = losesFamily(live, wanted) ? withValue(wanted, ['spec', 'ipFamilies'], undefined) : wanted;
     const answer = await this.server.tryUpdate(objectPath(this.subject.api, live), names.fill(sent, live), live);
     if (answer.refusal !== undefined) return answer.refusal;
-    const [ignored] = differences(content(names.restore(answer.object), written), wanted);
+    const stored = content(names.restore(answer.object), written);
+    // A value that may stay need not: the server may revise it to what a create gives.
+    const ignored = differences(stored, wanted).find((path) => !sameJson(dig(stored, ...path), dig(fresh, ...path)));
     return ignored && `an update leaves ${pathText(ignored)} as it is`;
   }
 }
