@@ -10,7 +10,7 @@ import {content, uidOf} from '../objects.ts';
 import {OTHER_MANAGER} from '../other-managers.ts';
 import {Placeholders} from '../placeholders.ts';
 import {objectPath, type Server} from '../server.ts';
-import {afterRespelling} from '../stepper-allowances.ts';
+import {afterRespelling, staysTracked} from '../stepper-allowances.ts';
 import type {SteppedSubject, Stepper} from '../stepper.ts';
 import type {Step} from '../steps.ts';
 import {Definition} from './definition.ts';
@@ -48,7 +48,7 @@ class CustomObject implements Stepper {
     if (await this.isInvalid(values)) return;
 
     const outcomes = [];
-    if (step.write) await this.writeAsOther(step.write);
+    if (step.write && !(await this.writeAsOther(step.write))) return;
     if (step.write) outcomes.push(step.write === RESPELLS ? 'respelled' : 'added to');
     if (step.sort === 'import') {
       await resource.import(this.formOf(values).importId(IDENTITY.name, IDENTITY.namespace));
@@ -102,14 +102,17 @@ class CustomObject implements Stepper {
     return !this.respelledFrom && dig(this.values, ...INTERVAL) !== undefined;
   }
 
-  private async writeAsOther(write: string): Promise<void> {
+  /** False if the write was left out. */
+  private async writeAsOther(write: string): Promise<boolean> {
     const [path, addition] = [this.pathOf(this.values), ADDITIONS[write]];
     const live = await this.server.api.get<JsonObject>(path);
     const interval = String(dig(this.values, ...INTERVAL));
     const changed = addition ? withAddition(live, addition) : withValue(live, INTERVAL, respelled(interval));
+    if (addition?.item !== undefined && !staysTracked(live, this.definition.served)) return false;
     await this.server.api.patch(path, objectOf(mergePatch(live, changed)), OTHER_MANAGER);
     if (addition) this.additions.push(write);
     else this.respelledFrom = interval;
+    return true;
   }
 
   private async converge(step: Step, values: JsonObject): Promise<string> {
