@@ -38,6 +38,14 @@ scenario('a custom object ends as its manifest says, whatever leaves it or is re
   s.t.deepEqual((await s.kube.get(queueKind(s), 'respelled')).spec, {owner: 'payments', ...spelling});
 });
 
+scenario('a map that was emptied beside another edit can be dropped', async (s) => {
+  await installQueues(s, {owner: TEXT, headers: TEXTS});
+  for (const spec of [{owner: 'a', headers: {trace: 'on'}}, {owner: 'b', headers: {}}, {owner: 'b'}]) {
+    await s.applyOnly(manifest('it', queue(s, spec)('it')));
+    s.t.deepEqual((await s.kube.get(queueKind(s), 'it')).spec, spec);
+  }
+});
+
 scenario('objects are updated after their definition has lost a version and changed a type', async (s) => {
   await installQueues(s, {owner: TEXT, shard: TEXT, target: TEXT}, ['v1alpha1', 'v1']);
   const config = (version, owner, target) =>

@@ -32,8 +32,10 @@ export function wouldLeaveNull(before: Json | undefined, after: Json | undefined
       (item, i) => isObject(after[positions[i] ?? -1]) && wouldLeaveNull(item, after[positions[i] ?? -1], isCustom),
     );
   }
-  if (!isObject(before) || isEmptyObject(before)) return false;
+  if (!isObject(before)) return false;
+  // One that a merge has emptied would stay as it is instead, since nobody owns it.
   if (!isObject(after)) return isCustom && after === undefined;
+  if (isEmptyObject(before)) return false;
   return (
     isEmptyObject(after) || Object.keys(before).some((key) => wouldLeaveNull(before[key], own(after, key), isCustom))
   );
