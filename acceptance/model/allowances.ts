@@ -34,6 +34,19 @@ export const withoutAllocated = (object: JsonObject, written: JsonObject): JsonO
     .filter((path) => String(dig(object, ...path)) !== 'None')
     .reduce((rest, path) => withValue(rest, path, undefined), object);
 
+const isHeadless = (object: JsonObject) => dig(object, 'spec', 'clusterIP') === 'None';
+
+/** Derived: a headless Service keeps the families and policy that it has while they fit, so only what is configured counts. */
+export function withoutDerivedFamilies(object: JsonObject, written: JsonObject): JsonObject {
+  if (!isHeadless(object)) return object;
+  const named = arrayOf(dig(written, 'spec', 'ipFamilies')).length;
+  const families = named ? arrayOf(dig(object, 'spec', 'ipFamilies')).slice(0, named) : undefined;
+  return unwritten(['spec.ipFamilyPolicy'], object, written).reduce(
+    (rest, path) => withValue(rest, path, undefined),
+    withValue(object, ['spec', 'ipFamilies'], families),
+  );
+}
+
 const SCALED = ['spec.replicas'];
 
 /** Kept: when the configuration is silent, the live value may stay. */
@@ -69,12 +82,6 @@ const DERIVED = [
   /^spec\.(ipFamilies|ipFamilyPolicy)$/,
 ];
 
-/** The model's cluster has one IP family, and only a headless Service without a selector may have both. */
-export const losesFamily = (live: JsonObject, wanted: JsonObject): boolean =>
-  arrayOf(dig(live, 'spec', 'ipFamilies')).length > 1 &&
-  dig(live, 'spec', 'selector') === undefined &&
-  dig(wanted, 'spec', 'selector') !== undefined;
-
 /** What the configuration says now, and what it said before the step. */
 export interface Written {
   written: JsonObject;
@@ -87,8 +94,8 @@ export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier
     KEPT[String(live.kind)]?.includes('metadata.labels') === true && pathText(path).startsWith('metadata.labels.');
   const isDerived = (path: JsonPath) =>
     (isCopiedLabel(path) || DERIVED.some((field) => field.test(fieldText(path)))) && dig(live, ...path) !== undefined;
-  const hasFamiliesToKeep = dig(fresh, 'spec', 'type') !== 'ExternalName' && !losesFamily(live, fresh);
-  const changed = hasFamiliesToKeep ? differences(live, fresh) : [];
+  // Such a Service has no families to keep.
+  const changed = dig(fresh, 'spec', 'type') === 'ExternalName' ? [] : differences(live, fresh);
   // The server goes from two addresses to one only when it is told to, so dropping the policy changes nothing.
   const isDroppedPolicy = (path: JsonPath) =>
     pathText(path) === 'spec.ipFamilyPolicy' && dig(written, ...path) === undefined;
@@ -183,6 +190,9 @@ export function exceptionFor(live: JsonObject, wanted: JsonObject, refusal?: str
     case 'ReplicationController':
     case 'ReplicaSet':
       return below('spec.template.spec').length ? ['replace'] : undefined;
+    // A headless Service can have any families, though the server refuses some ways of asking for them.
+    case 'Service':
+      return isHeadless(live) && isHeadless(wanted) && refusal?.includes('spec.ipFamil') ? ['in place'] : undefined;
     // A claim template may only grow, for which the set is re-created around its pods.
     case 'StatefulSet': {
       const templates = below('spec.volumeClaimTemplates');

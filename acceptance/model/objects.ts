@@ -1,6 +1,6 @@
 // The part of an API object that the model compares.
 import {arrayOf, dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
-import {withoutAllocated} from './allowances.ts';
+import {withoutAllocated, withoutDerivedFamilies} from './allowances.ts';
 import {differences, leaves, withValue, type JsonPath} from './json-paths.ts';
 
 /** Without its status and the server's bookkeeping. */
@@ -9,7 +9,8 @@ export function content({status: _status, ...object}: JsonObject, written: JsonO
   const {'deprecated.daemonset.template.generation': _, ...annotations} = objectOf(metadata.annotations);
   const plain = withValue(metadata, ['annotations'], Object.keys(annotations).length ? annotations : undefined);
   const finalizers = metadata.finalizers && arrayOf(metadata.finalizers).toSorted();
-  return withoutAllocated({...object, metadata: withValue(plain, ['finalizers'], finalizers)}, written);
+  const whole = {...object, metadata: withValue(plain, ['finalizers'], finalizers)};
+  return withoutDerivedFamilies(withoutAllocated(whole, written), written);
 }
 
 /** What was sent and is missing from the answer, as when a feature gate is off. `tellsFalse` knows where false is a value. */

@@ -5,7 +5,6 @@ import {
   inOrderOf,
   isImplicit,
   keptPaths,
-  losesFamily,
   onlyServerKnows,
   type Decision,
   type Written,
@@ -101,9 +100,7 @@ export class Oracle {
     names: Placeholders,
     {wanted, fresh, written}: Record<'wanted' | 'fresh' | 'written', JsonObject>,
   ) {
-    // The server takes a shorter list of families only under one policy, and none under any.
-    const sent = losesFamily(live, wanted) ? withValue(wanted, ['spec', 'ipFamilies'], undefined) : wanted;
-    const answer = await this.server.tryUpdate(objectPath(this.subject.api, live), names.fill(sent, live), live);
+    const answer = await this.server.tryUpdate(objectPath(this.subject.api, live), names.fill(wanted, live), live);
     if (answer.refusal !== undefined) return answer.refusal;
     const stored = content(names.restore(answer.object), written);
     // A value that may stay need not: the server may revise it to what a create gives.

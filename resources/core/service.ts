@@ -65,6 +65,8 @@ const headlessGainsSelector = (prior: State, config: State) =>
   valueAt(prior, 'spec', 'cluster_ip') === 'None' &&
   isBlank(valueAt(prior, 'spec', 'selector')) &&
   !isBlank(valueAt(config, 'spec', 'selector'));
+const headlessChangesFamilies = (prior: State, config: State) =>
+  valueAt(prior, 'spec', 'cluster_ip') === 'None' && changes('ip_families')(prior, config);
 const changesFamilies = anyOf(
   gainsOrLosesAddress,
   changes('ip_family_policy'),
@@ -90,6 +92,11 @@ const movedAddress = (when: string): ImmutableWhen => ({
   when,
   test: (edit) => dig(edit.object.after, 'spec', 'type') !== 'ExternalName' && moved(when).test(edit),
 });
+
+const movedFamily: ImmutableWhen = {
+  when: 'when the first is set to another value, unless the Service is headless',
+  test: (edit) => isAllocated(dig(edit.object.live, 'spec', 'clusterIP')) && movedAddress('').test(edit),
+};
 
 const isLoadBalancer = (service: JsonObject) =>
   dig(service, 'spec', 'type') === 'LoadBalancer' || dig(service, 'spec', 'type') === UNKNOWN;
@@ -142,12 +149,12 @@ const spec = shape<V1ServiceSpec>({
     .serverDefault()
     .keepLiveWhenUnset()
     .refilledWhen(anyOf(changesFamilies, headlessGainsSelector))
-    .immutable(movedAddress('when the first is set to another value')),
+    .immutable(movedFamily),
   ipFamilyPolicy: oneOf('How many families it uses.', 'SingleStack', 'PreferDualStack', 'RequireDualStack')
     .serverDefault()
     // The server keeps it through an update that names none, so that no address is given up unasked.
     .keepLiveWhenUnset()
-    .refilledWhen(anyOf(gainsOrLosesAddress, headlessGainsSelector)),
+    .refilledWhen(anyOf(gainsOrLosesAddress, headlessGainsSelector, headlessChangesFamilies)),
   externalIPs: set('Addresses outside the cluster for which nodes accept its traffic.').named('external_ips'),
   externalName: string('The DNS name that an `ExternalName` Service stands for.'),
   externalTrafficPolicy: oneOf('Whether outside traffic may be passed to another node.', 'Cluster', 'Local')

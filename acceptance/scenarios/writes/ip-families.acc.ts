@@ -23,6 +23,7 @@ scenario('a headless Service that gains a selector gives up the family that the 
     dropped: [{ipFamilyPolicy: 'RequireDualStack'}, {}, 'SingleStack IPv4'],
     preferring: [{}, {ipFamilyPolicy: 'PreferDualStack'}, 'PreferDualStack IPv4'],
     named: [{}, {ipFamilies: ['IPv4']}, 'SingleStack IPv4'],
+    both: [{}, {ipFamilyPolicy: 'PreferDualStack', ipFamilies: ['IPv4']}, 'PreferDualStack IPv4'],
     other: [{ipFamilyPolicy: 'SingleStack', ipFamilies: ['IPv6']}, {}, 'SingleStack IPv4'],
   };
   const labels = Object.keys(edits);
@@ -33,6 +34,18 @@ scenario('a headless Service that gains a selector gives up the family that the 
     expectActions(s, await s.apply(config(([, after]) => ({...after, ...more}))), updates);
     if (!more.selector) continue;
     for (const label of labels) s.t.deepEqual(await familiesOf(s, label), Array(2).fill(edits[label][2]), label);
+  }
+});
+
+scenario('a headless Service without a selector takes any families in place, as a create would', async (s) => {
+  await s.applyOnly(headless(s, 'it'));
+  for (const [spec, expected] of [
+    [{ipFamilies: ['IPv6']}, 'RequireDualStack IPv6,IPv4'],
+    [{ipFamilyPolicy: 'SingleStack', ipFamilies: ['IPv4']}, 'SingleStack IPv4'],
+    [{ipFamilies: ['IPv4', 'IPv6']}, 'RequireDualStack IPv4,IPv6'],
+  ]) {
+    expectActions(s, await s.apply(headless(s, 'it', spec)), {it: 'update'});
+    s.t.deepEqual(await familiesOf(s, 'it'), [expected, expected]);
   }
 });
 

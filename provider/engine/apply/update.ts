@@ -11,7 +11,7 @@ import {grownClaimTemplates} from '../../objects/storage.ts';
 import {sameJson} from '../../support/json.ts';
 import {growClaimTemplates, withLiveClaimTemplates} from '../common/claim-templates.ts';
 import {applyUnlessContested, retryingConflicts} from '../common/conflicts.ts';
-import {withoutMissingFamily} from '../common/ip-families.ts';
+import {retryWithDerivedFamilies} from '../common/ip-families.ts';
 import {fetchSame, resolveRef} from '../common/live.ts';
 import {sendingConverted} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
@@ -161,13 +161,11 @@ async function sendMerged(
   try {
     return await send(merged);
   } catch (error) {
-    if (!hasStatus(error, 422)) throw error;
-    // What others or the server have put beside our fields may be what makes the object invalid.
-    const forced = force ? withoutOtherArms(merge(true), after, error.causes) : merged;
+    // What others have put beside our fields may be what makes the object invalid.
+    const forced = force && hasStatus(error, 422) ? withoutOtherArms(merge(true), after, error.causes) : merged;
+    if (!sameJson(forced, merged)) return send(forced);
     const mayOverride = (name: string) => force || name === handover.manager;
-    const mended = withoutMissingFamily(forced, error.causes, {wanted: handover.after, live: current, mayOverride});
-    if (sameJson(mended, merged)) throw error;
-    return send(mended);
+    return retryWithDerivedFamilies(error, merged, {wanted: handover.after, live: current, mayOverride}, send);
   }
 }
 

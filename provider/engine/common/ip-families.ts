@@ -1,28 +1,60 @@
-import type {StatusCause} from '../../kube/index.ts';
+// A create derives a headless Service's IP families from its selector, and its policy from both. An update keeps what the
+// object has, and then refuses what does not fit the edit. Such a Service has no address to lose.
+import {hasStatus, type StatusCause} from '../../kube/index.ts';
 import {Ownership} from '../../objects/ownership.ts';
 import {follow, parseApiPath, type FieldPath} from '../../objects/path.ts';
-import {objectOf, omit, type JsonObject} from '../../support/json.ts';
+import {arrayOf, dig, isEmptyObject, objectOf, omit, type JsonObject} from '../../support/json.ts';
 
-/**
- * A headless Service without a selector gets both IP families on any cluster, and an update keeps them. Once it has a
- * selector, a cluster with one family refuses that. This gives up what the server refused, unless someone asked for it.
- */
-export function withoutMissingFamily<T extends JsonObject>(
+interface Update {
+  wanted: JsonObject;
+  live: JsonObject;
+  mayOverride(manager: string): boolean;
+}
+
+/** Sends a refused update again, if its families are the cause. The server names one cause at a time. */
+export async function retryWithDerivedFamilies<T extends JsonObject, R>(
+  error: unknown,
+  sent: T,
+  update: Update,
+  send: (object: T) => Promise<R>,
+  retries = 2,
+): Promise<R> {
+  const derived = retries && hasStatus(error, 422) ? withDerivedFamilies(sent, error.causes, update) : sent;
+  if (derived === sent) throw error;
+  return send(derived).catch((next: unknown) => retryWithDerivedFamilies(next, derived, update, send, retries - 1));
+}
+
+/** The families and policy that a create would give, as far as nobody has asked for others. */
+function withDerivedFamilies<T extends JsonObject>(
   sent: T,
   causes: readonly StatusCause[],
-  {wanted, live, mayOverride}: {wanted: JsonObject; live: JsonObject; mayOverride(manager: string): boolean},
+  {wanted, live, mayOverride}: Update,
 ): T {
-  const isAskedFor = (path: FieldPath) =>
-    follow(wanted, path) !== undefined || !Ownership.of(live).at(path).owners.every(mayOverride);
   const spec = objectOf(sent.spec);
+  if (spec.clusterIP !== 'None') return sent;
   const refusedAs = (reason: RegExp) =>
     causes.flatMap(({field = '', message}) =>
       field.startsWith('spec.ipFamil') && reason.test(message) ? [parseApiPath(field)] : [],
     );
-  const [missing, released] = [refusedAs(/not configured/), refusedAs(/to release the secondary/)];
-  if (spec.clusterIP !== 'None' || !spec.selector || [...missing, ...released].some(isAskedFor)) return sent;
-  if (released.length) return {...sent, spec: {...spec, ipFamilyPolicy: 'SingleStack'}};
-  if (!missing.length) return sent;
-  const policy = missing.some((path) => path[1] === 'ipFamilyPolicy') && {ipFamilyPolicy: 'SingleStack'};
-  return {...sent, spec: {...omit(spec, ['ipFamilies']), ...policy}};
+  const isAskedFor = (path: FieldPath) =>
+    follow(wanted, path) !== undefined || !Ownership.of(live).at(path).owners.every(mayOverride);
+  const isPolicyFree = !isAskedFor(['spec', 'ipFamilyPolicy']);
+  const hasSelector = !isEmptyObject(objectOf(spec.selector));
+  const withSpec = (changed: JsonObject) => ({...sent, spec: changed});
+  const [families, withoutFamilies] = [arrayOf(spec.ipFamilies), omit(spec, ['ipFamilies'])];
+
+  if (refusedAs(/when multiple/).length)
+    return isPolicyFree && !hasSelector ? withSpec({...spec, ipFamilyPolicy: 'RequireDualStack'}) : sent;
+
+  if (refusedAs(/to release the secondary/).length) {
+    if (hasSelector && isPolicyFree) return withSpec({...spec, ipFamilyPolicy: 'SingleStack'});
+    // Only the server knows whether it has a second family to add.
+    if (hasSelector && families[0] === dig(live, 'spec', 'ipFamilies', 0)) return withSpec(withoutFamilies);
+    return withSpec({...spec, ipFamilies: [...new Set([...families, 'IPv4', 'IPv6'])]});
+  }
+
+  const missing = refusedAs(/not configured/);
+  if (!missing.length || missing.some(isAskedFor)) return sent;
+  const isPolicyRefused = missing.some((path) => path[1] === 'ipFamilyPolicy');
+  return withSpec(isPolicyRefused ? {...withoutFamilies, ipFamilyPolicy: 'SingleStack'} : withoutFamilies);
 }

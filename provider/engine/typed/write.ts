@@ -1,4 +1,4 @@
-import {hasStatus, isMissingPermission} from '../../kube/index.ts';
+import {isMissingPermission} from '../../kube/index.ts';
 import {droppedFields} from '../../objects/dropped-fields.ts';
 import {isTerraform} from '../../objects/managers.ts';
 import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
@@ -15,7 +15,7 @@ import type {Path, State} from '../../terraform/value.ts';
 import {growClaimTemplates, resumingResize, withLiveClaimTemplates} from '../common/claim-templates.ts';
 import {retryingConflicts} from '../common/conflicts.ts';
 import {fieldDropped, type ErrorContext} from '../common/failures.ts';
-import {withoutMissingFamily} from '../common/ip-families.ts';
+import {retryWithDerivedFamilies} from '../common/ip-families.ts';
 import {fetchSame} from '../common/live.ts';
 import type {ClusterResource, Session} from '../common/session.ts';
 import {walkDifferences} from './drift/walk.ts';
@@ -110,13 +110,10 @@ export class TypedWrite {
     const {sent, patch} = this.mergeInto(live);
     if (isEmptyObject(patch)) return {sent, stored: live};
     const send = (body: JsonObject) => patchObject(this.ref, live, body, {...session, dryRun});
-    const stored = await send(patch).catch((error: unknown) => {
-      if (!hasStatus(error, 422)) throw error;
-      const patched = applyMergePatch(live, patch);
-      const mended = withoutMissingFamily(patched, error.causes, {wanted: this.wanted, live, mayOverride: isTerraform});
-      if (mended === patched) throw error;
-      return send(mergePatch(live, mended));
-    });
+    const update = {wanted: this.wanted, live, mayOverride: isTerraform};
+    const stored = await send(patch).catch((error: unknown) =>
+      retryWithDerivedFamilies(error, applyMergePatch(live, patch), update, (object) => send(mergePatch(live, object))),
+    );
     return {sent, stored};
   }
 
