@@ -3,6 +3,7 @@ import {createObject} from '../../provider/engine/apply/create.ts';
 import {EMPTY_RECORD} from '../../provider/engine/apply/options.ts';
 import {awaitingPrerequisites, type WriteProgress} from '../../provider/engine/apply/prerequisites.ts';
 import {explainRefusal} from '../../provider/engine/apply/refusals.ts';
+import {savedOwnership} from '../../provider/engine/apply/unsaved.ts';
 import {updateObject} from '../../provider/engine/apply/update.ts';
 import {alreadyExists, hasReason, reportWarnings} from '../../provider/engine/common/failures.ts';
 import {resolveRef} from '../../provider/engine/common/live.ts';
@@ -70,7 +71,10 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
       ? await waitUntilReady(written.ref, written.stored, {until, note}, session)
       : {object: written.stored};
     if (problem) diagnostics.error(problem.summary, redact(problem.detail, context.secrets));
-    return stateWith(object, {...written.record, unfinished: Boolean(problem && prior)}, await schema);
+    const saved = hasUnknown(planned.tracking)
+      ? savedOwnership(manifest, written.stored, options.manager)
+      : trackingOf(planned)?.saved;
+    return stateWith(object, {...written.record, saved, unfinished: Boolean(problem && prior)}, await schema);
   }
 
   const limit = timeLimit(planned, prior ? 'update' : 'create', TIMEOUT_MINUTES);

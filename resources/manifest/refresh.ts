@@ -2,6 +2,7 @@
 import {adoptObject} from '../../provider/engine/apply/adopt.ts';
 import {inferRecord, refreshManifest} from '../../provider/engine/apply/drift.ts';
 import {EMPTY_RECORD, isOurManager} from '../../provider/engine/apply/options.ts';
+import {savedOwnership, withUnsavedAdditions} from '../../provider/engine/apply/unsaved.ts';
 import {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {hasNonce, managedFieldsOf} from '../../provider/objects/managers.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
@@ -36,15 +37,18 @@ export function refreshedState(state: State, live: KubeObject, schema?: KindSche
       ? tracking
       : inferRecord(written, live, tracking ? live : toJson(state.object), options);
   const known = tracking?.moved ? {...recorded, authors: adoptObject(live).record.authors} : recorded;
-  const {manifest, record, hasUnsavedUpdate} = refreshManifest(written, live, options, known);
-  const wasUnfinished = tracking && (tracking.unfinished || hasUnsavedUpdate);
+  const {manifest: edited, record, hasUnsavedUpdate} = refreshManifest(written, live, options, known);
+  // An import does not know yet which manager the configuration names.
+  const saved = tracking?.saved ?? (record.imported ? undefined : savedOwnership(written, live, options.manager));
+  const manifest = saved && !record.foundUid ? withUnsavedAdditions(edited, live, options, saved) : edited;
+  const wasUnfinished = tracking && (tracking.unfinished || hasUnsavedUpdate || manifest !== edited);
   const unfinished = wasUnfinished && readinessCheckOf(state, written)?.(live).ready === false;
   return {
     ...state,
     manifest: manifest === written ? state.manifest : toDynamic(manifest, asDynamic(state.manifest)),
     object: readObject(live, isUnread(tracking) ? {...state, object: null} : state, written, schema),
     status: refreshedStatus(state, live, wasUnfinished),
-    tracking: formatTracking({...record, unfinished, moved: false}),
+    tracking: formatTracking({...record, saved, unfinished, moved: false}),
   };
 }
 

@@ -1,5 +1,6 @@
 // What the resource remembers beside the manifest. It is an attribute because the incumbent refuses foreign private state.
 import type {ApplyRecord} from '../../provider/engine/apply/options.ts';
+import type {SavedOwnership} from '../../provider/engine/apply/unsaved.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {refuseNewer} from '../../provider/terraform/versions.ts';
@@ -7,6 +8,8 @@ import {refuseNewer} from '../../provider/terraform/versions.ts';
 export interface Tracking extends ApplyRecord {
   /** The last update gave up waiting, or was killed. */
   unfinished?: boolean;
+  /** Tells what a later update added, if that one never reached state. */
+  saved?: SavedOwnership;
   /** The create was answered early, and the object has not been read since. */
   createUnconfirmed?: boolean;
   /** That create's nonce. */
@@ -27,6 +30,7 @@ export function trackingOf(state: State): Tracking | undefined {
   if (!text) return undefined;
   const fields = new URLSearchParams(text);
   refuseNewer('tracking attribute', Number(fields.get('v')), TRACKING_VERSION);
+  const [entry, ...beyond] = fields.get('owned')?.split('.') ?? [];
   return {
     uid: fields.get('uid') ?? undefined,
     foundUid: fields.get('found') ?? undefined,
@@ -34,6 +38,7 @@ export function trackingOf(state: State): Tracking | undefined {
     authors: fields.getAll('author'),
     imported: fields.has('imported'),
     unfinished: fields.has('unfinished'),
+    saved: entry ? {entry, beyond} : undefined,
     createUnconfirmed: fields.has('unseen'),
     nonce: fields.get('nonce') ?? undefined,
     moved: fields.has('moved'),
@@ -41,7 +46,7 @@ export function trackingOf(state: State): Tracking | undefined {
 }
 
 export function formatTracking(tracking: Tracking): string {
-  const {uid, foundUid, mutated, authors, imported, unfinished, createUnconfirmed, nonce} = tracking;
+  const {uid, foundUid, mutated, authors, imported, unfinished, saved, createUnconfirmed, nonce} = tracking;
   const fields = new URLSearchParams({v: String(TRACKING_VERSION)});
   if (uid) fields.set('uid', uid);
   if (foundUid) fields.set('found', foundUid);
@@ -49,6 +54,7 @@ export function formatTracking(tracking: Tracking): string {
   for (const author of authors) fields.append('author', author);
   if (imported) fields.set('imported', '1');
   if (unfinished) fields.set('unfinished', '1');
+  if (saved) fields.set('owned', [saved.entry, ...saved.beyond].join('.'));
   if (createUnconfirmed) fields.set('unseen', '1');
   if (nonce) fields.set('nonce', nonce);
   if (tracking.moved) fields.set('moved', '1');

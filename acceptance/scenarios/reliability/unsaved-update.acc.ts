@@ -1,6 +1,7 @@
 // An update that is in the cluster and not in state, as after a run that was killed during its wait.
 import {setTimeout as sleep} from 'node:timers/promises';
 import {scenario} from '../../harness/index.ts';
+import {deployment as deploymentManifest, manifest} from '../manifest/manifests.ts';
 
 const deployment = (s, {meta = '', pod = '', container = ''} = {}) => `
   resource "kubernetes_deployment_v1" "web" {
@@ -66,4 +67,72 @@ scenario("another manager's item that a saved update repeated is not taken for o
   await s.kube.edit('Deployment', 'web', ({spec}) => spec.template.spec.tolerations.push(theirs), 'autoscaler');
   await s.apply(deployment(s, {pod: toleration('one') + toleration('two')}));
   s.t.deepEqual((await content(s)).spec.template.spec.tolerations.at(-1), theirs);
+});
+
+const POD = {nodeSelector: {pool: 'a'}, tolerations: [{key: 'spot', operator: 'Exists'}]};
+const CONTAINER = {ports: [{containerPort: 80}]};
+
+function workload(s, {pod = {}, container = {}, spec = {}} = {}, more = '') {
+  const object = deploymentManifest(s.ns, {...CONTAINER, ...container}, spec);
+  const {containers} = object.spec.template.spec;
+  object.spec.template.spec = {...POD, ...pod, containers: [...containers, ...(pod.containers ?? [])]};
+  return manifest('web', object, more);
+}
+
+const MANIFEST_ADDITIONS = {
+  spec: {minReadySeconds: 5},
+  pod: {
+    nodeSelector: {pool: 'a', zone: 'typo'},
+    tolerations: [{key: 'spot', operator: 'Exists', effect: 'NoSchedule'}],
+    containers: [{name: 'proxy', image: 'proxy:1', env: [{name: 'A', value: '1'}]}],
+  },
+  container: {
+    ports: [{containerPort: 80}, {containerPort: 81}],
+    resources: {limits: {memory: '1Mi'}},
+    readinessProbe: {httpGet: {port: 81}},
+  },
+};
+
+scenario(
+  "what a manifest's unsaved update added goes when the edit is taken back, and stays when it is not",
+  async (s) => {
+    await s.apply(workload(s));
+    const before = await content(s);
+    await applyUnsaved(s, workload(s, MANIFEST_ADDITIONS));
+    await s.apply(workload(s));
+    s.t.deepEqual(await content(s), before);
+
+    await applyUnsaved(s, workload(s, MANIFEST_ADDITIONS));
+    const edited = await content(s);
+    await s.apply(workload(s, MANIFEST_ADDITIONS));
+    s.t.deepEqual(await content(s), edited);
+    await s.apply(workload(s));
+    s.t.deepEqual(await content(s), before);
+  },
+);
+
+scenario('what partial resources and others write beside a manifest is not taken for its unsaved update', async (s) => {
+  const target = `api_version = "apps/v1"\nkind = "Deployment"\n${s.meta('web')}\ndepends_on = [kubernetes_manifest.web]`;
+  const partials = `
+    resource "kubernetes_annotations" "web" {
+      ${target}
+      annotations          = { team = "a" }
+      template_annotations = { scrape = "yes" }
+    }
+    resource "kubernetes_env" "web" {
+      ${target}
+      container = "sidecar"
+      env {
+        name  = "DEBUG"
+        value = "1"
+      }
+    }`;
+  await s.apply(workload(s));
+  const inject = ({spec}) => spec.template.spec.containers.push({name: 'sidecar', image: 'sidecar:1'});
+  await s.kube.edit('Deployment', 'web', inject, 'injector');
+  await s.apply(workload(s) + partials);
+  const before = await content(s);
+  await applyUnsaved(s, workload(s, {spec: {minReadySeconds: 5}}) + partials);
+  await s.apply(workload(s) + partials);
+  s.t.deepEqual(await content(s), before);
 });
