@@ -1,6 +1,6 @@
 // An update that is in the cluster and not in state, as after a run that was killed during its wait.
 import {setTimeout as sleep} from 'node:timers/promises';
-import {scenario} from '../../harness/index.ts';
+import {eventually, scenario} from '../../harness/index.ts';
 import {deployment as deploymentManifest, manifest} from '../manifest/manifests.ts';
 
 const deployment = (s, {meta = '', pod = '', container = ''} = {}) => `
@@ -136,3 +136,20 @@ scenario('what partial resources and others write beside a manifest is not taken
   await s.apply(workload(s) + partials);
   s.t.deepEqual(await content(s), before);
 });
+
+scenario(
+  'a manifest that is killed while its pods cannot be scheduled can be taken back',
+  {simulated: true},
+  async (s) => {
+    const wait = 'wait { rollout = true }';
+    await s.apply(workload(s, {pod: {nodeSelector: null}}, wait));
+    const before = await content(s);
+    s.tf.write('main.tf', workload(s, {pod: {nodeSelector: {pool: 'typo'}}}, wait));
+    await s.tf.command('apply', ['-lock=false'], async (child) => {
+      await eventually('the update', async () => (await content(s)).spec.template.spec.nodeSelector);
+      child.kill('SIGKILL');
+    });
+    await s.apply(workload(s, {pod: {nodeSelector: null}}, wait));
+    s.t.deepEqual(await content(s), before);
+  },
+);
