@@ -170,6 +170,16 @@ export function mayLinger({fields}: Subject, values: JsonObject, edits: readonly
 export const isSharedList = (path: JsonPath): boolean =>
   /^metadata\.(finalizers|ownerReferences)\b/.test(pathText(path));
 
+/** Restated: a manifest may name a part of a block that the server filled. The rest stays, though a create would lack it. */
+export const restatesFilled = (live: JsonObject, {written, earlier}: Written): boolean =>
+  !sameJson(earlier, written) &&
+  differences(earlier, written).every(
+    (path) =>
+      dig(earlier, ...path) === undefined &&
+      [written, live].every((object) => isObject(dig(object, ...path))) &&
+      leaves(dig(written, ...path)).every((leaf) => dig(live, ...path, ...leaf) === dig(written, ...path, ...leaf)),
+  );
+
 /** The server refuses a reference to a controller beside the one that lingers. */
 export const isSecondController = (error: string): boolean => /Only one reference can have Controller/.test(error);
 

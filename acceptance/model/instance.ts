@@ -12,6 +12,7 @@ import {
   isWrittenOnlyBy,
   keptPaths,
   mayLinger,
+  restatesFilled,
   tracksManagers,
   type Decision,
   type Written,
@@ -180,8 +181,11 @@ export class Instance {
         invalid,
       );
     if (error?.startsWith('Unexpected error')) this.fault('plan', 'the provider crashes', error);
+    const [written, earlier] = [this.subject.written(values), this.subject.written(this.values)];
+    const restated = !terraform.legacy && !error && restatesFilled(before ?? {}, {written, earlier});
     // A typed resource has rules for its values, which a manifest leaves to the server.
-    const decisions = lingered || (planned.action === 'refused' && planned.inValidation) ? [] : [decisionOf(planned)];
+    const decisions =
+      lingered || restated || (planned.action === 'refused' && planned.inValidation) ? [] : [decisionOf(planned)];
     const outcome = error && planned.action !== 'refused' ? 'failed' : OUTCOMES[planned.action];
     return {outcome, decisions, isLast: !error && planned.action !== 'none'};
   }
