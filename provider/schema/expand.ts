@@ -26,7 +26,7 @@ function expandBlock(shape: Shape, state: State, planned: boolean): JsonObject {
 }
 
 /** Whether the field's siblings allow it. A sibling that is not set counts as what the server fills, if that is known. */
-export function applies({wire}: Shape, {onlyWhen}: Common, siblings: JsonObject): boolean {
+export function applies({wire}: Shape, {onlyWhen}: Pick<Common, 'onlyWhen'>, siblings: JsonObject): boolean {
   if (!onlyWhen) return true;
   const sibling =
     siblings[onlyWhen.sibling] ?? wire.find(({api}) => api === onlyWhen.sibling)?.serverFills?.(siblings, {});

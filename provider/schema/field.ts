@@ -8,6 +8,12 @@ import type {Shape} from './shape.ts';
 /** Gets the block that holds the field, and the whole object. */
 type ServerFill = (siblings: JsonObject, object: JsonObject) => Json | undefined;
 
+/** A sibling, by API name, has one of these values. */
+export interface SiblingCondition {
+  sibling: string;
+  values: readonly string[];
+}
+
 export interface ImmutableWhen {
   /** For the reference pages. It completes the sentence "A change replaces the object …". */
   when?: string;
@@ -37,7 +43,8 @@ export interface Common {
   readonly atomic?: boolean;
   readonly foreignAdditions?: 'show' | 'show-unless-admission' | 'keep';
   readonly immutable?: Exclude<Immutability, Prohibition> | ImmutableWhen;
-  readonly onlyWhen?: {sibling: string; values: readonly string[]};
+  readonly onlyWhen?: SiblingCondition;
+  readonly filledOnlyWhen?: SiblingCondition;
   readonly aliasedAs?: string;
   readonly refilledWhen?: (prior: State, config: State) => boolean;
   readonly neverEmptyWhen?: (siblings: JsonObject, config: State) => boolean;
@@ -155,6 +162,10 @@ export class Field<T extends ApiType = ApiType> {
   /** The API accepts it only while a sibling, by API name, has one of these values. */
   onlyWhen(sibling: string, ...values: string[]) {
     return this.with({onlyWhen: {sibling, values}});
+  }
+  /** The API accepts it always, but fills it only while a sibling has one of these values. */
+  filledOnlyWhen(sibling: string, ...values: string[]) {
+    return this.with({filledOnlyWhen: {sibling, values}});
   }
   /** An older API name from which the server would restore the value. */
   aliasedAs(aliasedAs: string) {

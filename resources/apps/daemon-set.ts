@@ -28,7 +28,9 @@ const strategy = shape<V1DaemonSetUpdateStrategy>({
     'RollingUpdate',
     'OnDelete',
   ).default('RollingUpdate'),
-  rollingUpdate: block('The pace of a rolling update.', rollingUpdate).serverDefault(),
+  rollingUpdate: block('The pace of a rolling update.', rollingUpdate)
+    .serverDefault()
+    .filledOnlyWhen('type', 'RollingUpdate'),
 });
 
 const spec = shape<V1DaemonSetSpec>(

@@ -25,7 +25,8 @@ export function merge(shape: Shape, base: JsonObject, next: JsonObject, live: Js
     for (const arm of shape.union) if (next[arm] === undefined) delete merged[arm];
   }
   for (const member of shape.wire) {
-    if (member.onlyWhen && changed.includes(member.onlyWhen.sibling) && !applies(shape, member, merged))
+    const onlyWhen = member.onlyWhen ?? (next[member.api] === undefined ? member.filledOnlyWhen : undefined);
+    if (onlyWhen && changed.includes(onlyWhen.sibling) && !applies(shape, {onlyWhen}, merged))
       delete merged[member.api];
   }
   return merged;

@@ -3,7 +3,7 @@ import {align, itemKeys} from '../../../schema/align.ts';
 import {normalize} from '../../../schema/equivalence.ts';
 import {applies, expand, expandField, expandPlanned} from '../../../schema/expand.ts';
 import {isNested, type Member, type NestedMember, type Shape} from '../../../schema/shape.ts';
-import {emptyState, hasUnknownLength, itemsOf, toBlockValue} from '../../../schema/state.ts';
+import {emptyState, hasUnknownLength, isBlank, itemsOf, toBlockValue} from '../../../schema/state.ts';
 import type {JsonObject} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
 import {hasUnknown, isState, sameValue, UNKNOWN, type State, type Value} from '../../../terraform/value.ts';
@@ -45,6 +45,10 @@ export function planBlock(
   if (prior)
     for (const member of shape.members)
       if (member.onlyWhen) planned[member.name] = planDependent(shape, member, {prior, planned}, planMember);
+  if (prior)
+    for (const member of shape.members)
+      if (member.filledOnlyWhen && isBlank(config[member.name]))
+        planned[member.name] = withoutStaleFilling(shape, member, {prior, planned});
   return planned;
 }
 
@@ -88,6 +92,19 @@ function planDependent(
   if (willApply) return value;
   if (!applied) return before;
   return isNested(member) ? toBlockValue(member, []) : value;
+}
+
+/** What the server filled goes when its sibling no longer calls for it, so that the object ends as a new one would. */
+function withoutStaleFilling(shape: Shape, member: Member, states: Record<'prior' | 'planned', State>): Value {
+  const [onlyWhen, value = null] = [member.filledOnlyWhen, states.planned[member.name]];
+  const sibling = shape.members.find(({api}) => api === onlyWhen?.sibling);
+  if (!sibling || isBlank(value)) return value;
+  const isFilledIn = (state: State) =>
+    applies(shape, {onlyWhen}, {[sibling.api]: expandField(sibling, state[sibling.name])});
+  if (!isFilledIn(states.prior)) return value;
+  if (states.planned[sibling.name] === UNKNOWN) return UNKNOWN;
+  if (isFilledIn(states.planned)) return value;
+  return isNested(member) ? toBlockValue(member, []) : null;
 }
 
 function planNested(
