@@ -38,7 +38,6 @@ const AWAITED_STATUS: Record<string, (object: JsonObject) => JsonObject> = {
   ReplicationController: ({metadata, spec}) => ({
     observedGeneration: dig(metadata, 'generation'),
     replicas: dig(spec, 'replicas'),
-    fullyLabeledReplicas: dig(spec, 'replicas'),
   }),
 };
 

@@ -17,7 +17,7 @@ const workload =
 const counts = {replicas: 3, readyReplicas: 3, availableReplicas: 3};
 const deployment = workload({...counts, updatedReplicas: 3});
 const statefulSet = workload({...counts, updatedReplicas: 3, currentRevision: 'web-2', updateRevision: 'web-2'});
-const replicaSet = workload({...counts, fullyLabeledReplicas: 3});
+const replicaSet = workload(counts);
 const daemonSet = workload({desiredNumberScheduled: 3, updatedNumberScheduled: 3, numberAvailable: 3}, {});
 
 const justCreated = {metadata: {generation: 1}, spec: {replicas: 3}, status: {}};
@@ -114,7 +114,7 @@ const ROWS = {
   replication_controller_v1: [
     ['whose pods exist and are not ready', replicaSet({readyReplicas: 0, availableReplicas: 0}), ready],
     ['with the status of an earlier generation', replicaSet(stale), UNSEEN],
-    ['with a pod missing', replicaSet({replicas: 2, fullyLabeledReplicas: 2}), waiting('2 of 3 replicas exist')],
+    ['with a pod missing', replicaSet({replicas: 2}), waiting('2 of 3 replicas exist')],
     ['scaling down', replicaSet({replicas: 4}), waiting('1 old replica is still there')],
   ],
   job_v1: [

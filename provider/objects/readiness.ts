@@ -83,15 +83,10 @@ function statefulSetReady(object: JsonObject): Readiness {
   );
 }
 
-/** The pods exist, ready or not, which is all that the incumbent waits for. */
+/** The pods exist, ready or not, which is all that the incumbent waits for. They never get a template's new labels. */
 export function replicasExist(object: JsonObject): Readiness {
   const wanted = count(object, 'spec', 'replicas');
-  return (
-    unobserved(object) ??
-    short(object, 'fullyLabeledReplicas', wanted, 'replicas exist') ??
-    surplus(object, wanted) ??
-    READY
-  );
+  return unobserved(object) ?? short(object, 'replicas', wanted, 'replicas exist') ?? surplus(object, wanted) ?? READY;
 }
 
 function replicasReady(object: JsonObject): Readiness {

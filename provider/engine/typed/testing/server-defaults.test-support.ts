@@ -43,7 +43,7 @@ const BY_KIND = {
     const {metadata, spec} = object;
     fill(metadata, {labels: {...spec.template.metadata.labels}});
     podSpec(spec.template.spec);
-    object.status = {observedGeneration: 1, replicas: spec.replicas, fullyLabeledReplicas: spec.replicas};
+    object.status = {observedGeneration: 1, replicas: spec.replicas};
   },
   Pod(object) {
     podSpec(object.spec);
