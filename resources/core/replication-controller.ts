@@ -13,6 +13,8 @@ import {
   within,
   type Field,
 } from '../../provider/schema/index.ts';
+import {isBlank, textMapOf, valueAt} from '../../provider/schema/state.ts';
+import {hasUnknown, sameValue, type State} from '../../provider/terraform/value.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {podSpec} from '../shared/pod/spec.ts';
 import {podTemplate, workloadState} from '../shared/pod/template.ts';
@@ -45,6 +47,13 @@ const spec = shape<V1ReplicationControllerSpec>({
   template: within({spec: (field) => field.with({shape: controlledPodSpec}).immutable('ineffective')})(podTemplate),
 });
 
+/** The server copies the template's labels to a controller that has none, and never revises a copy that stays. */
+function outdatesCopiedLabels(prior: State, config: State): boolean {
+  const [was, is] = [prior, config].map((state) => valueAt(state, 'spec', 'template', 'metadata', 'labels'));
+  const own = textMapOf(valueAt(prior, 'metadata', 'labels'));
+  return !isBlank(own) && sameValue(own, textMapOf(was)) && (hasUnknown(is) || !sameValue(own, textMapOf(is)));
+}
+
 const canonical = resource<V1ReplicationController>({
   doc: 'A ReplicationController: keeps a number of identical pods running. A Deployment also rolls changes out.',
   api: namespaced('v1', 'ReplicationController', 'replicationcontrollers'),
@@ -52,7 +61,9 @@ const canonical = resource<V1ReplicationController>({
   fields: {
     metadata: within({
       labels: (field) =>
-        field.serverFills((_metadata, object) => dig(object, 'spec', 'template', 'metadata', 'labels')),
+        field
+          .serverFills((_metadata, object) => dig(object, 'spec', 'template', 'metadata', 'labels'))
+          .refilledWhen(outdatesCopiedLabels),
     })(namespacedMetadata()),
     spec: block('The pods and their number.', spec).required(),
   },

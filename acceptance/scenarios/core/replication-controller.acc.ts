@@ -1,9 +1,9 @@
 import {scenario} from '../../harness/index.ts';
 import {podTemplate} from '../workloads.ts';
 
-const controller = (s, template, {replicas = 1, selector = 'web'} = {}) => `
+const controller = (s, template, {replicas = 1, selector = 'web', metadata = ''} = {}) => `
   resource "kubernetes_replication_controller" "web" {
-    ${s.meta('web')}
+    ${s.meta('web', metadata)}
     spec {
       replicas = ${replicas}
       selector = { app = "${selector}" }
@@ -29,6 +29,12 @@ scenario("a template's metadata is the user's own, and labels that the server co
     [spec.template.metadata.labels, {scrape: 'yes'}],
   );
   await s.reimport();
+});
+
+scenario("labels that were left to the server follow the template's next labels", async (s) => {
+  await s.apply(controller(s, podTemplate({}), {metadata: 'labels = { app = "web" }'}));
+  await s.apply(controller(s, podTemplate({}).replace('{ app', '{ tier = "front", app')));
+  s.t.deepEqual((await live(s)).metadata.labels, {app: 'web', tier: 'front'});
 });
 
 scenario('the deprecated form works with a warning, and rewriting it changes nothing in the cluster', async (s) => {
