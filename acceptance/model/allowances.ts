@@ -111,6 +111,15 @@ export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier
   return [...unwritten([...TEMPLATE_NAMES, ...(KEPT[String(live.kind)] ?? [])], live, written), ...derived];
 }
 
+/** Not copied: the server gives the template's labels only to an object that has none, and another manager's label counts. */
+export const isNotCopied = (path: JsonPath, live: JsonObject, written: JsonObject): boolean =>
+  KEPT[String(live.kind)]?.includes('metadata.labels') === true &&
+  pathText(path).startsWith('metadata.labels.') &&
+  dig(written, 'spec', 'template', ...path) !== undefined &&
+  dig(written, 'metadata', 'labels') === undefined &&
+  dig(live, 'metadata', 'labels') !== undefined &&
+  dig(live, ...path) === undefined;
+
 function allFields({fields}: Subject): Field[] {
   const found = new Set(fields);
   for (const field of found) for (const inner of field.fields()) found.add(inner);

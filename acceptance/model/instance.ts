@@ -6,6 +6,7 @@ import {
   holdsData,
   inOrderOf,
   isImplicit,
+  isNotCopied,
   isSecondController,
   isSharedList,
   isUnplannable,
@@ -309,7 +310,7 @@ export class Instance {
     const kept = copying(keptPaths(actual, fresh, said).filter(stayed), actual, fresh);
     const wanted = inOrderOf(this.subject, this.withAdditions(kept, written), actual);
     const wrong = differences(actual, wanted).filter(
-      (path) => !earlier || !isImplicit(this.subject, path, actual, wanted),
+      (path) => !earlier || !(isImplicit(this.subject, path, actual, wanted) || isNotCopied(path, actual, written)),
     );
     const [path] = wrong;
     if (!path) return true;
