@@ -88,12 +88,14 @@ export interface Written {
   earlier: JsonObject;
 }
 
+const isCopiedLabel = (path: JsonPath, {kind}: JsonObject) =>
+  KEPT[String(kind)]?.includes('metadata.labels') === true && pathText(path).startsWith('metadata.labels.');
+
 export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier}: Written): JsonPath[] {
   const neverWritten = (path: JsonPath) => [written, earlier].every((object) => dig(object, ...path) === undefined);
-  const isCopiedLabel = (path: JsonPath) =>
-    KEPT[String(live.kind)]?.includes('metadata.labels') === true && pathText(path).startsWith('metadata.labels.');
   const isDerived = (path: JsonPath) =>
-    (isCopiedLabel(path) || DERIVED.some((field) => field.test(fieldText(path)))) && dig(live, ...path) !== undefined;
+    (isCopiedLabel(path, live) || DERIVED.some((field) => field.test(fieldText(path)))) &&
+    dig(live, ...path) !== undefined;
   // Such a Service has no families to keep.
   const changed = dig(fresh, 'spec', 'type') === 'ExternalName' ? [] : differences(live, fresh);
   // The server goes from two addresses to one only when it is told to, so dropping the policy changes nothing.
@@ -113,8 +115,7 @@ export function keptPaths(live: JsonObject, fresh: JsonObject, {written, earlier
 
 /** Not copied: the server gives the template's labels only to an object that has none, and another manager's label counts. */
 export const isNotCopied = (path: JsonPath, live: JsonObject, written: JsonObject): boolean =>
-  KEPT[String(live.kind)]?.includes('metadata.labels') === true &&
-  pathText(path).startsWith('metadata.labels.') &&
+  isCopiedLabel(path, live) &&
   dig(written, 'spec', 'template', ...path) !== undefined &&
   dig(written, 'metadata', 'labels') === undefined &&
   dig(live, 'metadata', 'labels') !== undefined &&

@@ -1,26 +1,9 @@
 import {scenario} from '../harness/index.ts';
+import {workload} from './workloads.ts';
 
-const daemonSet = (s, strategy) => `
-  resource "terraform_data" "on_delete" { input = "OnDelete" }
-  resource "kubernetes_daemon_set_v1" "logs" {
-    ${s.meta('logs')}
-    wait_for_rollout = false
-    spec {
-      selector { match_labels = { app = "logs" } }
-      template {
-        metadata { labels = { app = "logs" } }
-        spec {
-          container {
-            name  = "logs"
-            image = "logs:1"
-          }
-        }
-      }
-      strategy {
-        ${strategy}
-      }
-    }
-  }`;
+const daemonSet = (s, strategy) =>
+  'resource "terraform_data" "on_delete" { input = "OnDelete" }' +
+  workload(s, 'daemon_set', {name: 'logs', top: 'wait_for_rollout = false', spec: `strategy {\n${strategy}\n}`});
 
 const PACE = 'rolling_update { max_unavailable = "2" }';
 

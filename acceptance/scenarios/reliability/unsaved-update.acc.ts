@@ -2,31 +2,13 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {eventually, scenario} from '../../harness/index.ts';
 import {deployment as deploymentManifest, manifest} from '../manifest/manifests.ts';
-
-const deployment = (s, {meta = '', pod = '', container = ''} = {}) => `
-  resource "kubernetes_deployment_v1" "web" {
-    ${s.meta('web', meta)}
-    wait_for_rollout = false
-    spec {
-      selector { match_labels = { app = "web" } }
-      template {
-        metadata { labels = { app = "web" } }
-        spec {
-          ${pod}
-          container {
-            name  = "app"
-            image = "app:1"
-            ${container}
-          }
-        }
-      }
-    }
-  }`;
+import {deployment} from '../workloads.ts';
 
 const toleration = (key) => `toleration {\nkey = "${key}"\noperator = "Exists"\n}\n`;
 
 const ADDITIONS = {
-  meta: 'labels = { tier = "gold" }\nannotations = { "nginx.ingress.kubernetes.io/x" = "1" }\nfinalizers = ["example.com/hold"]',
+  metadata:
+    'labels = { tier = "gold" }\nannotations = { "nginx.ingress.kubernetes.io/x" = "1" }\nfinalizers = ["example.com/hold"]',
   pod: `node_selector = { pool = "typo" }\n${toleration('all')}`,
   container:
     'image_pull_policy = "Never"\nenv {\nname = "DEBUG"\nvalue = "1"\n}\nresources { limits = { memory = "1Mi" } }',
@@ -46,20 +28,24 @@ async function content(s) {
   return {spec, labels: metadata.labels, annotations, finalizers: metadata.finalizers};
 }
 
-scenario('what an unsaved update added goes when the edit is taken back, and stays when it is not', async (s) => {
-  await s.apply(deployment(s));
+async function takesBackAndKeeps(s, original, edit) {
+  await s.apply(original);
   const before = await content(s);
-  await applyUnsaved(s, deployment(s, ADDITIONS));
-  await s.apply(deployment(s));
+  await applyUnsaved(s, edit);
+  await s.apply(original);
   s.t.deepEqual(await content(s), before);
 
-  await applyUnsaved(s, deployment(s, ADDITIONS));
+  await applyUnsaved(s, edit);
   const edited = await content(s);
-  await s.apply(deployment(s, ADDITIONS));
+  await s.apply(edit);
   s.t.deepEqual(await content(s), edited);
-  await s.apply(deployment(s));
+  await s.apply(original);
   s.t.deepEqual(await content(s), before);
-});
+}
+
+scenario('what an unsaved update added goes when the edit is taken back, and stays when it is not', (s) =>
+  takesBackAndKeeps(s, deployment(s), deployment(s, ADDITIONS)),
+);
 
 scenario("another manager's item that a saved update repeated is not taken for ours", async (s) => {
   await s.apply(deployment(s, {pod: toleration('one')}));
@@ -93,22 +79,8 @@ const MANIFEST_ADDITIONS = {
   },
 };
 
-scenario(
-  "what a manifest's unsaved update added goes when the edit is taken back, and stays when it is not",
-  async (s) => {
-    await s.apply(workload(s));
-    const before = await content(s);
-    await applyUnsaved(s, workload(s, MANIFEST_ADDITIONS));
-    await s.apply(workload(s));
-    s.t.deepEqual(await content(s), before);
-
-    await applyUnsaved(s, workload(s, MANIFEST_ADDITIONS));
-    const edited = await content(s);
-    await s.apply(workload(s, MANIFEST_ADDITIONS));
-    s.t.deepEqual(await content(s), edited);
-    await s.apply(workload(s));
-    s.t.deepEqual(await content(s), before);
-  },
+scenario("what a manifest's unsaved update added goes when the edit is taken back, and stays when it is not", (s) =>
+  takesBackAndKeeps(s, workload(s), workload(s, MANIFEST_ADDITIONS)),
 );
 
 scenario('what partial resources and others write beside a manifest is not taken for its unsaved update', async (s) => {
