@@ -1,6 +1,6 @@
 // The arguments and attributes of any resource that plans a set of objects, and reading them.
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
-import {parseShownPath} from '../../provider/engine/bundle/user-paths.ts';
+import {parseShownPath} from '../../provider/objects/user-paths.ts';
 import type {KindName} from '../../provider/objects/reference.ts';
 import {blocks, bool, list, string, textOf} from '../../provider/schema/combinators.ts';
 import {matching, textThat, type Rule} from '../../provider/schema/rules.ts';

@@ -1,6 +1,6 @@
 import test from 'ava';
 import {Masking, withLiveForMasks} from './masking.ts';
-import {parseShownPath} from './user-paths.ts';
+import {parseShownPath} from '../../objects/user-paths.ts';
 
 const masking = (values = [], paths = [], key = 'key') =>
   new Masking({values, paths: paths.map(parseShownPath), showValues: true}, key);

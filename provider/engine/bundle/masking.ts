@@ -8,7 +8,7 @@ import {LAST_APPLIED_PATH, secretValues} from '../../objects/sensitive.ts';
 import {isObject, isScalar, omit, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {redact, SHORTEST_ANYWHERE} from '../../support/redact.ts';
 import type {Hiding} from './options.ts';
-import {placesOf} from './user-paths.ts';
+import {placesOf} from '../../objects/user-paths.ts';
 
 type Leaf = Exclude<Json, null | Json[] | JsonObject>;
 

@@ -1,33 +1,11 @@
-// Paths that a user names in a set's objects, in which a list's item may be given by its name.
+// The fields of a set's objects that `ignore_fields` names.
 import {refIn} from '../../objects/reference.ts';
-import {counterpart, EVERY, parsePath, stepText, withValue, type FieldPath} from '../../objects/path.ts';
-import {isObject, objectOf, textIn, type Json, type JsonObject} from '../../support/json.ts';
+import {counterpart, withValue, type FieldPath} from '../../objects/path.ts';
+import {objectOf, type JsonObject} from '../../support/json.ts';
 import {withDataPaths} from '../../objects/content.ts';
 import {isSecret} from '../../objects/built-in.ts';
+import {placesOf} from '../../objects/user-paths.ts';
 import type {BundleOptions} from './options.ts';
-
-/** Also reads a path as a plan prints it, with no quotes in its brackets. */
-export const parseShownPath = (text: string): FieldPath | undefined =>
-  parsePath(
-    text.replace(/\["(?:[^"\\]|\\.)*"\]|\[([^\]"]+)\]/g, (whole, bare?: string) =>
-      bare === undefined || /^\s*(\d+|\*)\s*$/.test(bare) ? whole : `[${JSON.stringify(bare)}]`,
-    ),
-  );
-
-/** The places in this value that a path names, with list items by index. The last field need not be there. */
-export function placesOf(json: Json | undefined, [step, ...rest]: FieldPath): FieldPath[] {
-  if (step === undefined) return [[]];
-  const below = (at: string | number, value: Json | undefined) => placesOf(value, rest).map((path) => [at, ...path]);
-  const text = stepText(step);
-  if (Array.isArray(json))
-    return json.flatMap((item, i) =>
-      step === EVERY || text === String(i) || text === textIn(item, 'name') ? below(i, item) : [],
-    );
-  if (!isObject(json)) return [];
-  return (step === EVERY ? Object.keys(json) : [text]).flatMap((key) =>
-    below(key, Object.hasOwn(json, key) ? json[key] : undefined),
-  );
-}
 
 export function ignoredPlaces(object: JsonObject, {ignoredFields}: BundleOptions): FieldPath[] {
   if (!ignoredFields.length) return [];
