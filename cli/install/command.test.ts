@@ -7,7 +7,7 @@ import {folderWith} from '../folder.test-support.ts';
 import {cacheAdvice} from './advice.ts';
 import {parseAlias} from './alias.ts';
 import {install, uninstall} from './command.ts';
-import {installedIn, isAnotherBuild, nodeIn, packageIn} from './places.ts';
+import {installedIn, isAnotherBuild, nodeIn, packageIn, rootsIn, rootToInstallIn} from './places.ts';
 
 function machine(t, nodeScript = 'exit 0') {
   const root = mkdtempSync(join(tmpdir(), 'bowline-install-'));
@@ -16,51 +16,72 @@ function machine(t, nodeScript = 'exit 0') {
   for (const directory of [home, from]) mkdirSync(directory);
   for (const file of ['provider.cjs', 'GetProviderSchema.pb']) writeFileSync(join(from, file), '');
   writeFileSync(node, `#!/bin/sh\n${nodeScript}\n`, {mode: 0o755});
-  return {home, from, node};
+  return {home, root: join(home, '.terraform.d'), from, node, env: {}};
 }
 
-const installed = (home) => installedIn(home).map(({address, version}) => `${address}@${version}`);
+const installed = (root) => installedIn(root).map(({address, version}) => `${address}@${version}`);
 
 test('installing twice is installing once, and uninstalling leaves nothing', (t) => {
   const setup = machine(t);
   t.is(install(setup), install(setup));
-  t.true(lstatSync(nodeIn(setup.home)).isFile());
+  t.true(lstatSync(nodeIn(setup.root)).isFile());
   uninstall(setup);
   t.deepEqual(readdirSync(setup.home), []);
   t.is(uninstall(setup), 'Bowline is not installed.');
 });
 
+for (const [title, files, env, expected] of [
+  ['nothing speaks of XDG', {}, {}, 'usual'],
+  ['XDG_CONFIG_HOME is set', {}, {XDG_CONFIG_HOME: '/config'}, 'data'],
+  ["OpenTofu's folder is in ~/.config", {'.config/opentofu/tofurc': ''}, {}, 'data'],
+  ['~/.terraform.d exists already', {'.terraform.d/checkpoint_cache': ''}, {XDG_CONFIG_HOME: '/config'}, 'usual'],
+] as const)
+  test(`it installs in the ${expected} folder if ${title}`, (t) => {
+    const home = folderWith(t, files);
+    const [usual, data] = rootsIn(home, env);
+    t.is(rootToInstallIn(home, env), {usual, data}[expected]);
+  });
+
+test('an install in the data folder is renewed and removed from a shell without XDG_CONFIG_HOME', (t) => {
+  const setup = machine(t);
+  install({...setup, env: {XDG_CONFIG_HOME: '/config'}});
+  install(setup);
+  t.false(existsSync(setup.root));
+  uninstall(setup);
+  t.deepEqual(readdirSync(setup.home), []);
+});
+
 test('a Node that runs only from its own folder is linked', (t) => {
   const setup = machine(t, 'test -d "${0%/*}/package"');
   install(setup);
-  t.true(lstatSync(nodeIn(setup.home)).isSymbolicLink());
+  t.true(lstatSync(nodeIn(setup.root)).isSymbolicLink());
 });
 
 test('an alias is served to both CLIs, and one version of it can be removed', (t) => {
   const setup = machine(t);
   for (const version of ['2.38.0', '3.1.0']) install({...setup, as: `hashicorp/kubernetes@${version}`});
   t.regex(uninstall({...setup, as: 'hashicorp/kubernetes@2.38.0'}), /lock\.hcl/);
-  t.deepEqual(installed(setup.home).sort(), [
+  t.deepEqual(installed(setup.root).sort(), [
     'registry.opentofu.org/hashicorp/kubernetes@3.1.0',
     'registry.terraform.io/hashicorp/kubernetes@3.1.0',
   ]);
-  t.true(existsSync(nodeIn(setup.home)));
+  t.true(existsSync(nodeIn(setup.root)));
 });
 
 test("another provider's package is neither overwritten nor removed", (t) => {
   const setup = machine(t);
-  const theirs = packageIn(setup.home, 'registry.opentofu.org/hashicorp/kubernetes', '3.1.0');
+  const theirs = packageIn(setup.root, 'registry.opentofu.org/hashicorp/kubernetes', '3.1.0');
   mkdirSync(theirs, {recursive: true});
   writeFileSync(join(theirs, 'terraform-provider-kubernetes'), '');
   t.throws(() => install({...setup, as: 'hashicorp/kubernetes@3.1.0'}), {message: /holds another provider/});
-  t.deepEqual(installed(setup.home), []);
+  t.deepEqual(installed(setup.root), []);
   uninstall(setup);
   t.deepEqual(readdirSync(theirs), ['terraform-provider-kubernetes']);
 });
 
 test('another build of the installed version is told from the same one', (t) => {
   const setup = machine(t);
-  const differs = () => isAnotherBuild(packageIn(setup.home, ADDRESS, VERSION), setup.from);
+  const differs = () => isAnotherBuild(packageIn(setup.root, ADDRESS, VERSION), setup.from);
   t.false(differs());
   install(setup);
   t.false(differs());

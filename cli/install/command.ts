@@ -13,7 +13,17 @@ import {
 } from './advice.ts';
 import {isNamedBy, targetOf} from './alias.ts';
 import {keepNode} from './node.ts';
-import {installedIn, isAnotherBuild, isBowline, mirrorIn, nodeIn, packageIn, pruneAbove} from './places.ts';
+import {
+  installedIn,
+  isAnotherBuild,
+  isBowline,
+  mirrorIn,
+  nodeIn,
+  packageIn,
+  pruneAbove,
+  rootsIn,
+  rootToInstallIn,
+} from './places.ts';
 
 export interface Installation {
   home: string;
@@ -21,27 +31,29 @@ export interface Installation {
   from: string;
   as?: string;
   node?: string;
+  env?: NodeJS.ProcessEnv;
 }
 
 /** Returns what to tell the user. */
-export function install({home, from, as, node = process.execPath}: Installation): string {
+export function install({home, from, as, node = process.execPath, env = process.env}: Installation): string {
   if (process.platform === 'win32')
     throw new Error("The provider's launcher needs a POSIX shell. On Windows, use WSL.");
   const {alias, addresses, version} = targetOf(as);
-  const targets = addresses.map((address) => packageIn(home, address, version));
+  const root = rootToInstallIn(home, env);
+  const targets = addresses.map((address) => packageIn(root, address, version));
   const taken = targets.find((target) => existsSync(target) && readdirSync(target).length && !isBowline(target));
   if (taken) throw new Error(`${taken} holds another provider. Move it away, or choose another version.`);
 
-  note(`Copying Node to ${nodeIn(home)}`);
-  if (keepNode(node, nodeIn(home)) === 'linked')
+  note(`Copying Node to ${nodeIn(root)}`);
+  if (keepNode(node, nodeIn(root)) === 'linked')
     note(`A copy of ${node} does not run by itself, so it was linked. If you remove it, run "bowline install" again.`);
   const replacesBuild = targets.some((target) => isAnotherBuild(target, from));
   for (const target of targets) {
-    place(from, target, dirname(nodeIn(home)));
+    place(from, target, dirname(nodeIn(root)));
     note(`Installed Bowline ${VERSION} in ${target}`);
   }
-  noteOtherVersions(installedIn(home), addresses, version);
-  warnIfMirrorIsUnused(home, mirrorIn(home), addresses);
+  noteOtherVersions(installedIn(root), addresses, version);
+  warnIfMirrorIsUnused(home, mirrorIn(root), addresses);
   if (!alias && replacesBuild) note(ANOTHER_BUILD);
   if (!alias) return REQUIRED_PROVIDERS;
   return [
@@ -72,14 +84,15 @@ function place(from: string, target: string, scratch: string): void {
 }
 
 /** Returns what to tell the user. */
-export function uninstall({home, as}: Pick<Installation, 'home' | 'as'>): string {
-  const packages = installedIn(home).filter(isNamedBy(as));
+export function uninstall({home, as, env = process.env}: Pick<Installation, 'home' | 'as' | 'env'>): string {
+  const roots = rootsIn(home, env);
+  const packages = roots.flatMap(installedIn).filter(isNamedBy(as));
   const removed = packages.map(({path}) => path);
   for (const directory of removed) rmSync(directory, {recursive: true});
-  if (!installedIn(home).length && existsSync(dirname(nodeIn(home)))) {
-    rmSync(nodeIn(home), {force: true});
-    removed.push(nodeIn(home));
+  for (const root of roots.filter((one) => !installedIn(one).length && existsSync(dirname(nodeIn(one))))) {
+    rmSync(nodeIn(root), {force: true});
+    removed.push(nodeIn(root));
   }
-  for (const path of removed) pruneAbove(path, home);
+  for (const path of removed) pruneAbove(path, path.startsWith(`${home}/`) ? home : dirname(roots[1]));
   return removalReport(removed, packages, as);
 }

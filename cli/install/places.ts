@@ -1,16 +1,33 @@
 // Where installed packages lie, in the local mirror that both CLIs search without being told to.
 import {existsSync, readdirSync, readFileSync, rmdirSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {dirname, isAbsolute, join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {PLATFORM} from '../../provider/support/release.ts';
 
-export const mirrorIn = (home: string) => join(home, '.terraform.d', 'plugins');
+/** The user's folders whose `plugins` both CLIs search, in their order. */
+export function rootsIn(home: string, {XDG_DATA_HOME = ''}: NodeJS.ProcessEnv): [usual: string, data: string] {
+  const data =
+    process.platform === 'darwin'
+      ? join(home, 'Library/Application Support/io.terraform')
+      : join(isAbsolute(XDG_DATA_HOME) ? XDG_DATA_HOME : join(home, '.local/share'), 'terraform');
+  return [join(home, '.terraform.d'), data];
+}
 
-/** The launcher looks for Node here first. */
-export const nodeIn = (home: string) => join(home, '.terraform.d', 'bowline', 'node');
+/** Once `~/.terraform.d` exists, OpenTofu looks for its logins there, and no longer under XDG_CONFIG_HOME. */
+export function rootToInstallIn(home: string, env: NodeJS.ProcessEnv): string {
+  const [usual, data] = rootsIn(home, env);
+  // Another shell may have the variable although this one lacks it.
+  const mayUseXdg = env.XDG_CONFIG_HOME || existsSync(join(home, '.config/opentofu')) || installedIn(data).length;
+  return mayUseXdg && !existsSync(usual) ? data : usual;
+}
 
-export const packageIn = (home: string, address: string, version: string) =>
-  join(mirrorIn(home), address, version, PLATFORM);
+export const mirrorIn = (root: string) => join(root, 'plugins');
+
+/** The launcher looks for Node here. */
+export const nodeIn = (root: string) => join(root, 'bowline', 'node');
+
+export const packageIn = (root: string, address: string, version: string) =>
+  join(mirrorIn(root), address, version, PLATFORM);
 
 export const isBowline = (directory: string) =>
   ['provider.cjs', 'GetProviderSchema.pb'].every((file) => existsSync(join(directory, file)));
@@ -42,11 +59,11 @@ export const addressesIn = (mirror: string): string[] =>
   );
 
 /** Bowline's packages, under whichever address. */
-export function installedIn(home: string): Installed[] {
-  const mirror = mirrorIn(home);
+export function installedIn(root: string): Installed[] {
+  const mirror = mirrorIn(root);
   return addressesIn(mirror)
     .flatMap((address) => foldersIn(join(mirror, address)).map((version) => ({address, version})))
-    .map(({address, version}) => ({address, version, path: packageIn(home, address, version)}))
+    .map(({address, version}) => ({address, version, path: packageIn(root, address, version)}))
     .filter(({path}) => isBowline(path));
 }
 

@@ -1,7 +1,10 @@
 #!/bin/sh
 # Starts the provider on Node. It names no path of the machine that built it, so lock files agree between machines.
-node="${BOWLINE_NODE:-$HOME/.terraform.d/bowline/node}"
-[ -x "$node" ] || node=node
+for node in "$BOWLINE_NODE" "$HOME/.terraform.d/bowline/node" \
+  "${XDG_DATA_HOME:-$HOME/.local/share}/terraform/bowline/node" \
+  "$HOME/Library/Application Support/io.terraform/bowline/node" node; do
+  [ -x "$node" ] && break
+done
 command -v "$node" >/dev/null || {
   # Terraform shows a failed plugin's standard output, and hides its standard error.
   echo "Bowline needs Node 20 or later: put it on PATH, set BOWLINE_NODE, or run \"bowline install\"."

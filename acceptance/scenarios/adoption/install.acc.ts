@@ -1,11 +1,11 @@
-import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync} from 'node:fs';
-import {join} from 'node:path';
+import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
 import {ADDRESS, VERSION} from '../../../provider/support/release.ts';
 import {run} from '../../harness/cli.ts';
 import {scenario, type Scenario} from '../../harness/index.ts';
 import {mirrorOf, RELEASE} from '../release/build.ts';
 import {bowlineFrom, commitAll, environmentFor, installedFrom} from './packages.ts';
-import {appliesWithoutNode, succeeding, temporary} from './support.ts';
+import {appliesWithoutNode, bowline, succeeding, temporary} from './support.ts';
 
 function useHome(s: Scenario, home: string) {
   delete s.tf.env.TF_CLI_CONFIG_FILE;
@@ -50,6 +50,21 @@ scenario("installed from the tarball, it serves others' modules and is removed w
   await bowline('uninstall');
   s.t.false(existsSync(join(home, '.terraform.d')));
 });
+
+for (const cli of ['tofu', 'terraform'])
+  scenario(`with XDG_CONFIG_HOME, ${cli} finds the install, and OpenTofu still its logins`, {cli}, async (s) => {
+    const home = temporary('home');
+    useHome(s, home);
+    s.tf.env.XDG_CONFIG_HOME = join(home, 'config');
+    const logins = join(home, 'config/opentofu/credentials.tfrc.json');
+    mkdirSync(dirname(logins), {recursive: true});
+    writeFileSync(logins, '{"credentials": {"registry.example.com": {"token": "t"}}}');
+    await succeeding(bowline(['install'], {env: s.tf.env}));
+    await appliesWithoutNode(s);
+    if (cli !== 'tofu') return;
+    const {stderr} = await run(s.tf.cli, ['version'], {env: {...s.tf.env, TF_LOG: 'debug', TF_LOG_PATH: ''}});
+    s.t.true(stderr.includes(`Loading CLI configuration from ${logins}`));
+  });
 
 scenario('beside 0.1.0, a locked configuration keeps its version until init -upgrade', async (s) => {
   const home = temporary('home');

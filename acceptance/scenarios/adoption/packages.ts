@@ -20,6 +20,7 @@ export const environmentFor = (home: string): NodeJS.ProcessEnv => ({
   npm_config_prefer_offline: 'true',
   npm_config_audit: 'false',
   HOME: home,
+  XDG_CONFIG_HOME: '',
 });
 
 export async function commitAll(cwd: string): Promise<void> {
