@@ -2,6 +2,7 @@
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {ApiKind} from '../../provider/kube/index.ts';
 import {kinds} from '../../resources/kinds.ts';
+import {note} from '../report.ts';
 
 export const MANIFEST = 'kubernetes_manifest';
 
@@ -24,7 +25,7 @@ export async function discoverSources(session: Session): Promise<Source[]> {
     // The search for all kinds soon gives up on a slow group. Asked for by name, a built-in one is waited for.
     await session.client.discover(api.apiVersion, api.kind, session);
   }
-  const served = await session.client.kinds(session);
+  const served = await session.client.kinds({...session, onWarning: note});
   const isNamespace = ({apiVersion, kind}: ApiKind) => apiVersion === 'v1' && kind === 'Namespace';
   const adoptable = served.filter(
     (api) => api.namespaced && !isEvent(api) && ['list', 'create'].every((verb) => api.verbs.includes(verb)),

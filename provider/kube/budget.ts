@@ -3,6 +3,8 @@ export interface RetryBudget {
   totalMs: number;
   /** The same, for connecting to a server that has never answered: a wrong address should fail fast. */
   firstContactMs: number;
+  /** The same, for a call that does not wait for what is down. */
+  shortMs: number;
   /** How long a 401 or 403 is put down to a server that is still starting, after an outage. */
   restartGraceMs: number;
   /** The first pause between attempts. It doubles up to `maxDelayMs`, with jitter. */
@@ -17,22 +19,13 @@ export interface RetryBudget {
 export const RETRY_BUDGET: Readonly<RetryBudget> = {
   totalMs: 60_000,
   firstContactMs: 4000,
+  shortMs: 2000,
   restartGraceMs: 10_000,
   firstDelayMs: 100,
   maxDelayMs: 4000,
   connectTimeoutMs: 10_000,
   // Longer than slow admission webhooks may hold a write.
   silenceTimeoutMs: 40_000,
-};
-
-export const SHORT_RETRY_BUDGET: Readonly<RetryBudget> = {
-  totalMs: 2000,
-  firstContactMs: 1000,
-  restartGraceMs: 2000,
-  firstDelayMs: 100,
-  maxDelayMs: 500,
-  connectTimeoutMs: 3000,
-  silenceTimeoutMs: 5000,
 };
 
 /** Requests in flight to one cluster. Watches are not counted. */

@@ -161,6 +161,7 @@ test('kinds prefers the preferred version and skips an unavailable group', async
     '/apis/a/v1': served('Widget'),
     '/apis/a/v1beta1': served('Widget', 'Gadget'),
     '/apis/metrics/v1': page(503),
+    '/version': json({}),
   };
   const {client} = await serve(t, [(response, seen) => routes[seen.path](response)], {budget: {totalMs: 50}});
   const kinds = await client.kinds(call);

@@ -31,7 +31,7 @@ export interface ConnectOptions {
   ambient: boolean;
   env?: NodeJS.ProcessEnv;
   log?: Log;
-  /** Replaces parts of both the ordinary and the short budget. */
+  /** Replaces parts of the retry budget. */
   budget?: Partial<RetryBudget>;
   /** Where the in-cluster account is mounted. */
   serviceAccountDir?: string;
@@ -48,7 +48,7 @@ export class KubeClient {
 
   constructor(settings: ConnectionSettings, {env = process.env, log = () => {}, budget, ...rest}: ConnectOptions) {
     this.#requester = new Requester(settings, {...rest, env, log}, budget);
-    this.#discovery = new Discovery(this.#requester, log);
+    this.#discovery = new Discovery(this.#requester);
     this.#objects = new Objects(this.#requester, this.#discovery);
   }
 
@@ -141,7 +141,7 @@ export class KubeClient {
     return this.#discovery.versionsOf(group, options);
   }
 
-  /** Every served kind at its preferred version, leaving out groups that are unavailable. */
+  /** Every served kind at its preferred version, leaving out with a warning the groups that are down or forbidden. */
   kinds(options: CallOptions): Promise<ServedKind[]> {
     return this.#discovery.all(options);
   }

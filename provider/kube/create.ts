@@ -58,7 +58,7 @@ export async function createOnce(
       return await post(objects, creation, options);
     } catch (error) {
       if (conflicts === MAX_CLEAN_CONFLICTS) throw error;
-      const budget = objects.requester.budget(options);
+      const budget = objects.requester.budget;
       // A Conflict on a create comes from racing other writers to a quota's counters, and stores nothing.
       if (hasStatus(error, 409) && error.reason === 'Conflict') await sleep(backoff(conflicts, budget), options.signal);
       // The server frees a Service's address and node ports a moment after that Service is gone.

@@ -35,3 +35,22 @@ for (const [title, version, groups, message, apiVersion] of [
     await t.throwsAsync(discover(t, version, groups, apiVersion), {instanceOf: ApiError, message});
   });
 }
+
+for (const [title, reply, isLeftOut] of [
+  ['is down', page(503), true],
+  ['is forbidden', status(403, 'Forbidden'), true],
+  ['is throttled to the end', status(429, 'TooManyRequests'), false],
+  ['fails', status(500, 'InternalError'), false],
+  ['refuses the credentials', status(401, 'Unauthorized'), false],
+]) {
+  test(`a group that ${title} ${isLeftOut ? 'is left out with a warning' : 'fails the list of kinds'}`, async (t) => {
+    const routes = {'/apis': listing(VERSION), [`/apis/${VERSION}`]: reply};
+    const route = (response, request) => (routes[request.path] ?? json({resources: []}))(response, request);
+    const {client} = await serve(t, [route], {budget: {shortMs: 0, totalMs: 50}});
+    const warnings = [];
+    const listed = client.kinds({...call, onWarning: (text) => warnings.push(text)});
+    if (!isLeftOut) return void (await t.throwsAsync(listed, {instanceOf: ApiError}));
+    t.deepEqual(await listed, []);
+    t.regex(warnings.join(), /example.com\/v1 were left out/);
+  });
+}

@@ -4,7 +4,7 @@ import {ApiError, hasStatus} from './errors.ts';
 import {groupVersionPath} from './paths.ts';
 import type {Requester} from './requester.ts';
 import {nonEmptyText} from './status.ts';
-import type {CallOptions, Log, ServedKind} from './types.ts';
+import type {CallOptions, ServedKind} from './types.ts';
 
 /** The list of groups lags a moment behind a definition that comes or goes. These add up to three seconds. */
 const LISTED_RETRIES = 6;
@@ -14,10 +14,7 @@ const FIRST_PAUSE_MS = 50;
 export class Discovery {
   readonly #reads = new Map<string, {task: SharedTask<ServedKind[]>; retry: CallOptions['retry']}>();
 
-  constructor(
-    private readonly requester: Requester,
-    private readonly log: Log,
-  ) {}
+  constructor(private readonly requester: Requester) {}
 
   async kindsIn(apiVersion: string, {signal, retry, fresh}: CallOptions & {fresh?: boolean}): Promise<ServedKind[]> {
     signal.throwIfAborted();
@@ -53,10 +50,10 @@ export class Discovery {
     try {
       return await this.kindsIn(apiVersion, {...options, retry: 'short'});
     } catch (error) {
-      options.signal.throwIfAborted();
-      // Only an answer says that the group is down. A slow connection must not make its kinds vanish.
-      if (!(error instanceof ApiError)) return this.kindsIn(apiVersion, options);
-      this.log('warn', `Skipping ${apiVersion}, which is unavailable (HTTP ${error.status}).`);
+      if (!hasStatus(error, 503, 403)) throw error;
+      options.onWarning?.(
+        `The kinds of ${apiVersion} were left out, since the cluster answers HTTP ${error.status} for it.`,
+      );
       return [];
     }
   }

@@ -1,11 +1,5 @@
 export type {Json, JsonObject} from '../support/json.ts';
-export {
-  SHORT_RETRY_BUDGET,
-  MAX_CONCURRENT_REQUESTS,
-  MAX_POLL_INTERVAL_MS,
-  RETRY_BUDGET,
-  type RetryBudget,
-} from './budget.ts';
+export {MAX_CONCURRENT_REQUESTS, MAX_POLL_INTERVAL_MS, RETRY_BUDGET, type RetryBudget} from './budget.ts';
 export {connect, KubeClient, type ConnectOptions} from './client.ts';
 export {
   ApiError,
@@ -19,6 +13,7 @@ export {
   type StatusDetails,
 } from './errors.ts';
 export {newNonce} from './create.ts';
+export {GATEWAY_FAILURES, isTransient} from './retry.ts';
 export type {ConnectionSettings, ExecSettings} from './settings.ts';
 export {isMissingPermission} from './status.ts';
 export type * from './types.ts';

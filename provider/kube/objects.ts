@@ -46,7 +46,7 @@ export class Objects {
         if (!hasStatus(error, 404) || error.details?.name || attempt === NEW_KIND_RETRIES) throw error;
         const kinds = await this.discovery.kindsIn(api.apiVersion, {...options, fresh: true});
         if (!kinds.some(({plural}) => plural === api.plural)) throw new KindNotServedError(api);
-        await sleep(backoff(attempt, this.requester.budget(options)), options.signal);
+        await sleep(backoff(attempt, this.requester.budget), options.signal);
       }
     }
   }

@@ -70,10 +70,39 @@ test('Retry-After is honoured, unless it is beyond the budget', async (t) => {
   t.like(await t.throwsAsync(client.get(ref, call)), {status: 429});
 });
 
-test('a call with the short budget gives up within seconds', async (t) => {
-  const {client} = await serve(t, [page(503)]);
-  const error = await t.throwsAsync(client.get(ref, {signal: AbortSignal.timeout(15_000), retry: 'short'}));
-  t.like(error, {status: 503, reason: ''});
+const short = {...call, retry: 'short'};
+const throttled = status(429, 'TooManyRequests');
+const noPatience = {budget: {shortMs: 0, silenceTimeoutMs: 700}};
+
+for (const [title, replies] of Object.entries({
+  'a 429 on first contact': [throttled, throttled, ok],
+  'an answer that does not come on first contact': [hang, ok],
+  'a change of leader': [status(500, '', 'etcdserver: leader changed'), ok],
+  'a reset': [reset, ok],
+  "a load balancer's 502 for a server that was reached": [throttled, page(502), page(502), ok],
+  "a load balancer's 503 for a server that was reached": [throttled, page(503), page(503), page(503), ok],
+})) {
+  test(`a short call waits through ${title}`, async (t) => {
+    const {client} = await serve(t, replies, noPatience);
+    t.deepEqual(await client.get(ref, short), version('1'));
+  });
+}
+
+for (const [title, replies, code] of [
+  ["a load balancer's 502 for a server that was never reached", [page(502), ok], 502],
+  ['a 503 on one path of a server that is up', [throttled, page(503), ok, page(503), ok], 503],
+  ['a webhook that is down', [status(500, 'InternalError', 'failed calling webhook "w": refused'), ok], 500],
+]) {
+  test(`a short call gives up on ${title}`, async (t) => {
+    const {client} = await serve(t, replies, noPatience);
+    t.like(await t.throwsAsync(client.get(ref, short)), {status: code});
+  });
+}
+
+test('a 503 on every path is an outage, and not an API that is down', async (t) => {
+  const {client} = await serve(t, [ok, page(503)], {budget: {shortMs: 0, totalMs: 50}});
+  await client.get(ref, call);
+  await t.throwsAsync(client.get(ref, short), {instanceOf: UnreachableError});
 });
 
 test('a server that never answered fails fast, and one that did is waited for', async (t) => {

@@ -4,11 +4,11 @@ import {abortable, Semaphore, sleep} from '../support/async.ts';
 import {parseExactly, stringifyForYaml} from '../support/exact-json.ts';
 import type {Json, JsonObject} from '../support/json.ts';
 import {lazy} from '../support/lazy.ts';
-import {backoff, MAX_CONCURRENT_REQUESTS, RETRY_BUDGET, SHORT_RETRY_BUDGET, type RetryBudget} from './budget.ts';
+import {backoff, MAX_CONCURRENT_REQUESTS, RETRY_BUDGET, type RetryBudget} from './budget.ts';
 import {resolveConnection, type Surroundings} from './connection.ts';
 import {Credentials} from './credentials.ts';
-import {ApiError, hasStatus, messageOf} from './errors.ts';
-import {ServerHealth} from './retry.ts';
+import {ApiError, hasStatus, messageOf, UnreachableError} from './errors.ts';
+import {isTransient, ServerHealth} from './retry.ts';
 import type {ConnectionSettings} from './settings.ts';
 import {foreignError, isStatus, scrubber, statusError, warningsOf} from './status.ts';
 import type {Exchange, RawAnswer, Transport} from './transport.ts';
@@ -37,14 +37,16 @@ export interface Answer {
 /** Makes authenticated requests, and repeats them through faults within a budget. */
 export class Requester {
   readonly health = new ServerHealth();
+  readonly budget: RetryBudget;
   readonly #slots = new Semaphore(MAX_CONCURRENT_REQUESTS);
   readonly #link: () => Promise<{transport: Transport; credentials: Credentials}>;
 
   constructor(
     settings: ConnectionSettings,
     private readonly surroundings: Surroundings,
-    private readonly overrides: Partial<RetryBudget> = {},
+    overrides: Partial<RetryBudget> = {},
   ) {
+    this.budget = {...RETRY_BUDGET, ...overrides};
     this.#link = lazy(async () => {
       // Two of a command's launches never connect, and are spared loading HTTP.
       const {Transport} = await import('./transport.ts');
@@ -52,10 +54,6 @@ export class Requester {
       const credentials = new Credentials(identity, surroundings.env, surroundings.log);
       return {transport: new Transport(endpoint, surroundings.env), credentials};
     });
-  }
-
-  budget({retry}: CallOptions): RetryBudget {
-    return {...(retry === 'short' ? SHORT_RETRY_BUDGET : RETRY_BUDGET), ...this.overrides};
   }
 
   /** The JSON of a successful answer. */
@@ -83,10 +81,10 @@ export class Requester {
     const {signal} = options;
     signal.throwIfAborted();
     const {transport, credentials} = await abortable(this.#link(), signal);
-    const budget = this.budget(options);
+    const {budget} = this;
     const message = {...encode(request, transport, pool), pool, budget, signal: request.flightSignal ?? signal};
     let start: number | undefined;
-    let justRenewed = false;
+    let [justRenewed, seenUp] = [false, false];
     for (let attempt = 0; ; attempt++) {
       const credential = await credentials.current(signal);
       let retryAfterMs = 0;
@@ -120,8 +118,13 @@ export class Requester {
         justRenewed = refused;
         if (renew) continue;
         this.health.noteFailure(error);
-        const left = this.health.retryUntil(error, start ?? 0, budget) - performance.now();
-        if (left <= retryAfterMs) throw error;
+        const left = this.health.retryUntil(error, start ?? 0, budget, options.retry) - performance.now();
+        if (left <= retryAfterMs) {
+          if (seenUp || options.retry !== 'short' || !hasStatus(error, 503) || !this.health.wasReached) throw error;
+          seenUp = true;
+          await this.#untilUp(transport, options);
+          continue;
+        }
         const delay = Math.min(retryAfterMs + backoff(attempt, budget), left);
         const cause = error instanceof ApiError ? `HTTP ${error.status} ${error.reason}` : messageOf(error);
         this.surroundings.log(
@@ -134,13 +137,22 @@ export class Requester {
     }
   }
 
+  /** An aggregated API that is down and a server that restarts both give a 503. Only the first leaves other paths up. */
+  async #untilUp(transport: Transport, options: CallOptions): Promise<void> {
+    await this.send({method: 'GET', path: '/version'}, {...options, retry: undefined}).catch((error: unknown) => {
+      options.signal.throwIfAborted();
+      if (error instanceof UnreachableError) throw error;
+      if (isTransient(error)) throw transport.unreachable(messageOf(error).replace(/\.$/, ''));
+    });
+  }
+
   /** Follows redirects that stay on the server and keep the method. */
   async #follow(transport: Transport, exchange: Exchange, request: ApiRequest): Promise<RawAnswer> {
     const {origin} = transport.endpoint.server;
     for (let target = exchange.target, hops = 0; ; hops++) {
       const answer = await transport.open({...exchange, target});
       const {status, headers} = answer;
-      this.health.noteAnswer();
+      this.health.noteAnswer(status);
       this.surroundings.log('debug', `${request.method} ${request.path}: ${status}`);
       if (status < 300 || status >= 400 || !headers.location || !URL.canParse(headers.location, origin)) return answer;
       await readJson(answer, transport);

@@ -1,7 +1,8 @@
 import {ALREADY_ALLOCATED} from '../objects/service-addresses.ts';
 import type {RetryBudget} from './budget.ts';
-import {ApiError, UnreachableError} from './errors.ts';
+import {ApiError, hasStatus, UnreachableError} from './errors.ts';
 import {isMissingPermission} from './status.ts';
+import type {CallOptions} from './types.ts';
 
 // These differ from their neighbours of the same status and reason by their words alone.
 const LASTING_500 = [
@@ -13,6 +14,9 @@ const LASTING_500 = [
   /duplicate nodePort|not in the valid range/,
 ];
 const PASSING_403 = /not yet ready to handle request|status unknown for quota|serviceaccount "default" not found/;
+const FAILED_WEBHOOK = /failed calling webhook|conversion webhook for .* failed/s;
+/** What a load balancer answers for a server that it cannot reach. */
+export const GATEWAY_FAILURES = [502, 503, 504];
 
 /** A fault of the server or the network, which a later attempt may not meet. */
 export function isTransient(error: unknown): boolean {
@@ -30,14 +34,21 @@ export function mayHaveApplied(error: unknown): boolean {
 /** What has been seen of one server, which decides how long each failure is worth retrying. */
 export class ServerHealth {
   #answered = false;
+  #reached = false;
   #lastOutage = -Infinity;
 
   get hasAnswered(): boolean {
     return this.#answered;
   }
 
-  noteAnswer(): void {
+  /** Whether the API server itself has answered, and not only what stands in front of it. */
+  get wasReached(): boolean {
+    return this.#reached;
+  }
+
+  noteAnswer(status: number): void {
     this.#answered = true;
+    this.#reached ||= !GATEWAY_FAILURES.includes(status);
   }
 
   noteFailure(error: unknown): void {
@@ -46,10 +57,11 @@ export class ServerHealth {
   }
 
   /** The time until which a call that began at `start` may retry this error. */
-  retryUntil(error: unknown, start: number, budget: RetryBudget): number {
+  retryUntil(error: unknown, start: number, budget: RetryBudget, retry?: CallOptions['retry']): number {
     if (isTransient(error)) {
-      const neverReached = error instanceof UnreachableError && error.unsent && !this.#answered;
-      return start + (neverReached ? budget.firstContactMs : budget.totalMs);
+      const isSilent = error instanceof UnreachableError && error.unsent && !this.#answered;
+      const usual = isSilent ? budget.firstContactMs : budget.totalMs;
+      return start + (retry === 'short' && this.#isDown(error) ? Math.min(usual, budget.shortMs) : usual);
     }
     if (!(error instanceof ApiError)) return -Infinity;
     // A server that has just started refuses everyone until it has loaded its accounts and roles.
@@ -58,5 +70,12 @@ export class ServerHealth {
     }
     if (error.status === 403 && PASSING_403.test(error.message)) return start + budget.totalMs;
     return -Infinity;
+  }
+
+  /** As against busy, slow or restarting. */
+  #isDown(error: unknown): boolean {
+    if (error instanceof UnreachableError) return error.unsent && !this.#reached;
+    if (!this.#reached && hasStatus(error, ...GATEWAY_FAILURES)) return true;
+    return hasStatus(error, 503) || (hasStatus(error, 500) && FAILED_WEBHOOK.test(error.message));
   }
 }

@@ -13,7 +13,10 @@ export interface CallOptions {
   onWarning?: (text: string) => void;
   /** Told of each failure that is about to be retried, and with nothing once a request gets through. */
   onRetry?: (error?: Error) => void;
-  /** `short` gives up within seconds: for a cluster that may be dead, and for best-effort diagnosis. */
+  /**
+   * `short` does not wait for what is down: a server that this run has never reached, an aggregated API or a webhook.
+   * Throttling, a slow answer and a restart are waited for all the same.
+   */
   retry?: 'short';
 }
 

@@ -96,7 +96,7 @@ async function* follow<T>(
   options: CallOptions,
   {watch, poll}: {watch(isFirst: boolean): AsyncGenerator<T>; poll(): Promise<T>},
 ): AsyncGenerator<T> {
-  const budget = requester.budget(options);
+  const {budget} = requester;
   const pace = {...budget, maxDelayMs: Math.min(budget.maxDelayMs, MAX_POLL_INTERVAL_MS)};
   let [polling, isFirst] = [false, true];
   for (let round = 0; ; round++) {

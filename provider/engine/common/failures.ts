@@ -1,5 +1,12 @@
 // Turns what the client throws into errors that name the object, the attribute and the cause.
-import {ApiError, ConfigError, KindNotServedError, UncertainCreateError, UnreachableError} from '../../kube/index.ts';
+import {
+  ApiError,
+  ConfigError,
+  GATEWAY_FAILURES,
+  KindNotServedError,
+  UncertainCreateError,
+  UnreachableError,
+} from '../../kube/index.ts';
 import {formatApiPath, parseApiPath, type FieldPath} from '../../objects/path.ts';
 import {describeRef, idInCluster, type NamedRef} from '../../objects/reference.ts';
 import {redact} from '../../support/redact.ts';
@@ -18,7 +25,6 @@ export interface ErrorContext {
 /** A failure of the connection itself, which says nothing about the object. */
 export class ConnectionProblem extends Problem {}
 
-const GATEWAY_FAILURES = [502, 503, 504];
 const LONGEST_MATTER = 80;
 
 export function explainFailure(error: unknown, context: ErrorContext): unknown {
