@@ -1,10 +1,10 @@
 // Which objects of a chart's crds/ an install would bring, and the kinds that they define.
+import {isDefinition} from '../engine/bundle/definitions.ts';
 import type {Session} from '../engine/common/session.ts';
-import {builtInKind} from '../objects/built-in.ts';
+import {kindsServedBy} from '../objects/definition-changes.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import type {ApiKind} from '../objects/reference.ts';
 import {groupsOf} from '../support/group.ts';
-import {arrayOf, dig, textIn, type Json, type JsonObject} from '../support/json.ts';
 import type {Chart} from './chart.ts';
 import {keyIn, manifestsInFile} from './manifest.ts';
 import {runHelm, type Helm} from './program.ts';
@@ -56,18 +56,5 @@ async function versionOf(helm: Helm, {runState}: Session): Promise<string> {
 const distinct = (definitions: PlacedManifest[]): PlacedManifest[] =>
   groupsOf(definitions, (item) => keyIn(item, '')).flatMap((group) => group.slice(0, 1));
 
-export function kindsDefinedBy(definitions: readonly PlacedManifest[]): ApiKind[] {
-  const served = (definition: JsonObject, version: Json): ApiKind => ({
-    apiVersion: `${textIn(definition, 'spec', 'group')}/${textIn(version, 'name')}`,
-    kind: textIn(definition, 'spec', 'names', 'kind') ?? '',
-    plural: textIn(definition, 'spec', 'names', 'plural') ?? '',
-    namespaced: dig(definition, 'spec', 'scope') === 'Namespaced',
-  });
-  return definitions
-    .filter(({manifest}) => builtInKind(manifest) === 'CustomResourceDefinition')
-    .flatMap(({manifest: object}) =>
-      arrayOf(dig(object, 'spec', 'versions'))
-        .filter((version) => dig(version, 'served'))
-        .map((version) => served(object, version)),
-    );
-}
+export const kindsDefinedBy = (definitions: readonly PlacedManifest[]): ApiKind[] =>
+  definitions.flatMap(({manifest}) => (isDefinition(manifest) ? kindsServedBy(manifest) : []));

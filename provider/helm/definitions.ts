@@ -1,28 +1,39 @@
 // The objects of a chart's crds/. Several releases may bring the same one, and only one of them keeps it up to date.
+import {isDefinition, judgeDefinition} from '../engine/bundle/definitions.ts';
 import {bulleted} from '../engine/bundle/messages.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
-import type {Wanted, WantedObjects} from '../engine/bundle/wanted.ts';
+import {wantedObjects, type Wanted, type WantedObjects} from '../engine/bundle/wanted.ts';
 import type {Session} from '../engine/common/session.ts';
 import {hasStatus} from '../kube/index.ts';
 import {isTerraform, managedFieldsOf} from '../objects/managers.ts';
+import type {PlacedManifest} from '../objects/manifests.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {describeRef, refIn} from '../objects/reference.ts';
 import {sinceInstall} from './history.ts';
+import {keyIn, manifestsInFile} from './manifest.ts';
 import {describeRelease, isHelmManager, releaseOf} from './owner.ts';
-import {historyOf} from './record.ts';
+import {historyOf, type Release} from './record.ts';
 
-/** The record with its members from crds/ marked to be kept. */
-export const keepingDefinitions = (record: BundleRecord, keys: readonly string[]): BundleRecord => ({
-  ...record,
-  members: new Map(
-    [...record.members].map(([key, member]) => [
-      key,
-      keys.includes(key) ? {...member, keptBy: 'its place in crds/'} : member,
-    ]),
-  ),
-});
+const IN_CRDS = 'it is in crds/';
+
+/** The objects of crds/, apart from those that the templates have too. */
+export const wantedDefinitions = (given: readonly PlacedManifest[], templated: WantedObjects, options: BundleOptions) =>
+  new Map(
+    [...wantedObjects(given, options)].flatMap(([key, wanted]) =>
+      templated.has(key) ? [] : [[key, {...wanted, staysIfUsed: IN_CRDS}] as const],
+    ),
+  );
+
+/** The members that are never deleted: those of crds/, and those that `release` has turned into hooks. */
+export function sparedBy(definitions: readonly string[], release?: Release): ReadonlyMap<string, string> {
+  const hooks = (release?.hooks ?? []).flatMap(({manifest, path}) => manifestsInFile(manifest, path));
+  return new Map([
+    ...hooks.map((hook) => [keyIn(hook, release?.namespace ?? ''), 'the chart has it as a hook'] as const),
+    ...definitions.map((key) => [key, IN_CRDS] as const),
+  ]);
+}
 
 async function otherKeeperOf(live: KubeObject, {owner}: BundleOptions, session: Session): Promise<string | undefined> {
   if (owner.whose(live) === 'ours') return undefined;
@@ -47,11 +58,14 @@ export async function definitionsToWrite(
 ): Promise<WantedObjects> {
   const added = [...definitions.values()].filter(({key}) => !record.members.has(key));
   const found = await readObjects(added, ({object}) => object, options.owner, session);
-  const keepers = new Map<Wanted, string>();
+  const [keepers, wider] = [new Map<Wanted, string>(), new Set<Wanted>()];
+  const basis = {record, all: definitions, options};
   await Promise.all(
     [...found].map(async ([wanted, {live}]) => {
       const keeper = !options.adopt && (await otherKeeperOf(live, options, session));
       if (keeper) keepers.set(wanted, keeper);
+      else if (isDefinition(live) && (await judgeDefinition(wanted, live, basis, session)) === 'stays')
+        wider.add(wanted);
     }),
   );
   const named = ({object}: Wanted) => describeRef(refIn(object));
@@ -63,12 +77,13 @@ export async function definitionsToWrite(
         'Set skip_crds = true to leave them all out, or take_ownership = true to take them over.',
     );
   }
-  const taken = added.filter((wanted) => found.has(wanted) && !keepers.has(wanted));
+  const isWritten = (wanted: Wanted) => !keepers.has(wanted) && !wider.has(wanted);
+  const taken = added.filter((wanted) => found.has(wanted) && isWritten(wanted));
   if (taken.length && occasion === 'plan') {
     session.diagnostics.warn(
       `The crds/ of ${options.owner.title} exist, and will be set to the chart's`,
       `${bulleted(taken, named)}\n\nTo leave them as they are, set skip_crds = true.`,
     );
   }
-  return new Map([...definitions].filter(([, wanted]) => !keepers.has(wanted)));
+  return new Map([...definitions].filter(([, wanted]) => isWritten(wanted)));
 }

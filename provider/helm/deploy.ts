@@ -7,14 +7,14 @@ import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
 import type {ShownObjects} from '../engine/bundle/shown.ts';
-import {wantedObjects, type WantedObjects} from '../engine/bundle/wanted.ts';
+import type {WantedObjects} from '../engine/bundle/wanted.ts';
 import {explainFailure, hasReason} from '../engine/common/failures.ts';
 import type {Session} from '../engine/common/session.ts';
 import {withTimeLimit} from '../engine/common/time-limit.ts';
 import {builtInKind} from '../objects/built-in.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import {Problem} from '../terraform/diagnostics.ts';
-import {definitionsToWrite} from './definitions.ts';
+import {definitionsToWrite, sparedBy, wantedDefinitions} from './definitions.ts';
 import {ownerIn, ownerLabels, sinceInstall} from './history.ts';
 import {hooksFor, runHooks, type HookEvent} from './hooks.ts';
 import {wantedOf} from './manifest.ts';
@@ -22,6 +22,7 @@ import {deletePodsOf} from './pods.ts';
 import {
   createRevision,
   deleteRevision,
+  historyOf,
   labelRevision,
   readRevision,
   updateRevision,
@@ -58,7 +59,12 @@ export interface Target {
   history: readonly Revision[];
   /** Undefined leaves those of `contents` as they are. */
   definitions?: readonly PlacedManifest[];
+  /** The objects, where they are not quite those of the release's manifest. */
+  wanted?: WantedObjects;
 }
+
+export const isNewRevision = ({release, history}: Target): boolean =>
+  !history.some(({number}) => number === release.version);
 
 const TITLES = {install: 'Install', upgrade: 'Upgrade', rollback: 'Rollback', repair: 'Repair'};
 const LONGEST_DESCRIPTION = 200;
@@ -82,7 +88,7 @@ export class ReleaseApply {
     private readonly options: ReleaseOptions,
   ) {
     this.release = target.release;
-    this.wanted = wantedOf(target.release, options);
+    this.wanted = target.wanted ?? wantedOf(target.release, options);
     this.earlier = new Set(contents.record.members.keys());
   }
 
@@ -90,7 +96,10 @@ export class ReleaseApply {
   async run(session: Session, {mayBeUndone = false} = {}): Promise<void> {
     const {target, contents, options} = this;
     const limited = (work: (session: Session) => Promise<void>) => withTimeLimit(options.timeLimitMs, session, work);
-    const apply = new BundleApply(contents.record, this.wanted, this.planned, options);
+    const apply = new BundleApply(contents.record, this.wanted, this.planned, {
+      ...options,
+      rerunsJobs: isNewRevision(target),
+    });
     await limited(async (inner) => {
       await apply.check(inner);
       if (mayBeUndone) await this.noteAdopted(inner);
@@ -111,10 +120,10 @@ export class ReleaseApply {
         if (options.wait) await apply.wait(inner, (object) => options.waitForJobs || builtInKind(object) !== 'Job');
       });
       await this.runHooks('post', session);
-      const leaving = [...contents.record.members.keys()].filter(
-        (key) => !this.wanted.has(key) && !contents.definitions.includes(key),
-      );
-      await limited((inner) => removeMembers(contents.record, leaving, 'prune', options, inner));
+      await limited(async (inner) => {
+        await apply.noteCompleted(inner);
+        await this.prune(inner);
+      });
     } catch (error) {
       await this.noteFailure(error, session);
       throw error;
@@ -135,6 +144,16 @@ export class ReleaseApply {
     await withTimeLimit(this.options.timeLimitMs, session, (inner) =>
       removeMembers(record, added, 'prune', this.options, inner),
     );
+  }
+
+  private async prune(session: Session): Promise<void> {
+    const {record, definitions} = this.contents;
+    const leaving = [...record.members.keys()].filter((key) => !this.wanted.has(key) && !definitions.includes(key));
+    if (!leaving.length) return;
+    const latest = (await historyOf(this.release, session)).at(-1);
+    if (latest?.uid !== this.revision?.uid)
+      throw new Problem(`Someone else has revised ${this.options.owner.title}`, 'Nothing was pruned. Plan again.');
+    await removeMembers(record, leaving, 'prune', {...this.options, spared: sparedBy([], this.release)}, session);
   }
 
   private async noteAdopted(session: Session): Promise<void> {
@@ -176,15 +195,20 @@ export class ReleaseApply {
 
   private async writeDefinitions(session: Session): Promise<void> {
     const {target, contents, options} = this;
-    const given = target.definitions && wantedObjects(target.definitions, options);
     const former = contents.definitions.filter((key) => !this.wanted.has(key));
     contents.definitions = former;
-    if (!given) return;
-    const own = new Map([...given].filter(([key]) => !this.wanted.has(key)));
+    if (!target.definitions) return;
+    const own = wantedDefinitions(target.definitions, this.wanted, options);
     const wanted = await definitionsToWrite(own, contents.record, 'apply', options, session);
     for (const key of former) if (!wanted.has(key)) contents.record.members.delete(key);
     contents.definitions = [...wanted.keys()];
-    const apply = new BundleApply(contents.record, wanted, this.planned, {...options, adopt: true});
+    const apply = new BundleApply(
+      contents.record,
+      wanted,
+      this.planned,
+      {...options, adopt: true},
+      new Map([...wanted, ...this.wanted]),
+    );
     await apply.check(session);
     await apply.write(session);
   }

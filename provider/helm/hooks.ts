@@ -6,11 +6,11 @@ import type {Session} from '../engine/common/session.ts';
 import {withTimeLimit} from '../engine/common/time-limit.ts';
 import {deleteAndWait, waitUntilReady} from '../engine/common/wait.ts';
 import {builtInKind} from '../objects/built-in.ts';
-import {wantedBy} from '../objects/content.ts';
 import {hasNonce} from '../objects/managers.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {failed, readinessOf, READY, waiting, type Readiness} from '../objects/readiness.ts';
 import {describeRef, refIn, type NamedRef} from '../objects/reference.ts';
+import {renderedObject} from '../objects/rendered.ts';
 import {secretValues} from '../objects/sensitive.ts';
 import {digest} from '../support/digest.ts';
 import {dig} from '../support/json.ts';
@@ -79,7 +79,9 @@ export async function runHooks(
       (hook.last_run = {started_at: started, completed_at: new Date().toISOString(), phase});
     try {
       for (const {manifest} of manifestsInFile(hook.manifest, hook.path))
-        await limited((inner) => runHook({release, event, hook, object: wantedBy(manifest), made}, options, inner));
+        await limited((inner) =>
+          runHook({release, event, hook, object: renderedObject(manifest), made}, options, inner),
+        );
       end('Succeeded');
     } catch (error) {
       end('Failed');

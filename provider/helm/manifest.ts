@@ -20,8 +20,8 @@ export function manifestsInFile(text: string, file: string): PlacedManifest[] {
   }
 }
 
-export const keyIn = ({manifest}: PlacedManifest, namespace: string): string =>
-  keyOf(inBundle(manifest, {namespace}), namespace);
+export const keyIn = ({manifest: {apiVersion, kind, metadata}}: PlacedManifest, namespace: string): string =>
+  keyOf(inBundle({manifest: {apiVersion, kind, metadata}}, {namespace}), namespace);
 
 /** An object that is rendered twice alike counts once. With `lastWins`, so does any that is rendered twice. */
 export function manifestsOf(

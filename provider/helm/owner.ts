@@ -42,5 +42,7 @@ export const ownerOf = ({name, namespace}: ReleaseName): Owner => ({
     if (!release) return 'nobody';
     return release.name === name && release.namespace === namespace ? 'ours' : 'another';
   },
+  isBookkeeping: ({metadata: {labels = {}, annotations = {}}}) =>
+    (labels.owner === 'helm' && labels.name === name) || 'helm.sh/hook' in annotations,
   adoptionAdvice: 'To take over what exists, set take_ownership = true.',
 });

@@ -6,7 +6,7 @@ import {createServer} from 'node:http';
 import type {AddressInfo} from 'node:net';
 import type {Session} from '../engine/common/session.ts';
 import {ApiError, hasStatus, type ApiKind} from '../kube/index.ts';
-import {groupOf} from '../objects/built-in.ts';
+import {builtInKind, groupOf} from '../objects/built-in.ts';
 import {stringifyExactly} from '../support/exact-json.ts';
 import {arrayOf, dig, objectOf, type Json} from '../support/json.ts';
 
@@ -14,10 +14,18 @@ export interface Relay {
   server: string;
   /** The paths of the lookups that found nothing. */
   missed: Set<string>;
+  /** The API versions that are down or forbidden, and that helm therefore takes for absent. */
+  closed: Set<string>;
 }
 
 const GROUP_VERSION = /^\/apis\/([^/]+\/[^/]+)$/;
 const LOOKUP = /^\/(api\/v1|apis\/[^/]+\/[^/]+)\/./;
+
+/** Helm leaves out any group that it cannot read. That is right only where the server lastingly refuses one that is not its own. */
+function closedGroupIn(error: unknown, path: string): string | undefined {
+  const apiVersion = GROUP_VERSION.exec(path)?.[1];
+  return apiVersion && hasStatus(error, 403, 503) && !builtInKind({apiVersion, kind: 'Any'}) ? apiVersion : undefined;
+}
 
 /** How the cluster that helm sees differs from the real one. */
 export interface View {
@@ -34,7 +42,7 @@ export async function withRelay<T>(
 ): Promise<T> {
   // Other users of this machine can reach the port, but do not know the path.
   const prefix = `/${randomUUID()}`;
-  const missed = new Set<string>();
+  const [missed, closed] = [new Set<string>(), new Set<string>()];
   // Renders that are to be compared must see the same cluster.
   const answers = new Map<string, Promise<[status: number, body: Json]>>();
   let fault: unknown;
@@ -47,8 +55,10 @@ export async function withRelay<T>(
       return [200, body];
     } catch (error) {
       if (hasStatus(error, 404)) missed.add(path);
-      // Helm goes on without a group that it cannot read, which is right only if the server says that it is down.
-      if (!(error instanceof ApiError) || hasStatus(error, 401)) fault ??= error;
+      const group = closedGroupIn(error, path);
+      if (group) closed.add(group);
+      // A lookup that is refused stops its template, and helm says which.
+      else if (!hasStatus(error, 404) && !(LOOKUP.test(path) && hasStatus(error, 403, 405))) fault ??= error;
       const {status = 500, reason, message} = error instanceof ApiError ? error : ({} as Partial<ApiError>);
       return [status, {apiVersion: 'v1', kind: 'Status', status: 'Failure', code: status, reason, message}];
     }
@@ -65,7 +75,11 @@ export async function withRelay<T>(
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   try {
-    const result = await work({server: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`, missed});
+    const result = await work({
+      server: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`,
+      missed,
+      closed,
+    });
     if (fault) throw fault;
     return result;
   } catch (error) {

@@ -42,7 +42,8 @@ export async function renderAnew(
 ): Promise<Rendered & {expected?: WantedObjects}> {
   const withMoreApis = async () => {
     const coming = await unservedApis(request, session);
-    return coming.length ? render(request, {coming}, helm, session).catch(() => 'fails' as const) : undefined;
+    const ifStopped = (error: unknown) => (error instanceof RenderProblem ? ('fails' as const) : Promise.reject(error));
+    return coming.length ? render(request, {coming}, helm, session).catch(ifStopped) : undefined;
   };
   const rendered = await render(request, {secondValues}, helm, session).catch(async (error: unknown) => {
     const mayPass = error instanceof RenderProblem && !error.mayPassLater && typeof (await withMoreApis()) === 'object';

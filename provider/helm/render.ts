@@ -1,5 +1,6 @@
 // Has helm render a chart as it would for an install or an upgrade.
 import type {Session} from '../engine/common/session.ts';
+import {hasStatus} from '../kube/index.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import {namespaced, type ApiKind} from '../objects/reference.ts';
 import {sleep} from '../support/async.ts';
@@ -12,7 +13,7 @@ import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCal
 import type {Release} from './record.ts';
 import {withRelay, type View} from './relay.ts';
 import {explaining, runChart, type RenderRequest} from './run-chart.ts';
-import {helmInput, type Values} from './values.ts';
+import {helmInput, valuesFile, type Values} from './values.ts';
 
 export interface Rendered {
   release: Release;
@@ -39,7 +40,7 @@ export async function render(
   return withRelay(
     session,
     {coming: [...coming, ...kindsDefinedBy(definitions)], isHidden},
-    async ({server, missed}) => {
+    async ({server, missed, closed}) => {
       const explained = explaining(() => missed.size > 0);
       const first = renderOnce(request, helm, {server}).catch(explained);
       const again = async (values: Values) => {
@@ -50,6 +51,11 @@ export async function render(
       // Other values may fail where the real ones do not. Then nothing is known of what is drawn.
       const second = secondValues && again(secondValues).catch(() => undefined);
       await Promise.allSettled([first, second]);
+      for (const apiVersion of [...closed].filter((it) => request.chart.probedApis.some((api) => api.startsWith(it))))
+        session.diagnostics.warn(
+          `The chart was rendered without ${apiVersion}`,
+          'It asks whether the cluster has that API, which is down or forbidden. Objects that depend on it are left out.',
+        );
       return {release: await first, second: await second, definitions, missed: [...missed]};
     },
   );
@@ -67,7 +73,7 @@ export async function checkOffline(request: RenderRequest, helm: Helm): Promise<
 export async function lint({id, chart, values}: RenderRequest, helm: Helm): Promise<void> {
   const {input, args} = helmInput(values);
   await runHelm(helm, ['lint', `--namespace=${id.namespace}`, '--values=-', ...args, chart.path], {
-    input: stringifyForYaml(input),
+    input: valuesFile(input),
   }).catch((error: unknown) => {
     throw error instanceof ProgramFailure ? new Problem('The chart fails helm lint', error.message, ['lint']) : error;
   });
@@ -110,11 +116,13 @@ const postRendered = (input: string, {path, args}: NonNullable<RenderRequest['po
 
 /** The APIs that the chart asks about and the cluster lacks. */
 export async function unservedApis({chart}: RenderRequest, session: Session): Promise<ApiKind[]> {
+  // An aggregated API that is down is not one that this apply brings.
+  const ifDown = (error: unknown) => hasStatus(error, 503) || Promise.reject(error);
   const checked = chart.probedApis.map(async (text): Promise<ApiKind[]> => {
     const [group = '', version, kind] = text.split('/');
     const apiVersion = `${group}/${version}`;
     const isServed = kind
-      ? await session.client.discover(apiVersion, kind, {...session, retry: 'short'}).catch(() => true)
+      ? await session.client.discover(apiVersion, kind, {...session, retry: 'short'}).catch(ifDown)
       : (await session.client.versionsOf(group, session)).includes(apiVersion);
     return isServed ? [] : [namespaced(apiVersion, kind ?? 'Any', `${kind ?? 'any'}s`.toLowerCase())];
   });

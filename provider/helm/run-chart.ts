@@ -1,11 +1,10 @@
 // Runs a helm command on a chart with its values, and explains a template's failure.
-import {stringifyForYaml} from '../support/exact-json.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Chart} from './chart.ts';
 import type {ReleaseName} from './owner.ts';
 import {ProgramFailure, runHelm, type Helm, type HelmCall} from './program.ts';
 import type {Release} from './record.ts';
-import {helmInput, type Values} from './values.ts';
+import {helmInput, valuesFile, type Values} from './values.ts';
 
 export interface RenderRequest {
   id: ReleaseName;
@@ -43,5 +42,5 @@ export const explaining =
 export function runChart(command: readonly string[], {id, chart, values}: RenderRequest, helm: Helm, call: HelmCall) {
   const {input, args} = helmInput(values);
   const all = [...command, `--namespace=${id.namespace}`, '--values=-', ...args, '--', id.name, chart.path];
-  return runHelm(helm, all, {...call, input: stringifyForYaml(input)});
+  return runHelm(helm, all, {...call, input: valuesFile(input)});
 }

@@ -2,7 +2,7 @@
 import {manifestDifferences, pathHash} from '../engine/apply/differences.ts';
 import {refreshManifest} from '../engine/apply/drift.ts';
 import {Masking} from '../engine/bundle/masking.ts';
-import {applyOptionsFor, hasFailed} from '../engine/bundle/members.ts';
+import {applyOptionsFor, hasFailed, isPending} from '../engine/bundle/members.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
@@ -37,7 +37,7 @@ export async function withObjectsOf(
     if (!live) {
       const job = group[0]?.object;
       if (isFinished && job && expiresByItself(job))
-        members.set(key, {manifest: masking.mask(job), record: {mutated: [], authors: []}});
+        members.set(key, {manifest: masking.mask(job), record: {mutated: [], authors: []}, expired: true});
       continue;
     }
     // Helm before 3.2 left no marks, so an object that it wrote counts without them.
@@ -59,6 +59,7 @@ export async function withObjectsOf(
       manifest: masking.maskEdit(manifest as KubeObject, object, masking.mask(object)),
       record: known,
       keptBy: keepMarkOf(live),
+      pending: isPending(live),
       failed: (!isFinished && hasFailed(live)) || undefined,
     });
   }

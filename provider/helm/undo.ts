@@ -1,5 +1,5 @@
 // Uninstalls a release, or takes it back to its last deployed revision.
-import type {Occasion} from '../engine/bundle/pruning.ts';
+import type {Occasion} from '../engine/bundle/loss-rules.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
 import {unplannedObjects} from '../engine/bundle/shown.ts';
 import type {Session} from '../engine/common/session.ts';
@@ -52,8 +52,10 @@ export async function rollbackOf(
   if (!deployed || !latest) return undefined;
   const earlier = await readRevision(id, deployed.number, session);
   const release = {...withStatus(earlier, 'failed', `Rollback to ${deployed.number}`), version: latest.number + 1};
-  const planned = unplannedObjects(wantedOf(release, options).keys(), contents.record, options.hiding);
-  return new ReleaseApply({operation: 'rollback', release, history}, contents, planned, owner, {
+  const staysIfUsed = 'a rollback loses no data';
+  const wanted = new Map([...wantedOf(release, options)].map(([key, it]) => [key, {...it, staysIfUsed}]));
+  const planned = unplannedObjects(wanted.keys(), contents.record, options.hiding);
+  return new ReleaseApply({operation: 'rollback', release, history, wanted}, contents, planned, owner, {
     ...options,
     pruneData: false,
   });

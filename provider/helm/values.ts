@@ -1,6 +1,6 @@
 // The values that a release is given, merged as Helm merges them.
 import {decodeYaml} from '../objects/yaml/decode.ts';
-import {kubernetesNumber} from '../support/exact-json.ts';
+import {kubernetesNumber, stringifyForYaml} from '../support/exact-json.ts';
 import {cloneJson, dig, isObject, isScalar, own, put, sameJson, type Json, type JsonObject} from '../support/json.ts';
 import {formatValuePath, parseAssignments, SetSyntaxError, type SetScalar, type ValuePath} from './set-syntax.ts';
 
@@ -119,6 +119,9 @@ export function helmInput({tree, integers, sensitive}: Values): {input: JsonObje
   }
   return {input, args};
 }
+
+/** Helm 4 loses a last line that fills its buffer exactly, unless a line break ends it. */
+export const valuesFile = (input: JsonObject): string => `${stringifyForYaml(input)}\n`;
 
 /** A record that helm wrote has been through floats, so its long integers are compared as those. */
 export function sameValues(a: JsonObject, b: JsonObject): boolean {

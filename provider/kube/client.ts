@@ -142,7 +142,7 @@ export class KubeClient {
   }
 
   /** Every served kind at its preferred version, leaving out with a warning the groups that are down or forbidden. */
-  kinds(options: CallOptions): Promise<ServedKind[]> {
+  kinds(options: CallOptions & {fresh?: boolean}): Promise<ServedKind[]> {
     return this.#discovery.all(options);
   }
 

@@ -34,6 +34,21 @@ export class KindSchema {
     return (field.type === 'integer' || field.type === 'number') && NUMBER.test(text) ? kubernetesNumber(text) : json;
   }
 
+  /** As `coerce`, for YAML. A number stays one, since its spelling is lost, and a null stays where the server keeps it. */
+  coerceRendered(json: Json | undefined, schema: Json | undefined = this.root): Json | undefined {
+    if (!schema) return json;
+    const field = this.resolve(schema);
+    if (Array.isArray(json)) return json.map((item) => this.coerceRendered(item, field.items ?? null) ?? null);
+    if (!isObject(json)) return typeof json === 'string' ? this.coerce(json, field) : json;
+    const keepsNull = (member: Json) =>
+      isObject(member) ? member.nullable : (member ?? field['x-kubernetes-preserve-unknown-fields']);
+    return Object.fromEntries(
+      Object.keys(json)
+        .filter((key) => json[key] !== null || keepsNull(memberOf(field, key)))
+        .map((key) => [key, this.coerceRendered(json[key], memberOf(field, key))]),
+    );
+  }
+
   /**
    * Adds unset fields as nulls, so that a reference to one is no error. Outside lists it goes into unset objects too, unless
    * those have more fields than `mostWithinUnset`.

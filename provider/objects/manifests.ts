@@ -6,6 +6,8 @@ export interface PlacedManifest {
   manifest: JsonObject;
   /** Where it was written, for a message. */
   place(): string;
+  /** It was written in HCL, where a null is unset and a number may stand for text. */
+  isHcl?: boolean;
 }
 
 const listItemsOf = ({kind, items}: JsonObject) =>

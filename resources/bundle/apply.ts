@@ -2,6 +2,7 @@
 import {BundleApply} from '../../provider/engine/bundle/apply.ts';
 import {
   inventoryRef,
+  overtaken,
   readInventory,
   titleOf,
   writeInventory,
@@ -12,26 +13,29 @@ import {newRecord} from '../../provider/engine/bundle/record.ts';
 import {completedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {Stages} from '../../provider/engine/bundle/stages.ts';
 import {objectsIn, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import {explainFailure} from '../../provider/engine/common/failures.ts';
+import {explainFailure, withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import {timeLimit} from '../../provider/schema/timeouts.ts';
+import {textIn} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change} from '../../provider/terraform/provider.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {TIMEOUT_MINUTES} from './arguments.ts';
 import {readInput} from './input.ts';
 import {plannedInputs} from './plan.ts';
+import {beginRename, deleteAliases, isRenamed} from './renaming.ts';
 import {anotherOwner, nameTaken, replacedCreate} from './resuming.ts';
-import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Tracking} from './state.ts';
+import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Notes, type Tracking} from './state.ts';
 import {mayResume, refuseSecondCreate} from './succession.ts';
 
 export async function applyBundle({prior, planned}: Change & {planned: State}, outer: Session): Promise<State> {
-  const [bundle, options] = [nameOf(planned), optionsOf(planned)];
+  const bundle = nameOf(planned);
   const wanted = await plannedInput(planned, outer);
-  const earlier = prior ? trackingOf(prior) : replacedCreate(bundle, outer);
-  const notes = {owner: newNonce(), creating: true, attempt: '', ...earlier?.notes};
+  const earlier = await trackingBefore(prior, planned, outer);
+  const notes: Notes = {owner: newNonce(), creating: true, attempt: '', ...earlier?.notes};
+  const options = optionsOf(planned, notes);
   const tracking: Tracking = {record: earlier?.record ?? newRecord(), notes};
   // Terraform has dropped the state of the create that this one resumes, so a failure must leave another.
   let hasBegun = !prior && earlier !== undefined;
@@ -44,7 +48,10 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
     tracking.record = await withUnrecorded(tracking, inventory, options, session);
     if (!earlier && !mayResume(tracking.record, wanted, options)) throw nameTaken(bundle, session);
 
-    const apply = new BundleApply(tracking.record, wanted, planned.objects as ShownObjects, options);
+    const apply = new BundleApply(tracking.record, wanted, planned.objects as ShownObjects, {
+      ...options,
+      rerunsJobs: !inventory && !notes.aliases,
+    });
     await apply.check(session);
     if (inventory) notes.owner = inventory.owner;
     try {
@@ -80,12 +87,18 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
     try {
       await apply.write(session);
       if (planned.wait !== false) await apply.wait(session);
+      else await apply.noteCompleted(session);
+      const {attempt} = (await readInventory(bundle, session)) ?? {};
+      // A webhook may still be holding our own stamp back.
+      if (attempt !== stamp.attempt && attempt !== textIn(stored, 'data', 'attempt')) throw overtaken(bundle);
       await apply.prune(session);
     } catch (error) {
       await Promise.allSettled([inventoryWrites.finish(true)]);
       throw error;
     }
     await inventoryWrites.finish();
+    await deleteAliases(notes, session);
+    notes.aliases = undefined;
     await record('finished');
     await inventoryWrites.finish();
     notes.creating = false;
@@ -102,6 +115,14 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
   }
   const state = withTracking(planned, tracking, true);
   return {...state, objects: completedObjects(planned.objects as ShownObjects, state.objects as ShownObjects)};
+}
+
+async function trackingBefore(prior: State | null, planned: State, session: Session): Promise<Tracking | undefined> {
+  if (!prior) return replacedCreate(nameOf(planned), session);
+  if (!isRenamed(prior, planned)) return trackingOf(prior);
+  return withErrorContext({action: `rename ${titleOf(nameOf(prior))}`}, () =>
+    beginRename(prior, nameOf(planned), session),
+  );
 }
 
 async function plannedInput(planned: State, session: Session): Promise<WantedObjects> {

@@ -12,12 +12,9 @@ const INPUTS = ['files', 'yaml', 'manifests', 'kustomize'];
 
 export const bundleShape = looseShape(
   {
-    name: string(
-      'Names the inventory. Another name replaces the bundle with all its objects.',
-      setName(200),
-    ).required(),
+    name: string('Names the inventory.', setName(200)).required(),
     namespace: string(
-      'The home of the inventory, and of objects that name no namespace. Defaults to "default". Another one replaces the bundle.',
+      'The home of the inventory, and of objects that name no namespace. Defaults to "default".',
       dnsLabel,
     ),
     files: list('Files, folders and globs, of YAML or JSON.'),
@@ -26,7 +23,9 @@ export const bundleShape = looseShape(
     createNamespace: bool('Creates the namespace if it is missing. A destroy leaves it.'),
     adopt: bool('Takes over objects that exist. Without it, they are refused before anything is written.'),
     wait: bool('Waits until every object is ready. Defaults to true.'),
-    pruneData: bool('Also deletes the claims, volumes, Namespaces and CRDs that leave the input.'),
+    pruneData: bool(
+      "Lets an apply delete or replace what may hold data, narrow a CRD under its objects, and delete a Namespace or CRD with others' objects.",
+    ),
     ...objectArguments,
     timeouts: timeoutsField(TIMEOUT_MINUTES),
   },

@@ -74,7 +74,7 @@ export async function readInput(config: State, options: BundleOptions, session: 
     await add(['manifests'], () => {
       const found = item === null || isOpen(item) ? [] : unpacked(item, () => `manifests[${i}]`);
       isKnown &&= !isOpen(item) && found.every(({manifest}) => identityIsKnown(manifest));
-      return found.filter(({manifest}) => identityIsKnown(manifest));
+      return found.filter(({manifest}) => identityIsKnown(manifest)).map((it) => ({...it, isHcl: true}));
     });
 
   const folder = textAt(config, 'kustomize');

@@ -1,5 +1,4 @@
 // The plan of a bundle.
-import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
 import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
@@ -8,6 +7,7 @@ import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN} from '../../provider/terraform/value.ts';
 import {bundleBlock} from './arguments.ts';
 import {readInput} from './input.ts';
+import {isRenamed, refuseTakenName, renamedTracking} from './renaming.ts';
 import {planOverExisting} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf} from './state.ts';
 import {successorMark} from './succession.ts';
@@ -21,9 +21,6 @@ const ARGUMENTS = [
 ];
 
 export async function planBundle({prior, config}: Change, session: Session): Promise<Plan> {
-  const moved = (['name', 'namespace'] as const).filter(
-    (key) => prior && (hasUnknown(config[key]) || nameOf(prior)[key] !== nameOf(config)[key]),
-  );
   const planned = {
     ...config,
     objects: UNKNOWN,
@@ -31,19 +28,20 @@ export async function planBundle({prior, config}: Change, session: Session): Pro
     status: 'applied',
     data_deletions: prior?.data_deletions ?? 0,
   };
-  if (prior && moved.length) {
-    await planDestroy(trackingOf(prior).record, optionsOf(prior), session);
-    return {state: {...planned, input_digest: UNKNOWN}, replace: moved.map((key) => [key])};
-  }
-
-  const options = optionsOf(config);
+  const isNamed = !hasUnknown([config.name ?? null, config.namespace ?? null]);
+  const isRename = prior && isNamed && isRenamed(prior, config);
+  if (isRename && !session.offline) await refuseTakenName(prior, nameOf(config), session);
+  const tracking = prior && (isRename ? renamedTracking(prior, nameOf(config)) : trackingOf(prior));
+  const options = optionsOf(config, tracking?.notes);
   const {wanted, digest} = await readInput(config, options, session);
   if (!prior) planned.data_deletions = await planOverExisting(config, wanted, session);
   const mark = prior ? undefined : successorMark(options.owner.title, session);
   if (!wanted || (prior && hasUnknown(config.ignore_fields)))
     return {state: {...planned, input_digest: digest}, private: mark};
 
-  const earlier = prior ? {record: trackingOf(prior).record, objects: prior.objects as ShownObjects} : undefined;
+  const earlier = tracking
+    ? {record: tracking.record, objects: (isRename ? {} : prior.objects) as ShownObjects}
+    : undefined;
   const {objects, changes, dataDeletions} = await planObjects(wanted, earlier, options, session);
   const isSame = prior && ARGUMENTS.every((name) => sameValue(prior[name], config[name]));
   if (isSame && !changes && prior.status === 'applied') return {state: prior};

@@ -2,7 +2,7 @@
 import {inventoryRef, readInventory, titleOf} from '../../provider/engine/bundle/inventory.ts';
 import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
 import {newRecord, type BundleRecord} from '../../provider/engine/bundle/record.ts';
-import {refreshMembers} from '../../provider/engine/bundle/refresh.ts';
+import {refreshMembers, withoutExpired} from '../../provider/engine/bundle/refresh.ts';
 import {removeMembers} from '../../provider/engine/bundle/removal.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
@@ -18,9 +18,10 @@ import type {State} from '../../provider/terraform/value.ts';
 import {applyBundle} from './apply.ts';
 import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
 import {planBundle} from './plan.ts';
+import {deleteAliases, withAlias} from './renaming.ts';
 import {anotherOwner} from './resuming.ts';
-import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded} from './state.ts';
-import {endOfUnfinished, noteRefreshedSet} from './succession.ts';
+import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Notes} from './state.ts';
+import {noteRefreshedSet, occasionOfDelete} from './succession.ts';
 
 export const bundleResource: ClusterResource = {
   schema: {version: 0, block: bundleBlock},
@@ -46,37 +47,37 @@ export const bundleResource: ClusterResource = {
 };
 
 async function refreshBundle({state}: Stored, session: Session): Promise<Stored | null> {
-  const [bundle, options, {record, notes}] = [nameOf(state), optionsOf(state), trackingOf(state)];
+  const [bundle, {record, notes: stored}] = [nameOf(state), trackingOf(state)];
   const wasFinished = state.status === 'applied';
-  const refresh = (known: BundleRecord) => refreshMembers(known, {...options, unfinished: !wasFinished}, session);
-  const [inventory, refreshed] = await Promise.all([readInventory(bundle, session), refresh(record)]);
-  if (!inventory && !refreshed.members.size) return null;
-  if (inventory && inventory.owner !== notes.owner) {
+  const refresh = (known: BundleRecord, notes: Notes) =>
+    refreshMembers(known, {...optionsOf(state, notes), unfinished: !wasFinished}, session);
+  const [inventory, refreshed] = await Promise.all([readInventory(bundle, session), refresh(record, stored)]);
+  if (!inventory && !withoutExpired(refreshed).members.size) return null;
+  if (inventory && inventory.owner !== stored.owner) {
     const {summary, detail} = anotherOwner(bundle);
     session.diagnostics.warn(summary, detail);
     return {state};
   }
-  const isFinished = wasFinished && inventory?.status === 'finished' && inventory.attempt === notes.attempt;
+  const notes = inventory?.newName ? withAlias(stored, bundle, inventory.newName) : stored;
+  const options = optionsOf(state, notes);
+  const isFinished =
+    wasFinished && inventory?.status === 'finished' && inventory.attempt === notes.attempt && !notes.aliases;
   if (isFinished && refreshed === record) return {state: {...state, objects: showObjects(record, options.hiding)}};
   // What a missed apply wrote is recovered first, or it would be shown as a hand edit, secrets and all.
   const recovered = await withUnrecorded({record, notes}, inventory, options, session);
-  return {
-    state: withTracking(
-      state,
-      {record: recovered === record ? refreshed : await refresh(recovered), notes},
-      isFinished,
-    ),
-  };
+  const fresh = recovered === record && notes === stored ? refreshed : await refresh(recovered, notes);
+  return {state: withTracking(state, {record: inventory ? fresh : withoutExpired(fresh), notes}, isFinished)};
 }
 
 async function deleteBundle({state, private: mark}: Stored, session: Session): Promise<void> {
-  const [bundle, options, {record, notes}] = [nameOf(state), optionsOf(state), trackingOf(state)];
-  const inventory = await readInventory(bundle, session);
+  const [bundle, {record, notes}] = [nameOf(state), trackingOf(state)];
+  const [options, inventory] = [optionsOf(state, notes), await readInventory(bundle, session)];
   if (inventory && inventory.owner !== notes.owner) return;
-  const occasion = notes.creating ? endOfUnfinished(titleOf(bundle), state, mark, session) : 'destroy';
+  const occasion = occasionOfDelete({title: titleOf(bundle), state, mark, isUnfinished: notes.creating}, session);
   if (occasion === 'handed over') return;
   const all = await withUnrecorded({record, notes}, inventory, options, session);
   await removeMembers(all, [...all.members.keys()], occasion, options, session);
+  await deleteAliases(notes, session);
   if (inventory) await session.client.remove(inventoryRef(bundle), {...session, uid: inventory.stored.metadata.uid});
 }
 

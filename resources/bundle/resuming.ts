@@ -2,6 +2,7 @@
 import {readInventory, titleOf, type BundleName} from '../../provider/engine/bundle/inventory.ts';
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
+import {lookIfPossible} from '../../provider/engine/bundle/reads.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {importBlockFor} from '../../provider/engine/common/failures.ts';
@@ -17,14 +18,19 @@ export function replacedCreate(bundle: BundleName, session: Session): Tracking |
   return state && trackingOf(state);
 }
 
-/** What an unfinished create has made. A new bundle plans without a cluster, so a failure to look is no error. */
-async function unfinishedRecord(bundle: BundleName, options: BundleOptions, outer: Session) {
-  if (outer.offline) return undefined;
-  const session = {...outer, retry: 'short' as const};
-  return readInventory(bundle, session)
-    .then((it) => (it?.status === 'creating' ? withUnrecorded({record: newRecord()}, it, options, session) : undefined))
-    .catch(() => void session.signal.throwIfAborted());
-}
+/** What an unfinished create has made. */
+const unfinishedRecord = (bundle: BundleName, options: BundleOptions, session: Session) =>
+  lookIfPossible(
+    options,
+    'The apply carries on with an unfinished bundle of this name, if there is one.',
+    session,
+    async () => {
+      const inventory = await readInventory(bundle, {...session, retry: 'short'});
+      return inventory?.status === 'creating'
+        ? withUnrecorded({record: newRecord()}, inventory, options, session)
+        : undefined;
+    },
+  );
 
 /** Says what a create does to the bundle that is there. Returns how many objects that may hold data it prunes. */
 export async function planOverExisting(config: State, wanted: WantedObjects | undefined, session: Session) {
@@ -32,7 +38,7 @@ export async function planOverExisting(config: State, wanted: WantedObjects | un
   const replaced = refreshedState(titleOf(bundle), session);
   const tracking = replaced ? trackingOf(replaced) : replacedCreate(bundle, session);
   if (replaced && !tracking?.notes.creating) {
-    await planDestroy(trackingOf(replaced).record, optionsOf(replaced), session);
+    await planDestroy(trackingOf(replaced).record, optionsOf(replaced), session, 'unwarned');
     return 0;
   }
   const record = tracking?.record ?? (wanted && (await unfinishedRecord(bundle, options, session)));

@@ -17,6 +17,8 @@ export interface Notes {
   inventoryUid?: string;
   /** No apply has succeeded yet. */
   creating?: boolean;
+  /** Its other names, while a rename is unfinished. */
+  aliases?: BundleName[];
 }
 
 export interface Tracking {
@@ -29,10 +31,10 @@ export const nameOf = (state: State): BundleName => ({
   namespace: textAt(state, 'namespace') ?? DEFAULT_NAMESPACE,
 });
 
-export function optionsOf(state: State): BundleOptions {
+export function optionsOf(state: State, {aliases}: Partial<Notes> = {}): BundleOptions {
   return {
     ...objectOptionsOf(state),
-    owner: ownerOf(nameOf(state)),
+    owner: ownerOf(nameOf(state), aliases),
     namespace: nameOf(state).namespace,
     adopt: state.adopt === true,
     pruneData: state.prune_data === true,

@@ -6,6 +6,9 @@ import {planPruning} from '../../provider/engine/bundle/plan-removal.ts';
 import type {BundleRecord} from '../../provider/engine/bundle/record.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {describeRef, refIn} from '../../provider/objects/reference.ts';
+import {parseExactly} from '../../provider/support/exact-json.ts';
+import {dig, textIn} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 
@@ -13,6 +16,12 @@ import type {State} from '../../provider/terraform/value.ts';
 export function successorMark(title: string, {cluster}: Session): Buffer {
   const mark = JSON.stringify({successor: {title, cluster}});
   return Buffer.from(JSON.stringify({'bowline/v1': Buffer.from(mark).toString('base64')}));
+}
+
+function successorIn(mark: Uint8Array | undefined): {title?: string; cluster?: string} | undefined {
+  const encoded = mark?.length ? textIn(parseExactly(Buffer.from(mark).toString()), 'bowline/v1') : undefined;
+  const successor = encoded && dig(parseExactly(Buffer.from(encoded, 'base64').toString()), 'successor');
+  return successor ? {title: textIn(successor, 'title'), cluster: textIn(successor, 'cluster')} : undefined;
 }
 
 const refreshedStates = () => new Map<string, State>();
@@ -26,19 +35,33 @@ export const noteRefreshedSet = (title: string, state: State, {clusterState}: Se
 export const refreshedState = (title: string, {clusterState}: Session): State | undefined =>
   clusterState.get(refreshedStates).get(title);
 
+export interface Deleted {
+  title: string;
+  state: State;
+  /** The private data that came with the delete. */
+  mark?: Uint8Array;
+  /** No apply has succeeded yet. */
+  isUnfinished?: boolean;
+}
+
 /**
- * What the delete of an unfinished create is to do. For a successor of the same name it only hands its state over. For
- * one of another name it spares data, since Terraform does not tell a plan what is tainted.
+ * What a delete is to do. In a replacement it spares data, since Terraform does not tell a plan what is tainted or named
+ * by `-replace`. An unfinished create only hands its state over to a successor of the same name.
  */
-export function endOfUnfinished(
-  title: string,
-  state: State,
-  mark: Uint8Array | undefined,
+export function occasionOfDelete(
+  {title, state, mark, isUnfinished}: Deleted,
   session: Session,
 ): 'handed over' | 'unwarned' | 'destroy' {
-  if (!mark?.length) return 'destroy';
-  if (!successorMark(title, session).equals(mark)) return 'unwarned';
+  const successor = successorIn(mark);
+  if (!successor) return 'destroy';
+  // A move to another cluster is planned as the destroy that it is.
+  if (successor.cluster !== session.cluster) return isUnfinished ? 'unwarned' : 'destroy';
+  if (!isUnfinished || successor.title !== title) return 'unwarned';
   session.clusterState.get(handedOverStates).set(title, state);
+  session.diagnostics.warn(
+    `The unfinished ${title} leaves state until its create has run`,
+    'Its objects stay. If this apply stops before that create, a destroy will not find them: apply again, which takes them back.',
+  );
   return 'handed over';
 }
 
@@ -58,7 +81,8 @@ export async function planResuming(
 ): Promise<number> {
   const {title} = options.owner;
   const {deleted = [], dataDeletions = 0} = wanted ? await planPruning(record, wanted, options, session) : {};
-  const pruned = deleted.length ? ` It then prunes what has left the input:\n\n${bulleted(deleted, String)}` : '';
+  const named = (key: string) => describeRef(refIn(record.members.get(key)?.manifest ?? {}));
+  const pruned = deleted.length ? ` It then prunes what has left the input:\n\n${bulleted(deleted, named)}` : '';
   // The plan that is made again during the apply has nothing new to say.
   if (!handedOverState(title, session))
     session.diagnostics.warn(

@@ -1,5 +1,5 @@
 // The install, upgrade or repair of a release, and what follows when that fails.
-import type {Occasion} from '../../provider/engine/bundle/pruning.ts';
+import type {Occasion} from '../../provider/engine/bundle/loss-rules.ts';
 import {completedObjects, unplannedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {objectsIn, wantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {explainFailure} from '../../provider/engine/common/failures.ts';

@@ -10,11 +10,21 @@ import {wantedBy} from '../../provider/objects/content.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {canonicalJson, textIn} from '../../provider/support/json.ts';
 import {redact} from '../../provider/support/redact.ts';
-import type {State} from '../../provider/terraform/value.ts';
+import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
+import {releaseBlock} from './schema.ts';
 
 const MASK = '(sensitive value)';
 
-const secondsOf = (time: string | undefined) => Math.floor(Date.parse(time ?? '') / 1000) || 0;
+export const secondsOf = (time: string | undefined) => Math.floor(Date.parse(time ?? '') / 1000) || 0;
+
+/** Others refer to the name and the namespace, and would be replaced if those were unknown. */
+export const unknownMetadata = ({name, namespace}: State): State => ({
+  ...Object.fromEntries(
+    Object.keys(releaseBlock.attributes.metadata?.nested?.block.attributes ?? {}).map((it) => [it, UNKNOWN]),
+  ),
+  name,
+  namespace,
+});
 
 /** `objects` are the release's, and may hold unknown values. */
 export function metadataOf(

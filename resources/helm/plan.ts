@@ -2,10 +2,11 @@
 import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import {objectsIn, wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {objectsIn} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
-import {definitionsToWrite, keepingDefinitions} from '../../provider/helm/definitions.ts';
+import {definitionsToWrite, sparedBy, wantedDefinitions} from '../../provider/helm/definitions.ts';
+import {isNewRevision} from '../../provider/helm/deploy.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
 import {checkOffline} from '../../provider/helm/render.ts';
@@ -21,7 +22,7 @@ import {successorMark} from '../bundle/succession.ts';
 import {CHART_ARGUMENTS, nameOf, optionsOf, renderRequestOf, withDefaults} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
 import {intentOf, type Intent} from './intent.ts';
-import {metadataOf} from './metadata.ts';
+import {metadataOf, unknownMetadata} from './metadata.ts';
 import {planOverUnfinished, planReleaseDestroy, planReplacement} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
 import {trackingOf} from './state.ts';
@@ -65,7 +66,7 @@ export async function planRelease({prior, config: given}: Change, session: Sessi
     description: given.description ?? prior?.description ?? null,
     id: given.name,
     status: 'deployed',
-    metadata: UNKNOWN,
+    metadata: unknownMetadata(args),
     objects: UNKNOWN,
     tracking: UNKNOWN,
     chart_digest: UNKNOWN,
@@ -73,7 +74,7 @@ export async function planRelease({prior, config: given}: Change, session: Sessi
   };
   const moved = ['name', 'namespace'].filter((name) => prior && !sameValue(prior[name], args[name]));
   if (prior && moved.length) {
-    await planReleaseDestroy(prior, session);
+    await planReleaseDestroy(prior, session, 'unwarned');
     return {state: open, replace: moved.map((name) => [name])};
   }
   const state = await planState(await intentOf(prior, given, session), open, targetKey(given), session);
@@ -119,13 +120,16 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
   if (!prior && !isReplacement) planned.data_deletions = await planOverUnfinished(config, decided, session);
   if (!expected) return planned;
 
-  const definitions = new Map(
-    [...wantedObjects(decided.definitions ?? [], options)].filter(([name]) => !expected.has(name)),
-  );
-  const record = tracking ? keepingDefinitions(tracking.record, tracking.definitions) : newRecord();
+  const definitions = wantedDefinitions(decided.definitions ?? [], expected, options);
+  const record = tracking?.record ?? newRecord();
+  const rules = {
+    ...options,
+    spared: sparedBy(tracking?.definitions ?? [], release),
+    rerunsJobs: isNewRevision(decided),
+  };
   const earlier = prior ? {record, objects: prior.objects as ShownObjects} : undefined;
   const [{objects, changes, dataDeletions}] = await Promise.all([
-    planObjects(new Map([...definitions, ...expected]), earlier, options, session),
+    planObjects(new Map([...definitions, ...expected]), earlier, rules, session),
     definitionsToWrite(definitions, record, 'plan', options, session),
   ]);
   if (!prior) return {...planned, objects};

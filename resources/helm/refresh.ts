@@ -1,5 +1,5 @@
 // The refresh of a release, which also completes an import or a move.
-import {refreshMembers} from '../../provider/engine/bundle/refresh.ts';
+import {refreshMembers, withoutExpired} from '../../provider/engine/bundle/refresh.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
 import {keyOf, objectsIn} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
@@ -42,7 +42,7 @@ export async function refreshRelease(state: State, session: Session): Promise<St
   const needsRecord = notes.sensitive.some((path) => !isUnderAny(path, inState));
   const [history, early] = await Promise.all([historyOf(id, session), needsRecord ? undefined : refresh([])]);
   const latest = sinceInstall(history).at(-1);
-  if (isAnothers(notes, history)) {
+  if (await isAnothers(state, history, session)) {
     const {summary, detail} = anotherOwner(id);
     session.diagnostics.warn(summary, detail);
     return state;
@@ -57,11 +57,12 @@ export async function refreshRelease(state: State, session: Session): Promise<St
 
   if (!latest) {
     // While objects are left, state is what finds them for a destroy.
-    if ([...record.members].every(([key, {keptBy}]) => keptBy || definitions.includes(key))) return null;
+    const left = withoutExpired(record);
+    if ([...left.members].every(([key, {keptBy}]) => keptBy || definitions.includes(key))) return null;
     const seen = notes.seen && {...notes.seen, status: 'uninstalled'};
     return withTracking(
       {...state, status: 'uninstalled'},
-      {record, definitions, notes: {...notes, seen, confirmed: false}},
+      {record: left, definitions, notes: {...notes, seen, confirmed: false}},
       options,
     );
   }

@@ -15,7 +15,7 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {endOfUnfinished, noteRefreshedSet} from '../bundle/succession.ts';
+import {noteRefreshedSet, occasionOfDelete} from '../bundle/succession.ts';
 import {applyRelease} from './apply.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {importedState, movedState} from './move.ts';
@@ -72,8 +72,8 @@ export const helmReleaseResource: ClusterResource = {
 async function deleteRelease({state, private: mark}: Stored, session: Session): Promise<void> {
   const [id, {record, definitions, notes}] = [nameOf(state), trackingOf(state)];
   const history = await historyOf(id, session);
-  if (isAnothers(notes, history)) return;
-  const occasion = notes.creating ? endOfUnfinished(describeRelease(id), state, mark, session) : 'destroy';
+  if (await isAnothers(state, history, session)) return;
+  const occasion = occasionOfDelete({title: describeRelease(id), state, mark, isUnfinished: notes.creating}, session);
   if (occasion === 'handed over') return;
   const latest = sinceInstall(history).at(-1);
   // An apply that failed may have written more than it learned of.

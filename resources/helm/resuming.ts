@@ -3,7 +3,7 @@ import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import {importBlockFor} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
-import {keepingDefinitions} from '../../provider/helm/definitions.ts';
+import {sparedBy} from '../../provider/helm/definitions.ts';
 import type {Contents} from '../../provider/helm/deploy.ts';
 import {wantedOf} from '../../provider/helm/manifest.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
@@ -14,12 +14,13 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {handedOverState, mayResume, planResuming, refreshedState} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
-import {isAnothers, readRevisions, secretsOf, trackingOf, unexplainedTexts, type Tracking} from './state.ts';
+import {hasAnotherOwner, readRevisions, secretsOf, trackingOf, unexplainedTexts, type Tracking} from './state.ts';
 import type {DecidedTarget} from './target.ts';
 
-export async function planReleaseDestroy(state: State, session: Session): Promise<void> {
+export async function planReleaseDestroy(state: State, session: Session, occasion?: 'unwarned'): Promise<void> {
   const {record, definitions} = trackingOf(state);
-  await planDestroy(keepingDefinitions(record, definitions), optionsOf(state, secretsOf(state, [])), session);
+  const options = {...optionsOf(state, secretsOf(state, [])), spared: sparedBy(definitions)};
+  await planDestroy(record, options, session, occasion);
 }
 
 /** The objects that a create carries on with. `earlier` is from the state of the create that it succeeds. */
@@ -45,7 +46,7 @@ export async function contentsToResume(
 export async function planReplacement(config: State, session: Session): Promise<boolean> {
   const replaced = refreshedState(describeRelease(nameOf(config)), session);
   if (!replaced || trackingOf(replaced).notes.creating) return false;
-  await planReleaseDestroy(replaced, session);
+  await planReleaseDestroy(replaced, session, 'unwarned');
   return true;
 }
 
@@ -56,7 +57,12 @@ export async function planOverUnfinished(config: State, target: DecidedTarget, s
   const contents = await contentsToResume(config, target, earlier, session);
   if (contents === 'another' || !(earlier || contents.record.members.size)) return 0;
   const members = new Map([...contents.record.members].filter(([key]) => !contents.definitions.includes(key)));
-  return planResuming({...contents.record, members}, expected, options, session);
+  return planResuming(
+    {...contents.record, members},
+    expected,
+    {...options, spared: sparedBy([], target.release)},
+    session,
+  );
 }
 
 export const nameTaken = (id: ReleaseName, {cluster}: Session): Problem =>
@@ -71,7 +77,7 @@ function unfinishedBefore(config: State, history: readonly Revision[], session: 
   const title = describeRelease(nameOf(config));
   const state = refreshedState(title, session) ?? handedOverState(title, session);
   const tracking = state && trackingOf(state);
-  return tracking?.notes.creating && !isAnothers(tracking.notes, history) ? tracking : undefined;
+  return tracking?.notes.creating && !hasAnotherOwner(tracking.notes, history) ? tracking : undefined;
 }
 
 /** Whether a create may carry on with a release, even one that has been deployed. */

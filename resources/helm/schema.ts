@@ -83,7 +83,9 @@ const limit = (operation: string) => optional(`How long the whole ${operation} m
 
 /** The arguments that a bundle has too. */
 export const sharedShape = looseShape({
-  pruneData: bool("Also deletes the claims, volumes, Namespaces and CRDs that leave the chart's templates."),
+  pruneData: bool(
+    "Lets an apply delete or replace what may hold data, narrow a CRD under its objects, and delete a Namespace or CRD with others' objects.",
+  ),
   ...objectArguments,
 });
 const shared = terraformBlock(sharedShape, '');

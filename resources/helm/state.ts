@@ -3,16 +3,17 @@ import {decodeRecord, encodeRecord} from '../../provider/engine/bundle/record.ts
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Contents, ReleaseOptions} from '../../provider/helm/deploy.ts';
-import {inEffect, ownerIn} from '../../provider/helm/history.ts';
+import {inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
 import {readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {pathsNotGiven, textsAt} from '../../provider/helm/values.ts';
-import {textAt} from '../../provider/schema/state.ts';
+import {textAt, valueAt} from '../../provider/schema/state.ts';
 import type {JsonObject} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf} from './arguments.ts';
+import {secondsOf} from './metadata.ts';
 import {plainValuesOf, type WriteOnlyPaths} from './values.ts';
 
 export interface Notes {
@@ -88,14 +89,25 @@ export const unexplainedTexts = (releases: readonly Release[], known: JsonObject
 
 export const anotherOwner = (id: ReleaseName) =>
   new Problem(
-    `The ${describeRelease(id)} was taken over outside this state`,
-    'Its record names another owner, so an update is refused and a destroy leaves it alone. To manage it here, ' +
-      'remove the resource from state and import it.',
+    `The ${describeRelease(id)} was installed anew or taken over outside this state`,
+    'An update is refused, and a destroy leaves it alone. To manage it here, remove the resource from state and import it.',
   );
 
 /** Whether another state's create has made or taken the release since this state last had it. */
-export const isAnothers = ({seen, creating, owner}: Notes, history: readonly Revision[]): boolean =>
+export const hasAnotherOwner = ({seen, creating, owner}: Notes, history: readonly Revision[]): boolean =>
   (seen !== undefined || creating === true) && (ownerIn(history) ?? owner) !== owner;
+
+/** The same, or whether someone has installed it anew with helm. Every upgrade and rollback keeps the time of the install. */
+export async function isAnothers(state: State, history: readonly Revision[], session: Session): Promise<boolean> {
+  const [{notes}, latest] = [trackingOf(state), sinceInstall(history).at(-1)];
+  if (hasAnotherOwner(notes, history)) return true;
+  const {seen, owner} = notes;
+  if (!seen || !latest || latest.uid === seen.uid || ownerIn(history)) return false;
+  // That time is in whole seconds, and a revision that a state has made or applied has its label.
+  if (owner && history.some(({number, uid}) => number === seen.number && uid !== seen.uid)) return true;
+  const {info} = await readRevision(nameOf(state), latest.number, session);
+  return secondsOf(info.first_deployed) !== valueAt(state, 'metadata', 'first_deployed');
+}
 
 /** Those whose objects may be in the cluster. */
 export const readRevisions = (state: State, history: readonly Revision[], session: Session): Promise<Release[]> =>

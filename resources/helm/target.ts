@@ -6,20 +6,24 @@ import type {Chart} from '../../provider/helm/chart.ts';
 import {agreedNotes} from '../../provider/helm/compare.ts';
 import type {ReleaseOptions, Target} from '../../provider/helm/deploy.ts';
 import {lastDeployed, renderedRevision, sinceInstall} from '../../provider/helm/history.ts';
+import {hasEdits, mayLookUp, withKeptValues} from '../../provider/helm/kept-values.ts';
 import {keyIn, wantedOf} from '../../provider/helm/manifest.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
+import type {Helm} from '../../provider/helm/program.ts';
 import {chartIdOf, historyOf, readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import {renderAgain, renderAnew} from '../../provider/helm/render-revision.ts';
-import {lint, type Rendered} from '../../provider/helm/render.ts';
+import {lint, render, type Rendered} from '../../provider/helm/render.ts';
+import type {RenderRequest} from '../../provider/helm/run-chart.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {helmInput, mergeTrees, sameValues, textsAt, type Values} from '../../provider/helm/values.ts';
+import {lazy} from '../../provider/support/lazy.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {sameValue, type State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, renderRequestOf, reusesValues} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
 import type {Intent} from './intent.ts';
 import {mayTakeOver} from './resuming.ts';
-import {anotherOwner, isAnothers, secretsOf, trackingOf, type Notes} from './state.ts';
+import {anotherOwner, isAnothers, secretsOf, trackingOf} from './state.ts';
 import {valuesOf, type WriteOnlyPaths} from './values.ts';
 
 export interface DecidedTarget extends Target {
@@ -38,7 +42,7 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
   const {prior, config} = intent;
   const [id, notes] = [nameOf(config), prior ? trackingOf(prior).notes : undefined];
   const all = await historyOf(id, session);
-  if (notes) refuseIfMovedOn(config, notes, all);
+  if (prior) await refuseIfMovedOn(prior, all, session);
   // The release that a create finds may be the one that it replaces, so only the apply refuses it.
   const history = prior || !lastDeployed(all) || mayTakeOver(config, all, session) ? all : [];
   const latest = sinceInstall(history).at(-1);
@@ -87,9 +91,15 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
         !isDone ||
         (prior?.chart_digest && (prior.chart_digest !== chart.digest || prior.skip_crds !== config.skip_crds));
       const definitions = hasNewDefinitions ? again.definitions : trackedOf(again.definitions, prior);
-      const expected = wantedOf(stored, options);
+      const expected = await objectsToRestore(
+        {prior, stored, history, options},
+        async () => requestAt(0),
+        helm,
+        session,
+      );
       return {
         ...common,
+        wanted: expected,
         operation: isDone ? 'repair' : operation,
         release: stored,
         definitions,
@@ -116,12 +126,12 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
   return {...common, operation, release, definitions: rendered.definitions, expected: rendered.expected, notesAreKnown};
 }
 
-function refuseIfMovedOn(config: State, notes: Notes, history: readonly Revision[]): void {
-  const latest = sinceInstall(history).at(-1);
-  if (isAnothers(notes, history)) throw anotherOwner(nameOf(config));
+async function refuseIfMovedOn(prior: State, history: readonly Revision[], session: Session): Promise<void> {
+  const [{notes}, latest] = [trackingOf(prior), sinceInstall(history).at(-1)];
+  if (await isAnothers(prior, history, session)) throw anotherOwner(nameOf(prior));
   if (!latest || latest.uid === notes.seen?.uid) return;
   throw new Problem(
-    `The ${describeRelease(nameOf(config))} has changed since it was last read`,
+    `The ${describeRelease(nameOf(prior))} has changed since it was last read`,
     `Its last revision is now ${latest.number}. Nothing was written. Plan again, with a refresh.`,
   );
 }
@@ -129,7 +139,27 @@ function refuseIfMovedOn(config: State, notes: Notes, history: readonly Revision
 const trackedOf = (definitions: Rendered['definitions'], prior: State | null) =>
   definitions.filter((item) => prior && trackingOf(prior).definitions.includes(keyIn(item, nameOf(prior).namespace)));
 
-/** The objects come from the record, so what was drawn at random stays. Only crds/ need the chart. */
+/** A revision's objects. Where one was edited, the chart says whether an upgrade would keep that edit. */
+async function objectsToRestore(
+  {
+    prior,
+    stored,
+    history,
+    options,
+  }: {prior: State | null; stored: Release} & Pick<DecidedTarget, 'history' | 'options'>,
+  requestFor: () => Promise<RenderRequest>,
+  helm: Helm,
+  session: Session,
+): Promise<WantedObjects> {
+  const [wanted, record] = [wantedOf(stored, options), prior && trackingOf(prior).record];
+  if (!record || !mayLookUp(stored) || !hasEdits(wanted, record, options)) return wanted;
+  const request = {...(await requestFor()), revision: (history.at(-1)?.number ?? 0) + 1};
+  if (!request.chart.mayLookUp && !/\blookup\b/.test(JSON.stringify(stored.config))) return wanted;
+  const {release} = await render({...request, skipDefinitions: true}, {}, helm, session);
+  return withKeptValues(wanted, wantedOf(release, options), record, options);
+}
+
+/** The objects come from the record, so what was drawn at random stays. Only crds/ and lookups need the chart. */
 async function repairOf(
   intent: Intent & {prior: State},
   stored: Release,
@@ -138,33 +168,23 @@ async function repairOf(
 ): Promise<DecidedTarget> {
   const {prior, config} = intent;
   const {definitions: keys, notes} = trackingOf(prior);
-  const options = optionsOf(config, secretsOf(prior, notes.sensitive, [stored]));
-  let definitions: Rendered['definitions'] = [];
-  if (keys.length) {
-    const values = {
-      tree: stored.config ?? {},
-      integers: valuesOf(prior)?.values.integers ?? [],
-      sensitive: notes.sensitive,
-    };
-    const request = renderRequestOf(
-      config,
-      intent.chart ?? (await chartFor(config, prior, session)),
-      values,
-      renderedRevision(stored, history),
-    );
-    definitions = trackedOf(
-      await definitionsOf(request, [], helmFor(config, options.hiding.values, session), session),
-      prior,
-    );
-  }
   const {sensitive, writeOnly} = notes;
-  const expected = wantedOf(stored, options);
+  const options = optionsOf(config, secretsOf(prior, sensitive, [stored]));
+  const helm = helmFor(config, options.hiding.values, session);
+  const request = lazy(async () => {
+    const values = {tree: stored.config ?? {}, integers: valuesOf(prior)?.values.integers ?? [], sensitive};
+    const chart = intent.chart ?? (await chartFor(config, prior, session));
+    return renderRequestOf(config, chart, values, renderedRevision(stored, history));
+  });
+  const definitions = keys.length ? trackedOf(await definitionsOf(await request(), [], helm, session), prior) : [];
+  const expected = await objectsToRestore({prior, stored, history, options}, request, helm, session);
   return {
     operation: 'repair',
     release: stored,
     history,
     definitions,
     options,
+    wanted: expected,
     expected,
     notesAreKnown: true,
     chart: intent.chart,

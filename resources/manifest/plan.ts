@@ -5,6 +5,7 @@ import {proposeUpdate} from '../../provider/engine/apply/replacement.ts';
 import {tryUpdate} from '../../provider/engine/apply/update.ts';
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {fieldDropped} from '../../provider/engine/common/failures.ts';
+import {warnOfNarrowing} from '../../provider/engine/common/narrowing.ts';
 import {
   checkIfReplacing,
   checkReplacement,
@@ -146,6 +147,7 @@ export async function planManifestUpdate(prior: State, config: State, session: S
     await checkReplacement({stored, isOurs: !record.foundUid, successor: () => successorFor(config, update)}, session);
     return {state: plannedWith(config, UNKNOWN), replace: forced.map(({path}) => locate(path))};
   }
+  await warnOfNarrowing({...stored, ...before}, after, session);
   await tryOnServer(prior, config, after, session, (short) => tryUpdate(update, options, record, short));
   return {state: plannedWith(config, plannedInPlace(prior, config, update))};
 }

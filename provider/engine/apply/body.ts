@@ -5,9 +5,9 @@ import {counterpart, follow, overlap, stepInto, withValue, type FieldPath} from 
 import {followingShifts} from '../../objects/sensitive.ts';
 import {keepingGrownSize} from '../../objects/storage.ts';
 import {decide} from '../../support/decision.ts';
-import {isObject, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
+import {arrayOf, isObject, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {manifestDifferences, pathHash} from './differences.ts';
-import {isMutation, isRespelledByOperator, manifestDriftDecision} from './drift.ts';
+import {isFilledByOthers, isMutation, isRespelledByOperator, manifestDriftDecision} from './drift.ts';
 import {isOurManager, type ApplyOptions, type ApplyRecord, type ObjectUpdate} from './options.ts';
 
 export interface UpdateBody {
@@ -30,6 +30,8 @@ export function updateBody(
     const drift = {...difference, ...subject};
     // Our spelling of the same amount would only conflict with the operator's.
     if (isRespelledByOperator(drift)) return true;
+    // A key that is new and empty takes nothing from whoever has filled it.
+    if (difference.earlier === undefined && isFilledByOthers(drift)) return true;
     if (!sameJson(difference.earlier, follow(after, difference.path))) return false;
     // The server dropped this from an earlier write, and will again.
     if (difference.live === undefined && isMutation(drift)) return false;
@@ -38,11 +40,16 @@ export function updateBody(
   });
   const repeated = [
     ...immutableFieldsIn(fieldFacts, {before, after, live}).pinned,
-    ...[...kept, ...hiddenInLists(update, live, options)].map(({path, live: value}) => ({path, value})),
+    ...[...kept, ...hiddenInLists(update, live, options), ...settledNulls(update, live, options)].map(
+      ({path, live: value}) => ({path, value}),
+    ),
   ];
   const body = repeated.reduce<JsonObject>((json, {path, value}) => objectOf(withValue(json, path, value)), after);
+  // Only an item that someone has removed leaves a gap among rendered nulls.
+  const gapped = kept.filter(({path, live: value}) => value === undefined && typeof path.at(-1) === 'number');
+  const closed = (options.isRendered ? gapped : []).reduceRight((json, {path}) => withoutItem(json, path), body);
   return {
-    body: keepingGrownSize(body, live) as KubeObject,
+    body: keepingGrownSize(closed, live) as KubeObject,
     repeatsLive: repeated.length > 0,
     keptEdits: kept.filter((difference) => !isMutation({...difference, ...subject})).map(pathHash),
   };
@@ -68,4 +75,22 @@ function hiddenInLists({before, after}: ObjectUpdate, live: KubeObject, options:
     )
     .map((path) => ({path, live: counterpart(live, after, path)}))
     .filter(({live: value}) => value != null);
+}
+
+function withoutItem(json: JsonObject, path: FieldPath): JsonObject {
+  const list = path.slice(0, -1);
+  return objectOf(withValue(json, list, arrayOf(follow(json, list)).toSpliced(Number(path.at(-1)), 1)));
+}
+
+/** Nulls that were sent before, and that the server has dropped or someone has filled. Sent again, they would undo that. */
+function settledNulls({before, after}: ObjectUpdate, live: KubeObject, {isRendered}: ApplyOptions) {
+  const nullsIn = (json: Json | undefined, path: FieldPath): FieldPath[] => {
+    if (Array.isArray(json)) return json.flatMap((item, i) => (item === null ? [] : nullsIn(item, [...path, i])));
+    if (isObject(json)) return Object.keys(json).flatMap((key) => nullsIn(json[key], [...path, key]));
+    return json === null ? [path] : [];
+  };
+  return (isRendered ? nullsIn(after, []) : [])
+    .filter((path) => counterpart(before, after, path) === null)
+    .map((path) => ({path, live: counterpart(live, after, path)}))
+    .filter(({live: value}) => value !== null);
 }

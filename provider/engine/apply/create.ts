@@ -1,6 +1,5 @@
 // Creates one object of any kind.
 import {hasStatus} from '../../kube/index.ts';
-import {withoutGaps} from '../../objects/content.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {refIn} from '../../objects/reference.ts';
 import {resumingResize} from '../common/claim-templates.ts';
@@ -17,13 +16,13 @@ export async function createObject(
   options: ApplyOptions & {nonce?: string},
   session: Session,
 ): Promise<Applied> {
-  const {manager, nonce} = options;
+  const {manager, nonce, isRendered} = options;
   const requested = await resolveRef(refIn(wanted), session);
   if (wanted.metadata.namespace && !requested.api.namespaced)
     session.diagnostics.warn(...namespaceIgnored(requested.api.kind));
-  const sent = bodyFor(requested, wanted);
+  const sent = bodyFor(requested, wanted, isRendered);
   const created = await resumingResize(requested, sent, session, (object) =>
-    createStrictly(requested, object, session, {nonce}),
+    createStrictly(requested, object, session, {nonce, isRendered}),
   );
   const ref = {...requested, name: created.metadata.name ?? ''};
   const stored = await claimFields(
@@ -45,8 +44,9 @@ export async function createMarkedObject(
   session: Session,
 ): Promise<Applied> {
   const ref = await resolveRef(refIn(wanted), session);
+  const {manager, isRendered} = options;
   // No object has this version, so the apply can only create.
-  const how = {preconditions: {resourceVersion: '1'}, fieldManager: options.manager, force: false};
+  const how = {preconditions: {resourceVersion: '1'}, fieldManager: manager, force: false, isRendered};
   try {
     const stored = await resumingResize(ref, wanted, session, (it) =>
       serverSideApply(ref, it as KubeObject, how, session),
@@ -58,8 +58,10 @@ export async function createMarkedObject(
   }
 }
 
-export const tryCreate = async (wanted: KubeObject, session: Session): Promise<KubeObject> =>
-  createStrictly(await resolveRef(refIn(wanted), session), withoutGaps(wanted), session, {dryRun: true});
+export async function tryCreate(wanted: KubeObject, session: Session, isRendered?: boolean): Promise<KubeObject> {
+  const ref = await resolveRef(refIn(wanted), session);
+  return createStrictly(ref, bodyFor(ref, wanted, isRendered), session, {dryRun: true, isRendered});
+}
 
 /** Vendors' bundles often have one, and kubectl and the server ignore it too. */
 export const namespaceIgnored = (kind: string) =>

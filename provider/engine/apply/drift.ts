@@ -50,6 +50,18 @@ export const isRespelledByOperator = (drift: ManifestDrift): boolean =>
   (isByController(drift) || !drift.owners.length) &&
   sameAmount(follow(drift.wanted, drift.path), drift.live);
 
+/** An empty list or map may mean "none", as in a network policy, so only a controller is taken to have filled one. */
+export function isFilledByOthers(drift: ManifestDrift): boolean {
+  const {wanted, path, live, owners, options, record} = drift;
+  if (!options.leavesFilled || live === undefined || owners.every(isOurManager(options, record))) return false;
+  const value = follow(wanted, path);
+  return value === '' || ((sameJson(value, []) || sameJson(value, {})) && isByController(drift));
+}
+
+/** An operator gives its webhook a certificate, and closes it once it serves. */
+const isWebhookArming = ({path, object}: ManifestDrift) =>
+  builtInKind(object) !== '' && (path.at(-1) === 'caBundle' || (path[0] === 'webhooks' && path[2] === 'failurePolicy'));
+
 export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> = {
   rules: [
     {name: 'it is another spelling of the same value', when: ({respelled}) => respelled, verdict: 'ignore'},
@@ -81,6 +93,12 @@ export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> =
     {
       name: 'AKS adds it to every webhook',
       when: (it) => isAksExemption(it.path, it.owners) && onlyGainedTerms(follow(it.wanted, it.path), it.live),
+      verdict: 'ignore',
+    },
+    {name: 'someone has filled an empty value', when: isFilledByOthers, verdict: 'ignore'},
+    {
+      name: 'a controller has armed its webhook',
+      when: (it) => isWebhookArming(it) && isByController(it),
       verdict: 'ignore',
     },
     {name: 'admission answered our write with it', when: isMutation, verdict: 'ignore'},

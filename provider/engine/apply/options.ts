@@ -15,6 +15,10 @@ export interface ApplyOptions {
   ignoredPaths?: readonly FieldPath[];
   /** What is never shown. Without it, a Secret's values. */
   sensitivePaths?: readonly FieldPath[];
+  /** An empty value is a place for someone else to fill. */
+  leavesFilled?: boolean;
+  /** The object is as `renderedObject` gives it: its nulls are sent, and no number becomes text. */
+  isRendered?: boolean;
 }
 
 /** It holds no value of the object. */

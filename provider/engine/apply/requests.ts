@@ -12,7 +12,8 @@ import {placedAt, sendingConverted} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
 import {handedOver, type Handover} from './handover.ts';
 
-export const bodyFor = (ref: ObjectRef, object: JsonObject): KubeObject => placedAt(withoutGaps(object), ref);
+export const bodyFor = (ref: ObjectRef, object: JsonObject, isRendered?: boolean): KubeObject =>
+  placedAt(isRendered ? object : withoutGaps(object), ref);
 
 export async function handOver(ref: ObjectRef, live: KubeObject, handover: Handover, session: Session) {
   const managedFields = handedOver(live, handover);
@@ -25,17 +26,19 @@ export function serverSideApply(
   wanted: KubeObject,
   {
     preconditions,
+    isRendered,
     ...options
   }: {
     preconditions: Pick<ObjectMeta, 'uid' | 'resourceVersion'>;
     fieldManager: string;
     force: boolean;
     dryRun?: boolean;
+    isRendered?: boolean;
   },
   session: Session,
 ): Promise<KubeObject> {
-  const body = bodyFor(ref, withMetadata(wanted, preconditions));
-  return sendingConverted(ref.api, body, session, (sent) =>
+  const object = bodyFor(ref, withMetadata(wanted, preconditions), isRendered);
+  return sendingConverted(ref.api, {object, isRendered}, session, (sent) =>
     session.client.apply(ref, sent, {...session, ...options, fieldValidation: 'Strict'}),
   );
 }

@@ -3,7 +3,7 @@ import {ApiError, hasStatus} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import {contentOf} from '../../objects/content.ts';
 import {managedFieldsOf, UPDATING_MANAGER} from '../../objects/managers.ts';
-import {mergePatch} from '../../objects/merge-patch.ts';
+import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import {formatApiPath} from '../../objects/path.ts';
 import {refIn, type ObjectRef} from '../../objects/reference.ts';
@@ -34,6 +34,7 @@ interface WriteAttempt {
   body: KubeObject;
   handover: Handover;
   force: boolean;
+  isRendered?: boolean;
 }
 
 export async function updateObject(
@@ -43,7 +44,7 @@ export async function updateObject(
   session: Session,
 ): Promise<Applied> {
   const {before, after, previousManager} = update;
-  const {manager, force = false} = options;
+  const {manager, force = false, isRendered} = options;
   const ref = await refToUpdate(update, session);
   const predecessors = [previousManager, ...record.authors];
 
@@ -57,7 +58,7 @@ export async function updateObject(
     live = await growClaimTemplates(ref, live, after, session);
     const {body, repeatsLive, keptEdits} = updateBody(update, live, options, record);
     const handover = {manager, predecessors, before, after, lostVersions: await lostVersionsIn(live, session)};
-    const attempt = {ref, live, body, handover, force};
+    const attempt = {ref, live, body, handover, force, isRendered};
     const isCustom = !builtInKind(after);
     const needsMerge =
       wouldLeaveNull(before, after, isCustom) ||
@@ -96,9 +97,9 @@ async function inServedVersions(attempt: WriteAttempt, session: Session): Promis
 }
 
 async function writeByApply(attempt: WriteAttempt, repeatsLive: boolean, session: Session): Promise<KubeObject> {
-  const {ref, body, handover, force} = attempt;
+  const {ref, body, handover, force, isRendered} = attempt;
   let {live} = attempt;
-  const options = {fieldManager: handover.manager, force, preconditions: {uid: live.metadata.uid}};
+  const options = {fieldManager: handover.manager, force, isRendered, preconditions: {uid: live.metadata.uid}};
   try {
     // An object without managed fields gets them from its first apply.
     if (!managedFieldsOf(live).length)
@@ -116,13 +117,13 @@ async function writeByApply(attempt: WriteAttempt, repeatsLive: boolean, session
 }
 
 async function writeByMerge(attempt: WriteAttempt, session: Session): Promise<KubeObject> {
-  const {ref, body, handover, force} = attempt;
+  const {ref, body, handover, force, isRendered} = attempt;
   if (!force) refuseConflicts(attempt);
   const merged = await sendMerged(attempt, session);
   const owned = await claimFields(ref, merged, {...handover, before: body, after: body}, session);
   if (managedFieldsOf(merged).some(({manager = ''}) => manager === UPDATING_MANAGER)) return owned;
   // The server records no owner for a write to an object that did not fit its schema. It fits now.
-  const options = {fieldManager: handover.manager, force: false, preconditions: {uid: owned.metadata.uid}};
+  const options = {fieldManager: handover.manager, force: false, isRendered, preconditions: {uid: owned.metadata.uid}};
   return serverSideApply(ref, body, options, session).catch(() => owned);
 }
 
@@ -142,20 +143,22 @@ const withHandover = (live: KubeObject, handover: Handover): KubeObject =>
   withMetadata(live, {managedFields: handedOver(live, handover) ?? live.metadata.managedFields});
 
 async function sendMerged(
-  {ref, live, body, handover, force}: WriteAttempt,
+  {ref, live, body, handover, force, isRendered}: WriteAttempt,
   session: Session,
   dryRun = false,
 ): Promise<KubeObject> {
-  const [before, after] = [bodyFor(ref, handover.before), bodyFor(ref, body)];
+  const [before, after] = [bodyFor(ref, handover.before), bodyFor(ref, body, isRendered)];
   const current = withHandover(live, handover);
   const merge = (whole: boolean) => mergeManifest(before, after, current, handover.manager, whole);
   const send = (object: KubeObject) =>
-    sendingConverted(ref.api, object, session, ({metadata: {managedFields, ...metadata}, ...rest}) => {
-      const patch = mergePatch(live, {...rest, metadata: {...metadata, managedFields: live.metadata.managedFields}});
+    sendingConverted(ref.api, {object, isRendered}, session, (sent) => {
+      const whole = withMetadata(sent, {managedFields: live.metadata.managedFields});
+      const [patch, how] = [mergePatch(live, whole), {...session, dryRun, fieldValidation: 'Strict' as const}];
+      // In a merge patch a null removes its key, so only the whole object can bring one.
+      if (isRendered && !sameJson(applyMergePatch(live, patch), whole)) return session.client.replace(ref, whole, how);
       // A dry run holds for whatever the object has become.
       const resourceVersion = dryRun ? undefined : live.metadata.resourceVersion;
-      const guarded = withMetadata(patch, {resourceVersion});
-      return session.client.mergePatch(ref, guarded, {...session, dryRun, fieldValidation: 'Strict'});
+      return session.client.mergePatch(ref, withMetadata(patch, {resourceVersion}), how);
     });
   const merged = merge(false);
   try {
@@ -183,7 +186,8 @@ export async function tryUpdate(
     read?.apiVersion === ref.api.apiVersion ? read : await fetchSame(ref, record.foundUid ?? record.uid, session);
   const body = withLiveClaimTemplates(ref, updateBody(update, live, options, record).body, live) as KubeObject;
   const handover = {manager: options.manager, predecessors: [previousManager, ...record.authors], before, after};
-  return sendMerged({ref, live, body, handover, force: options.force === true}, session, true);
+  const {force = false, isRendered} = options;
+  return sendMerged({ref, live, body, handover, force, isRendered}, session, true);
 }
 
 /** Asks the server whether an edit is one of spelling and defaults only. */

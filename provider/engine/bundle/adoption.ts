@@ -8,12 +8,13 @@ import {containsUnknown, dig, type JsonObject} from '../../support/json.ts';
 import {manifestDifferences} from '../apply/differences.ts';
 import {manifestDriftDecision, refreshManifest} from '../apply/drift.ts';
 import {isOurManager, type ApplyRecord} from '../apply/options.ts';
+import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
+import {isDefinition} from './definitions.ts';
 import type {Masking} from './masking.ts';
 import {applyOptionsFor} from './members.ts';
 import {bulleted} from './messages.ts';
 import type {BundleOptions} from './options.ts';
-import {readObjects} from './reads.ts';
 import type {Member} from './record.ts';
 import type {Wanted} from './wanted.ts';
 
@@ -42,16 +43,13 @@ export function adoptedMember(live: KubeObject, wanted: KubeObject, masking: Mas
   const metadata: JsonObject = {...(manifest as KubeObject).metadata};
   for (const [map, marks] of Object.entries(options.owner.marks))
     for (const key in marks) metadata[map] = withValue(metadata[map], [key], dig(live, 'metadata', map, key));
-  return {manifest: masking.mask({...manifest, metadata}), record};
+  return {manifest: masking.mask({...manifest, metadata}), record, adopted: isDefinition(live) || undefined};
 }
 
 /** An adopted object is one line in the plan, as a new one is. */
-export async function warnOfAdoption(created: Wanted[], options: BundleOptions, session: Session): Promise<void> {
+export function warnOfAdoption(found: Map<Wanted, Found>, options: BundleOptions, session: Session): void {
   const {owner} = options;
-  const found = await readObjects(created, ({object}) => object, owner, {...session, retry: 'short'}).catch(() => {
-    session.signal.throwIfAborted();
-  });
-  const adopted = [...(found ?? [])]
+  const adopted = [...found]
     .filter(([, {live}]) => owner.whose(live) !== 'ours')
     .map(([{object}, {ref, live}]) => ({
       ref,

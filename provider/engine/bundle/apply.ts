@@ -11,24 +11,36 @@ import type {Applied} from '../apply/options.ts';
 import {updateObject} from '../apply/update.ts';
 import {clusterWarning, hasReason} from '../common/failures.ts';
 import {resolveRef, type Found} from '../common/live.ts';
+import {forgetStoredVersions} from '../common/narrowing.ts';
 import {placedAt} from '../common/post.ts';
 import {forgetDefinition} from '../common/schemas.ts';
 import type {Session} from '../common/session.ts';
 import {deleteAndWait} from '../common/wait.ts';
+import {isDefinition} from './definitions.ts';
 import {Masking, withLiveForMasks} from './masking.ts';
-import {applyOptionsFor, editOf, errorContextFor, hasFailed, updateOf, writtenMember} from './members.ts';
+import {
+  applyOptionsFor,
+  editOf,
+  errorContextFor,
+  hasExpired,
+  hasFailed,
+  isPending,
+  updateOf,
+  writtenMember,
+} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import {readObjects} from './reads.ts';
 import type {BundleRecord, Member} from './record.ts';
 import {removeMembers} from './removal.ts';
+import {mayBeReplaced} from './replacement.ts';
 import type {ShownObjects} from './shown.ts';
 import {Stages} from './stages.ts';
 import {refuseExisting, stepFor, type Step, type StepBasis} from './steps.ts';
 import {keepingIgnored} from './user-paths.ts';
 import {waitUntilAllReady} from './waits.ts';
-import {objectsIn, type WantedObjects} from './wanted.ts';
+import {objectsIn, refuseUnquoted, type WantedObjects} from './wanted.ts';
 
-const isDefinition = ({wanted}: Step) => builtInKind(wanted.object) === 'CustomResourceDefinition';
+const isWrite = (action: Step['action']) => action !== 'none' && action !== 'leave';
 
 export class BundleApply {
   private readonly masking: Masking;
@@ -36,15 +48,16 @@ export class BundleApply {
   private readonly objects: KubeObject[];
   private steps: Step[] = [];
 
-  /** Changes `record`. `planned` is what the plan showed. */
+  /** Changes `record`. `planned` is what the plan showed, and `all` the whole set, if `wanted` is a part of it. */
   constructor(
     private readonly record: BundleRecord,
     private readonly wanted: WantedObjects,
     planned: ShownObjects,
     private readonly options: BundleOptions,
+    all = wanted,
   ) {
     this.masking = new Masking(options.hiding, record.key);
-    this.basis = {record, planned, masking: this.masking, options};
+    this.basis = {record, all, planned, masking: this.masking, options};
     this.objects = objectsIn(wanted);
   }
 
@@ -54,7 +67,8 @@ export class BundleApply {
     const found = await readObjects(all, ({object}) => object, this.options.owner, session);
     this.steps = await Promise.all(all.map((wanted) => stepFor(wanted, found.get(wanted), this.basis, session)));
     refuseExisting(this.steps, this.options.owner);
-    // A successor that the server would refuse has been reported.
+    refuseUnquoted(this.steps.flatMap(({action, wanted}) => (isWrite(action) ? [wanted] : [])));
+    // What the server or the rules refuse has been reported.
     if (session.diagnostics.failed) throw new AggregateError([]);
   }
 
@@ -74,6 +88,16 @@ export class BundleApply {
     return this.waitFor(steps, session);
   }
 
+  /** Looks once more at the Jobs that were not waited for, since their time to live may soon leave no trace of them. */
+  async noteCompleted(session: Session): Promise<void> {
+    const pending = [...this.record.members].filter(([, member]) => member.pending);
+    const found = await readObjects(pending, ([, {manifest}]) => manifest, this.options.owner, session);
+    for (const entry of pending) {
+      const [[key, member], live] = [entry, found.get(entry)?.live];
+      if (live ? !isPending(live) : await hasExpired(member, session)) this.notePending(key, undefined);
+    }
+  }
+
   /** Removes what has left the input. It is for after all else has succeeded. */
   prune(session: Session): Promise<void> {
     const keys = [...this.record.members.keys()].filter((key) => !this.wanted.has(key));
@@ -90,12 +114,15 @@ export class BundleApply {
     });
     for (const stage of writes) {
       for (const step of stage) if (step.action === 'none') this.keep(step);
-      const due = stage.filter(({action}) => action !== 'none');
+      const due = stage.filter(({action}) => isWrite(action));
       const needed = new Set(due.flatMap((step) => dependencies.get(step) ?? []));
       if (needed.size) await stages.finish();
       await this.waitFor([...needed], session);
       await stages.run(due.map(staged));
-      await this.waitFor(stage.filter(isDefinition), session);
+      await this.waitFor(
+        stage.filter(({wanted}) => isDefinition(wanted.object)),
+        session,
+      );
     }
     await stages.finish();
   }
@@ -124,7 +151,7 @@ export class BundleApply {
     const session = {...outer, onWarning};
     if (action === 'none') this.keep(step);
     else if (action === 'update' && found && member) await this.update(step, found, member, session);
-    else await this.create(step, session);
+    else if (action !== 'leave') await this.create(step, session);
   }
 
   private async update(step: Step, {live}: Found, member: Member, session: Session): Promise<void> {
@@ -136,22 +163,24 @@ export class BundleApply {
     const before = keepingIgnored({...edit.before, metadata: {...edit.before.metadata, labels}}, after, options);
     const update = await updateOf({...edit, before, after}, options);
     const record = {...member.record, uid: live.metadata.uid};
+    if (isDefinition(after)) await forgetStoredVersions(live, after, session);
     this.recordWrite(
       step,
       edit.after,
-      await updateObject(update, applyOptionsFor(edit.after, options), record, session),
+      await updateObject(update, applyOptionsFor(edit.after, options, step.wanted.isRendered), record, session),
       session,
     );
   }
 
   private async create(step: Step, session: Session): Promise<void> {
     const {wanted, found} = step;
-    if (found) await deleteAndWait(found.ref, {uid: found.live.metadata.uid, propagation: 'Background'}, session);
+    if (found) await this.deleteForReplacement(found, session);
+    step.member = undefined;
     this.record.members.delete(wanted.key);
     step.found = undefined;
     const ref = await resolveRef(refIn(wanted.object), session);
     try {
-      const options = applyOptionsFor(wanted.object, this.options);
+      const options = applyOptionsFor(wanted.object, this.options, wanted.isRendered);
       this.recordWrite(
         step,
         wanted.object,
@@ -164,16 +193,34 @@ export class BundleApply {
       // It has come since the check, as a namespace's default account does.
       Object.assign(step, await stepFor(wanted, {ref, live}, this.basis, session));
       refuseExisting([step], this.options.owner);
+      if (session.diagnostics.failed) throw new AggregateError([], '', {cause: error});
       await this.writeStep(step, session);
     }
   }
 
+  /** Hooks and earlier stages take time, in which someone may have marked the object. */
+  private async deleteForReplacement({ref, live: {metadata}}: Found, session: Session): Promise<void> {
+    const live = await session.client.get(ref, session);
+    const isSpared =
+      live &&
+      !live.metadata.deletionTimestamp &&
+      !mayBeReplaced({object: live}, 'The plan replaces it', this.options, session);
+    if (isSpared) throw new AggregateError([]);
+    await deleteAndWait(ref, {uid: metadata.uid, propagation: 'Background'}, session);
+  }
+
   private recordWrite(step: Step, after: KubeObject, applied: Applied, session: Session): void {
     log('info', `${describeRef(applied.ref)} is ${step.action}d`);
-    if (isDefinition(step)) forgetDefinition(applied.ref.name, session);
+    if (isDefinition(after)) forgetDefinition(applied.ref.name, session);
     step.found = {ref: applied.ref, live: applied.stored};
     step.action = 'none';
-    this.record.members.set(step.wanted.key, (step.member = writtenMember(after, applied, this.masking, this.options)));
+    step.member = {...writtenMember(after, applied, this.masking, this.options), adopted: step.member?.adopted};
+    this.record.members.set(step.wanted.key, step.member);
+  }
+
+  private notePending(key: string, pending: true | undefined): void {
+    const member = this.record.members.get(key);
+    if (member?.pending) this.record.members.set(key, {...member, pending});
   }
 
   private async waitFor(steps: Step[], session: Session): Promise<void> {
@@ -183,8 +230,10 @@ export class BundleApply {
         this.options.owner,
         session,
       );
+      for (const {wanted} of steps) this.notePending(wanted.key, undefined);
     } catch (error) {
       for (const {wanted, found} of steps) {
+        if (found) this.notePending(wanted.key, isPending(found.live));
         const member = this.record.members.get(wanted.key);
         if (member && found && hasFailed(found.live)) this.record.members.set(wanted.key, {...member, failed: true});
       }

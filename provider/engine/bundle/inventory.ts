@@ -3,7 +3,7 @@ import {createHash} from 'node:crypto';
 import {hasStatus} from '../../kube/index.ts';
 import {CONFIG_MAPS, groupOf} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {refIn, refTo, type KindName, type ObjectRef} from '../../objects/reference.ts';
+import {refIn, refTo, shortId, type KindName, type ObjectRef} from '../../objects/reference.ts';
 import {objectOf, textIn, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {withErrorContext} from '../common/failures.ts';
@@ -35,6 +35,8 @@ export interface Inventory extends InventoryStamp {
   /** Where members may be. While an apply runs, that includes what it is yet to prune. */
   kinds: KindName[];
   namespaces: string[];
+  /** Set once an apply has begun to rename the bundle. */
+  newName?: BundleName;
 }
 
 export const inventoryRef = ({name, namespace}: BundleName): ObjectRef =>
@@ -47,17 +49,20 @@ function applySetId(bundle: BundleName): string {
   return `applyset-${createHash('sha256').update(`${name}.${namespace}.ConfigMap.`).digest('base64url')}-v1`;
 }
 
-export function ownerOf(bundle: BundleName): Owner {
+/** `aliases` are its other names during a rename. */
+export function ownerOf(bundle: BundleName, aliases: readonly BundleName[] = []): Owner {
   const id = applySetId(bundle);
+  const ids: unknown[] = [id, ...aliases.map(applySetId)];
   return {
     title: titleOf(bundle),
     manager: 'bowline-bundle',
     marks: {labels: {[PART_OF]: id}},
     leftBehindLabels: {[LEFT_BY]: id},
     whose({metadata: {labels = {}}}) {
-      if (labels[PART_OF]) return labels[PART_OF] === id ? 'ours' : 'another';
-      return labels[LEFT_BY] === id ? 'ours' : 'nobody';
+      if (labels[PART_OF]) return ids.includes(labels[PART_OF]) ? 'ours' : 'another';
+      return ids.includes(labels[LEFT_BY]) ? 'ours' : 'nobody';
     },
+    isBookkeeping: ({metadata}) => ids.includes(metadata.labels?.[`${APPLY_SET}/id`]),
     adoptionAdvice: 'To take over what exists, set adopt = true.',
   };
 }
@@ -69,8 +74,10 @@ export async function readInventory(bundle: BundleName, session: Session): Promi
   const stored = await withErrorContext({action}, () => session.client.get(inventoryRef(bundle), session));
   if (!stored) return undefined;
   const data = objectOf(stored.data);
+  const [namespace, name] = textIn(data, 'newName')?.split('/') ?? [];
   return {
     stored,
+    newName: namespace && name ? {name, namespace} : undefined,
     owner: textIn(data, 'owner') ?? '',
     attempt: textIn(data, 'attempt') ?? '',
     status: (textIn(data, 'status') ?? 'finished') as Inventory['status'],
@@ -113,7 +120,11 @@ export async function writeInventory(
     data: {...stamp, kinds: joined(refs.map(({api}) => `${api.apiVersion} ${api.kind}`))},
   };
   const write = ({metadata: {uid, resourceVersion}}: KubeObject) =>
-    session.client.mergePatch(ref, {...content, metadata: {...content.metadata, uid, resourceVersion}}, session);
+    session.client.mergePatch(
+      ref,
+      {metadata: {...content.metadata, uid, resourceVersion}, data: {...content.data, newName: null}},
+      session,
+    );
   try {
     return await (earlier ? write(earlier) : session.client.create(ref.api, content, session));
   } catch (error) {
@@ -127,11 +138,16 @@ export async function writeInventory(
       )
     )
       return write(now);
-    throw new Problem(
-      `Cannot write the inventory of ${titleOf(bundle)}`,
-      'Another run is applying a bundle of this name.',
-    );
+    throw overtaken(bundle);
   }
+}
+
+export const overtaken = (bundle: BundleName): Problem =>
+  new Problem(`Another run is applying ${titleOf(bundle)}`, 'This one has stopped. Plan again once that has ended.');
+
+export async function noteNewName(bundle: BundleName, {stored}: Inventory, to: BundleName, session: Session) {
+  const patch = {metadata: {uid: stored.metadata.uid}, data: {newName: shortId(to)}};
+  await session.client.mergePatch(inventoryRef(bundle), patch, session);
 }
 
 /** Every object that carries the bundle's label, whether or not state knows of it. */

@@ -1,10 +1,11 @@
 // How one object of a set is put to the apply engine.
+import {isMissingPermission} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import {keepMarkOf} from '../../objects/keep.ts';
 import {isProvisional, isSameObject, managedFieldsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {withValue} from '../../objects/path.ts';
-import {readinessOf} from '../../objects/readiness.ts';
+import {conditionOf, expiresByItself, readinessOf} from '../../objects/readiness.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {sameContent} from '../../objects/spelling.ts';
 import {dig, sameJson, type JsonObject} from '../../support/json.ts';
@@ -12,6 +13,8 @@ import {authoredPart} from '../apply/adopt.ts';
 import {recordOfWrite} from '../apply/drift.ts';
 import type {Applied, ApplyOptions, ObjectUpdate} from '../apply/options.ts';
 import type {ErrorContext} from '../common/failures.ts';
+import {hasEvent} from '../common/listing.ts';
+import type {Session} from '../common/session.ts';
 import type {Masking} from './masking.ts';
 import type {BundleOptions, Owner} from './options.ts';
 import type {Member} from './record.ts';
@@ -19,11 +22,13 @@ import {ignoredPlaces, keepingIgnored} from './user-paths.ts';
 import {inBundle, type Wanted} from './wanted.ts';
 
 /** An apply undoes all that its plan showed, so it is forced. What the plan did not change, it repeats as it finds it. */
-export const applyOptionsFor = (object: JsonObject, options: BundleOptions): ApplyOptions => ({
+export const applyOptionsFor = (object: JsonObject, options: BundleOptions, isRendered?: boolean): ApplyOptions => ({
   manager: options.owner.manager,
   force: true,
   ignoredPaths: ignoredPlaces(object, options),
   sensitivePaths: [],
+  leavesFilled: true,
+  isRendered,
 });
 
 export interface Edit {
@@ -81,6 +86,18 @@ export function hasFailed(live: KubeObject): boolean {
   return /^(Job|Pod)$/.test(builtInKind(live)) && !readiness.ready && readiness.failed === true;
 }
 
+export const isPending = (live: KubeObject): true | undefined =>
+  (expiresByItself(live) && conditionOf(live, 'Complete').status !== 'True') || undefined;
+
+/** Whether a member that is gone is a Job that has done its work. Its time to live may leave only an event to say so. */
+export async function hasExpired({manifest, record, failed, pending}: Member, session: Session): Promise<boolean> {
+  if (!expiresByItself(manifest) || failed) return false;
+  if (!pending) return true;
+  return hasEvent({namespace: manifest.metadata.namespace, uid: record.uid}, 'Completed', session).catch(
+    (error: unknown) => (isMissingPermission(error) ? false : Promise.reject(error)),
+  );
+}
+
 export const entriesOfOwner = (live: KubeObject, {manager: ours}: Owner) =>
   managedFieldsOf(live).filter(
     ({manager = '', subresource}) => !subresource && (manager === ours || isProvisional(manager)),
@@ -93,7 +110,7 @@ export function writtenMember(
   options: BundleOptions,
 ): Member {
   const manifest = masking.mask(wanted);
-  const member = {manifest, record, keptBy: keepMarkOf(stored)};
+  const member = {manifest, record, keptBy: keepMarkOf(stored), pending: isPending(stored)};
   if (manifest === wanted) return member;
   // A masked value that the server has respelled is no longer recognised by its digest, and must not pass for drift.
   const differences = (object: KubeObject) => recordOfWrite(object, stored, applyOptionsFor(wanted, options)).mutated;
@@ -104,9 +121,10 @@ export function writtenMember(
 
 /** A member that state does not know, from what its owner's manager has written. */
 export const recoveredMember = (live: KubeObject, masking: Masking, options: BundleOptions): Member => ({
-  manifest: masking.mask(inBundle(authoredPart(live, entriesOfOwner(live, options.owner)), options)),
+  manifest: masking.mask(inBundle({manifest: authoredPart(live, entriesOfOwner(live, options.owner))}, options)),
   record: {uid: live.metadata.uid, mutated: [], authors: [], imported: true},
   keptBy: keepMarkOf(live),
   failed: hasFailed(live) || undefined,
+  pending: isPending(live),
   recovered: true,
 });

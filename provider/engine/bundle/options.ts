@@ -15,6 +15,8 @@ export interface Owner {
   leftBehindLabels?: Record<string, string>;
   /** Whose marks an object carries. */
   whose(live: KubeObject): 'ours' | 'another' | 'nobody';
+  /** Whether an object is no member, and still only there for the set, as its inventory is. */
+  isBookkeeping(live: KubeObject): boolean;
   /** Says how to take over objects that exist. */
   adoptionAdvice: string;
 }
@@ -47,8 +49,12 @@ export interface BundleOptions {
   ignoredFields: readonly IgnoredFields[];
   /** Takes over objects that exist. */
   adopt: boolean;
-  /** Prunes claims, volumes, Namespaces and definitions too. */
+  /** Lets a member go that holds data or others' objects. */
   pruneData: boolean;
+  /** Why the caller keeps these members from being deleted, by key. */
+  spared?: ReadonlyMap<string, string>;
+  /** The set begins anew, so a Job that its time to live has removed runs again. */
+  rerunsJobs?: boolean;
   /** The declaration's, for a built-in kind. */
   fieldFactsOf(api: KindName): Promise<readonly FieldFacts[] | undefined>;
 }

@@ -4,6 +4,7 @@ import type {KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn, refTo, type ApiKind, type ObjectRef} from '../../objects/reference.ts';
 import {groupsOf} from '../../support/group.ts';
 import type {JsonObject} from '../../support/json.ts';
+import {Problem} from '../../terraform/diagnostics.ts';
 import {withErrorContext} from '../common/failures.ts';
 import {inServedVersion, type Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
@@ -71,4 +72,25 @@ async function readInNamespace(api: ApiKind, refs: ObjectRef[], owner: Owner, se
   }
   await Promise.all(missing.map(async (ref) => found.set(ref.name, await session.client.get(ref, session))));
   return found;
+}
+
+/** For a plan, which needs no cluster. Undefined if it could not look, and then a warning says so, and what follows. */
+export async function lookIfPossible<T>(
+  {owner}: {owner: Owner},
+  effect: string,
+  session: Session,
+  look: () => Promise<T>,
+): Promise<T | undefined> {
+  if (session.offline) return undefined;
+  try {
+    return await look();
+  } catch (error) {
+    session.signal.throwIfAborted();
+    if (!(error instanceof Problem)) throw error;
+    session.diagnostics.warn(
+      `The plan could not look for the objects of ${owner.title}`,
+      `${error.detail}\n\n${effect}`,
+    );
+    return undefined;
+  }
 }

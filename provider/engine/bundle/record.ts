@@ -17,6 +17,12 @@ export interface Member {
   recovered?: boolean;
   /** A Job or Pod that made an apply fail. The next one runs it again. */
   failed?: boolean;
+  /** A Job with a time to live that has not been seen to complete. If it goes, it runs again. */
+  pending?: boolean;
+  /** A Job that has completed, and that its time to live has removed. */
+  expired?: boolean;
+  /** A CRD that was there before the set. */
+  adopted?: boolean;
 }
 
 export interface BundleRecord {

@@ -8,7 +8,15 @@ import {sameJson, type Json} from '../../support/json.ts';
 import {refreshManifest} from '../apply/drift.ts';
 import type {Session} from '../common/session.ts';
 import {Masking} from './masking.ts';
-import {applyOptionsFor, entriesOfOwner, hasFailed, isStillOurs, recoveredMember} from './members.ts';
+import {
+  applyOptionsFor,
+  entriesOfOwner,
+  hasExpired,
+  hasFailed,
+  isPending,
+  isStillOurs,
+  recoveredMember,
+} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import {readObjects} from './reads.ts';
 import {identityOf, type BundleRecord, type Member} from './record.ts';
@@ -27,7 +35,8 @@ export async function refreshMembers(
   for (const [key, member] of record.members) {
     const {live, ref} = found.get(member) ?? {};
     if (!live || !ref) {
-      if (expiresByItself(member.manifest) && !member.failed) members.set(key, member);
+      if (await hasExpired(member, session))
+        members.set(key, member.expired ? member : {...member, pending: undefined, expired: true});
     } else if (isStillOurs(member, live, options.owner)) {
       members.set(key, refreshedMember(member, live, unfinished, masking, options));
       if (live.metadata.deletionTimestamp && !expiresByItself(live))
@@ -58,6 +67,8 @@ function refreshedMember(
   const notes = {
     record,
     recovered: member.recovered,
+    adopted: member.adopted,
+    pending: isPending(live),
     keptBy: keepMarkOf(live),
     failed: (unfinished && hasFailed(live)) || undefined,
   };
@@ -71,6 +82,12 @@ function refreshedMember(
   const {manifest, ...earlier} = member;
   return sameJson(earlier as unknown as Json, notes as unknown as Json) ? member : {...notes, manifest};
 }
+
+/** For a set whose inventory is gone: what its Jobs did may be gone too. */
+export const withoutExpired = (record: BundleRecord): BundleRecord => ({
+  ...record,
+  members: new Map([...record.members].filter(([, {expired}]) => !expired)),
+});
 
 /** Adds what an apply wrote that never reached state: whole objects, and further fields of the others. */
 export function withRecovered(record: BundleRecord, found: KubeObject[], options: BundleOptions): BundleRecord {

@@ -1,7 +1,7 @@
 // Takes objects out of a set: deletes them in order, or leaves them behind.
 import {MAX_CONCURRENT_REQUESTS} from '../../kube/index.ts';
 import {applyOrder} from '../../objects/apply-order.ts';
-import {keepMarkOf} from '../../objects/keep.ts';
+import type {KubeObject} from '../../objects/object.ts';
 import {describeRef} from '../../objects/reference.ts';
 import {Semaphore} from '../../support/async.ts';
 import {log} from '../../terraform/log.ts';
@@ -9,18 +9,27 @@ import {retryingConflicts} from '../common/conflicts.ts';
 import {withErrorContext} from '../common/failures.ts';
 import {inServedVersion, type Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
+import {Holdings} from './holdings.ts';
+import {fateOf, partitionLeaving, warnOfLeftBehind, type Leaving, type Occasion} from './loss-rules.ts';
 import {isStillOurs} from './members.ts';
 import type {BundleOptions} from './options.ts';
-import {partitionLeaving, warnOfLeftBehind, type Occasion} from './pruning.ts';
+import {leavingOf} from './plan-removal.ts';
 import {readObjects} from './reads.ts';
 import {identityOf, type BundleRecord, type Member} from './record.ts';
 import {throwAll} from './messages.ts';
 import {waitUntilAllGone} from './waits.ts';
 
-interface Removal extends Found {
+interface Removal extends Found, Leaving {
   key: string;
   member: Member;
 }
+
+/** The uids of what the delete of a replacement has spared in this run. */
+const sparedForSuccessor = () => new Set<string | undefined>();
+
+/** A successor of another name may take these without being told to adopt. */
+export const isInherited = ({metadata}: KubeObject, {clusterState}: Session): boolean =>
+  clusterState.get(sparedForSuccessor).has(metadata.uid);
 
 /** Removes these members from the cluster and, as each stage goes, from the record. */
 export async function removeMembers(
@@ -31,10 +40,45 @@ export async function removeMembers(
   session: Session,
 ): Promise<void> {
   if (!keys.length) return;
-  const {owner} = options;
-  const leaving = new Set(keys);
-  const members = [...record.members].filter(([key]) => leaving.has(key));
-  const staying = [...record.members].filter(([key]) => !leaving.has(key));
+  const leavingKeys = new Set(keys);
+  const ours = await stillOurs(record, leavingKeys, options, session);
+  const kept = [...record.members].flatMap(([key, {manifest}]) => (leavingKeys.has(key) ? [] : [manifest]));
+  kept.push(...record.adoptedByOthers);
+  const foreseen = ours.map(({key, member}) => ({...leavingOf(key, member, options), key}));
+  const warned = new Set(partitionLeaving(foreseen, kept, occasion, options).left.map(({item}) => item.key));
+
+  async function withoutSpared(leaving: Removal[]): Promise<Removal[]> {
+    const {deleted, left} = partitionLeaving(leaving, kept, occasion, options);
+    const unforeseen = left.filter(({item}) => occasion === 'unwarned' || !warned.has(item.key));
+    warnOfLeftBehind(unforeseen, occasion, options, session);
+    await forEach(left, session, async ({item}) => {
+      if (occasion === 'unwarned') session.clusterState.get(sparedForSuccessor).add(item.live.metadata.uid);
+      await leaveBehind(item, options, session);
+      record.members.delete(item.key);
+      kept.push(item.object);
+    });
+    return deleted;
+  }
+
+  const all = await withoutSpared(ours);
+  const going = all.map(({live}) => ({object: live, uid: live.metadata.uid}));
+  for (const stage of applyOrder(all, ({member}) => member.manifest).deletions) {
+    const holdings = new Holdings(going, options.owner, session);
+    if (!options.pruneData)
+      await forEach(stage, session, async (item) => void (item.holds = await holdings.of(item.live)));
+    const deleting: Found[] = [];
+    await forEach(await withoutSpared(stage), session, async (item) => {
+      if (await deleteIfOurs(item, occasion, options, session)) deleting.push(item);
+    });
+    await waitUntilAllGone(deleting, options.owner, session);
+    for (const {key} of stage) record.members.delete(key);
+  }
+}
+
+/** Reads the members that leave. Those that are gone or another's just leave the record. */
+async function stillOurs(record: BundleRecord, keys: ReadonlySet<string>, options: BundleOptions, session: Session) {
+  const {owner, spared} = options;
+  const members = [...record.members].filter(([key]) => keys.has(key));
   const [found, adopted] = await Promise.all([
     readObjects(members, ([, {manifest}]) => manifest, owner, session),
     readObjects(record.adoptedByOthers, (object) => object, owner, session),
@@ -42,34 +86,16 @@ export async function removeMembers(
   record.adoptedByOthers = [...adopted].filter(([, {live}]) => owner.whose(live) === 'another').map(([it]) => it);
 
   // A custom object that has no namespace may have come back under another key.
-  const stayingUids = new Set(staying.map(([, member]) => member.record.uid));
-  const ours: (Removal & {object: Found['live']})[] = [];
+  const stayingUids = new Set([...record.members].map(([key, member]) => !keys.has(key) && member.record.uid));
+  const ours: Removal[] = [];
   for (const entry of members) {
     const [[key, member], it] = [entry, found.get(entry)];
     if (it && isStillOurs(member, it.live, owner) && !stayingUids.has(it.live.metadata.uid))
-      ours.push({...it, key, member, object: it.live});
+      ours.push({...it, key, member, object: it.live, spared: spared?.get(key)});
     else record.members.delete(key);
     if (it && owner.whose(it.live) === 'another') record.adoptedByOthers.push(identityOf(it.live));
   }
-
-  const kept = [...staying.map(([, {manifest}]) => manifest), ...record.adoptedByOthers];
-  const {deleted, left} = partitionLeaving(ours, kept, occasion, options);
-  // The plan has warned of the others.
-  const unforeseen = left.filter(({item}) => occasion === 'unwarned' || (keepMarkOf(item.live) && !item.member.keptBy));
-  warnOfLeftBehind(unforeseen, options, session);
-  await forEach(left, session, async ({item}) => {
-    await leaveBehind(item, options, session);
-    record.members.delete(item.key);
-  });
-
-  for (const stage of applyOrder(deleted, ({member}) => member.manifest).deletions) {
-    const going: Found[] = [];
-    await forEach(stage, session, async (item) => {
-      if (await deleteIfOurs(item, options, session)) going.push(item);
-    });
-    await waitUntilAllGone(going, owner, session);
-    for (const {key} of stage) record.members.delete(key);
-  }
+  return ours;
 }
 
 async function forEach<T>(items: readonly T[], session: Session, work: (item: T) => Promise<void>): Promise<void> {
@@ -98,8 +124,11 @@ function whileOurs<T>(
 }
 
 /** True if the object is still on its way out. */
-const deleteIfOurs = (item: Removal, options: BundleOptions, session: Session) =>
-  whileOurs('delete', item, options, session, async ({ref, live: {metadata}}) => {
+const deleteIfOurs = (item: Removal, occasion: Occasion, options: BundleOptions, session: Session) =>
+  whileOurs('delete', item, options, session, async ({ref, live}) => {
+    const {metadata} = live;
+    const fate = fateOf({object: live}, occasion, options);
+    if (fate.verdict !== 'goes') return warnOfLeftBehind([{item, ...fate}], occasion, options, session);
     log('info', `Deleting ${describeRef(ref)}`);
     // Left to the server's default, a Job would leave its pods behind.
     const how = {uid: metadata.uid, resourceVersion: metadata.resourceVersion, propagation: 'Background' as const};

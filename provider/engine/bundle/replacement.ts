@@ -12,6 +12,7 @@ import {forcedReplacements} from '../common/replacement.ts';
 import {schemaIfAny} from '../common/schemas.ts';
 import type {Session} from '../common/session.ts';
 import {trySuccessor} from '../common/successor.ts';
+import {fateOf, type Leaving} from './loss-rules.ts';
 import {withLiveForMasks, type Masking} from './masking.ts';
 import {applyOptionsFor, errorContextFor, updateOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
@@ -36,6 +37,19 @@ export function refuseIfMounted(claim: KubeObject, {members}: BundleRecord, {dia
   );
 }
 
+/** Reports an error unless the rules let the member go. */
+export function mayBeReplaced(member: Leaving, cause: string, options: BundleOptions, {diagnostics}: Session): boolean {
+  const {verdict, why} = fateOf(member, 'replace', options);
+  if (verdict === 'goes') return true;
+  const way = verdict === 'stays' ? 'delete it by hand' : 'set prune_data = true';
+  diagnostics.error(
+    `Cannot replace ${describeRef(refIn(member.object))}`,
+    `${cause}, but it is not deleted, since ${why}. Take the change back, or give the new object another name. ` +
+      `To lose this one and all that it holds, ${way}.`,
+  );
+  return false;
+}
+
 /** Why the object must be replaced, if it must. The successor has then been tried, and a refusal is among the diagnostics. */
 export async function replacementCause(
   {member, wanted, edit}: {member: Member; wanted: Wanted; edit: Edit},
@@ -55,19 +69,29 @@ export async function replacementCause(
   const update = await updateOf({...edit, after}, options);
   const locate = (path: FieldPath) => [formatApiPath(path)];
 
-  let cause = member.failed ? 'It failed in the last apply, and runs again.' : undefined;
+  let cause = member.failed ? 'It failed in the last apply, and has to run again' : undefined;
   if (!cause && edit.changes) {
     const schema = builtInKind(after) || session.offline ? undefined : await schemaIfAny(update.ref.api, session);
-    const proposed = proposeUpdate(update, {object: before, schema}, applyOptionsFor(after, options), member.record);
+    const proposed = proposeUpdate(
+      update,
+      {object: before, schema},
+      applyOptionsFor(after, options, wanted.isRendered),
+      member.record,
+    );
     const forced = await forcedReplacements({...proposed, locate}, session);
     const paths = [...new Set(forced.map(({path}) => formatApiPath(path)))];
-    if (paths.length) cause = `${paths.join(', ')} cannot change in place, so it is deleted and created anew.`;
+    if (paths.length) cause = `${paths.join(', ')} cannot change in place`;
   }
   if (!cause) return undefined;
   const {value, unknownPaths, complete} = withStandIns(wanted.object, withLiveForMasks(before, undefined));
   const context = {...errorContextFor('create', wanted, masking), locate};
   // A refusal cannot be told to be about an unknown value here, so such an object is tried during the apply.
-  const successor = {value: withoutGaps(value), unknownPaths, complete: complete && !unknownPaths.length, context};
-  await trySuccessor(successor, update.ref, session);
+  const successor = {
+    value: wanted.isRendered ? value : withoutGaps(value),
+    unknownPaths,
+    complete: complete && !unknownPaths.length,
+    context,
+  };
+  await trySuccessor({...successor, isRendered: wanted.isRendered}, update.ref, session);
   return cause;
 }

@@ -59,7 +59,7 @@ export function valuesByPath(object: KubeObject, masking: Masking, earlier?: Sho
   let isComplete = true;
 
   function visit(json: Json | undefined, path: string): void {
-    if (json == null) return;
+    if (json === undefined) return;
     const items = Array.isArray(json) ? json.filter((item) => item !== null) : undefined;
     const names = items && itemNames(items);
     const isSchema = isDefinition && DEFINITION_SCHEMA.test(path);

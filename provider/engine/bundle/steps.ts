@@ -2,7 +2,6 @@
 import {builtInKind} from '../../objects/built-in.ts';
 import {isControlPlane, managedFieldsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {expiresByItself} from '../../objects/readiness.ts';
 import {describeRef} from '../../objects/reference.ts';
 import {holdsData} from '../../objects/storage.ts';
 import {own, UNKNOWN} from '../../support/json.ts';
@@ -10,12 +9,14 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {adoptedMember} from './adoption.ts';
+import {isDefinition, judgeDefinition, type DefinitionBasis} from './definitions.ts';
 import type {Masking} from './masking.ts';
-import {editOf, entriesOfOwner, isStillOurs, recoveredMember} from './members.ts';
+import {editOf, entriesOfOwner, hasExpired, isStillOurs, recoveredMember} from './members.ts';
 import {bulleted} from './messages.ts';
-import type {BundleOptions, Owner} from './options.ts';
-import type {BundleRecord, Member} from './record.ts';
-import {replacementCause} from './replacement.ts';
+import type {Owner} from './options.ts';
+import type {Member} from './record.ts';
+import {isInherited} from './removal.ts';
+import {mayBeReplaced, replacementCause} from './replacement.ts';
 import {UID, type ShownObject, type ShownObjects} from './shown.ts';
 import type {Wanted} from './wanted.ts';
 
@@ -25,15 +26,14 @@ export interface Step {
   found?: Found;
   /** What the write starts from, if that is an object that exists. */
   member?: Member;
-  action: 'none' | 'create' | 'update' | 'replace' | 'refuse';
+  /** `leave` is for a CRD that stays wider than it is wanted. */
+  action: 'none' | 'create' | 'update' | 'replace' | 'leave' | 'refuse';
 }
 
-export interface StepBasis {
-  record: BundleRecord;
+export interface StepBasis extends DefinitionBasis {
   /** What the plan showed, which says what may be replaced. */
   planned: ShownObjects;
   masking: Masking;
-  options: BundleOptions;
 }
 
 /** A controller makes one in every namespace, so nobody else can be meant. */
@@ -42,25 +42,43 @@ const isUntouchedDefaultAccount = (live: KubeObject) =>
   live.metadata.name === 'default' &&
   managedFieldsOf(live).every(({manager = ''}) => isControlPlane(manager));
 
+/** What the rules forbid is among the diagnostics. */
 export async function stepFor(
   wanted: Wanted,
   found: Found | undefined,
+  basis: StepBasis,
+  session: Session,
+): Promise<Step> {
+  if (!found) return stepForAbsent(wanted, basis, session);
+  const step = await stepForPresent(wanted, found, basis, session);
+  if (step.action !== 'update' || !isDefinition(wanted.object)) return step;
+  const write = await judgeDefinition(wanted, found.live, basis, session);
+  return write === 'stays' ? {...step, action: 'leave'} : step;
+}
+
+async function stepForAbsent(wanted: Wanted, {record, masking, options}: StepBasis, session: Session): Promise<Step> {
+  const member = record.members.get(wanted.key);
+  const staysGone =
+    member &&
+    !options.rerunsJobs &&
+    !editOf(member, wanted.object, masking, options).changes &&
+    (await hasExpired(member, session));
+  return {wanted, member, action: staysGone ? 'none' : 'create'};
+}
+
+async function stepForPresent(
+  wanted: Wanted,
+  found: Found,
   {record, planned, masking, options}: StepBasis,
   session: Session,
 ): Promise<Step> {
-  const known = record.members.get(wanted.key);
-  if (!found) {
-    const hasExpired = known && !known.failed && expiresByItself(known.manifest);
-    const staysGone = hasExpired && !editOf(known, wanted.object, masking, options).changes;
-    return {wanted, member: known, action: staysGone ? 'none' : 'create'};
-  }
-  const {live} = found;
+  const [known, {live}] = [record.members.get(wanted.key), found];
   const isMember = known && isStillOurs(known, live, options.owner);
   // Its deletion only has to be waited for.
   if (!isMember && live.metadata.deletionTimestamp) return {wanted, found, action: 'replace'};
   const isMarked = options.owner.whose(live) === 'ours';
   if (!isMember && !(isMarked && entriesOfOwner(live, options.owner).length)) {
-    const mayBeTaken = options.adopt || isMarked || isUntouchedDefaultAccount(live);
+    const mayBeTaken = options.adopt || isMarked || isUntouchedDefaultAccount(live) || isInherited(live, session);
     const member = adoptedMember(live, wanted.object, masking, options);
     return {wanted, found, member, action: mayBeTaken ? 'update' : 'refuse'};
   }
@@ -73,6 +91,7 @@ export async function stepFor(
     shown === UNKNOWN
       ? !holdsData(found.ref.api) && (await replacementCause({member, wanted, edit}, masking, options, session))
       : (shown as ShownObject | undefined)?.[UID] === UNKNOWN;
+  if (isReplaced) mayBeReplaced({object: live}, 'The plan replaces it', options, session);
   return {wanted, found, member, action: isReplaced ? 'replace' : edit.changes ? 'update' : 'none'};
 }
 

@@ -1,5 +1,5 @@
 // Waits for many objects, with one watch for each kind.
-import {KindNotServedError, type ObjectRef} from '../../kube/index.ts';
+import {isMissingPermission, KindNotServedError, type ObjectRef} from '../../kube/index.ts';
 import {builtInKind, STORAGE_CLASSES} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {failedBefore, readinessOf, type Readiness} from '../../objects/readiness.ts';
@@ -84,8 +84,14 @@ async function watchAll(
 async function waitsForConsumer(claim: KubeObject, session: Session): Promise<boolean> {
   const name = builtInKind(claim) === 'PersistentVolumeClaim' && textIn(claim, 'spec', 'storageClassName');
   if (!name || dig(claim, 'status', 'phase') !== 'Pending' || claim.metadata.deletionTimestamp) return false;
-  const storageClass = await session.client.get({api: STORAGE_CLASSES, name}, session).catch(() => undefined);
-  return storageClass?.volumeBindingMode === 'WaitForFirstConsumer';
+  try {
+    const storageClass = await session.client.get({api: STORAGE_CLASSES, name}, session);
+    return storageClass?.volumeBindingMode === 'WaitForFirstConsumer';
+  } catch (error) {
+    // A claim that cannot be told to wait for a pod is waited for.
+    if (isMissingPermission(error)) return false;
+    throw error;
+  }
 }
 
 class FinalFailure extends Error {

@@ -4,10 +4,12 @@ import {builtInKind, groupOf, isClusterWide} from '../../objects/built-in.ts';
 import {wantedBy} from '../../objects/content.ts';
 import type {PlacedManifest} from '../../objects/manifests.ts';
 import type {KubeObject} from '../../objects/object.ts';
+import {formatApiPath} from '../../objects/path.ts';
 import {API_VERSION, describeRef, refIn} from '../../objects/reference.ts';
+import {renderedObject, unquotedPaths} from '../../objects/rendered.ts';
 import {dig, isObject, isScalar, objectOf, textIn, UNKNOWN, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {MOST_NAMED, throwAll} from './messages.ts';
+import {bulleted, MOST_NAMED, throwAll} from './messages.ts';
 import type {BundleOptions} from './options.ts';
 
 export interface Wanted {
@@ -15,6 +17,10 @@ export interface Wanted {
   /** With its namespace and its owner's marks. */
   object: KubeObject;
   place(): string;
+  /** It comes from YAML, and is sent as it is. */
+  isRendered: boolean;
+  /** For a CRD: why it stays as it is, where narrowing it would be an error. */
+  staysIfUsed?: string;
 }
 
 export type WantedObjects = ReadonlyMap<string, Wanted>;
@@ -36,8 +42,11 @@ export const identityIsKnown = (manifest: JsonObject): boolean =>
   ['name', 'namespace'].every((key) => dig(manifest, 'metadata', key) !== UNKNOWN);
 
 /** The object that a manifest asks for in this set. */
-export function inBundle(manifest: JsonObject, {namespace}: Pick<BundleOptions, 'namespace'>): KubeObject {
-  const object = wantedBy(manifest);
+export function inBundle(
+  {manifest, isHcl}: Omit<PlacedManifest, 'place'>,
+  {namespace}: Pick<BundleOptions, 'namespace'>,
+): KubeObject {
+  const object = isHcl ? wantedBy(manifest) : renderedObject(manifest);
   return isClusterWide(object) ? object : {...object, metadata: {namespace, ...object.metadata}};
 }
 
@@ -71,16 +80,16 @@ function faultOf(manifest: JsonObject): string | undefined {
 export function wantedObjects(manifests: readonly PlacedManifest[], options: BundleOptions): WantedObjects {
   const wanted = new Map<string, Wanted>();
   const problems: (() => Problem)[] = [];
-  for (const {manifest, place} of manifests) {
+  for (const {manifest, place, isHcl} of manifests) {
     const fault = faultOf(manifest);
     if (fault) {
       problems.push(() => new Problem(`Invalid manifest in ${place()}`, fault));
       continue;
     }
-    const object = withMarks(inBundle(manifest, options), options);
+    const object = withMarks(inBundle({manifest, isHcl}, options), options);
     const key = keyOf(object, options.namespace);
     const first = wanted.get(key);
-    if (!first) wanted.set(key, {key, object, place});
+    if (!first) wanted.set(key, {key, object, place, isRendered: !isHcl});
     else {
       const summary = `${describeRef(refIn(object))} is given twice`;
       problems.push(() => new Problem(summary, `It is in ${first.place()}, and again in ${place()}.`));
@@ -92,4 +101,20 @@ export function wantedObjects(manifests: readonly PlacedManifest[], options: Bun
   // Working out a place reads the text again, so only those that are shown are made.
   throwAll(problems.map((problem, i) => (i < MOST_NAMED ? problem() : undefined)));
   return wanted;
+}
+
+/** For objects that are about to be written. The server would refuse each of these, as it does from kubectl and Helm. */
+export function refuseUnquoted(written: readonly Wanted[]): void {
+  const problems = written.flatMap(({object, place, isRendered}) => {
+    const paths = isRendered ? unquotedPaths(object) : [];
+    if (!paths.length) return [];
+    const detail = `These fields take text, and YAML reads their values as numbers or booleans. Put the values in quotes:`;
+    return [
+      new Problem(
+        `Invalid ${describeRef(refIn(object))} in ${place()}`,
+        `${detail}\n\n${bulleted(paths, formatApiPath)}`,
+      ),
+    ];
+  });
+  throwAll(problems);
 }

@@ -1,8 +1,9 @@
 // A plan that deletes data says so, since "1 to destroy" does not.
 import {builtInKind, CLAIMS} from '../../objects/built-in.ts';
-import {describeRef, namespaced, refIn, shortId, type ApiKind, type KindName} from '../../objects/reference.ts';
+import {kindsServedBy} from '../../objects/definition-changes.ts';
+import {describeRef, refIn, shortId, type ApiKind, type KindName} from '../../objects/reference.ts';
 import {deletesClaims} from '../../objects/storage.ts';
-import {arrayOf, dig, own, textIn, type JsonObject} from '../../support/json.ts';
+import {dig, own, textIn, type JsonObject} from '../../support/json.ts';
 import type {Session} from './session.ts';
 
 const MOST_NAMED = 5;
@@ -24,21 +25,16 @@ const DATA_LOSS: Readonly<Record<string, DataLoss>> = {
       : undefined,
 
   async CustomResourceDefinition(definition, session) {
-    const [group, kind = '', plural = ''] = [['group'], ['names', 'kind'], ['names', 'plural']].map((path) =>
-      textIn(definition.spec, ...path),
-    );
-    const version = textIn(
-      arrayOf(dig(definition, 'spec', 'versions')).find((entry) => dig(entry, 'served')),
-      'name',
-    );
-    const found = await namesOf(namespaced(`${group}/${version}`, kind, plural), undefined, session);
+    const [api] = kindsServedBy(definition);
+    const found = api && (await namesOf(api, undefined, session));
     return found === ''
       ? undefined
-      : `Every ${kind} in the cluster goes with it, whoever made it${found ? `: ${found}` : ''}.`;
+      : `Every ${textIn(definition, 'spec', 'names', 'kind')} in the cluster goes with it, whoever made it${found ? `: ${found}` : ''}.`;
   },
 
   async Namespace(namespace, session) {
     const found = await namesOf(CLAIMS, refIn(namespace).name, session);
+    if (found === undefined) return 'Everything in it goes with it. It could not be looked into, and may hold claims.';
     return found ? `Everything in it goes with it, including these claims and their data: ${found}.` : undefined;
   },
 };
@@ -62,6 +58,7 @@ async function namesOf(api: ApiKind, namespace: string | undefined, session: Ses
     }
     return names.join(', ');
   } catch {
+    session.signal.throwIfAborted();
     return undefined;
   }
 }

@@ -12,7 +12,7 @@ export const placedAt = (object: JsonObject, {name, namespace}: ObjectRef): Kube
 /** Sends an object as it is, and once more with its scalars converted if the server objects and the schema differs. */
 export async function sendingConverted<T>(
   api: ApiKind,
-  object: KubeObject,
+  {object, isRendered}: {object: KubeObject; isRendered?: boolean},
   session: Session,
   send: (body: KubeObject) => Promise<T>,
 ): Promise<T> {
@@ -20,7 +20,9 @@ export async function sendingConverted<T>(
     return await send(object);
   } catch (error) {
     if (!hasStatus(error, 400, 422, 500)) throw error;
-    const converted = (await schemaOf(api, session).catch(() => undefined))?.coerce(object);
+    // Without the schema, the server's own refusal stands.
+    const schema = await schemaOf(api, session).catch(() => undefined);
+    const converted = isRendered ? schema?.coerceRendered(object) : schema?.coerce(object);
     if (!converted || sameJson(converted, object)) throw error;
     return send(converted as KubeObject);
   }
@@ -31,8 +33,8 @@ export const createStrictly = (
   ref: ObjectRef,
   object: JsonObject,
   session: Session,
-  options: Pick<WriteOptions, 'dryRun' | 'nonce'> = {},
+  {isRendered, ...options}: Pick<WriteOptions, 'dryRun' | 'nonce'> & {isRendered?: boolean} = {},
 ) =>
-  sendingConverted(ref.api, placedAt(object, ref), session, (body) =>
+  sendingConverted(ref.api, {object: placedAt(object, ref), isRendered}, session, (body) =>
     session.client.create(ref.api, body, {...session, ...options, fieldValidation: 'Strict'}),
   );

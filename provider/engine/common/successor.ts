@@ -17,13 +17,15 @@ import type {Session} from './session.ts';
 
 export interface Successor extends WithStandIns<JsonObject> {
   context: ErrorContext;
+  /** It comes from YAML, so no number in it stands for text. */
+  isRendered?: boolean;
   /** Throws if the create would fail over what the server makes of the object, given here under another name. */
   checkStored?(stored: KubeObject): void;
 }
 
 /** Fails the plan if the server would refuse the successor. `predecessor` is the object that it is to replace. */
 export async function trySuccessor(successor: Successor, predecessor: NamedRef, session: Session): Promise<void> {
-  const {value: object, unknownPaths, complete, context, checkStored} = successor;
+  const {value: object, unknownPaths, complete, context, checkStored, isRendered} = successor;
   let stored: KubeObject | undefined;
   // A refusal might be owed to the gap where an unknown value belongs.
   if (!complete) return;
@@ -37,10 +39,10 @@ export async function trySuccessor(successor: Successor, predecessor: NamedRef, 
   const repeated = unknownPaths.length ? undefined : repeatedNodePort(object);
   if (repeated) return refuse(`It asks for the node port ${repeated} twice.`);
   const result = await dryRun('create', refIn(object), {...session, onWarning: undefined}, async (short) => {
-    stored = await createAsDryRun(object, predecessor, short);
+    stored = await createAsDryRun({value: object, isRendered}, predecessor, short);
     if (!checkStored || stored) return;
     const renamed = withValue(object, ['metadata', 'name'], `${refIn(object).name.slice(0, 40)}x${newNonce()}`);
-    stored = await createAsDryRun(objectOf(renamed), predecessor, short).catch(() => undefined);
+    stored = await createAsDryRun({value: objectOf(renamed), isRendered}, predecessor, short).catch(() => undefined);
   });
   // A definition that this apply installs can bring a custom kind, but no built-in one.
   const isMisspelled =
@@ -56,14 +58,14 @@ export async function trySuccessor(successor: Successor, predecessor: NamedRef, 
  * refusals are got out of the way.
  */
 async function createAsDryRun(
-  object: JsonObject,
+  {value: object, isRendered}: Pick<Successor, 'value' | 'isRendered'>,
   predecessor: NamedRef,
   session: Session,
 ): Promise<KubeObject | undefined> {
   const again = (path: FieldPath, value: Json | undefined) =>
-    createAsDryRun(objectOf(withValue(object, path, value)), predecessor, session);
+    createAsDryRun({value: objectOf(withValue(object, path, value)), isRendered}, predecessor, session);
   try {
-    return await createStrictly(await resolveRef(refIn(object), session), object, session, {dryRun: true});
+    return await createStrictly(await resolveRef(refIn(object), session), object, session, {dryRun: true, isRendered});
   } catch (error) {
     // Validation comes before the look for an object of the same name.
     if (hasReason(error, 'AlreadyExists')) return undefined;

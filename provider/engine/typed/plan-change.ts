@@ -8,6 +8,7 @@ import {textAt} from '../../schema/state.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {hasUnknown, type Path, type State} from '../../terraform/value.ts';
 import {checkOnServer} from '../common/dry-run.ts';
+import {warnOfNarrowing} from '../common/narrowing.ts';
 import {checkIfReplacing, checkReplacement, notePlannedCreate} from '../common/replacement-checks.ts';
 import {forcedReplacements, type ProposedUpdate} from '../common/replacement.ts';
 import type {Session} from '../common/session.ts';
@@ -67,6 +68,7 @@ export async function planChange(
     forced = await forcedReplacements(update, session);
     if (forced.length)
       await checkReplacement({stored: kind.expand(prior), isOurs: !privateState.foundUid, successor}, session);
+    else await warnOfNarrowing(edit.before, edit.after, session);
   } else if (!prior && !kind.existing) {
     notePlannedCreate(ref, session);
     await checkIfReplacing(ref, successor, session);

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {partitionLeaving} from './pruning.ts';
+import {partitionLeaving} from './loss-rules.ts';
 
 const object = (kind, rest = {}, metadata = {}, apiVersion = 'v1') => ({
   apiVersion,
