@@ -35,6 +35,8 @@ export interface Step {
   unknown?: JsonPath;
   /** The name of what another manager writes. */
   write?: string;
+  /** The state of the apply is not saved, or the resource is tainted before it. */
+  mishap?: 'unsaved' | 'tainted';
 }
 
 /** Undefined if an edit is of a later list item than there is, as when the step that added it was left out. */
@@ -49,13 +51,14 @@ export function edited(values: JsonObject, edits: readonly Edit[]): JsonObject |
   return result;
 }
 
-export function stepText({sort, edits, unknown, write}: Step): string {
+export function stepText({sort, edits, unknown, write, mishap}: Step): string {
   const short = (path: JsonPath) => pathText(path).replaceAll('.0.', '.');
   const parts = edits.map(({path, value}) =>
     value === undefined ? `drop ${short(path)}` : `${short(path)} = ${JSON.stringify(value)}`,
   );
   if (unknown) parts.push(`${short(unknown)} unknown at plan`);
   if (write) parts.push(`another manager ${write}`);
+  if (mishap) parts.push(mishap);
   if (sort === 'create') return parts.length ? `create with ${parts.join(', ')}` : 'create';
   return parts.join(', ') || sort;
 }

@@ -118,6 +118,9 @@ const STAMPS = [
 export const isJobLabel = (key: Json): boolean =>
   /^(batch\.kubernetes\.io\/)?(controller-uid|job-name)$/.test(String(key));
 
+/** An annotation in which a patch or a partial resource keeps the values that it overwrote. */
+export const isNote = (key: string): boolean => /^bowline\/(kubernetes_patch|earlier-value)-/.test(key);
+
 /** A label or annotation that a tool or the server adds to a write, and that then looks like the author's own. */
 export const isStamp = (key: string, {kind}: JsonObject): boolean =>
-  STAMPS.includes(key) || ((kind === 'Job' || kind === 'CronJob') && isJobLabel(key));
+  STAMPS.includes(key) || isNote(key) || ((kind === 'Job' || kind === 'CronJob') && isJobLabel(key));

@@ -9,6 +9,7 @@ import {appliedBy} from '../../provider/objects/ownership.ts';
 import {describeRef, parseLongId, type NamedRef} from '../../provider/objects/reference.ts';
 import {flatten, type JsonObject, type State} from '../../provider/schema/index.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {encodeMemory, newMemory} from './memory.ts';
 import {partialResource, shapeOf, type PartialSpec} from './partial-resource.ts';
 
 export async function findImported(ref: NamedRef, session: Session, what = 'entries'): Promise<KubeObject> {
@@ -29,7 +30,7 @@ export const withImport = (
   async import(from, session) {
     const {model, manager = DEFAULT_MANAGER} = await read('id' in from ? from.id : '', session);
     const state: State = flatten(shapeOf(part), model);
-    return {state: {...state, id: part.id(state), field_manager: manager}};
+    return {state: {...state, id: part.id(state), field_manager: manager}, private: encodeMemory(newMemory())};
   },
 });
 

@@ -5,11 +5,10 @@ import {findObject} from '../../provider/engine/common/live.ts';
 import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
-import {asFoundIn, type Entries} from '../../provider/engine/patch/entries.ts';
-import {inheritedRecord} from '../../provider/engine/patch/passed-entries.ts';
+import {asFoundIn, byKey, leavingEntries, type Entries} from '../../provider/engine/patch/entries.ts';
+import {unsavedManager, withNoted, withUnsavedEntries} from '../../provider/engine/patch/entry-notes.ts';
 import {patchEntries} from '../../provider/engine/patch/patch.ts';
 import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
-import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import {KindNotServedError, type KubeObject} from '../../provider/kube/index.ts';
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {describeRef, type KindName} from '../../provider/objects/reference.ts';
@@ -37,6 +36,7 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import {targetOf} from '../shared/kind-arguments.ts';
+import {encodeMemory, forPredecessor, memoryOf, newMemory, noteRefreshed, type Memory} from './memory.ts';
 
 /** Entries with the argument that holds them, by its name in the model. */
 export type ArgumentEntries = Entries & {field: string};
@@ -67,11 +67,6 @@ export const withLiveEntries = (part: PartialSpec, model: JsonObject, live: Json
 
 const managerOf = (state: State) => textAt(state, 'field_manager') ?? DEFAULT_MANAGER;
 
-const displacedIn = (bytes: Uint8Array | undefined) => decodePrivateState(bytes)?.displaced ?? {};
-
-const privateStateOf = (displaced: PrivateState['displaced'], targetUid: string | undefined) =>
-  encodePrivateState({configured: [], displaced, targetUid});
-
 const common = {
   id: idField.with({doc: 'Names the object that is changed.'}),
   force: bool('Takes over entries to which another field manager gave a different value.').local(),
@@ -96,27 +91,32 @@ export function partialResource(part: PartialSpec): ClusterResource {
     secrets: part.secretValues?.(state),
   });
 
+  const memoryIn = (state: State, bytes: Uint8Array | undefined) =>
+    memoryOf(bytes, refOfState(state), entriesOf(state));
+
   /** An object whose kind is no longer served has gone with it. */
   const unlessKindIsGone = <T>(work: Promise<T>) =>
     work.catch((error: unknown) => (error instanceof KindNotServedError ? undefined : Promise.reject(error)));
 
-  function write(prior: State | null, planned: State, earlier: PrivateState, session: Session, dryRun?: boolean) {
+  function write(prior: State | null, planned: State, earlier: Memory, session: Session, dryRun?: boolean) {
     const check = (live: KubeObject) => part.checkLive?.(expand(shape, planned), live);
-    const options = {manager: managerOf(planned), force: planned.force === true, uid: earlier.targetUid, dryRun, check};
+    const {holder, targetUid: uid} = earlier;
+    const options = {manager: managerOf(planned), holder, force: planned.force === true, uid, dryRun, check};
     return patchEntries(
       refOfState(planned),
       {before: entriesOf(prior), after: entriesOf(planned)},
       options,
-      earlier.displaced ?? {},
+      earlier.displaced,
       session,
     );
   }
 
   /** Shares the entries with the new manager before the old one lets go, so that they never leave the object. */
-  async function changeManager(prior: State, planned: State, session: Session): Promise<void> {
-    const [ref, before] = [refOfState(planned), entriesOf(prior)];
+  async function changeManager(prior: State, planned: State, earlier: Memory, session: Session): Promise<void> {
+    const [ref, saved] = [refOfState(planned), entriesOf(prior)];
     const found = await findObject(ref, session);
-    if (!found || before.some(({atomic}) => atomic)) return;
+    if (!found || saved.some(({atomic}) => atomic)) return;
+    const before = withUnsavedEntries(saved, found.live, earlier);
     const after = before.map((place) => asFoundIn(found.live, place));
     await patchEntries(
       ref,
@@ -128,12 +128,7 @@ export function partialResource(part: PartialSpec): ClusterResource {
     await patchEntries(ref, {before, after: []}, {manager: managerOf(prior), isHandover: true}, {}, session);
   }
 
-  async function converge(
-    prior: State | null,
-    planned: State,
-    earlier: PrivateState,
-    session: Session,
-  ): Promise<Stored> {
+  async function converge(prior: State | null, planned: State, earlier: Memory, session: Session): Promise<Stored> {
     const patched = await write(prior, planned, earlier, session);
     if (!patched) {
       const detail = 'It does not exist. This resource changes an object that something else has made.';
@@ -145,7 +140,8 @@ export function partialResource(part: PartialSpec): ClusterResource {
         `This resource no longer manages "${patched.stillPresent.join('", "')}", but another field manager still does.`,
       );
     }
-    return {state: {...planned, id: part.id(planned)}, private: privateStateOf(patched.record, patched.uid)};
+    const memory = {holder: earlier.holder, displaced: patched.record, targetUid: patched.uid};
+    return {state: {...planned, id: part.id(planned)}, private: encodeMemory(memory)};
   }
 
   const limited = <T>(verb: string, state: State, session: Session, work: (session: Session) => Promise<T>) =>
@@ -171,11 +167,21 @@ export function partialResource(part: PartialSpec): ClusterResource {
         session.diagnostics.warn(`${described(state)} does not exist`, advice);
         return stored;
       }
-      const json = expand(shape, state);
-      const displaced = {...displacedIn(stored.private), ...inheritedRecord(target.live, part.entries(json))};
+      const [{live}, json, earlier] = [target, expand(shape, state), memoryIn(state, stored.private)];
+      const [saved, ours] = [part.entries(json), {holder: earlier.holder, manager: managerOf(state)}];
+      const held = withUnsavedEntries(saved, live, ours);
+      const unsaved = leavingEntries({before: held, after: saved}).flatMap((place) => [...byKey(place).keys()]);
+      if (unsaved.length) {
+        const detail = `It took over "${unsaved.join('", "')}". An apply puts back whatever the configuration lacks of that.`;
+        session.diagnostics.warn(`An update of ${described(state)} never reached state`, detail);
+      }
+      const displaced = withNoted(earlier.displaced, live, held, ours);
+      noteRefreshed(refOfState(state), displaced, session);
+      const fresh = flatten(shape, withLiveEntries(part, json, live), {state, json});
+      const unfinished = unsaved.length > 0 || undefined;
       return {
-        state: flatten(shape, withLiveEntries(part, json, target.live), {state, json}),
-        private: privateStateOf(displaced, target.live.metadata.uid),
+        state: {...fresh, field_manager: unsavedManager(held, live, ours) ?? fresh.field_manager},
+        private: encodeMemory({holder: earlier.holder, displaced, targetUid: live.metadata.uid, unfinished}),
       };
     },
 
@@ -185,22 +191,24 @@ export function partialResource(part: PartialSpec): ClusterResource {
       // The entries went with the object that was there, so something must differ for an apply to follow.
       if (prior && !replace.length && isPlannedAnew(refOfState(prior), session))
         return {state: {...state, id: UNKNOWN}, private: bytes};
-      if (state === prior) return {state, private: bytes};
+      if (state === prior)
+        return {state: memoryIn(prior, bytes).unfinished ? {...state, id: UNKNOWN} : state, private: bytes};
       const known = !hasUnknown(config);
       if (known && !replace.length && !part.secretValues) {
         const tried = {verb: 'update', ref: refOfState(state), context: contextOf('change', state)} as const;
-        await checkOnServer(tried, session, (short) => write(prior, state, {}, short, true));
+        await checkOnServer(tried, session, (short) => write(prior, state, newMemory(), short, true));
       }
       const id = part.id(state);
-      return {state: {...state, id: prior && (known || id === prior.id) ? id : UNKNOWN}, replace, private: bytes};
+      const handedOn = prior || bytes?.length ? bytes : forPredecessor(refOfState(state), session);
+      return {state: {...state, id: prior && (known || id === prior.id) ? id : UNKNOWN}, replace, private: handedOn};
     },
 
     async apply({prior, planned, private: bytes}, session) {
       // The successor in a replacement is handed its predecessor's private state.
-      const earlier = (prior && decodePrivateState(bytes)) ?? {};
+      const earlier = prior ? memoryIn(prior, bytes) : newMemory();
       const finish = () => limited('change', planned, session, (timed) => converge(prior, planned, earlier, timed));
       if (!prior || managerOf(prior) === managerOf(planned)) return finish();
-      await limited('change', planned, session, (timed) => changeManager(prior, planned, timed));
+      await limited('change', planned, session, (timed) => changeManager(prior, planned, earlier, timed));
       return finish().catch((error: unknown) => {
         session.diagnostics.caught(error);
         return {state: {...prior, field_manager: planned.field_manager}, private: bytes};
@@ -208,14 +216,14 @@ export function partialResource(part: PartialSpec): ClusterResource {
     },
 
     async delete({state, private: bytes}, session) {
-      const change = {before: entriesOf(state), after: []};
+      const [change, {holder, displaced}] = [{before: entriesOf(state), after: []}, memoryIn(state, bytes)];
       await limited('change', state, session, (timed) =>
         unlessKindIsGone(
           patchEntries(
             refOfState(state),
             change,
-            {manager: managerOf(state), force: state.force === true},
-            displacedIn(bytes),
+            {manager: managerOf(state), holder, force: state.force === true},
+            displaced,
             timed,
           ),
         ),

@@ -6,10 +6,9 @@ import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {RETRY_NOTE, waitUntilReady} from '../../provider/engine/common/wait.ts';
-import {finishWait} from '../../provider/engine/patch/fields/bookkeeping.ts';
+import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
 import {editsOf, schemaPath} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
-import {withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
 import {emptyRecord, patchKey} from '../../provider/engine/patch/fields/record.ts';
 import {revise} from '../../provider/engine/patch/fields/revise.ts';
 import {writeFields, type FieldsWritten} from '../../provider/engine/patch/fields/write.ts';
@@ -45,7 +44,7 @@ export function applyPatch(prior: State | null, planned: State, outer: Session):
         const note = prior ? RETRY_NOTE : TAINT_NOTE;
         const {problem} = until ? await waitUntilReady(ref, result.stored, {until, note}, session) : {};
         if (problem) session.diagnostics.error(problem.summary, redact(problem.detail, context.secrets));
-        const record = until ? await finishWait(ref, result, session) : result.written.record;
+        const {record} = result.written;
         return {...planned, tracking: formatTracking({record, unfinished: Boolean(problem && prior)})};
       }
     }),
@@ -53,11 +52,7 @@ export function applyPatch(prior: State | null, planned: State, outer: Session):
 }
 
 async function write(ref: ObjectRef, first: KubeObject, prior: State | null, planned: State, session: Session) {
-  const [patch, context, until] = [
-    patchOf(planned),
-    errorContextOf('patch', planned, prior),
-    readinessCheckOf(planned),
-  ];
+  const [patch, context] = [patchOf(planned), errorContextOf('patch', planned, prior)];
   const [key, schema] = [patchKey(patch), await schemaIfAny(ref.api, session)];
   const edits = (live: KubeObject) => editsOf(patch, {api: ref.api, schema, live});
   refuseUnknownFields(edits(first), {api: ref.api, schema}, context);
@@ -69,7 +64,6 @@ async function write(ref: ObjectRef, first: KubeObject, prior: State | null, pla
     planned: prior ? patchOf(prior) : undefined,
     restore: planned.restore !== false,
     force: planned.force === true,
-    isWaitedFor: (stored: KubeObject) => until?.(stored).ready === false,
   };
   try {
     return await writeFields(change, trackingOf(prior)?.record, session);

@@ -5,10 +5,11 @@ import {kindIfServed} from '../../provider/engine/common/live.ts';
 import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
 import {HIDDEN} from '../../provider/engine/patch/fields/drift.ts';
 import {editsOf, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
-import {currentRecord, withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
+import {currentRecord} from '../../provider/engine/patch/fields/notes.ts';
 import {patchesAt} from '../../provider/engine/patch/fields/owners.ts';
 import {isIntact, isSatisfied, patchKey} from '../../provider/engine/patch/fields/record.ts';
 import {revise} from '../../provider/engine/patch/fields/revise.ts';
@@ -112,7 +113,7 @@ async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior,
   warnOfOverwritten(ref, overwritten, (edit) => (isHidden(edit) ? HIDDEN : quoted(edit, live)), session);
 
   if (hasUnknown(config) || context.secrets?.length) return;
-  const send = (short: Session) => sendRevision({ref, key}, live, revision, short, {dryRun: true});
+  const send = (short: Session) => sendRevision({ref, key}, found, revision, short, {dryRun: true});
   const immutable = await immutableFields(ref.api, live, revision.object);
   if (!immutable.length) return checkOnServer({verb: 'update', ref, context}, session, send);
   const result = await dryRun('update', ref, session, send);

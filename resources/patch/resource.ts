@@ -2,9 +2,10 @@
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {fetchInServedVersion} from '../../provider/engine/common/live.ts';
 import type {ClusterResource} from '../../provider/engine/common/session.ts';
+import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
 import {withDrift} from '../../provider/engine/patch/fields/drift.ts';
-import {killedUpdateOf, notedRecord, withoutNotes} from '../../provider/engine/patch/fields/notes.ts';
-import {patchKey} from '../../provider/engine/patch/fields/record.ts';
+import {notedRecord, unsavedUpdateOf} from '../../provider/engine/patch/fields/notes.ts';
+import {patchKey, sameRecord} from '../../provider/engine/patch/fields/record.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
 import {sameJson} from '../../provider/support/json.ts';
@@ -24,13 +25,14 @@ function refreshed(state: State, live: KubeObject): State {
   const patch = withDrift(patchOf(state), known, withoutNotes(live), hiddenIn(state));
   // A Deployment's ReplicaSets keep a copy of its notes, which a rollback brings back with the values.
   const revived = patchKey(patch) === known.key ? undefined : notedRecord(live, patchKey(patch));
+  const record = {...(revived ?? known), linkKey: tracking.record.linkKey};
   const unfinished =
-    Boolean(revived ?? killedUpdateOf(live, known.key)) ||
+    Boolean(revived ?? unsavedUpdateOf(live, tracking.record)) ||
     (tracking.unfinished && readinessCheckOf(state)?.(live).ready === false);
   return {
     ...state,
     patch: sameJson(patch, patchOf(state)) ? state.patch : toDynamic(patch, asDynamic(state.patch)),
-    tracking: formatTracking({record: revived ?? known, unfinished}),
+    tracking: formatTracking({record: sameRecord(record, tracking.record) ? tracking.record : record, unfinished}),
   };
 }
 

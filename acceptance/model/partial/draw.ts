@@ -44,7 +44,15 @@ export function nextStep(random: Random, target: Target, values: JsonObject): St
   ];
   const edit = () => random.pick(edits, ([weight]) => weight)?.slice(1) as Edit[];
   const perhaps = () => (random.chance(0.5) ? edit() : []);
-  if (random.chance(0.8)) return {sort: 'change', edits: [...edit(), ...perhaps()]};
+  // A taint that an unsaved apply has added cannot be told from another's.
+  const mishap = random.pick([
+    undefined,
+    undefined,
+    undefined,
+    'tainted',
+    target.isAtomic ? undefined : 'unsaved',
+  ] as const);
+  if (random.chance(0.8)) return {sort: 'change', edits: [...edit(), ...perhaps()], mishap};
   const written = random.chance(0.7) ? key : random.pick(KEYS[name] ?? []);
   const value = random.pick(['newer', 'newest', ...target.values.filter(Boolean).slice(2)]);
   return {sort: 'other manager', edits: perhaps(), write: `writes ${written}=${value}`};

@@ -1,5 +1,7 @@
 // Two partial resources on one object, which another manager made, or a manifest with their default field manager.
+import {noteNames, withoutNotes} from '../../../provider/engine/patch/earlier/notes.ts';
 import {mergePatch} from '../../../provider/objects/merge-patch.ts';
+import type {KubeObject} from '../../../provider/objects/object.ts';
 import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../../provider/support/json.ts';
 import {blockFromJson} from '../../../provider/terraform/schema.ts';
 import {CheckedResource} from '../checked-resource.ts';
@@ -69,11 +71,13 @@ class PartialResources implements Stepper {
     for (const [name, resource] of this.partials) {
       if (this.faults.length || !(values[name] ?? resource.stored)) continue;
       const rest = await this.rest();
-      outcomes.push(...(await this.converge(name, resource, values[name])));
+      outcomes.push(...(await this.converge(name, resource, values[name], step.mishap)));
       await this.checkEntries(resource);
       const [changed] = differences(rest, await this.rest());
       if (changed) resource.fault('loss', 'something else in the object changed', pathText(changed));
     }
+    const [note] = [...this.partials.values()].some(({stored}) => stored) ? [] : noteNames(await this.stored());
+    if (note) this.partials.get('a')?.fault('fresh', 'a note is left behind', note);
     if (values.manifest && !this.faults.length) {
       const {terraform, config} = await this.startManifest(values.manifest);
       await this.manifest.checkNextPlan(terraform, config);
@@ -92,7 +96,8 @@ class PartialResources implements Stepper {
     return withValue(bare, path, entries ? spell(entries as Entries) : undefined);
   }
 
-  private live = () => this.server.api.get<JsonObject>(this.path);
+  private stored = () => this.server.api.get<KubeObject>(this.path);
+  private live = async () => withoutNotes(await this.stored());
   private rest = async () => withValue(content(await this.live(), {}), this.target.path, undefined);
 
   private async makeObject(manifest: Json | undefined): Promise<void> {
@@ -134,7 +139,12 @@ class PartialResources implements Stepper {
     this.applied.manifest = values;
   }
 
-  private async converge(name: string, resource: CheckedResource, values: Json | undefined): Promise<string[]> {
+  private async converge(
+    name: string,
+    resource: CheckedResource,
+    values: Json | undefined,
+    mishap?: Step['mishap'],
+  ): Promise<string[]> {
     const earlier = this.applied[name];
     const [before, after] = [entriesIn(earlier), entriesIn(values)];
     if (!values) {
@@ -143,9 +153,15 @@ class PartialResources implements Stepper {
       return ['destroyed', ...this.expectation.applied(before, after)];
     }
     const {force, field_manager} = objectOf(values);
+    const saved = resource.stored;
     const terraform = await resource.start();
     const json = {...this.target.arguments(after), metadata: [this.metadata], force, field_manager};
     const config = blockFromJson(json, terraform.block);
+    if (mishap === 'tainted' && resource.stored) {
+      await resource.destroyTainted(terraform, config);
+      this.applied[name] = undefined;
+      return ['tainted', ...this.expectation.applied(before, {}), ...(await this.converge(name, resource, values))];
+    }
     const planned = await terraform.plan(resource.stored, config);
     if (planned.action === 'replace') resource.fault('replace', 'plans replace, not in place');
     const {error} = await resource.apply(terraform, planned, config);
@@ -157,7 +173,10 @@ class PartialResources implements Stepper {
     else await resource.checkNextPlan(terraform, config);
     this.applied[name] = values;
     const isHandedOver = earlier && dig(earlier, 'field_manager') !== field_manager;
-    return [isHandedOver ? 'changed manager' : 'applied', ...this.expectation.applied(before, after)];
+    const outcomes = [isHandedOver ? 'changed manager' : 'applied', ...this.expectation.applied(before, after)];
+    if (mishap !== 'unsaved') return outcomes;
+    resource.stored = saved;
+    return ['unsaved', ...outcomes, ...(await this.converge(name, resource, values))];
   }
 
   private async checkEntries(resource: CheckedResource): Promise<void> {
@@ -184,6 +203,7 @@ const OUTCOMES = [
   'changed manager',
   'beside an updated manifest',
   'destroyed',
+  'tainted',
 ];
 
 export const partialResources = TARGETS.map((target): SteppedSubject => ({

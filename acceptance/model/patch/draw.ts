@@ -31,6 +31,8 @@ export function nextStep(random: Random, target: Target, values: JsonObject): St
     [5, {sort: 'set', edits: [set]}],
     [1.5, {sort: 'unknown, other', edits: [set], unknown: [name]}],
     [2, {sort: 'drop', edits: [drop]}],
+    [2.5, {sort: 'set', edits: [set], mishap: 'unsaved'}],
+    [0.7, {sort: 'drop', edits: [drop], mishap: 'unsaved'}],
     [1, {sort: 'drop', edits: [{path: [name]}]}],
     [1, {sort: 'change', edits: [drop, {path: [other, 'fields', slot], value: dig(values, ...drop.path)}]}],
     [0.7, {sort: 'change', edits: [{path: [name, 'restore'], value: dig(values, name, 'restore') === false}]}],

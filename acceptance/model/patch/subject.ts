@@ -104,6 +104,7 @@ class Patches implements Stepper {
       await resource.destroy();
       return earlier ? ['destroyed', ...this.expectation.applied(name, {}, dig(earlier, 'restore') !== false)] : [];
     }
+    const saved = resource.stored;
     const terraform = await resource.start();
     const config = this.configOf(values, terraform);
     const isReplaced = resource.stored && dig(values, 'generation') !== dig(earlier, 'generation');
@@ -122,7 +123,11 @@ class Patches implements Stepper {
     if (error) next.fault('plan', 'the apply of a valid change fails', error);
     else await next.checkNextPlan(await this.run(), config);
     const outcomes = this.expectation.applied(name, fieldsIn(values), dig(values, 'restore') !== false);
-    return [isReplaced ? 'replaced' : planned.action, ...outcomes];
+    if (step.mishap !== 'unsaved' || step.edits[0]?.path[0] !== name)
+      return [isReplaced ? 'replaced' : planned.action, ...outcomes];
+    next.stored = saved;
+    // Terraform knows nothing of a create that was not saved, so only the same one can follow.
+    return ['unsaved', ...outcomes, ...(saved ? [] : await this.converge(name, values, {...step, mishap: undefined}))];
   }
 
   /** Terraform starts the provider anew for each plan and each apply. */
@@ -169,6 +174,7 @@ const OUTCOMES = [
   'create',
   'update',
   'replaced',
+  'unsaved',
   'destroyed',
   'put back',
   'left theirs',

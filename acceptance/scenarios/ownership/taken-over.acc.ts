@@ -71,6 +71,9 @@ async function overwrite(s, name, value) {
   );
 }
 
+const notes = async (s, name) =>
+  Object.keys((await s.kube.get('Secret', name)).metadata.annotations ?? {}).filter((key) => /^bowline/.test(key));
+
 /** Checks the entry "mode" in all six places. Taints are owned as one list, so they have no owner of their own. */
 async function expectMode(s, name, value, owner, taint = value) {
   const places = {
@@ -138,8 +141,6 @@ scenario('the earlier value goes with an entry whose successor is written first'
       /resource "(\w+)" "\w+" \{/g,
       (line, type) => `${line}\ndepends_on = [${type}.${name}_next]`,
     );
-  const notes = async (name) =>
-    Object.keys((await s.kube.get('Secret', name)).metadata.annotations ?? {}).filter((key) => /^bowline/.test(key));
   await s.applyOnly(replaced + ['moved', 'edited'].map((name) => partials(s, name, {mode: 'ours'})).join(''));
 
   const addresses = s.tf.instances().filter(({address}) => address.endsWith('.replaced'));
@@ -150,9 +151,8 @@ scenario('the earlier value goes with an entry whose successor is written first'
   );
   await expectMode(s, 'replaced', 'ours', 'Terraform');
   await expectMode(s, 'moved', 'next', 'next');
-  s.t.is((await notes('edited')).length, 1);
   await s.applyOnly(config + moved('edited', 'again'), ['-refresh=false']);
-  s.t.deepEqual(await notes('edited'), []);
+  s.t.is((await notes(s, 'edited')).length, 1);
 
   // A destroy that fails between putting a value back and returning it to its owner.
   let isFailing = true;
@@ -167,22 +167,48 @@ scenario('the earlier value goes with an entry whose successor is written first'
   await s.destroy();
   for (const name of names) {
     await expectMode(s, name, 'theirs', 'installer');
-    s.t.deepEqual(await notes(name), []);
+    s.t.deepEqual(await notes(s, name), []);
   }
 });
 
-scenario('the earlier value outlives an update that never reached state', {simulated: true}, async (s) => {
-  const names = ['destroyed', 'reverted'];
+scenario('the earlier value outlives applies that never reached state', {simulated: true}, async (s) => {
+  const [edited, added] = [
+    ['destroyed', 'reverted'],
+    ['added-destroyed', 'added-reverted'],
+  ];
+  const names = [...edited, ...added, 'created', 'handed-over'];
   for (const name of names) await install(s, name);
-  const config = (mode, only = names) => only.map((name) => partials(s, name, {mode})).join('');
-  await s.applyOnly(config('ours'));
+  const config = (only, entries, more?) => only.map((name) => partials(s, name, entries, more)).join('');
+  await s.applyOnly(config([...edited, 'handed-over'], {mode: 'ours'}) + config(added, {extra: 'ours'}));
   const state = s.tf.read('terraform.tfstate');
-  await s.applyOnly(config('unsaved'));
+  await s.applyOnly(
+    config([...edited, 'created'], {mode: 'unsaved'}) +
+      config(added, {extra: 'ours', mode: 'unsaved'}) +
+      config(['handed-over'], {mode: 'ours'}, 'field_manager = "platform"'),
+  );
   s.tf.write('terraform.tfstate', state);
-  await s.apply(config('ours', ['reverted']));
+  await s.apply(config(['reverted', 'created'], {mode: 'ours'}) + config(['added-reverted'], {extra: 'ours'}));
+  await expectMode(s, 'added-reverted', 'theirs', 'installer');
   await s.destroy();
-  // Taints are owned as one list, so an unsaved value cannot be told from another's.
-  for (const name of names) await expectMode(s, name, 'theirs', 'installer', 'unsaved');
+  for (const name of names) {
+    await expectMode(s, name, 'theirs', 'installer');
+    s.t.deepEqual(await notes(s, name), []);
+  }
+});
+
+scenario('the earlier value outlives a taint, also in an apply without a refresh', {simulated: true}, async (s) => {
+  const names = ['deleted-first', 'created-first'];
+  for (const name of names) await install(s, name);
+  const first = 'lifecycle { create_before_destroy = true }';
+  const config = (mode) => partials(s, 'deleted-first', {mode}) + partials(s, 'created-first', {mode}, first);
+  await s.applyOnly(config('ours'));
+  const state = JSON.parse(s.tf.read('terraform.tfstate'));
+  for (const {instances} of state.resources) instances[0].status = 'tainted';
+  s.tf.write('terraform.tfstate', JSON.stringify(state));
+  await s.applyOnly(config('next'), ['-refresh=false']);
+  for (const name of names) await expectMode(s, name, 'next', 'Terraform');
+  await s.destroy();
+  for (const name of names) await expectMode(s, name, 'theirs', 'installer');
 });
 
 scenario('a value that someone wrote after the last refresh stays too', {simulated: true}, async (s) => {

@@ -1,3 +1,4 @@
+import {withoutNotes} from '../../../provider/engine/patch/earlier/notes.ts';
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {ROOT} from '../../../scripts/build/bundle.ts';
@@ -65,7 +66,7 @@ scenario(
       {name: 'ENABLE_PREFIX_DELEGATION', value: 'true'},
       {name: 'WARM_PREFIX_TARGET', value: '1'},
     ]);
-    s.t.deepEqual(storage.metadata.annotations, {[mark(IS_DEFAULT)]: 'false'});
+    s.t.deepEqual(withoutNotes(storage).metadata.annotations, {[mark(IS_DEFAULT)]: 'false'});
 
     await s.destroy();
     s.t.deepEqual(await settings(), before);

@@ -142,8 +142,8 @@ scenario('a wait that is killed or runs out loses no earlier value', {simulated:
   await s.fails('apply', config('2m').replace('app:unready', 'app:2'), /apply the patch as it was then/);
 
   await s.fails('apply', config('4s'), /was not ready within 4s[^]*Still waiting/);
-  s.t.deepEqual(await notes(), []);
   await s.destroy();
+  s.t.deepEqual(await notes(), []);
   s.t.deepEqual((await s.kube.get('Deployment', 'shared')).spec, original.spec);
 });
 

@@ -1,6 +1,6 @@
 import {startFront} from '../../harness/front.ts';
 import {eventually, kubeconfig, scenario} from '../../harness/index.ts';
-import {deployment} from '../partial/fixtures.ts';
+import {deployment, secret} from '../partial/fixtures.ts';
 import {inPod, patch} from './patches.ts';
 
 scenario('an update that is killed while it waits can be taken back', {simulated: true}, async (s) => {
@@ -22,24 +22,57 @@ scenario('an update that is killed while it waits can be taken back', {simulated
 
   s.tf.write('main.tf', config({image: 'app:unready', workingDir: '/new'}));
   await s.tf.command('apply', ['-lock=false'], async (child) => {
-    await eventually('the note', async () => notes(await s.kube.get('Deployment', 'shared')).length > 0);
+    await eventually(
+      'the write',
+      async () => (await s.kube.get('Deployment', 'shared')).spec.template.spec.containers[0].workingDir,
+    );
     child.kill('SIGKILL');
   });
   await s.apply(config({image: 'app:2'}));
   const live = await s.kube.get('Deployment', 'shared');
-  s.t.deepEqual([live.spec, notes(live)], [spec, []]);
+  s.t.deepEqual([live.spec, notes(live).length], [spec, 1]);
 
   await s.destroy();
-  s.t.deepEqual((await s.kube.get('Deployment', 'shared')).spec, original.spec);
+  const left = await s.kube.get('Deployment', 'shared');
+  s.t.deepEqual([left.spec, notes(left)], [original.spec, []]);
+});
+
+scenario('applies that never reach state lose no earlier value', async (s) => {
+  const names = ['destroyed', 'reverted', 'edited', 'tainted'];
+  const theirs = {a: 'theirs', b: 'theirs', gone: 'theirs'};
+  for (const name of names) await s.kube.create({apiVersion: 'v1', kind: 'ConfigMap', metadata: {name}, data: theirs});
+  const config = (data, only = names) => only.map((name) => patch(s, name, 'ConfigMap', {data}, '', name)).join('');
+  const dataOf = async (name) => (await s.kube.get('ConfigMap', name)).data;
+
+  await s.applyOnly(config({a: 'first'}));
+  await s.tf.must(['state', 'rm', ...names.map((name) => `kubernetes_patch.${name}`)]);
+  await s.applyOnly(config({a: 'first'}));
+  const state = s.tf.read('terraform.tfstate');
+  for (const data of [
+    {a: 'second', b: 'second'},
+    {b: 'third', gone: null, added: 'third'},
+  ]) {
+    await s.applyOnly(config(data));
+    s.tf.write('terraform.tfstate', state);
+  }
+
+  await s.tf.must(['taint', 'kubernetes_patch.tainted']);
+  await s.apply(config({a: 'first'}, ['reverted', 'tainted']) + config({b: 'last'}, ['edited']));
+  s.t.deepEqual(await Promise.all(names.map(dataOf)), [
+    theirs,
+    {...theirs, a: 'first'},
+    {...theirs, b: 'last'},
+    {...theirs, a: 'first'},
+  ]);
+  await s.destroy();
+  for (const name of names) {
+    const {data, metadata} = await s.kube.get('ConfigMap', name);
+    s.t.deepEqual([data, metadata.annotations], [theirs, undefined], name);
+  }
 });
 
 scenario('a run that is killed just after its write keeps the earlier values', {simulated: true}, async (s) => {
-  const original = await s.kube.create({
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: {name: 'shared'},
-    data: {a: 'theirs', b: 'theirs'},
-  });
+  const original = await s.kube.create({...secret('shared'), stringData: {a: 'theirs', b: 'theirs', c: 'theirs'}});
   let [writes, running] = [0];
   const front = await startFront(kubeconfig, ({method, url}) => {
     if (!running || method !== 'PATCH' || url.includes('dryRun') || ++writes !== 2) return undefined;
@@ -49,19 +82,21 @@ scenario('a run that is killed just after its write keeps the earlier values', {
   s.t.teardown(() => front.close());
   s.tf.provider(`host = "${front.url}"`);
 
-  for (const data of [
-    {a: 'ours', added: 'ours'},
-    {a: 'ours', b: 'ours'},
+  // The note of a Secret's removed value goes with the second write, unless a key from state can guard it.
+  for (const stringData of [
+    {a: null, added: 'ours'},
+    {a: 'ours', b: null},
   ]) {
-    s.tf.write('main.tf', patch(s, 'it', 'ConfigMap', {data}));
+    s.tf.write('main.tf', patch(s, 'it', 'Secret', {stringData}));
     const {code} = await s.tf.command('apply', ['-lock=false'], (child) => ([writes, running] = [0, child]));
     running = undefined;
     s.t.not(code, 0);
     await s.apply();
-    s.t.like(await s.kube.get('ConfigMap', 'shared'), {data, metadata: {annotations: undefined}});
   }
+  s.t.deepEqual((await s.kube.get('Secret', 'shared')).data, {a: btoa('ours'), c: btoa('theirs')});
   await s.destroy();
-  s.t.deepEqual((await s.kube.get('ConfigMap', 'shared')).data, original.data);
+  const {data, metadata} = await s.kube.get('Secret', 'shared');
+  s.t.deepEqual([data, metadata.annotations], [original.data, undefined]);
 });
 
 scenario('what the server removed in answer to a patch comes back, as far as it can', async (s) => {

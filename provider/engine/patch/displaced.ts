@@ -1,11 +1,12 @@
 // The values that a patch took over, which go back when it gives the entries up. All of it is pure.
-import {droppedBetween, subtract, union} from '../../objects/field-set.ts';
+import {droppedBetween, subtract} from '../../objects/field-set.ts';
 import {appliedEntry, managedFieldsOf, storableManagedFields} from '../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
 import {appliedBy, Ownership} from '../../objects/ownership.ts';
 import {entryPath, formatApiPath} from '../../objects/path.ts';
 import {digest} from '../../support/digest.ts';
 import {cloneJson, isObject, objectOf, omit, own, type Json} from '../../support/json.ts';
+import {givenBack} from './earlier/owners.ts';
 import {
   allIn,
   asFoundIn,
@@ -32,6 +33,18 @@ export interface Displaced {
 export type PatchRecord = Readonly<Record<string, Displaced>>;
 
 export const locationOf = ({path}: Entries, key: string) => formatApiPath(entryPath(path, key));
+
+/** Each entry with what the object has for it. */
+export const eachIn = (live: KubeObject, places: readonly Entries[]) =>
+  places.flatMap((place) => {
+    const all = allIn(live, place);
+    return [...byKey(place).keys()].map((key) => ({
+      place,
+      key,
+      location: locationOf(place, key),
+      value: all.get(key) ?? null,
+    }));
+  });
 
 /** The entry of the managed fields that holds an entry's value, as against the name of a list item. */
 function ownerOf(
@@ -159,17 +172,13 @@ export function returnedToOwners(
   const entries = cloneJson(managedFieldsOf(live));
   const ours = appliedEntry({metadata: {managedFields: entries}}, manager) ?? {};
   const applied = appliedBy(live, manager);
+  const owners: ManagedFieldsEntry[] = [];
   for (const place of restored) {
     const without = replaceEntries(applied, {before: [place], after: []}, Ownership.of({}));
     const fields = droppedBetween(ours.fieldsV1 ?? {}, applied, without);
     ours.fieldsV1 = subtract(ours.fieldsV1 ?? {}, fields);
-    if (!place.owner) continue;
-    const {manager: name, operation} = place.owner;
-    const owner = entries.find(
-      (entry) => entry.manager === name && entry.operation === operation && !entry.subresource,
-    );
-    if (owner) owner.fieldsV1 = union(owner.fieldsV1 ?? {}, fields);
-    else entries.push({...place.owner, apiVersion: live.apiVersion, fieldsType: 'FieldsV1', fieldsV1: fields});
+    if (place.owner)
+      owners.push({...place.owner, apiVersion: live.apiVersion, fieldsType: 'FieldsV1', fieldsV1: fields});
   }
-  return storableManagedFields(entries);
+  return storableManagedFields(givenBack(entries, owners));
 }

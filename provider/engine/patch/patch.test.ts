@@ -12,10 +12,10 @@ const contested = status(409, 'Conflict', 'Apply failed', {
 
 const sessions = new Map();
 
-function adding(key, client) {
+function adding(key, client, force = false) {
   if (!sessions.has(client)) sessions.set(client, standaloneSession(client, call));
   const change = {before: [], after: [{path: ['data'], entries: {[key]: 'x'}}]};
-  return patchEntries({api: configMaps, name: 'app'}, change, {manager: 'Terraform'}, {}, sessions.get(client));
+  return patchEntries({api: configMaps, name: 'app'}, change, {manager: 'Terraform', force}, {}, sessions.get(client));
 }
 
 test('an entry that changes hands between the read and the write is no conflict', async (t) => {
@@ -34,6 +34,17 @@ test('a conflict on an object that has not changed is reported at once', async (
   await t.throwsAsync(adding('moved', client), {message: /data\.moved: conflict with "team"/});
   t.is(seen.length, 3);
 });
+
+for (const force of [false, true]) {
+  test(`an entry is ${force ? 'taken with force' : 'not taken without force'}`, async (t) => {
+    const live = stored('1', {moved: 'theirs'}, owning('team', 'moved'));
+    const server = (response, request) =>
+      (request.body?.data && request.query.force !== 'true' ? contested : live)(response, request);
+    const {client} = await serve(t, [server]);
+    const writing = adding('moved', client, force);
+    await (force ? t.notThrowsAsync(writing) : t.throwsAsync(writing, {message: /conflict with "team"/}));
+  });
+}
 
 test('writes into one object take turns', async (t) => {
   const {client, seen} = await serve(t, [stored('1', {})]);

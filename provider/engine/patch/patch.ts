@@ -24,6 +24,7 @@ import {
 } from './displaced.ts';
 import {withoutEditedByOthers} from './edited.ts';
 import {asFoundIn, byKey, leavingEntries, replaceEntries, type Entries, type EntriesChange} from './entries.ts';
+import {notesAfter, notesBefore, withNoted, withUnsavedEntries} from './entry-notes.ts';
 import {
   contestedArms,
   inLiveSpelling,
@@ -33,10 +34,13 @@ import {
   withUnownedArms,
 } from './takeover.ts';
 import {withObjectLock} from './object-lock.ts';
-import {inheritedRecord, passedEntries, recordWritten, settleNotes} from './passed-entries.ts';
+import {passedEntries, recordWritten, writersOf} from './passed-entries.ts';
+import {settleNotes, writeNotes} from './write-notes.ts';
 
 export interface PatchOptions {
   manager: string;
+  /** Tells the resource from others that share its manager. */
+  holder?: string;
   /** Takes over entries to which another manager gave other values. */
   force?: boolean;
   dryRun?: boolean;
@@ -78,7 +82,7 @@ export async function patchEntries(
 
 async function readThenApply(
   named: NamedRef,
-  planned: EntriesChange,
+  saved: EntriesChange,
   options: PatchOptions,
   stateRecord: PatchRecord,
   session: Session,
@@ -87,10 +91,14 @@ async function readThenApply(
   if (!found) return undefined;
   options.check?.(found.live);
   const {uid} = found.live.metadata;
-  const {manager, dryRun, force, isHandover} = options;
-  const record = isHandover ? stateRecord : {...stateRecord, ...inheritedRecord(found.live, planned.before)};
+  const {manager, holder, dryRun, force, isHandover} = options;
+  const planned = {...saved, before: withUnsavedEntries(saved.before, found.live, options)};
+  const writerOf = writersOf(found.live, session);
+  const places = isHandover ? [] : [...planned.before, ...planned.after];
+  // A successor's note is about the value that it took from this resource.
+  const record = withNoted(stateRecord, found.live, places, options, (location) => !writerOf(location));
   const intended = (options.uid ?? uid) === uid ? withoutEditedByOthers(planned, found.live, manager) : planned;
-  const successors = passedEntries(intended, found.live, manager, session);
+  const successors = passedEntries(intended, manager, writerOf);
   const change = {
     before: leavingEntries({before: intended.before, after: successors}),
     after: inLiveSpelling(intended.after, found.live),
@@ -124,21 +132,46 @@ async function readThenApply(
     return {uid, record, stillPresent: []};
 
   const stranded = strandedItems({before: removable, after: change.after}, owned);
-  const stored = await applyEntries(
-    {...found, live: owned},
-    {before: removable, after: [...change.after, ...stranded]},
-    options,
-    session,
-  );
-  if (!dryRun && !isHandover) {
-    await settleNotes({...found, live: stored}, planned, record, session);
+  const sent = {before: removable, after: [...change.after, ...stranded]};
+  const unwritten = recordAbout(leavingEntries({before: planned.after, after: change.after}), record);
+  const displacedBy = (answer: KubeObject) => recordDisplaced(change, live, answer, manager, record);
+  const isNoted = !dryRun && !isHandover;
+  if (isNoted) owned = await noteAhead({...found, live: owned}, sent, displacedBy, options, session);
+  const stored = await applyEntries({...found, live: owned}, sent, options, session);
+  const records = {before: record, after: {...unwritten, ...displacedBy(stored)}};
+  if (isNoted) {
+    await settleNotes(
+      {...found, live: stored},
+      notesAfter(planned, stored, records, {holder, manager}, writerOf),
+      session,
+    );
     recordWritten(found.live, planned.after, manager, session);
   }
   const stillPresent = leavingEntries({before, after: change.after}).flatMap((place) => [
     ...byKey(asFoundIn(stored, place)).keys(),
   ]);
-  const unwritten = recordAbout(leavingEntries({before: planned.after, after: change.after}), record);
-  return {uid, record: {...unwritten, ...recordDisplaced(change, live, stored, options.manager, record)}, stillPresent};
+  return {uid, record: records.after, stillPresent};
+}
+
+/** Notes the earlier values before they are overwritten. A dry run tells how the server will spell the new ones. */
+async function noteAhead(
+  found: Found,
+  change: EntriesChange,
+  displacedBy: (answer: KubeObject) => PatchRecord,
+  options: PatchOptions,
+  session: Session,
+): Promise<KubeObject> {
+  const [{live}, {holder, manager}] = [found, options];
+  // An answer without our entries differs in every one, so this is the most that the write can displace.
+  if (!Object.keys(displacedBy({metadata: {}})).length) return live;
+  const silent = {...session, diagnostics: new Diagnostics()};
+  const answer = await applyEntries(found, change, {...options, dryRun: true}, silent).catch((error: unknown) =>
+    // A webhook may refuse dry runs alone. If not, the write itself says why.
+    hasStatus(error, 400) ? undefined : Promise.reject(error),
+  );
+  if (!answer) return live;
+  const notes = notesBefore(change.after, live, answer, displacedBy(answer), {holder, manager});
+  return writeNotes(found, notes, session, live.metadata.resourceVersion);
 }
 
 /** Makes our manager own the fields that its list items are to lose, since an apply removes no others. */

@@ -31,6 +31,10 @@ export interface PrivateState {
   displaced?: PatchRecord;
   /** A partial resource's own: the uid of the object that it last read or wrote. */
   targetUid?: string;
+  /** A partial resource's own: its name in the notes that it leaves on the object. */
+  holder?: string;
+  /** In the plan of a partial resource's create only: the object that `displaced` is about. */
+  target?: string;
   /** Keys that were written from write-only arguments. */
   writeOnlyKeys?: Record<string, string[]>;
 }

@@ -1,19 +1,17 @@
 // A field that another patch holds is waited for, and then refused.
-import type {KubeObject} from '../../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
 import {Problem} from '../../../terraform/diagnostics.ts';
 import type {Session} from '../../common/session.ts';
 import {Timeout, withTimeLimit} from '../../common/time-limit.ts';
 import type {Edit} from './edits.ts';
 import {formatLocation} from './location.ts';
-import {hasNote} from './notes.ts';
-import {heldByOtherPatches, patchesAt} from './owners.ts';
+import {heldByOtherPatches} from './owners.ts';
 
 /** How long another patch has to give a field up. Terraform runs the two side by side when a field moves. */
 const RELEASE_PATIENCE_MS = 10_000;
 
 const KILLED_CREATE_ADVICE =
-  "\n\nIf this resource's first apply was killed, apply the patch as it was then, and edit it afterwards. " +
+  "\n\nIf this resource's first apply never reached state, apply the patch as it was then, and edit it afterwards. " +
   'With force = true, the values from before that apply are lost.';
 
 export class HeldByOtherPatch extends Problem {
@@ -21,15 +19,13 @@ export class HeldByOtherPatch extends Problem {
     ref: ObjectRef,
     readonly edits: Edit[],
     readonly keys: string[],
-    found: KubeObject,
   ) {
-    const isNoted = edits.some(({at}) => patchesAt(found, at).some((manager) => hasNote(found, manager)));
     super(
       'Two patches set one field',
       `Another kubernetes_patch has set ${edits.map(({at}) => formatLocation(at)).join(', ')} in ${describeRef(ref)}, ` +
         'so nothing was changed. Remove the field from one of the two. If the other is no longer in any state, or is ' +
         "this resource's predecessor under create_before_destroy, set force = true." +
-        (isNoted ? KILLED_CREATE_ADVICE : ''),
+        KILLED_CREATE_ADVICE,
       ['patch', ...(edits[0]?.source ?? [])],
     );
   }

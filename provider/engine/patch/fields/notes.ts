@@ -1,66 +1,72 @@
-// A record that cannot go into state waits in an annotation: from a write to the end of its wait, and when a successor
-// is already in state. It is encrypted with the patch's digest.
+// A patch's record as a note on the object. One copy opens with the patch's digest, for a create that is repeated. The
+// other is a link to it that opens with a key from state, for an update that never got there.
 import {isSameObject} from '../../../objects/managers.ts';
-import {withMetadata, type KubeObject} from '../../../objects/object.ts';
-import type {Json, JsonObject} from '../../../support/json.ts';
-import {seal, unseal} from '../sealed.ts';
-import {emptyRecord, isPatchManager, managerOf, type FieldsRecord} from './record.ts';
+import type {KubeObject} from '../../../objects/object.ts';
+import {overlap} from '../../../objects/path.ts';
+import {LAST_APPLIED_PATH} from '../../../objects/sensitive.ts';
+import type {Json} from '../../../support/json.ts';
+import {noteNames, readNote, wouldExpose, type Copy, type Notes} from '../earlier/notes.ts';
+import {schemaPath} from './edits.ts';
+import {emptyRecord, managerOf, withFieldsOf, type FieldsRecord} from './record.ts';
 
-const PREFIX = 'bowline/';
+export const noteName = (key: string): string => `bowline/${managerOf(key)}`;
 
-export const noteName = (key: string): string => PREFIX + managerOf(key);
+/** Version 0.2.0 kept a link in an annotation of its own. */
+export const noNotes = (key: string): Notes => ({[noteName(key)]: [], [`${noteName(key)}-link`]: []});
 
-const LINK = '-link';
-
-/** Undefined if it is too long. */
-export const noteOf = (record: FieldsRecord, key = record.key) => seal(record as unknown as Json, key);
-
-/** A killed update leaves the `earlier` patch in state, so a link leads from that one's key to this one's. */
-export const recordNotes = (record: FieldsRecord, earlier = record.key): JsonObject => ({
-  [noteName(record.key)]: noteOf(record) ?? null,
-  [noteName(record.key) + LINK]:
-    (earlier !== record.key && noteOf({...emptyRecord(record.key), uid: record.uid}, earlier)) || null,
+const copyOf = (record: FieldsRecord, key: string): Copy => ({
+  key,
+  content: {...record, linkKey: undefined} as unknown as Json,
 });
 
-export const noNotes = (key: string): JsonObject => ({[noteName(key)]: null, [noteName(key) + LINK]: null});
+const linkKeyOf = ({linkKey, key}: FieldsRecord) => linkKey ?? key;
 
-export const hasNote = ({metadata}: KubeObject, manager: string): boolean =>
-  metadata.annotations?.[PREFIX + manager] !== undefined;
+const linksTo = (record: FieldsRecord, stored: FieldsRecord | undefined): Copy[] =>
+  stored && stored.key !== record.key ? [copyOf(record, linkKeyOf(stored))] : [];
+
+/** `stored` is the record in state. */
+export const recordNotes = (record: FieldsRecord, stored: FieldsRecord | undefined): Notes => ({
+  [noteName(record.key)]: [
+    copyOf(record, record.key),
+    ...linksTo({...emptyRecord(record.key), uid: record.uid}, stored),
+  ],
+});
+
+/** What stays once the write is over. On a Secret, that is nothing which opens with a key that can be guessed. */
+export function lastingNotes(record: FieldsRecord, stored: FieldsRecord | undefined, live: KubeObject): Notes {
+  const isExposed = record.fields.some(({at, was, value}) => {
+    const isData = at[0] === 'data';
+    return was && (isData || overlap(schemaPath(at), LAST_APPLIED_PATH)) && wouldExpose(live, isData && value);
+  });
+  // The state of 0.2.0 has no random key, so its link would open with the patch that came before.
+  const linked = wouldExpose(live, stored?.linkKey) ? undefined : stored;
+  return isExposed ? {[noteName(record.key)]: linksTo(record, linked)} : recordNotes(record, linked);
+}
 
 /** Undefined if there is none, or it was damaged or copied from another object. */
 export const notedRecord = (live: KubeObject, key: string): FieldsRecord | undefined =>
   opened(live, noteName(key), key);
 
-/** The record of an update of this patch that never reached state. */
-export function killedUpdateOf(live: KubeObject, key: string): FieldsRecord | undefined {
-  const [link] = Object.keys(live.metadata.annotations ?? {})
-    .filter((name) => name.startsWith(PREFIX) && name.endsWith(LINK))
-    .flatMap((name) => opened(live, name, key) ?? []);
-  return link && notedRecord(live, link.key);
+/** The record of an update that followed the one in state, and was never saved. */
+export function unsavedUpdateOf(live: KubeObject, stored: FieldsRecord): FieldsRecord | undefined {
+  const link = noteNames(live)
+    .map((name) => opened(live, name, linkKeyOf(stored)))
+    .find((record) => record && record.key !== stored.key);
+  return link && (link.fields.length ? link : notedRecord(live, link.key));
 }
 
-function opened({metadata}: KubeObject, name: string, key: string): FieldsRecord | undefined {
-  const record = unseal(metadata.annotations?.[name], key) as FieldsRecord | undefined;
-  return record?.uid === metadata.uid ? record : undefined;
+function opened(live: KubeObject, name: string, key: string): FieldsRecord | undefined {
+  const record = readNote(live, name, key) as FieldsRecord | undefined;
+  return record?.uid === live.metadata.uid ? record : undefined;
 }
 
-export function withNotes(object: JsonObject, notes: JsonObject): KubeObject {
-  const annotations = {...(object as KubeObject).metadata.annotations};
-  for (const [name, note] of Object.entries(notes)) if (typeof note === 'string') annotations[name] = note;
-  return withMetadata(object, {annotations});
-}
-
-/** The object as patches judge it. */
-export function withoutNotes(live: KubeObject): KubeObject {
-  const all = Object.entries(live.metadata.annotations ?? {});
-  const kept = all.filter(([name]) => !(name.startsWith(PREFIX) && isPatchManager(name.slice(PREFIX.length))));
-  if (kept.length === all.length) return live;
-  return withMetadata(live, {annotations: kept.length ? Object.fromEntries(kept) : undefined});
-}
-
-/** The record that holds for this object. One on the object is newer than one in state. */
+/** The record that holds for this object. One on the object is newer than one in state, and an equal patch's adds to it. */
 export function currentRecord(live: KubeObject, key: string, stored: FieldsRecord | undefined): FieldsRecord {
-  const noted =
-    (stored && killedUpdateOf(live, stored.key)) ?? notedRecord(live, key) ?? (stored && notedRecord(live, stored.key));
-  return noted ?? (stored && isSameObject(live, stored.uid) ? stored : emptyRecord(key));
+  const ours =
+    stored &&
+    (unsavedUpdateOf(live, stored) ??
+      notedRecord(live, stored.key) ??
+      (isSameObject(live, stored.uid) ? stored : undefined));
+  const equal = ours?.key === key ? undefined : notedRecord(live, key);
+  return ours && equal ? withFieldsOf(ours, equal, live) : (ours ?? equal ?? emptyRecord(key));
 }

@@ -1,9 +1,10 @@
 // A patch in an object's managed fields: whose fields it takes, and giving them back. All of it is pure.
 import {isLeaf, stepsNaming, subtract, union, type FieldSet} from '../../../objects/field-set.ts';
-import {managedFieldsOf, storableManagedFields} from '../../../objects/managers.ts';
+import {isNote, managedFieldsOf, storableManagedFields} from '../../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../../objects/object.ts';
 import {Ownership} from '../../../objects/ownership.ts';
-import {dig, isObject, omit, own, sameJson, type Json} from '../../../support/json.ts';
+import {dig, isObject, objectOf, omit, own, sameJson, type Json} from '../../../support/json.ts';
+import {givenBack} from '../earlier/owners.ts';
 import {ownershipAt, type Edit} from './edits.ts';
 import {foundAt, holdersOf, isItem, overlaps, type Location} from './location.ts';
 import {isIntact, isPatchManager, managerOf, type FieldsRecord, type PatchedField} from './record.ts';
@@ -17,7 +18,19 @@ function fieldsAlong(fields: FieldSet, [step, ...rest]: Location, withHolders = 
   return inner ? {...(withHolders && '.' in fields && {'.': {}}), [name]: inner} : undefined;
 }
 
-const patchEntriesIn = (live: KubeObject) => managedFieldsOf(live).filter(({manager}) => isPatchManager(manager));
+/** Its note is none of a patch's fields, and nor is a map of annotations that it has only for that. */
+function withoutNoteClaims(fields: FieldSet): FieldSet {
+  const metadata = objectOf(fields['f:metadata']);
+  const steps = Object.keys(objectOf(metadata['f:annotations'])).filter((step) => step !== '.');
+  if (!steps.length || !steps.every((step) => isNote(step.slice('f:'.length)))) return fields;
+  const rest = omit(metadata, ['f:annotations']);
+  return isLeaf(rest) ? omit(fields, ['f:metadata']) : {...fields, 'f:metadata': rest};
+}
+
+const patchEntriesIn = (live: KubeObject) =>
+  managedFieldsOf(live)
+    .filter(({manager}) => isPatchManager(manager))
+    .map((entry) => ({...entry, fieldsV1: withoutNoteClaims(entry.fieldsV1 ?? {})}));
 
 /** The entries of those who own a place, patches aside, cut down to that place. */
 export const ownersOf = (live: KubeObject, at: Location): ManagedFieldsEntry[] =>
@@ -43,7 +56,7 @@ export const heldByOtherPatches = <T extends Edit>(
 
 /** Whether a patch brought this object, list or item about. The last patch to leave it then removes it. */
 export const isMadeByPatch = (live: KubeObject, at: Location): boolean =>
-  patchEntriesIn(live).some(({fieldsV1 = {}}) => {
+  patchEntriesIn(live).some(({fieldsV1}) => {
     const inner = at.reduce<Json | undefined>(
       (fields) => (isObject(fields) ? Object.values(fields)[0] : undefined),
       fieldsAlong(fieldsV1, at),
@@ -67,16 +80,11 @@ export function settledOwners(stored: KubeObject, change: OwnershipChange): Mana
   const isFree = ({at}: {at: Location}) => !record.fields.some((field) => !field.onlyExists && overlaps(field.at, at));
   const released = change.released.filter(isFree);
 
-  const others = all.filter((entry) => !isOurs(entry)).map((entry) => ({...entry}));
   const returned = released
     .filter((field) => isIntact(field, live) && foundAt(stored, field.at) !== undefined)
     .flatMap(({at, owners = []}) => [...owners, ...ownersOf(live, at)]);
-  for (const owner of returned) {
-    const identity = (entry: ManagedFieldsEntry) => [entry.manager, entry.operation, entry.subresource].join();
-    const entry = others.find((other) => identity(other) === identity(owner));
-    if (entry) entry.fieldsV1 = union(entry.fieldsV1 ?? {}, owner.fieldsV1 ?? {});
-    else others.push({...owner});
-  }
+  const theirs = all.filter((entry) => !isOurs(entry));
+  const others = givenBack(theirs, returned);
 
   const mine = all.filter(isOurs);
   // A patch that brought an item back owns its key too.
@@ -86,6 +94,6 @@ export function settledOwners(stored: KubeObject, change: OwnershipChange): Mana
     mine.map((entry) => entry.fieldsV1 ?? {}).reduce(union, {}),
   );
   const ours = record.fields.length && mine.length ? [{...mine.at(-1), manager, fieldsV1}] : [];
-  const isSettled = sameJson([...others, ...ours], [...all.filter((entry) => !isOurs(entry)), ...mine]);
+  const isSettled = sameJson([...others, ...ours], [...theirs, ...mine]);
   return isSettled || !all.length ? undefined : storableManagedFields([...others, ...ours]);
 }

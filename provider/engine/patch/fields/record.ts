@@ -3,9 +3,9 @@ import {createHash} from 'node:crypto';
 import type {ManagedFieldsEntry} from '../../../objects/object.ts';
 import {sameAmount, sameContent} from '../../../objects/spelling.ts';
 import {digest} from '../../../support/digest.ts';
-import type {Json, JsonObject} from '../../../support/json.ts';
+import {sameJson, type Json, type JsonObject} from '../../../support/json.ts';
 import {schemaPath, type Edit} from './edits.ts';
-import {foundAt, type Location} from './location.ts';
+import {foundAt, sameLocation, type Location} from './location.ts';
 
 export type PatchedField = Edit & {
   /** What was there before, if anything, with its place in a list and those who owned it. */
@@ -21,6 +21,8 @@ export interface FieldsRecord {
   uid?: string;
   /** A digest of the patch, from which its field manager's name derives. */
   key: string;
+  /** Random, new with each write and in state only. It opens the link that the next update leaves on the object. */
+  linkKey?: string;
   fields: PatchedField[];
   /** What the server added in answer to a write, such as the defaults of a new container. */
   filled: {at: Location; wrote: string}[];
@@ -33,6 +35,9 @@ export interface FieldsRecord {
 export const patchKey = (patch: JsonObject): string => digest(patch, 43);
 
 export const emptyRecord = (key: string): FieldsRecord => ({key, fields: [], filled: [], made: []});
+
+export const sameRecord = (a: FieldsRecord, b: FieldsRecord): boolean =>
+  sameJson(a as unknown as Json, b as unknown as Json);
 
 const MANAGER_PREFIX = 'kubernetes_patch-';
 
@@ -54,3 +59,25 @@ export const isIntact = (field: PatchedField, live: JsonObject): boolean =>
   digest(foundAt(live, field.at)) === field.wrote ||
   isSatisfied(field, live) ||
   sameAmount(foundAt(live, field.at), field.value);
+
+/** A record with what another knows of the places that are not its fields. */
+export function withSideEffectsOf(record: FieldsRecord, other: FieldsRecord): FieldsRecord {
+  const adding = <T>(ours: T[], theirs: T[], at: (item: T) => Location) => [
+    ...ours,
+    ...theirs.filter((item) => !ours.some((known) => sameLocation(at(known), at(item)))),
+  ];
+  return {
+    ...record,
+    made: adding(record.made, other.made, (at) => at),
+    filled: adding(record.filled, other.filled, ({at}) => at),
+    ...(other.dropped && {dropped: adding(record.dropped ?? [], other.dropped, ({at}) => at)}),
+  };
+}
+
+/** A record with the fields that are as another write left them, and so with the values that that one overwrote. */
+export function withFieldsOf(record: FieldsRecord, other: FieldsRecord, live: JsonObject): FieldsRecord {
+  const intact = other.fields.filter((field) => isIntact(field, live));
+  if (!intact.length) return record;
+  const rest = record.fields.filter(({at}) => !intact.some((field) => sameLocation(field.at, at)));
+  return withSideEffectsOf({...record, fields: [...intact, ...rest]}, other);
+}

@@ -3,7 +3,6 @@ import {KindSchema} from '../../../objects/kind-schema.ts';
 import {applyMergePatch} from '../../../objects/merge-patch.ts';
 import {withDrift} from './drift.ts';
 import {editsOf} from './edits.ts';
-import {notedRecord, noteName, noteOf, withoutNotes} from './notes.ts';
 import {emptyRecord} from './record.ts';
 import {recordOfAnswer, revise} from './revise.ts';
 
@@ -112,15 +111,3 @@ for (const [title, patch, other, expected, isHidden = false] of [
     );
   });
 }
-
-test('a note opens only for its patch, on its object', (t) => {
-  const {record} = run({a: 'earlier'}, [{patch: {a: 'ours'}}]);
-  const noted = (uid, key = record.key, note = noteOf(record)) => ({
-    metadata: {uid, annotations: {[noteName(key)]: note}},
-  });
-  t.is(notedRecord(noted('one'), record.key)?.fields[0]?.was, 'earlier');
-  t.is(notedRecord(noted('two'), record.key), undefined);
-  t.is(notedRecord(noted('one', 'other'), 'other'), undefined);
-  t.is(notedRecord(noted('one', record.key, 'damaged'), record.key), undefined);
-  t.is(withoutNotes(noted('one')).metadata.annotations, undefined);
-});

@@ -3,11 +3,13 @@
 import {digest} from '../../../support/digest.ts';
 import type {Session} from '../../common/session.ts';
 import {isWithin, sameLocation, type Location} from './location.ts';
-import type {FieldsRecord, PatchedField} from './record.ts';
+import {withSideEffectsOf, type FieldsRecord, type PatchedField} from './record.ts';
 
 /** A patch that has been written in this run. */
 export interface Written {
   record: FieldsRecord;
+  /** The record that was in state before. */
+  stored?: FieldsRecord;
 }
 
 const writtenPatches = () => new Map<string | undefined, Written[]>();
@@ -29,16 +31,6 @@ export function inheriting(successor: FieldsRecord, predecessor: FieldsRecord, p
     const isInherited = earlier?.wrote === digest(field.was) && passed.some((at) => sameLocation(at, field.at));
     return isInherited ? {...field, was: earlier.was, index: earlier.index, owners: earlier.owners} : field;
   });
-  const adding = <T>(ours: T[], theirs: T[], at: (item: T) => Location) => [
-    ...ours,
-    ...theirs.filter((item) => !ours.some((other) => sameLocation(at(other), at(item)))),
-  ];
   const made = predecessor.made.filter((holder) => passed.some((at) => isWithin(at, holder)));
-  return {
-    ...successor,
-    fields,
-    made: adding(successor.made, made, (at) => at),
-    filled: adding(successor.filled, predecessor.filled, ({at}) => at),
-    ...(predecessor.dropped && {dropped: adding(successor.dropped ?? [], predecessor.dropped, ({at}) => at)}),
-  };
+  return withSideEffectsOf({...successor, fields}, {...predecessor, made});
 }

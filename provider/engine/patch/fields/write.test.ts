@@ -2,6 +2,7 @@ import test from 'ava';
 import {call, configMaps, json, serve, status} from '../../../kube/testing/server.ts';
 import {standaloneSession} from '../../common/session.ts';
 import {editsOf} from './edits.ts';
+import {managerOf} from './record.ts';
 import {writeFields} from './write.ts';
 
 const stored = (resourceVersion, mode) => json({metadata: {name: 'app', uid: 'one', resourceVersion}, data: {mode}});
@@ -21,7 +22,29 @@ for (const [title, answers, was] of [
     const {client, seen} = await serve(t, answers);
     const result = await writeFields(write, undefined, standaloneSession(client, call));
     t.like(result?.written.record.fields, [{was}]);
-    t.is(seen.length, answers.length);
+    t.is(seen.filter(({body}) => body?.data).length, answers.length - 2);
+  });
+}
+
+const owning = (manager) => ({manager, operation: 'Update', fieldsV1: {'f:data': {'f:mode': {}}}});
+
+for (const [title, manager, force, isWritten] of [
+  ["takes a field from the object's owner", 'helm', false, true],
+  ["leaves another patch's field alone", managerOf('other'), false, false],
+  ["takes another patch's field with force", managerOf('other'), true, true],
+  ['takes its own field again', managerOf('key'), false, true],
+]) {
+  test(`a patch ${title}`, async (t) => {
+    const live = {metadata: {name: 'app', uid: 'one', managedFields: [owning(manager)]}, data: {mode: 'theirs'}};
+    const {client, seen} = await serve(t, [json(live)]);
+    // The other patch has not let go by the time that the watch ends.
+    client.watch = async function* () {};
+    const writing = writeFields({...write, force}, undefined, standaloneSession(client, call));
+    await (isWritten ? writing : t.throwsAsync(writing, {message: /Another kubernetes_patch has set data\.mode/}));
+    t.is(
+      seen.some(({body}) => body?.data?.mode === 'ours'),
+      isWritten,
+    );
   });
 }
 

@@ -1,21 +1,22 @@
 // Writes a change of a patch: reads the object, revises it, sends that, and then settles its notes and managed fields.
+import {randomUUID} from 'node:crypto';
 import {hasStatus, isRefusal} from '../../../kube/index.ts';
 import type {KubeObject} from '../../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
-import {sameJson, type Json, type JsonObject} from '../../../support/json.ts';
-import {log} from '../../../terraform/log.ts';
+import {sameJson} from '../../../support/json.ts';
 import {retryingConflicts} from '../../common/conflicts.ts';
 import {hasReason} from '../../common/failures.ts';
 import type {Session} from '../../common/session.ts';
+import {warnOfUnsettled, withoutNotes, type Notes} from '../earlier/notes.ts';
 import {withObjectLock} from '../object-lock.ts';
 import {writeBookkeeping} from './bookkeeping.ts';
 import {droppedBy, returnable, returning, withoutRefused} from './dropped.ts';
 import type {Edit, Target} from './edits.ts';
 import {HeldByOtherPatch, untilReleased} from './held.ts';
-import {formatLocation, foundAt, sameLocation, type Location} from './location.ts';
-import {currentRecord, noNotes, noteName, noteOf, recordNotes, withoutNotes} from './notes.ts';
+import {formatLocation, foundAt, type Location} from './location.ts';
+import {currentRecord, lastingNotes, noNotes, recordNotes} from './notes.ts';
 import {heldByOtherPatches, settledOwners} from './owners.ts';
-import {isIntact, type FieldsRecord} from './record.ts';
+import {isIntact, sameRecord, withFieldsOf, type FieldsRecord, type PatchedField} from './record.ts';
 import {recordOfAnswer, releasedBy, revise, sharedItems, type FieldsChange, type Revision} from './revise.ts';
 import {sendRevision} from './send.ts';
 import {inheriting, takenOverBy, writtenInto, type Written} from './successors.ts';
@@ -28,8 +29,6 @@ export interface FieldsWrite extends Omit<FieldsChange, 'edits' | 'spared'> {
   edits(live: KubeObject): Edit[];
   /** Takes over fields that another patch holds. */
   force?: boolean;
-  /** Whether a wait follows, during which the record stays noted on the object. */
-  isWaitedFor?(stored: KubeObject): boolean;
 }
 
 export interface FieldsWritten {
@@ -73,7 +72,8 @@ async function readThenWrite(
   const isSucceeded = others.some(({record}) => record.key === stateRecord?.key);
   const known = currentRecord(isSucceeded ? live : found, key, stateRecord);
   const unanswered = attempts.findLast(({record}) => record.uid === live.metadata.uid);
-  const earlier = unanswered ? afterLostAnswer(known, unanswered, live) : known;
+  // An attempt that seemed to meet a conflict may have been written, and would find its own values as the earlier ones.
+  const earlier = unanswered ? withFieldsOf(known, {...unanswered.record, fields: unanswered.taken}, live) : known;
   const edits = write.edits(live);
 
   const successors = others
@@ -87,25 +87,17 @@ async function readThenWrite(
   // An update that was killed may have left fields under the manager of the patch in state.
   const keys = [key, earlier.key, stateRecord?.key ?? key];
   const held = write.force ? [] : heldByOtherPatches(revision.taken, live, keys);
-  if (held.length) throw new HeldByOtherPatch(ref, held, keys, found);
+  if (held.length) throw new HeldByOtherPatch(ref, held, keys);
 
   attempts.push(revision);
-  const notesOf = (record: FieldsRecord) => recordNotes({...record, key}, isSucceeded ? undefined : stateRecord?.key);
+  const outdated: Notes = isSucceeded ? {} : Object.assign({}, ...keys.map(noNotes));
   // The earlier values go with the write that displaces them, so that no kill comes between the two.
-  const sendNoted = (next: Revision) =>
-    sendRevision(write, live, next, session, {notes: edits.length ? notesOf(next.record) : undefined});
-  const send = async (next: Revision, offered = write.restore ? returnable(next, live) : []): Promise<KubeObject> =>
-    sendNoted((revision = returning(next, offered))).catch((error: unknown) => {
-      if (!offered.length || !isRefusal(error)) throw error;
-      return send(
-        next,
-        withoutRefused(
-          offered,
-          error.causes.map(({field}) => field ?? ''),
-        ),
-      );
-    });
-  let stored = await send(revision).catch(async (error: unknown) => {
+  const sendNoted = (next: Revision) => {
+    const notes = edits.length ? {...outdated, ...recordNotes({...next.record, key}, stateRecord)} : {};
+    return sendRevision(write, found, (revision = next), session, {notes});
+  };
+  const send = (next: Revision) => offering(write.restore ? returnable(next, live) : [], next, sendNoted);
+  const stored = await send(revision).catch(async (error: unknown) => {
     const shared = hasStatus(error, 422) ? sharedItems(revision, earlier) : [];
     if (!shared.length) return hasReason(error, 'NotFound') ? undefined : Promise.reject(error);
     const answer = await send(revised(shared));
@@ -116,41 +108,48 @@ async function readThenWrite(
     return answer;
   });
   if (!stored) return undefined;
-  const sent = stored === live && unanswered ? {...revision, object: unanswered.object} : revision;
+  const sent = stored === found && unanswered ? {...revision, object: unanswered.object} : revision;
   const [answered, target] = [withoutNotes(stored), {api: ref.api, schema, live: stored}];
   const dropped = droppedBy(revision, live, answered, target);
-  const record = {...recordOfAnswer(sent, answered, target), dropped, key};
-  if (!edits.length && write.restore)
-    warnOfLost(
-      ref,
-      dropped?.filter(({at, was}) => !sameJson(foundAt(answered, at), was)),
-      session,
-    );
-  if (stored === live) stored = found;
+  const record = {...recordOfAnswer(sent, answered, target), dropped, key, linkKey: randomUUID()};
+  if (!edits.length && write.restore) {
+    const lost = dropped?.filter(({at, was}) => !sameJson(foundAt(answered, at), was));
+    const left = revision.released.filter((field) => !isIntact(field, live));
+    warnOfLost(ref, lost, session);
+    warnOfHeld(ref, heldByOtherPatches(left, live, keys), session);
+  }
 
-  const notes: JsonObject = {
-    ...(!isSucceeded && {...noNotes(stateRecord?.key ?? key), ...noNotes(earlier.key)}),
-    ...((!isSucceeded || edits.length > 0) && noNotes(key)),
-    ...(write.isWaitedFor?.(stored) && notesOf(record)),
-  };
+  const notes = {...outdated, ...(edits.length > 0 && lastingNotes(record, stateRecord, stored))};
   for (const {other, passed} of successors) {
     const inherited = inheriting(other.record, earlier, passed);
-    if (sameJson(inherited as unknown as Json, other.record as unknown as Json)) continue;
+    if (sameRecord(inherited, other.record)) continue;
     other.record = inherited;
-    notes[noteName(inherited.key)] = noteOf(inherited) ?? null;
+    Object.assign(notes, recordNotes(inherited, other.stored));
   }
   const owners = (now: KubeObject) =>
     isSucceeded ? undefined : settledOwners(now, {live, keys, record, released: revision.released});
-  const answer = stored;
-  stored = await writeBookkeeping(write, answer, notes, owners, session).catch((error: unknown) => {
+  const settled = await writeBookkeeping(write, stored, notes, owners, session).catch((error: unknown) => {
     // The values have been written, and must reach state. A destroy can simply be repeated.
     if (!edits.length) throw error;
-    log('warn', `The managed fields of ${describeRef(ref)} stay as they are until the patch is written again.`);
-    return answer;
+    warnOfUnsettled(ref, error, session);
+    return stored;
   });
-  const written = {record};
+  const written = {record, stored: stateRecord};
   if (edits.length) others.push(written);
-  return {stored, written, revision};
+  return {stored: settled, written, revision};
+}
+
+/** Sends a revision with the fields that the server had dropped, less those that it then refuses. */
+function offering(
+  offered: PatchedField[],
+  revision: Revision,
+  send: (revision: Revision) => Promise<KubeObject>,
+): Promise<KubeObject> {
+  return send(returning(revision, offered)).catch((error: unknown) => {
+    if (!offered.length || !isRefusal(error)) throw error;
+    const refused = error.causes.map(({field}) => field ?? '');
+    return offering(withoutRefused(offered, refused), revision, send);
+  });
 }
 
 function warnOfLost(ref: ObjectRef, lost: FieldsRecord['dropped'], {diagnostics}: Session): void {
@@ -161,10 +160,11 @@ function warnOfLost(ref: ObjectRef, lost: FieldsRecord['dropped'], {diagnostics}
   );
 }
 
-/** An attempt that seemed to meet a conflict may have been written, and would find its own values as the earlier ones. */
-function afterLostAnswer(record: FieldsRecord, attempt: Revision, live: KubeObject): FieldsRecord {
-  const landed = attempt.taken.filter((field) => isIntact(field, live));
-  if (!landed.length) return record;
-  const rest = record.fields.filter(({at}) => !landed.some((field) => sameLocation(field.at, at)));
-  return {...record, fields: [...landed, ...rest], made: [...record.made, ...attempt.record.made]};
+/** On an object that takes no note, this is the only trace of an update that never reached state. */
+function warnOfHeld(ref: ObjectRef, held: readonly Edit[], {diagnostics}: Session): void {
+  if (!held.length) return;
+  diagnostics.warn(
+    `Fields of ${describeRef(ref)} were not put back`,
+    `A patch that this state does not know has since set ${held.map(({at}) => formatLocation(at)).join(', ')}.`,
+  );
 }

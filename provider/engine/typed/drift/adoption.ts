@@ -4,6 +4,7 @@ import {
   isAksExemption,
   isControlPlane,
   isKubectl,
+  isNote,
   isStamp,
   managedFieldsOf,
   RESTARTED_AT,
@@ -34,7 +35,7 @@ export function readForImport(shape: Shape, live: JsonObject, settings: ReadSett
     whole: true,
     takeLive(difference) {
       const {entry, additions, ownership} = difference;
-      if (matchesIgnorePattern(difference, settings)) return false;
+      if (matchesIgnorePattern(difference, settings) || isNote(String(entry))) return false;
       if (additions === 'keep')
         return tracksOwners(live) && isAuthored(difference) && !isClusterEntry(difference, live);
       if (!isClusterEntry(difference, live)) return true;

@@ -1,27 +1,22 @@
-// Earlier values that wait in an annotation are encrypted, since annotations get printed. Objects hold this format.
+// Earlier values in an annotation are encrypted, since annotations get printed. Objects hold this format.
 import {createCipheriv, createDecipheriv, createHash, randomBytes} from 'node:crypto';
 import {deflateSync, inflateSync} from 'node:zlib';
-import {parseExactly, stringifyExactly} from '../../support/exact-json.ts';
-import type {Json} from '../../support/json.ts';
+import {parseExactly, stringifyExactly} from '../../../support/exact-json.ts';
+import type {Json} from '../../../support/json.ts';
 
 const [IV_BYTES, TAG_BYTES] = [12, 16];
-/** All annotations of an object may have 256 kB. */
-const LONGEST_NOTE = 64_000;
 
 const secretOf = (key: string) => createHash('sha256').update(`note ${key}`).digest();
 
-/** Undefined if it is too long. */
-export function seal(json: Json, key: string): string | undefined {
+export function seal(json: Json, key: string): string {
   const iv = randomBytes(IV_BYTES);
   const cipher = createCipheriv('aes-256-gcm', secretOf(key), iv);
   const body = Buffer.concat([cipher.update(deflateSync(stringifyExactly(json))), cipher.final()]);
-  const note = Buffer.concat([iv, cipher.getAuthTag(), body]).toString('base64');
-  return note.length > LONGEST_NOTE ? undefined : note;
+  return Buffer.concat([iv, cipher.getAuthTag(), body]).toString('base64');
 }
 
-/** Undefined if there is none, or it was damaged or has another key. */
-export function unseal(note: string | undefined, key: string): Json | undefined {
-  if (!note) return undefined;
+/** Undefined if it was damaged or has another key. */
+export function unseal(note: string, key: string): Json | undefined {
   const bytes = Buffer.from(note, 'base64');
   try {
     const decipher = createDecipheriv('aes-256-gcm', secretOf(key), bytes.subarray(0, IV_BYTES));
