@@ -10,9 +10,7 @@ const named = (text: string) => new Set(text.split(/\s+/));
 // A plan needs no cluster, so these come without a schema. A test holds them to the declarations.
 const TEXT_MAPS = named(`annotations binaryData data labels matchLabels nodeSelector options parameters selector
   stringData volumeAttributes`);
-const QUANTITY_MAPS = named(
-  'capacity default defaultRequest hard limits max maxLimitRequestRatio min podFixed requests',
-);
+const QUANTITY_MAPS = named('default defaultRequest hard limits max maxLimitRequestRatio min podFixed requests');
 const TEXT_LISTS = named(`accessModes add addresses admissionReviewVersions apiGroups apiVersions args categories cidrs
   clusterIPs command conversionReviewVersions drop except externalIPs finalizers hostnames hosts ipFamilies
   loadBalancerSourceRanges matchLabelKeys mismatchLabelKeys monitors mountOptions nameservers namespaces nonResourceURLs
@@ -33,7 +31,9 @@ function holdingOf(holder: Json, path: FieldPath, kind: string): Holding {
   if (Array.isArray(holder)) return TEXT_LISTS.has(name) ? 'text' : undefined;
   if (name === 'selector') return /^(Service|ReplicationController)$/.test(kind) ? 'text' : undefined;
   if (name === 'nodeSelector' && 'nodeSelectorTerms' in objectOf(holder)) return undefined;
+  if (name === 'parameters' && kind === 'IngressClass') return undefined;
   if (name === 'overhead') return kind === 'RuntimeClass' ? undefined : 'quantities';
+  if (name === 'capacity') return kind === 'PersistentVolume' ? 'quantities' : undefined;
   return TEXT_MAPS.has(name) ? 'text' : QUANTITY_MAPS.has(name) ? 'quantities' : undefined;
 }
 

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {partitionLeaving} from './loss-rules.ts';
+import {fateOf, partitionLeaving} from './loss-rules.ts';
 
 const object = (kind, rest = {}, metadata = {}, apiVersion = 'v1') => ({
   apiVersion,
@@ -62,3 +62,31 @@ for (const [title, leaving, staying, fates] of [
         : 'stays';
     t.is([fate('prune', false), fate('prune', true), fate('destroy', false)].join(' '), fates);
   });
+
+const claim = object('PersistentVolumeClaim');
+const custom = object('Database', {}, {}, 'example.com/v1');
+const keptClaim = object('PersistentVolumeClaim', {}, {annotations: {'helm.sh/resource-policy': 'keep'}});
+const holds = 'it holds Queue "team/mail"';
+
+// The verdict without prune_data, and with it.
+for (const [occasion, title, member, verdicts] of [
+  ['replace', 'a Job', {object: object('Job', {}, {}, 'batch/v1')}, 'goes, goes'],
+  ['replace', 'a set that retains its claims', {object: statefulSet('Retain')}, 'goes, goes'],
+  ['replace', 'a set that deletes its claims', {object: statefulSet('Delete')}, 'needs prune_data, goes'],
+  ['replace', 'a claim', {object: claim}, 'needs prune_data, goes'],
+  ['replace', 'a custom object', {object: custom}, 'needs prune_data, goes'],
+  ['replace', 'a claim that is marked', {object: keptClaim}, 'stays, stays'],
+  ['replace', 'an object that was marked by hand', {object: object('Secret'), keptBy: 'a mark'}, 'stays, stays'],
+  ['unwarned', 'a ConfigMap', {object: object('ConfigMap')}, 'goes, goes'],
+  ['unwarned', 'a claim', {object: claim}, 'stays, stays'],
+  ['unwarned', 'a custom object', {object: custom}, 'stays, stays'],
+  ['unwarned', 'a definition', {object: definition}, 'stays, stays'],
+  ['destroy', "a definition with others' objects", {object: definition, holds}, 'needs prune_data, goes'],
+  ['destroy', 'a definition of crds/', {object: definition, spared: 'it is in crds/'}, 'stays, stays'],
+  ['prune', 'what has become a hook', {object: object('Secret'), spared: 'it is a hook'}, 'stays, stays'],
+  ['narrow', 'a marked definition that is unused', {object: definition, keptBy: 'a mark'}, 'goes, goes'],
+  ['narrow', 'a definition in use', {object: definition, holds}, 'needs prune_data, goes'],
+  ['narrow', 'one of crds/ in use', {object: definition, holds, spared: 'it is in crds/'}, 'stays, stays'],
+])
+  test(`${occasion}: ${title}`, (t) =>
+    t.is([false, true].map((pruneData) => fateOf(member, occasion, {pruneData}).verdict).join(', '), verdicts));
