@@ -20,6 +20,8 @@ export interface Chart {
   digest: string;
   /** The files in `crds/` of the chart and of all its subcharts. */
   definitions: {path: string; text: string}[];
+  /** The paths and the files from which a template can take its text. */
+  texts: readonly string[];
   /** Dependencies that Chart.yaml names and `charts/` lacks. */
   missingDependencies: string[];
   /** Whether a template may read the time. */
@@ -62,6 +64,7 @@ export async function readChart(path: string): Promise<Chart> {
     ]
       .filter((name) => DEFINITION_FILE.test(name))
       .map((name) => ({path: name, text: String(files.get(name))})),
+    texts: paths.filter(isRendered).flatMap((name) => [name, withoutProse(name, String(files.get(name)))]),
     missingDependencies: arrayOf(dig(metadata, 'dependencies') ?? dig(yamlOf('requirements.yaml'), 'dependencies'))
       .map((dependency) => textIn(dependency, 'name') ?? '')
       .filter((name) => !present.some((subchart) => dig(subchart, 'name') === name)),
@@ -71,6 +74,13 @@ export async function readChart(path: string): Promise<Chart> {
     probedApis: [...new Set(texts.flatMap(apisProbedIn))],
   };
 }
+
+/** Prose has nearly every word, and would make a passphrase public. */
+export const isRendered = (path: string): boolean =>
+  !/(^|\/)(crds\/.*|(README|CHANGELOG|LICENSE|UPGRADE|CONTRIBUTING)[^/]*|values\.schema\.json)$/i.test(path);
+
+const withoutProse = (path: string, text: string) =>
+  /(^|\/)values\.yaml$/.test(path) ? text.replace(/^ {0,4}#.*/gm, '') : text;
 
 export const readsClock = (text: string): boolean => /\{\{[^}]*\b(now|ago)\b/.test(text);
 

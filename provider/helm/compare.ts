@@ -1,6 +1,6 @@
 // Compares two renders of a chart with each other, and with a revision.
 import type {BundleOptions} from '../engine/bundle/options.ts';
-import {identityIsKnown, wantedObjects, type Wanted, type WantedObjects} from '../engine/bundle/wanted.ts';
+import {identityIsKnown, wantedObjects, type WantedObjects} from '../engine/bundle/wanted.ts';
 import {wantedBy} from '../objects/content.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {arrayOf, dig, objectOf, sameJson, textIn, type Json} from '../support/json.ts';
@@ -12,16 +12,25 @@ import type {Rendered} from './render.ts';
 import {sameValues} from './values.ts';
 
 /** The objects with what is drawn at random unknown. Undefined if that includes which objects there are. */
-export function agreedObjects({release, second}: Rendered, options: BundleOptions): WantedObjects | undefined {
-  const ones = wantedObjects(manifestsOf(release, false), options);
-  if (second?.manifest === release.manifest) return ones;
-  const others = second && wantedOf(second, options);
-  if (others?.size !== ones.size) return undefined;
-  const merged = [...ones].map(([key, one]): [string, Wanted] => [
-    key,
-    {...one, object: agreed(one.object, others.get(key)?.object) as KubeObject},
-  ]);
-  return merged.every(([, {object}]) => object.kind && identityIsKnown(object)) ? new Map(merged) : undefined;
+export function agreedObjects(
+  {release, second}: Rendered,
+  options: BundleOptions,
+  third?: Release,
+): WantedObjects | undefined {
+  let objects = wantedObjects(manifestsOf(release, false), options);
+  for (const other of third ? [second, third] : [second]) {
+    if (other?.manifest === release.manifest) continue;
+    const others = other && wantedOf(other, options);
+    if (others?.size !== objects.size) return undefined;
+    objects = new Map(
+      [...objects].map(([key, one]) => [
+        key,
+        {...one, object: agreed(one.object, others.get(key)?.object) as KubeObject},
+      ]),
+    );
+    if (![...objects.values()].every(({object}) => object.kind && identityIsKnown(object))) return undefined;
+  }
+  return objects;
 }
 
 /** Helm joins the notes of subcharts in any order. So `earlier` stands if it has the same lines, and nothing else is known. */

@@ -22,7 +22,7 @@ const IN_CRDS = 'it is in crds/';
 export const wantedDefinitions = (given: readonly PlacedManifest[], templated: WantedObjects, options: BundleOptions) =>
   new Map(
     [...wantedObjects(given, options)].flatMap(([key, wanted]) =>
-      templated.has(key) ? [] : [[key, {...wanted, staysIfUsed: IN_CRDS}] as const],
+      templated.has(key) ? [] : [[key, {...wanted, isPublic: true, staysIfUsed: IN_CRDS}] as const],
     ),
   );
 

@@ -6,7 +6,7 @@ import type {BundleOptions} from '../engine/bundle/options.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
-import type {ShownObjects} from '../engine/bundle/shown.ts';
+import type {Replacements} from '../engine/bundle/shown.ts';
 import type {WantedObjects} from '../engine/bundle/wanted.ts';
 import {explainFailure, hasReason} from '../engine/common/failures.ts';
 import type {Session} from '../engine/common/session.ts';
@@ -83,7 +83,7 @@ export class ReleaseApply {
   constructor(
     private readonly target: Target,
     private readonly contents: Contents,
-    private readonly planned: ShownObjects,
+    private readonly planned: Replacements,
     private readonly owner: string,
     private readonly options: ReleaseOptions,
   ) {
@@ -217,12 +217,7 @@ export class ReleaseApply {
     const {operation} = this.target;
     if (operation === 'repair' || !this.options.runsHooks) return false;
     const event: HookEvent = `${when}-${operation}`;
-    await runHooks(
-      this.release,
-      event,
-      {timeLimitMs: this.options.timeLimitMs, secrets: this.options.hiding.values},
-      session,
-    );
+    await runHooks(this.release, event, this.options, session);
     return hooksFor(this.release.hooks, event).length > 0;
   }
 

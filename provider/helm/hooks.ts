@@ -1,4 +1,9 @@
 // Runs a release's hooks as Helm does: one at a time, by weight and then by name.
+import type {PlannedHook} from '../engine/bundle/changes/changes.ts';
+import {Masking} from '../engine/bundle/masking.ts';
+import {warningsAbout} from '../engine/bundle/members.ts';
+import type {Hiding} from '../engine/bundle/options.ts';
+import {Printing} from '../engine/bundle/printing.ts';
 import {withErrorContext} from '../engine/common/failures.ts';
 import {inServedVersion, resolveRef} from '../engine/common/live.ts';
 import {placedAt} from '../engine/common/post.ts';
@@ -11,13 +16,13 @@ import type {KubeObject} from '../objects/object.ts';
 import {failed, readinessOf, READY, waiting, type Readiness} from '../objects/readiness.ts';
 import {describeRef, refIn, type NamedRef} from '../objects/reference.ts';
 import {renderedObject} from '../objects/rendered.ts';
-import {secretValues} from '../objects/sensitive.ts';
 import {digest} from '../support/digest.ts';
-import {dig} from '../support/json.ts';
+import {dig, objectOf} from '../support/json.ts';
 import {redact} from '../support/redact.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {log} from '../terraform/log.ts';
 import {manifestsInFile} from './manifest.ts';
+import {agreed} from './random.ts';
 import type {Hook, Release} from './record.ts';
 
 export type HookEvent = `${'pre' | 'post'}-${'install' | 'upgrade' | 'rollback' | 'delete'}`;
@@ -26,13 +31,33 @@ type Policy = 'before-hook-creation' | 'hook-succeeded' | 'hook-failed';
 export interface HookOptions {
   /** For each hook. */
   timeLimitMs: number;
-  secrets: readonly string[];
+  hiding: Hiding;
 }
 
 export const hooksFor = (hooks: readonly Hook[] | undefined, event: HookEvent): Hook[] =>
   (hooks ?? [])
     .filter(({events}) => events?.includes(event))
     .sort((a, b) => (a.weight ?? 0) - (b.weight ?? 0) || Number(a.name > b.name) - Number(a.name < b.name));
+
+/** The hooks that an install or an upgrade runs, with unknown values where two renders differ. */
+export function plannedHooks(
+  operation: 'install' | 'upgrade',
+  release: Release,
+  second: Release | undefined,
+): PlannedHook[] {
+  const objectsOf = ({hooks}: Release, event: HookEvent) =>
+    hooksFor(hooks, event).flatMap(({manifest, path}) =>
+      manifestsInFile(manifest, path).map((it) => renderedObject(it.manifest)),
+    );
+  return ([`pre-${operation}`, `post-${operation}`] as const).flatMap((event) => {
+    const others = second && objectsOf(second, event);
+    return objectsOf(release, event).map((object, i) => {
+      const {apiVersion, kind} = object;
+      const known = objectOf(agreed(object, others?.[i]));
+      return {event, object: {...known, apiVersion, kind, metadata: objectOf(known.metadata)}};
+    });
+  });
+}
 
 /** A definition is never deleted, since its objects would go with it. */
 export const deletesOn = ({kind, delete_policies: policies}: Hook, policy: Policy): boolean =>
@@ -111,7 +136,8 @@ async function runHook(
   session: Session,
 ): Promise<void> {
   const named = {...refIn(object), namespace: refIn(object).namespace ?? release.namespace};
-  const secrets = [...options.secrets, ...secretValues(undefined, object)];
+  const printing = new Printing(new Masking(options.hiding, ''), []);
+  const secrets = printing.secretsOf({object});
   const nonce = digest([release.namespace, release.name]).replaceAll('-', '_');
   const until = WAITS[builtInKind(object)];
   log('info', `Running the ${event} hook ${describeRef(named)}`);
@@ -125,6 +151,7 @@ async function runHook(
       await remove(requested, live.metadata.uid, session);
     const created = await session.client.create(requested.api, placedAt(object, requested), {
       ...session,
+      onWarning: warningsAbout({object}, printing, session),
       nonce: requested.name ? nonce : undefined,
     });
     const ref = {...requested, name: created.metadata.name ?? ''};

@@ -54,6 +54,6 @@ export async function renderAnew(
   const names = [...expected.values()].map(({object}) => object.metadata.name);
   if (rendered.missed.some((path) => !names.includes(path.split('/').at(-1)))) return rendered;
   const other = await withMoreApis();
-  const isSame = !other || (other !== 'fails' && agreedObjects({...rendered, second: other.release}, options));
-  return {...rendered, expected: isSame ? expected : undefined};
+  if (!other) return {...rendered, expected};
+  return {...rendered, expected: other === 'fails' ? undefined : agreedObjects(rendered, options, other.release)};
 }

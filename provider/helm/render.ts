@@ -12,7 +12,7 @@ import {readsClock} from './chart.ts';
 import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCall} from './program.ts';
 import type {Release} from './record.ts';
 import {withRelay, type View} from './relay.ts';
-import {explaining, runChart, type RenderRequest} from './run-chart.ts';
+import {explaining, runChart, withoutValues, type RenderRequest} from './run-chart.ts';
 import {helmInput, valuesFile, type Values} from './values.ts';
 
 export interface Rendered {
@@ -70,13 +70,16 @@ export async function checkOffline(request: RenderRequest, helm: Helm): Promise<
   });
 }
 
-export async function lint({id, chart, values}: RenderRequest, helm: Helm): Promise<void> {
+export async function lint(request: RenderRequest, helm: Helm): Promise<void> {
+  const {id, chart, values} = request;
   const {input, args} = helmInput(values);
   await runHelm(helm, ['lint', `--namespace=${id.namespace}`, '--values=-', ...args, chart.path], {
     input: valuesFile(input),
-  }).catch((error: unknown) => {
-    throw error instanceof ProgramFailure ? new Problem('The chart fails helm lint', error.message, ['lint']) : error;
-  });
+  })
+    .catch(withoutValues(request, helm))
+    .catch((error: unknown) => {
+      throw error instanceof ProgramFailure ? new Problem('The chart fails helm lint', error.message, ['lint']) : error;
+    });
 }
 
 async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall): Promise<Release> {
@@ -98,21 +101,28 @@ async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall): P
   const output = await runChart(command, request, helm, {...call, releases: revision > 1 ? [previous] : []});
   const {apply_method: _method, ...release} = objectOf(parseExactly(output)) as Release;
   if (!postRenderer) return release;
-  return {...release, manifest: await postRendered(release.manifest ?? '', postRenderer, helm)};
+  return {...release, manifest: await postRendered(release.manifest ?? '', postRenderer, request, helm)};
 }
 
-const postRendered = (input: string, {path, args}: NonNullable<RenderRequest['postRenderer']>, helm: Helm) =>
-  runProgram(path, args, {...helm, input}).then(
-    (output) => {
-      if (output.trim() || !input.trim()) return output;
-      throw new Problem('The post-renderer failed', `${path} printed nothing.`, ['postrender']);
-    },
-    (error: unknown) => {
-      if (!(error instanceof ProgramFailure || error instanceof NotStarted)) throw error;
-      const cause = error instanceof NotStarted ? `It could not be run (${error.message}).` : error.message;
-      throw new Problem('The post-renderer failed', `${path}: ${cause}`, ['postrender']);
-    },
-  );
+const postRendered = (
+  input: string,
+  {path, args}: NonNullable<RenderRequest['postRenderer']>,
+  request: RenderRequest,
+  helm: Helm,
+) =>
+  runProgram(path, args, {...helm, input})
+    .catch(withoutValues(request, helm))
+    .then(
+      (output) => {
+        if (output.trim() || !input.trim()) return output;
+        throw new Problem('The post-renderer failed', `${path} printed nothing.`, ['postrender']);
+      },
+      (error: unknown) => {
+        if (!(error instanceof ProgramFailure || error instanceof NotStarted)) throw error;
+        const cause = error instanceof NotStarted ? `It could not be run (${error.message}).` : error.message;
+        throw new Problem('The post-renderer failed', `${path}: ${cause}`, ['postrender']);
+      },
+    );
 
 /** The APIs that the chart asks about and the cluster lacks. */
 export async function unservedApis({chart}: RenderRequest, session: Session): Promise<ApiKind[]> {

@@ -3,8 +3,9 @@ import {Problem} from '../terraform/diagnostics.ts';
 import type {Chart} from './chart.ts';
 import type {ReleaseName} from './owner.ts';
 import {ProgramFailure, runHelm, type Helm, type HelmCall} from './program.ts';
+import {printableMessage} from './public-text.ts';
 import type {Release} from './record.ts';
-import {helmInput, valuesFile, type Values} from './values.ts';
+import {helmInput, mergeTrees, valuesFile, type Values} from './values.ts';
 
 export interface RenderRequest {
   id: ReleaseName;
@@ -16,6 +17,8 @@ export interface RenderRequest {
   reusing?: Release;
   skipDefinitions?: boolean;
   subchartNotes?: boolean;
+  /** Messages may quote the values that nobody has named as sensitive. */
+  showsValues?: boolean;
   postRenderer?: {path: string; args: readonly string[]};
 }
 
@@ -39,8 +42,19 @@ export const explaining =
     throw new RenderProblem(error.message, STOPPED_WHILE_RUNNING.test(error.message) && dependsOnCluster());
   };
 
-export function runChart(command: readonly string[], {id, chart, values}: RenderRequest, helm: Helm, call: HelmCall) {
+/** For the failure of a program that has seen the values. */
+export const withoutValues =
+  ({id, chart, values, reusing, showsValues}: RenderRequest, helm: Helm) =>
+  (error: unknown): never => {
+    if (!(error instanceof ProgramFailure) || (showsValues && !helm.secrets.length)) throw error;
+    throw new ProgramFailure(
+      printableMessage(error.message, id, chart, mergeTrees(reusing?.config ?? {}, values.tree)),
+    );
+  };
+
+export function runChart(command: readonly string[], request: RenderRequest, helm: Helm, call: HelmCall) {
+  const {id, chart, values} = request;
   const {input, args} = helmInput(values);
   const all = [...command, `--namespace=${id.namespace}`, '--values=-', ...args, '--', id.name, chart.path];
-  return runHelm(helm, all, {...call, input: valuesFile(input)});
+  return runHelm(helm, all, {...call, input: valuesFile(input)}).catch(withoutValues(request, helm));
 }

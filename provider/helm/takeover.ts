@@ -1,6 +1,7 @@
 // Learns the objects of revisions that state does not know: Helm's own, or those of a run that was killed.
 import {manifestDifferences, pathHash} from '../engine/apply/differences.ts';
 import {refreshManifest} from '../engine/apply/drift.ts';
+import {differencesBetween, labelOf} from '../engine/bundle/changes/differences.ts';
 import {Masking} from '../engine/bundle/masking.ts';
 import {applyOptionsFor, hasFailed, isPending} from '../engine/bundle/members.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
@@ -32,6 +33,7 @@ export async function withObjectsOf(
   const spellings = groupsOf(all, ({key}) => key);
   const found = await readObjects(spellings, (group) => group.at(-1)?.object ?? {}, options.owner, session);
   const members = new Map(record.members);
+  const writer = `revision ${releases.at(-1)?.version}`;
   for (const group of spellings) {
     const [live, key = ''] = [found.get(group)?.live, group[0]?.key];
     if (!live) {
@@ -54,10 +56,21 @@ export async function withObjectsOf(
       value === undefined ? isZeroValue(follow(object, path)) : isFinished && owners.every(isHelmManager),
     );
     const known = {uid: live.metadata.uid, mutated: mutated.map(pathHash), authors: [...new Set(authors)]};
-    const {manifest} = refreshManifest(object, live, applyOptionsFor(object, options), known);
+    const earlier = record.members.get(key);
+    const {manifest, edits} = refreshManifest(object, live, applyOptionsFor(object, options), known);
     members.set(key, {
       manifest: masking.maskEdit(manifest as KubeObject, object, masking.mask(object)),
       record: known,
+      publicTexts: earlier?.publicTexts,
+      edits: {
+        ...(earlier && editsBy(writer, masking.unmask(earlier.manifest, object), object)),
+        ...Object.fromEntries(
+          edits.map(({path, owners}) => [
+            labelOf(object, path),
+            owners.filter((it) => !isHelmManager(it)).join(' and '),
+          ]),
+        ),
+      },
       keptBy: keepMarkOf(live),
       pending: isPending(live),
       failed: (!isFinished && hasFailed(live)) || undefined,
@@ -65,6 +78,9 @@ export async function withObjectsOf(
   }
   return {...record, members};
 }
+
+const editsBy = (writer: string, before: KubeObject, after: KubeObject) =>
+  Object.fromEntries(differencesBetween(before, after).map(({label}) => [label.replace(/\[\d+\].*/, ''), writer]));
 
 /** Of two that both fit, the larger names the fields that are still to be removed. */
 function nearest(objects: KubeObject[], live: KubeObject) {

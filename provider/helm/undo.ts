@@ -1,7 +1,6 @@
 // Uninstalls a release, or takes it back to its last deployed revision.
 import type {Occasion} from '../engine/bundle/loss-rules.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
-import {unplannedObjects} from '../engine/bundle/shown.ts';
 import type {Session} from '../engine/common/session.ts';
 import {withTimeLimit} from '../engine/common/time-limit.ts';
 import {NAMESPACES} from '../objects/built-in.ts';
@@ -10,7 +9,16 @@ import {lastDeployed, sinceInstall} from './history.ts';
 import {hooksFor, runHooks} from './hooks.ts';
 import {wantedOf} from './manifest.ts';
 import type {ReleaseName} from './owner.ts';
-import {deleteRevision, historyOf, readRevision, updateRevision, withStatus, type Revision} from './record.ts';
+import {provenanceOf} from './public-text.ts';
+import {
+  deleteRevision,
+  historyOf,
+  readRevision,
+  updateRevision,
+  withStatus,
+  type Release,
+  type Revision,
+} from './record.ts';
 
 /** The records go last, so that an uninstall that is cut short can be run again. */
 export async function uninstall(
@@ -23,7 +31,10 @@ export async function uninstall(
 ): Promise<void> {
   const latest = sinceInstall(history).at(-1);
   const release = latest && options.runsHooks ? await readRevision(id, latest.number, session) : undefined;
-  const hookOptions = {timeLimitMs: options.timeLimitMs, secrets: options.hiding.values};
+  const hookOptions = {
+    ...options,
+    hiding: {...options.hiding, provenance: release && provenanceOf(release, undefined, undefined)},
+  };
   // Once objects are going, these may lack what they need to run again.
   if (release && latest?.status !== 'uninstalling' && hooksFor(release.hooks, 'pre-delete').length) {
     await runHooks(release, 'pre-delete', hookOptions, session);
@@ -44,7 +55,7 @@ export async function rollbackOf(
   id: ReleaseName,
   contents: Contents,
   owner: string,
-  options: ReleaseOptions,
+  optionsFor: (earlier: Release) => ReleaseOptions,
   session: Session,
 ): Promise<ReleaseApply | undefined> {
   const history = await historyOf(id, session);
@@ -52,10 +63,10 @@ export async function rollbackOf(
   if (!deployed || !latest) return undefined;
   const earlier = await readRevision(id, deployed.number, session);
   const release = {...withStatus(earlier, 'failed', `Rollback to ${deployed.number}`), version: latest.number + 1};
+  const options = optionsFor(earlier);
   const staysIfUsed = 'a rollback loses no data';
   const wanted = new Map([...wantedOf(release, options)].map(([key, it]) => [key, {...it, staysIfUsed}]));
-  const planned = unplannedObjects(wanted.keys(), contents.record, options.hiding);
-  return new ReleaseApply({operation: 'rollback', release, history, wanted}, contents, planned, owner, {
+  return new ReleaseApply({operation: 'rollback', release, history, wanted}, contents, new Map(), owner, {
     ...options,
     pruneData: false,
   });

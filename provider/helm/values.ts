@@ -1,7 +1,19 @@
 // The values that a release is given, merged as Helm merges them.
+import {withValue} from '../objects/path.ts';
 import {decodeYaml} from '../objects/yaml/decode.ts';
 import {kubernetesNumber, stringifyForYaml} from '../support/exact-json.ts';
-import {cloneJson, dig, isObject, isScalar, own, put, sameJson, type Json, type JsonObject} from '../support/json.ts';
+import {
+  cloneJson,
+  dig,
+  isObject,
+  isScalar,
+  objectOf,
+  own,
+  put,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../support/json.ts';
 import {formatValuePath, parseAssignments, SetSyntaxError, type SetScalar, type ValuePath} from './set-syntax.ts';
 
 export interface Values {
@@ -141,3 +153,7 @@ export function pathsWhere(tree: JsonObject, isMeant: (scalar: Json, path: Value
 /** Where `stored` has a scalar that `given` lacks, or has otherwise. */
 export const pathsNotGiven = (stored: JsonObject, given: JsonObject): ValuePath[] =>
   pathsWhere(stored, (scalar, path) => !sameJson(scalar, dig(given, ...path)));
+
+/** An item of a list leaves a null, so that no other moves. */
+export const withoutPaths = (tree: JsonObject, paths: readonly ValuePath[]): JsonObject =>
+  paths.reduce((json, path) => objectOf(withValue(json, path, undefined)), tree);

@@ -8,6 +8,8 @@ export interface PlacedManifest {
   place(): string;
   /** It was written in HCL, where a null is unset and a number may stand for text. */
   isHcl?: boolean;
+  /** It is from a file, and no template or variable has had a part in it. */
+  isPublic?: boolean;
 }
 
 const listItemsOf = ({kind, items}: JsonObject) =>

@@ -10,7 +10,7 @@ import {
 } from '../../provider/engine/bundle/inventory.ts';
 import {createNamespace, withNamespaceAdvice} from '../../provider/engine/bundle/namespace.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
-import {completedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
+import {completedObjects, replacementsIn, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {Stages} from '../../provider/engine/bundle/stages.ts';
 import {objectsIn, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {explainFailure, withErrorContext} from '../../provider/engine/common/failures.ts';
@@ -25,7 +25,7 @@ import type {State} from '../../provider/terraform/value.ts';
 import {TIMEOUT_MINUTES} from './arguments.ts';
 import {readInput} from './input.ts';
 import {plannedInputs} from './plan.ts';
-import {beginRename, deleteAliases, isRenamed} from './renaming.ts';
+import {beginRename, deleteAliases, isRenamed, renamedTracking} from './renaming.ts';
 import {anotherOwner, nameTaken, replacedCreate} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Notes, type Tracking} from './state.ts';
 import {mayResume, refuseSecondCreate} from './succession.ts';
@@ -36,6 +36,8 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
   const earlier = await trackingBefore(prior, planned, outer);
   const notes: Notes = {owner: newNonce(), creating: true, attempt: '', ...earlier?.notes};
   const options = optionsOf(planned, notes);
+  const judged = prior && (isRenamed(prior, planned) ? renamedTracking(prior, bundle) : trackingOf(prior));
+  const replacements = replacementsIn(planned.objects as ShownObjects, judged?.record, options.hiding);
   const tracking: Tracking = {record: earlier?.record ?? newRecord(), notes};
   // Terraform has dropped the state of the create that this one resumes, so a failure must leave another.
   let hasBegun = !prior && earlier !== undefined;
@@ -48,7 +50,7 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
     tracking.record = await withUnrecorded(tracking, inventory, options, session);
     if (!earlier && !mayResume(tracking.record, wanted, options)) throw nameTaken(bundle, session);
 
-    const apply = new BundleApply(tracking.record, wanted, planned.objects as ShownObjects, {
+    const apply = new BundleApply(tracking.record, wanted, replacements, {
       ...options,
       rerunsJobs: !inventory && !notes.aliases,
     });

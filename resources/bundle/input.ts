@@ -40,6 +40,8 @@ function parse(text: string, source: string): PlacedManifest[] {
   return found.map(({manifest, place}) => ({manifest, place: () => `${source}, ${place()}`}));
 }
 
+const asPublic = (found: PlacedManifest[]) => found.map((it) => ({...it, isPublic: true}));
+
 /** What is known of the input is checked even if the rest is not. */
 export async function readInput(config: State, options: BundleOptions, session: Session): Promise<Input> {
   const manifests: PlacedManifest[] = [];
@@ -62,7 +64,7 @@ export async function readInput(config: State, options: BundleOptions, session: 
       const found = fresh.flatMap((path) => parse(readManifestFile(path), path));
       // A download that failed leaves an empty file, which would prune all that it held.
       if (!found.length && fresh.length === paths.length) throw new Error(`${entry} holds no object.`);
-      return found;
+      return asPublic(found);
     });
   for (const [i, text] of knownTexts(config.yaml)) await add(['yaml', i], () => parse(text, `yaml[${i}]`));
 
@@ -82,7 +84,7 @@ export async function readInput(config: State, options: BundleOptions, session: 
     await add(['kustomize'], async () => {
       const found = parse(await renderOverlay(folder, session), `what kustomize made of ${folder}`);
       if (!found.length) throw new Error(`kustomize made no object of ${folder}.`);
-      return found;
+      return asPublic(found);
     });
 
   throwAll(problems);

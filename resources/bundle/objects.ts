@@ -25,7 +25,9 @@ export const objectArguments = {
     "Paths to mask in every object, as a Secret's values always are. `[*]` stands for every item of a list.",
     path,
   ),
-  showValues: bool('Set it to false to show only which paths change. Defaults to true.'),
+  showValues: bool(
+    'With true, plans also print free text that came from values or inline YAML. With false, they print only which paths change.',
+  ),
   ignoreFields: blocks(
     'Fields to leave alone. A new object gets them from the input; after that they are neither drift nor written.',
     looseShape({
@@ -51,7 +53,14 @@ export const objectAttributes: Record<string, Attribute> = {
   objects: {
     type: ['map', ['map', 'string']],
     computed: true,
-    description: 'For each object, its values by path. A plan shows here what changes, drift included.',
+    sensitive: true,
+    description:
+      "For each object, its values by path, for a policy that reads the plan's JSON. It holds no Secret's value.",
+  },
+  changes: {
+    type: 'string',
+    computed: true,
+    description: 'What the plan does to the objects, for people to read. Each command begins with it empty.',
   },
   data_deletions: {
     type: 'number',
@@ -67,6 +76,9 @@ export const objectAttributes: Record<string, Attribute> = {
   },
 };
 
+/** Terraform upgrades state before every command, so `changes` is always printed as new, and is never drift. */
+export const withoutChanges = (state: State): State => ({...state, changes: null});
+
 const pathsIn = (value: Value | undefined) =>
   textsOf(value)
     .map(parseShownPath)
@@ -78,7 +90,7 @@ export function objectOptionsOf(state: State): Pick<BundleOptions, 'hiding' | 'i
     hiding: {
       values: textsOf(state.sensitive_values),
       paths: pathsIn(state.sensitive_fields),
-      showValues: state.show_values !== false,
+      show: state.show_values === true ? 'all' : state.show_values === false ? 'paths' : 'public',
       incomplete: HIDING_ARGUMENTS.some((name) => hasUnknown(state[name])),
     },
     ignoredFields: itemsOf(state.ignore_fields).map((item) => ({

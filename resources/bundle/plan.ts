@@ -24,6 +24,7 @@ export async function planBundle({prior, config}: Change, session: Session): Pro
   const planned = {
     ...config,
     objects: UNKNOWN,
+    changes: UNKNOWN,
     tracking: UNKNOWN,
     status: 'applied',
     data_deletions: prior?.data_deletions ?? 0,
@@ -42,10 +43,22 @@ export async function planBundle({prior, config}: Change, session: Session): Pro
   const earlier = tracking
     ? {record: tracking.record, objects: (isRename ? {} : prior.objects) as ShownObjects}
     : undefined;
-  const {objects, changes, dataDeletions} = await planObjects(wanted, earlier, options, session);
+  const {objects, changes, hasWrites, dataDeletions} = await planObjects(
+    {all: wanted, prior: earlier},
+    options,
+    session,
+  );
   const isSame = prior && ARGUMENTS.every((name) => sameValue(prior[name], config[name]));
-  if (isSame && !changes && prior.status === 'applied') return {state: prior};
+  if (isSame && !hasWrites && prior.status === 'applied') return {state: prior};
   session.runState.get(plannedInputs).set(digest, wanted);
   const data_deletions = Number(planned.data_deletions) + dataDeletions;
-  return {state: {...planned, objects, input_digest: digest, data_deletions}, private: mark};
+  // The text has to be the same when the apply plans again, with these values known.
+  const isFinal = digest !== UNKNOWN && !options.hiding.incomplete && !session.offline;
+  if (!isFinal && prior && changes)
+    session.diagnostics.warn(
+      `The changes of ${options.owner.title}, as far as they are known`,
+      changes.replace(/^/gm, '  ').trimEnd(),
+    );
+  const text = isFinal || (!prior && !options.hiding.incomplete) ? changes || null : UNKNOWN;
+  return {state: {...planned, objects, changes: text, input_digest: digest, data_deletions}, private: mark};
 }

@@ -17,6 +17,7 @@ import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {applyBundle} from './apply.ts';
 import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
+import {withoutChanges} from './objects.ts';
 import {planBundle} from './plan.ts';
 import {deleteAliases, withAlias} from './renaming.ts';
 import {anotherOwner} from './resuming.ts';
@@ -27,7 +28,7 @@ export const bundleResource: ClusterResource = {
   schema: {version: 0, block: bundleBlock},
   identity: {version: 0, attributes: {name: 'required', namespace: 'optional'}, of: (state) => ({...nameOf(state)})},
   validate: (config, diagnostics) => validate(bundleShape, config, diagnostics),
-  upgrade: (_version, json) => blockFromJson(json, bundleBlock),
+  upgrade: (_version, json) => withoutChanges(blockFromJson(json, bundleBlock)),
   async read(stored, session) {
     const fresh = await refreshBundle(stored, session);
     if (fresh) noteRefreshedSet(titleOf(nameOf(fresh.state)), fresh.state, session);

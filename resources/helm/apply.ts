@@ -1,13 +1,11 @@
 // The install, upgrade or repair of a release, and what follows when that fails.
 import type {Occasion} from '../../provider/engine/bundle/loss-rules.ts';
-import {completedObjects, unplannedObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import {objectsIn, wantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {completedObjects, replacementsIn, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {explainFailure} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {ReleaseApply} from '../../provider/helm/deploy.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
-import {wantedOf} from '../../provider/helm/manifest.ts';
-import {chartIdOf, historyOf} from '../../provider/helm/record.ts';
+import {chartIdOf, historyOf, type Release} from '../../provider/helm/record.ts';
 import {rollbackOf, uninstall} from '../../provider/helm/undo.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import {blockAt} from '../../provider/schema/state.ts';
@@ -17,10 +15,11 @@ import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {handedOverState, refuseSecondCreate} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {intentOf} from './intent.ts';
-import {metadataOf} from './metadata.ts';
+import {secretsOf, withProvenance} from './hiding.ts';
+import {metadataOf, writeOnlyAmong} from './metadata.ts';
 import {plannedTargets, targetKey} from './plan.ts';
 import {contentsToResume, mayTakeOver, nameTaken} from './resuming.ts';
-import {secretsOf, seenOf, trackingOf, withTracking, type Tracking} from './state.ts';
+import {seenOf, trackingOf, withTracking, type Tracking} from './state.ts';
 import {decideTarget, type DecidedTarget} from './target.ts';
 
 /** The plan, with what it left unknown taken from `actual`. */
@@ -34,9 +33,10 @@ export async function applyRelease(change: Change & {planned: State}, session: S
   // Terraform has dropped the state of the create that this one resumes, so a failure must leave another.
   const earlier = prior ?? handedOverState(options.owner.title, session);
   const tracking = prior ? trackingOf(prior) : await trackingOfCreate(planned, target, earlier, session);
-  const shown = planned.objects === UNKNOWN ? unplannedObjectsOf(target, tracking) : (planned.objects as ShownObjects);
+  const shown = planned.objects === UNKNOWN ? {} : (planned.objects as ShownObjects);
+  const replacements = replacementsIn(shown, prior ? tracking.record : undefined, options.hiding);
   const pruneData = options.pruneData && planned.objects !== UNKNOWN;
-  const apply = new ReleaseApply(target, tracking, shown, tracking.notes.owner, {...options, pruneData});
+  const apply = new ReleaseApply(target, tracking, replacements, tracking.notes.owner, {...options, pruneData});
   const mayBeUndone = operation !== 'repair' && (planned.atomic === true || planned.cleanup_on_fail === true);
   const members = tracking.record.members.size;
 
@@ -54,9 +54,8 @@ export async function applyRelease(change: Change & {planned: State}, session: S
       creating: tracking.notes.creating && !isDone,
     };
     const hidden = args === planned ? options : optionsOf(args, secretsOf(args, notes.sensitive, [release]));
-    const objects = objectsIn(wantedOf(release, options));
-    const metadata = metadataOf(release, objects, notes.sensitive, hidden.hiding, tracking.record.key);
-    const known = filled(args, {version, chart_digest: target.chart?.digest ?? null});
+    const metadata = metadataOf(release, writeOnlyAmong(notes.sensitive, release, args), hidden.hiding.provenance);
+    const known = filled(args, {version, changes: null, chart_digest: target.chart?.digest ?? null});
     const state = withTracking({...known, metadata, status: release.info.status}, {...tracking, notes}, hidden);
     // A repair that failed leaves the revision deployed, and has still to be done.
     return isDone
@@ -95,11 +94,6 @@ async function targetOf({prior, config, planned}: Change & {planned: State}, ses
   const digest = target?.chart?.digest ?? planned.chart_digest;
   if (target && (planned.chart_digest === UNKNOWN || digest === planned.chart_digest)) return target;
   throw new Problem('The chart has changed since the plan', 'Nothing was written. Plan again.', ['chart']);
-}
-
-function unplannedObjectsOf({release, definitions = [], options}: DecidedTarget, {record}: Tracking): ShownObjects {
-  const keys = [...wantedOf(release, options).keys(), ...wantedObjects(definitions, options).keys()];
-  return unplannedObjects(keys, record, options.hiding);
 }
 
 /** Refuses a release that exists, and finds the objects of one that is to be carried on with. */
@@ -141,7 +135,11 @@ async function undo(
       return undefined;
     }
     failed.forgetAdopted();
-    rollback = await rollbackOf(id, tracking, tracking.notes.owner, options, session);
+    const optionsFor = (release: Release) => {
+      const secrets = [...options.hiding.values, ...secretsOf(planned, tracking.notes.sensitive, [release])];
+      return withProvenance(optionsOf(planned, secrets), planned, {release});
+    };
+    rollback = await rollbackOf(id, tracking, tracking.notes.owner, optionsFor, session);
     if (rollback) await rollback.run(session);
     else await uninstall(id, await historyOf(id, session), tracking, occasion, options, session);
     const done = rollback

@@ -68,8 +68,7 @@ export function optionsOf(state: State, secrets: readonly string[]): ReleaseOpti
   const seconds = typeof state.timeout === 'number' ? state.timeout : DEFAULTS.timeout;
   return {
     ...rest,
-    // An import has no chart yet, and is not told what is sensitive.
-    hiding: {...hiding, values: [...hiding.values, ...secrets], showValues: hiding.showValues && state.chart != null},
+    hiding: {...hiding, values: [...hiding.values, ...secrets]},
     owner: ownerOf(nameOf(state)),
     namespace: nameOf(state).namespace,
     adopt: state.take_ownership === true,
@@ -110,6 +109,7 @@ export const renderRequestOf = (config: State, chart: Chart, values: Values, rev
     revision,
     skipDefinitions: config.skip_crds === true,
     subchartNotes: config.render_subchart_notes === true,
+    showsValues: config.show_values === true,
     postRenderer: path ? {path, args: textsOf(valueAt(config, 'postrender', 'args'))} : undefined,
   };
 };

@@ -1,21 +1,16 @@
-// The `metadata` of a release. Terraform never says which input was sensitive, so it shows no text that `objects` hides.
-import {Masking} from '../../provider/engine/bundle/masking.ts';
-import {valuesByPath} from '../../provider/engine/bundle/shown.ts';
-import type {Hiding} from '../../provider/engine/bundle/options.ts';
-import {manifestsInFile} from '../../provider/helm/manifest.ts';
+// The `metadata` of a release. Its values and notes are true, apart from what is write-only.
+import {Provenance} from '../../provider/engine/bundle/provenance.ts';
 import {chartIdOf, type Release} from '../../provider/helm/record.ts';
+import {provenanceOf} from '../../provider/helm/public-text.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
-import {isUnderAny, mapScalars} from '../../provider/helm/values.ts';
-import {wantedBy} from '../../provider/objects/content.ts';
-import type {KubeObject} from '../../provider/objects/object.ts';
+import {isUnderAny, textsAt, withoutPaths} from '../../provider/helm/values.ts';
 import {canonicalJson, textIn} from '../../provider/support/json.ts';
 import {redact} from '../../provider/support/redact.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {releaseBlock} from './schema.ts';
+import {plainValuesOf} from './values.ts';
 
-const MASK = '(sensitive value)';
-
-export const secondsOf = (time: string | undefined) => Math.floor(Date.parse(time ?? '') / 1000) || 0;
+export const secondsOf = (time: string | undefined): number => Math.floor(Date.parse(time ?? '') / 1000) || 0;
 
 /** Others refer to the name and the namespace, and would be replaced if those were unknown. */
 export const unknownMetadata = ({name, namespace}: State): State => ({
@@ -26,33 +21,22 @@ export const unknownMetadata = ({name, namespace}: State): State => ({
   namespace,
 });
 
-/** `objects` are the release's, and may hold unknown values. */
-export function metadataOf(
-  release: Release,
-  objects: readonly KubeObject[],
-  sensitive: readonly ValuePath[],
-  hiding: Hiding,
-  key: string,
-): State {
-  const masking = new Masking(hiding, key);
-  const hooks = (release.hooks ?? []).flatMap(({manifest, path}) => manifestsInFile(manifest, path));
-  const secrets = masking.secretsOf(...objects, ...hooks.map(({manifest}) => wantedBy(manifest)));
-  const shown = objects
-    .flatMap((object) => [
-      masking.maskKey(object.metadata.name ?? ''),
-      ...Object.entries(valuesByPath(masking.mask(object), masking)?.values ?? {}).flat(),
-    ])
-    .filter((text) => typeof text === 'string')
-    .join('\n');
-  const hidden: string[] = [];
-  const values = mapScalars(release.config ?? {}, (scalar, path) => {
-    const text = String(scalar);
-    const isShown =
-      typeof scalar === 'string' ? shown.includes(text) : typeof scalar === 'boolean' || !secrets.includes(text);
-    if (isShown && hiding.showValues && !isUnderAny(path, sensitive)) return scalar;
-    if (typeof scalar === 'string') hidden.push(scalar);
-    return MASK;
-  });
+/** Those of the sensitive paths whose values state does not hold. */
+export function writeOnlyAmong(sensitive: readonly ValuePath[], release: Release, state: State): ValuePath[] {
+  const {tree, sensitive: inState} = plainValuesOf(state);
+  const isInState = (path: ValuePath) =>
+    isUnderAny(path, inState) &&
+    canonicalJson(textsAt(tree, [path])) === canonicalJson(textsAt(release.config ?? {}, [path]));
+  return sensitive.filter((path) => !isInState(path));
+}
+
+/** `provenance` is that of the release's objects. */
+export function metadataOf(release: Release, writeOnly: readonly ValuePath[], provenance?: Provenance): State {
+  const {config = {}, info} = release;
+  const [values, secrets] = [withoutPaths(config, writeOnly), textsAt(config, writeOnly)];
+  const notes = redact(info.notes ?? '', secrets);
+  const known = secrets.length ? provenanceOf(release, undefined, values).sources : undefined;
+  const explaining = known && new Provenance({...known, files: provenance?.sources.files ?? known.files});
   return {
     name: release.name,
     namespace: release.namespace,
@@ -61,8 +45,8 @@ export function metadataOf(
     version: chartIdOf(release).version,
     app_version: textIn(release.chart, 'metadata', 'appVersion') ?? '',
     values: canonicalJson(values),
-    notes: redact(release.info.notes ?? '', [...secrets, ...(hiding.showValues ? [] : hidden)]),
-    first_deployed: secondsOf(release.info.first_deployed),
-    last_deployed: secondsOf(release.info.last_deployed),
+    notes: explaining?.withoutUnexplained(notes, () => '(sensitive)') ?? notes,
+    first_deployed: secondsOf(info.first_deployed),
+    last_deployed: secondsOf(info.last_deployed),
   };
 }

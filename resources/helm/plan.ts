@@ -2,7 +2,6 @@
 import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import {objectsIn} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {definitionsToWrite, sparedBy, wantedDefinitions} from '../../provider/helm/definitions.ts';
@@ -22,7 +21,7 @@ import {successorMark} from '../bundle/succession.ts';
 import {CHART_ARGUMENTS, nameOf, optionsOf, renderRequestOf, withDefaults} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
 import {intentOf, type Intent} from './intent.ts';
-import {metadataOf, unknownMetadata} from './metadata.ts';
+import {metadataOf, unknownMetadata, writeOnlyAmong} from './metadata.ts';
 import {planOverUnfinished, planReleaseDestroy, planReplacement} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
 import {trackingOf} from './state.ts';
@@ -68,6 +67,7 @@ export async function planRelease({prior, config: given}: Change, session: Sessi
     status: 'deployed',
     metadata: unknownMetadata(args),
     objects: UNKNOWN,
+    changes: UNKNOWN,
     tracking: UNKNOWN,
     chart_digest: UNKNOWN,
     data_deletions: prior?.data_deletions ?? 0,
@@ -128,11 +128,19 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
     rerunsJobs: isNewRevision(decided),
   };
   const earlier = prior ? {record, objects: prior.objects as ShownObjects} : undefined;
-  const [{objects, changes, dataDeletions}] = await Promise.all([
-    planObjects(new Map([...definitions, ...expected]), earlier, rules, session),
+  const [{objects, changes, hasWrites, dataDeletions}] = await Promise.all([
+    planObjects({all: new Map([...definitions, ...expected]), prior: earlier, hooks: decided.hooks}, rules, session),
     definitionsToWrite(definitions, record, 'plan', options, session),
   ]);
-  if (!prior) return {...planned, objects};
+  if (!prior) {
+    // By the apply, what the chart now finds of the earlier release may be gone.
+    const isOpen = isReplacement && decided.chart?.mayLookUp;
+    return {
+      ...planned,
+      changes: changes || null,
+      objects: isOpen ? Object.fromEntries(Object.keys(objects).map((it) => [it, UNKNOWN])) : objects,
+    };
+  }
   if (tracking?.notes.foreign) {
     const {number, status} = history.at(-1) ?? {};
     session.diagnostics.warn(
@@ -140,30 +148,26 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
       `Revision ${number} is ${status}. ${operation === 'repair' ? 'It is what the configuration renders, and stays.' : 'The apply brings the release back to the configuration.'}`,
     );
   }
-  const isSettled = operation === 'repair' && !changes && !tracking?.notes.foreign && prior.status === 'deployed';
+  const isSettled = operation === 'repair' && !hasWrites && !tracking?.notes.foreign && prior.status === 'deployed';
   if (isSettled && hasSameArguments(planned) && (prior.chart_digest ?? planned.chart_digest) === planned.chart_digest)
     return prior;
 
-  const all = objectsIn(expected);
-  const metadata = metadataOf(release, all, decided.sensitive, options.hiding, record.key);
+  const metadata = metadataOf(release, writeOnlyAmong(decided.sensitive, release, config), options.hiding.provenance);
   const times = {last_deployed: UNKNOWN, ...(operation === 'install' && {first_deployed: UNKNOWN})};
-  // Before a value is drawn, it is not known whether it will be among the masked ones.
   const drawn = !decided.notesAreKnown && {notes: UNKNOWN};
   return {
     ...planned,
     objects,
+    changes: changes || null,
     metadata:
       operation === 'repair'
-        ? intent.isUnchanged && keepsHiding(prior, planned)
+        ? intent.isUnchanged
           ? blockAt(prior, 'metadata')
           : metadata
         : {...metadata, ...times, ...drawn},
     data_deletions: Number(planned.data_deletions) + dataDeletions,
   };
 }
-
-const keepsHiding = (prior: State, planned: State) =>
-  HIDING_ARGUMENTS.every((name) => sameValue(prior[name], planned[name]));
 
 /** A template that stops on what the cluster lacks is tried again at apply. */
 async function deferring<T>(session: Session, work: () => Promise<T>): Promise<T | undefined> {

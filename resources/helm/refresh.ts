@@ -1,10 +1,9 @@
 // The refresh of a release, which also completes an import or a move.
 import {refreshMembers, withoutExpired} from '../../provider/engine/bundle/refresh.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
-import {keyOf, objectsIn} from '../../provider/engine/bundle/wanted.ts';
+import {keyOf} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {hasOwner, inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
-import {wantedOf} from '../../provider/helm/manifest.ts';
 import {chartIdOf, historyOf, type Release, type Revision} from '../../provider/helm/record.ts';
 import {sameVersion} from '../../provider/helm/source.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
@@ -12,21 +11,23 @@ import {isUnderAny, pathsNotGiven, pathsWhere, sameValues} from '../../provider/
 import {textAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf} from './arguments.ts';
-import {metadataOf} from './metadata.ts';
+import {secretsOf, withProvenance} from './hiding.ts';
+import {metadataOf, writeOnlyAmong} from './metadata.ts';
 import {
   anotherOwner,
   hasSeen,
   isAnothers,
   readRevisions,
-  secretsOf,
   seenOf,
   trackingOf,
-  unexplainedTexts,
   withTracking,
   type Notes,
   type Tracking,
 } from './state.ts';
 import {plainValuesOf} from './values.ts';
+
+/** Format 2 has masks in the place of values that are no longer hidden. */
+const MASKED = /"\(sensitive value\)"/;
 
 export async function refreshRelease(state: State, session: Session): Promise<State | null> {
   const [id, tracking] = [nameOf(state), trackingOf(state)];
@@ -48,7 +49,8 @@ export async function refreshRelease(state: State, session: Session): Promise<St
     return state;
   }
   const isNew = !hasSeen(notes, latest);
-  const releases = isNew || needsRecord ? await readRevisions(state, history, session) : [];
+  const isMasked = notes.confirmed && MASKED.test(textAt(state, 'metadata', 'values') ?? '');
+  const releases = isNew || needsRecord || isMasked ? await readRevisions(state, history, session) : [];
   const record = early ?? (await refresh(releases));
   const options = optionsOf(state, secretsOf(state, notes.sensitive, releases));
   const adopted = record.adoptedByOthers.map((object) => keyOf(object, id.namespace));
@@ -68,8 +70,10 @@ export async function refreshRelease(state: State, session: Session): Promise<St
   }
   if (isNew && release)
     return withRevisions(state, {record, definitions, notes}, {history, latest, releases, release}, session);
-  if (record === tracking.record) return {...state, objects: showObjects(record, options.hiding)};
-  return withTracking(state, {record, definitions, notes: {...notes, drifted: true}}, options);
+  const metadata =
+    isMasked && release ? metadataOf(release, writeOnlyAmong(notes.sensitive, release, state)) : state.metadata;
+  if (record === tracking.record) return {...state, metadata, objects: showObjects(record, options.hiding)};
+  return withTracking({...state, metadata}, {record, definitions, notes: {...notes, drifted: true}}, options);
 }
 
 /** Takes in revisions that state has not seen. */
@@ -84,17 +88,15 @@ async function withRevisions(
   const unexplained = pathsNotGiven(release.config ?? {}, given.tree);
   // A move does not say where its write-only values are: they may be any that state does not give.
   const sensitive = notes.seen ? notes.sensitive : [...given.sensitive, ...(state.set_wo_revision ? unexplained : [])];
-  // Neither an import nor a run that was killed has said what is sensitive. What helm was given by hand shows as any
-  // edit does, unless it stands in the place of a sensitive value.
+  // Neither an import nor a run that was killed has said what is sensitive.
   const isOwnUnseen = (revision: Revision) => revision.number > (notes.seen?.number ?? Infinity) && hasOwner(revision);
   const isUntold = isImport || inEffect(history).some(isOwnUnseen);
-  const untold = unexplainedTexts(releases, given.tree);
-  const named = optionsOf(state, []).hiding.values.filter(Boolean);
-  const places = pathsWhere(given.tree, (scalar) => named.some((value) => String(scalar).includes(value)));
-  const suspects = [...secretsOf(state, places, releases), ...(isUntold ? untold : [])];
-  const secrets = secretsOf(state, sensitive, releases);
-  const options = optionsOf(state, secrets);
-  const known = await withObjectsOf(releases, record, optionsOf(state, [...secrets, ...suspects]), session);
+  const options = optionsOf(state, secretsOf(state, sensitive, releases));
+  const places = pathsWhere(given.tree, (scalar) =>
+    options.hiding.values.some((value) => value && String(scalar).includes(value)),
+  );
+  const suspecting = optionsOf(state, secretsOf(state, [...sensitive, ...places], releases));
+  const known = await withObjectsOf(releases, record, withProvenance(suspecting, state, {release, isUntold}), session);
 
   const {name, version} = chartIdOf(release);
   const isAsMoved =
@@ -113,9 +115,9 @@ async function withRevisions(
     drifted: true,
     sensitive,
   };
-  const objects = objectsIn(wantedOf(release, options));
-  // The next plan prints these as old values, whatever the configuration has come to call sensitive.
-  const {hiding} = optionsOf(state, [...secrets, ...suspects, ...untold]);
-  const metadata = metadataOf(release, objects, [...sensitive, ...unexplained], hiding, known.key);
+  const metadata = metadataOf(release, [
+    ...writeOnlyAmong(sensitive, release, state),
+    ...(isUntold ? unexplained : []),
+  ]);
   return withTracking({...state, status: latest.status, metadata}, {record: known, definitions, notes: fresh}, options);
 }

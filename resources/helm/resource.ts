@@ -15,15 +15,17 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
+import {withoutChanges} from '../bundle/objects.ts';
 import {noteRefreshedSet, occasionOfDelete} from '../bundle/succession.ts';
 import {applyRelease} from './apply.ts';
 import {nameOf, optionsOf} from './arguments.ts';
+import {secretsOf} from './hiding.ts';
 import {importedState, movedState} from './move.ts';
 import {planRelease} from './plan.ts';
 import {refreshRelease} from './refresh.ts';
 import {planReleaseDestroy} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
-import {hasSeen, isAnothers, readRevisions, secretsOf, trackingOf} from './state.ts';
+import {hasSeen, isAnothers, readRevisions, trackingOf} from './state.ts';
 import {releaseName, validateRelease} from './validation.ts';
 
 /** Runs an operation under the limit that `timeouts` gives it, if any, and explains its failure. */
@@ -40,7 +42,7 @@ export const helmReleaseResource: ClusterResource = {
     of: (state) => ({release_name: nameOf(state).name, namespace: nameOf(state).namespace}),
   },
   validate: validateRelease,
-  upgrade: (_version, json) => blockFromJson(json, releaseBlock),
+  upgrade: (_version, json) => withoutChanges(blockFromJson(json, releaseBlock)),
   move: async (type, version, json) => movedState(type, version, json),
   async read({state}, session) {
     const fresh = await running('read', state, session, (limited) => refreshRelease(state, limited));

@@ -14,7 +14,8 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {handedOverState, mayResume, planResuming, refreshedState} from '../bundle/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
-import {hasAnotherOwner, readRevisions, secretsOf, trackingOf, unexplainedTexts, type Tracking} from './state.ts';
+import {secretsOf, withProvenance} from './hiding.ts';
+import {hasAnotherOwner, readRevisions, trackingOf, type Tracking} from './state.ts';
 import type {DecidedTarget} from './target.ts';
 
 export async function planReleaseDestroy(state: State, session: Session, occasion?: 'unwarned'): Promise<void> {
@@ -31,8 +32,8 @@ export async function contentsToResume(
   session: Session,
 ): Promise<Contents | 'another'> {
   const releases = await readRevisions(config, history, session);
-  const secrets = [...secretsOf(config, sensitive, releases), ...unexplainedTexts(releases, release.config ?? {})];
-  const options = optionsOf(config, [...given.hiding.values, ...secrets]);
+  const named = optionsOf(config, [...given.hiding.values, ...secretsOf(config, sensitive, releases)]);
+  const options = withProvenance(named, config, {release: releases.at(-1) ?? release, isUntold: true});
   const record = await withObjectsOf(releases, earlier?.record ?? newRecord(), options, session);
   const contents = {record, definitions: earlier?.definitions ?? []};
   if (options.adopt || !record.members.size || mayTakeOver(config, history, session)) return contents;

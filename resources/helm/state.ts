@@ -7,14 +7,12 @@ import {inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
 import {readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
-import {pathsNotGiven, textsAt} from '../../provider/helm/values.ts';
 import {textAt, valueAt} from '../../provider/schema/state.ts';
-import type {JsonObject} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf} from './arguments.ts';
 import {secondsOf} from './metadata.ts';
-import {plainValuesOf, type WriteOnlyPaths} from './values.ts';
+import type {WriteOnlyPaths} from './values.ts';
 
 export interface Notes {
   /** Of the create that made or took the release. Empty for one that was imported without an owner. */
@@ -70,22 +68,6 @@ export const seenOf = ({number, uid, status}: Revision): Notes['seen'] => ({numb
 
 export const hasSeen = ({seen}: Notes, latest: Revision | undefined): boolean =>
   seen?.uid === latest?.uid && seen?.status === latest?.status;
-
-/** The sensitive values in state, and those that these revisions have in the same places. */
-export function secretsOf(state: State, paths: readonly ValuePath[], releases: readonly Release[] = []): string[] {
-  const {tree, sensitive} = plainValuesOf(state);
-  const stored = releases.flatMap(({config = {}}) => textsAt(config, [...sensitive, ...paths]));
-  return [...new Set([...textsAt(tree, sensitive), ...stored])];
-}
-
-/** Shorter ones are words that objects are full of. */
-const SHORTEST_SUSPECT = 4;
-
-/** What these revisions were given and `known` lacks. Nothing says that it is not sensitive. */
-export const unexplainedTexts = (releases: readonly Release[], known: JsonObject): string[] =>
-  releases
-    .flatMap(({config = {}}) => textsAt(config, pathsNotGiven(config, known)))
-    .filter(({length}) => length >= SHORTEST_SUSPECT);
 
 export const anotherOwner = (id: ReleaseName) =>
   new Problem(

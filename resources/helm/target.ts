@@ -1,4 +1,5 @@
 // Decides what an apply is to make of a release: the revision that it has, an unfinished one, or a new one.
+import type {PlannedHook} from '../../provider/engine/bundle/changes/changes.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {definitionsOf} from '../../provider/helm/chart-definitions.ts';
@@ -6,6 +7,7 @@ import type {Chart} from '../../provider/helm/chart.ts';
 import {agreedNotes} from '../../provider/helm/compare.ts';
 import type {ReleaseOptions, Target} from '../../provider/helm/deploy.ts';
 import {lastDeployed, renderedRevision, sinceInstall} from '../../provider/helm/history.ts';
+import {plannedHooks} from '../../provider/helm/hooks.ts';
 import {hasEdits, mayLookUp, withKeptValues} from '../../provider/helm/kept-values.ts';
 import {keyIn, wantedOf} from '../../provider/helm/manifest.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
@@ -21,15 +23,17 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {sameValue, type State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, renderRequestOf, reusesValues} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
+import {secretsOf, withProvenance} from './hiding.ts';
 import type {Intent} from './intent.ts';
 import {mayTakeOver} from './resuming.ts';
-import {anotherOwner, isAnothers, secretsOf, trackingOf} from './state.ts';
+import {anotherOwner, isAnothers, trackingOf} from './state.ts';
 import {valuesOf, type WriteOnlyPaths} from './values.ts';
 
 export interface DecidedTarget extends Target {
   options: ReleaseOptions;
   /** The manifest's objects, with unknown values where another render may differ. Unset if its objects may, too. */
   expected?: WantedObjects;
+  hooks: PlannedHook[];
   /** Whether another render gives the same notes. */
   notesAreKnown: boolean;
   chart?: Chart;
@@ -99,6 +103,8 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
       );
       return {
         ...common,
+        options: withProvenance(options, config, {release: stored, chart}),
+        hooks: isDone || !options.runsHooks ? [] : plannedHooks(operation, stored, stored),
         wanted: expected,
         operation: isDone ? 'repair' : operation,
         release: stored,
@@ -123,7 +129,10 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
     config: reusing ? rendered.release.config : helmInput(values).input,
   };
   const notesAreKnown = told.isKnown;
-  return {...common, operation, release, definitions: rendered.definitions, expected: rendered.expected, notesAreKnown};
+  const hooks = options.runsHooks ? plannedHooks(operation, rendered.release, rendered.second) : [];
+  const {definitions, expected} = rendered;
+  const sourced = withProvenance(options, config, {release, chart});
+  return {...common, options: sourced, operation, release, definitions, expected, hooks, notesAreKnown};
 }
 
 async function refuseIfMovedOn(prior: State, history: readonly Revision[], session: Session): Promise<void> {
@@ -183,7 +192,8 @@ async function repairOf(
     release: stored,
     history,
     definitions,
-    options,
+    options: withProvenance(options, config, {release: stored, chart: intent.chart}),
+    hooks: [],
     wanted: expected,
     expected,
     notesAreKnown: true,

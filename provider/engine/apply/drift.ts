@@ -157,6 +157,7 @@ export function refreshManifest(manifest: JsonObject, live: KubeObject, options:
   const {uid} = live.metadata;
   return {
     manifest: edits.reduce((json, edit) => withEdit(json, edit, hidden), manifest),
+    edits,
     record: isSameObject(live, record.uid) ? {...record, uid, foundUid: undefined} : {...record, foundUid: uid},
     /** Some edit is our own: the run that wrote it was killed before it saved state. */
     hasUnsavedUpdate: edits.some(({owners}) => owners.length > 0 && owners.every(isOurs)),

@@ -15,6 +15,7 @@ import type {Masking} from './masking.ts';
 import {applyOptionsFor} from './members.ts';
 import {bulleted} from './messages.ts';
 import type {BundleOptions} from './options.ts';
+import type {Printing} from './printing.ts';
 import type {Member} from './record.ts';
 import type {Wanted} from './wanted.ts';
 
@@ -47,7 +48,12 @@ export function adoptedMember(live: KubeObject, wanted: KubeObject, masking: Mas
 }
 
 /** An adopted object is one line in the plan, as a new one is. */
-export function warnOfAdoption(found: Map<Wanted, Found>, options: BundleOptions, session: Session): void {
+export function warnOfAdoption(
+  found: Map<Wanted, Found>,
+  printing: Printing,
+  options: BundleOptions,
+  session: Session,
+): void {
   const {owner} = options;
   const adopted = [...found]
     .filter(([, {live}]) => owner.whose(live) !== 'ours')
@@ -58,7 +64,8 @@ export function warnOfAdoption(found: Map<Wanted, Found>, options: BundleOptions
     .sort((a, b) => b.paths.length - a.paths.length);
   if (!adopted.length) return;
   const line = ({ref, paths: [first, ...more]}: (typeof adopted)[number]) =>
-    describeRef(ref) + (first ? `, where ${first}${more.length ? ` and ${more.length} more` : ''} will change` : '');
+    describeRef(ref) +
+    (first ? `, where ${printing.name(first)}${more.length ? ` and ${more.length} more` : ''} will change` : '');
   session.diagnostics.warn(
     `Objects that exist will be adopted by ${owner.title}`,
     `Each gets the values that the input sets, keeps its other fields, and is deleted with the rest:\n\n${bulleted(adopted, line)}`,

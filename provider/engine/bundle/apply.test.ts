@@ -20,7 +20,7 @@ async function apply(cluster, record, manifests, more = {}) {
   const [options, session] = [bundleOptions(rest), cluster.session()];
   const placed = manifests.map((manifest) => ({manifest, place: () => 'a file'}));
   const wanted = new Map([...wantedObjects(placed, options)].map(([key, it]) => [key, {...it, staysIfUsed}]));
-  const run = new BundleApply(record, wanted, {}, options);
+  const run = new BundleApply(record, wanted, new Map(), options);
   try {
     await run.check(session);
     await run.write(session);

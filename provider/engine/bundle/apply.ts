@@ -9,7 +9,7 @@ import {createMarkedObject} from '../apply/create.ts';
 import {recordOfWrite} from '../apply/drift.ts';
 import type {Applied} from '../apply/options.ts';
 import {updateObject} from '../apply/update.ts';
-import {clusterWarning, hasReason} from '../common/failures.ts';
+import {hasReason} from '../common/failures.ts';
 import {resolveRef, type Found} from '../common/live.ts';
 import {forgetStoredVersions} from '../common/narrowing.ts';
 import {placedAt} from '../common/post.ts';
@@ -26,14 +26,16 @@ import {
   hasFailed,
   isPending,
   updateOf,
+  warningsAbout,
   writtenMember,
 } from './members.ts';
 import type {BundleOptions} from './options.ts';
+import {Printing} from './printing.ts';
 import {readObjects} from './reads.ts';
 import type {BundleRecord, Member} from './record.ts';
 import {removeMembers} from './removal.ts';
 import {mayBeReplaced} from './replacement.ts';
-import type {ShownObjects} from './shown.ts';
+import type {Replacements} from './shown.ts';
 import {Stages} from './stages.ts';
 import {refuseExisting, stepFor, type Step, type StepBasis} from './steps.ts';
 import {keepingIgnored} from './user-paths.ts';
@@ -44,20 +46,22 @@ const isWrite = (action: Step['action']) => action !== 'none' && action !== 'lea
 
 export class BundleApply {
   private readonly masking: Masking;
+  private readonly printing: Printing;
   private readonly basis: StepBasis;
   private readonly objects: KubeObject[];
   private steps: Step[] = [];
 
-  /** Changes `record`. `planned` is what the plan showed, and `all` the whole set, if `wanted` is a part of it. */
+  /** Changes `record`. `all` is the whole set, if `wanted` is a part of it. */
   constructor(
     private readonly record: BundleRecord,
     private readonly wanted: WantedObjects,
-    planned: ShownObjects,
+    planned: Replacements,
     private readonly options: BundleOptions,
     all = wanted,
   ) {
     this.masking = new Masking(options.hiding, record.key);
-    this.basis = {record, all, planned, masking: this.masking, options};
+    this.printing = new Printing(this.masking, [...all.values()]);
+    this.basis = {record, all, planned, printing: this.printing, options};
     this.objects = objectsIn(wanted);
   }
 
@@ -78,8 +82,9 @@ export class BundleApply {
     if (step) await this.writeInStages([step], session);
   }
 
-  write(session: Session): Promise<void> {
-    return this.writeInStages(this.steps, session);
+  async write(session: Session): Promise<void> {
+    await this.writeInStages(this.steps, session);
+    this.record.missing = undefined;
   }
 
   /** Waits until every object is ready. An Ingress is left out, since many controllers never give it an address. */
@@ -109,7 +114,7 @@ export class BundleApply {
     const stages = new Stages(this.objects, session);
     const staged = (step: Step) => ({
       object: step.wanted.object,
-      context: errorContextFor(step.action, step.wanted, this.masking, step.found?.live),
+      context: errorContextFor(step.action, step.wanted, this.printing, step.found?.live),
       write: (inner: Session) => this.writeStep(step, inner),
     });
     for (const stage of writes) {
@@ -140,15 +145,19 @@ export class BundleApply {
         masking,
         options,
       );
+    // Without all of the chart, less is known of it than when it was written.
+    if (options.hiding.provenance?.sources.isPartial && !record.imported) {
+      const manifest = masking.withoutProvenance().mask(member.manifest);
+      return void this.record.members.set(wanted.key, {...member, record, manifest, edits: undefined});
+    }
     const kept = record.imported && found ? asWritten(found.live) : {...member, record, manifest: masking.mask(after)};
-    this.record.members.set(wanted.key, kept);
+    const publicTexts = this.printing.publicTextsOf(kept.manifest, wanted);
+    this.record.members.set(wanted.key, {...kept, publicTexts, edits: undefined});
   }
 
   private async writeStep(step: Step, outer: Session): Promise<void> {
     const {wanted, found, member, action} = step;
-    const onWarning = (text: string) =>
-      outer.diagnostics.warn(...clusterWarning(this.masking.redact(text, wanted.object)));
-    const session = {...outer, onWarning};
+    const session = {...outer, onWarning: warningsAbout(wanted, this.printing, outer)};
     if (action === 'none') this.keep(step);
     else if (action === 'update' && found && member) await this.update(step, found, member, session);
     else if (action !== 'leave') await this.create(step, session);
@@ -214,7 +223,9 @@ export class BundleApply {
     if (isDefinition(after)) forgetDefinition(applied.ref.name, session);
     step.found = {ref: applied.ref, live: applied.stored};
     step.action = 'none';
-    step.member = {...writtenMember(after, applied, this.masking, this.options), adopted: step.member?.adopted};
+    const written = writtenMember(after, applied, this.masking, this.options);
+    const publicTexts = this.printing.publicTextsOf(written.manifest, step.wanted);
+    step.member = {...written, publicTexts, adopted: step.member?.adopted};
     this.record.members.set(step.wanted.key, step.member);
   }
 
@@ -238,7 +249,7 @@ export class BundleApply {
         if (member && found && hasFailed(found.live)) this.record.members.set(wanted.key, {...member, failed: true});
       }
       if (!(error instanceof Problem)) throw error;
-      throw new Problem(error.summary, this.masking.redact(error.detail, ...this.objects));
+      throw new Problem(error.summary, this.printing.redact(error.detail, ...this.wanted.values()));
     }
   }
 }

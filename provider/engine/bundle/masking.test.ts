@@ -3,7 +3,7 @@ import {Masking, withLiveForMasks} from './masking.ts';
 import {parseShownPath} from '../../objects/user-paths.ts';
 
 const masking = (values = [], paths = [], key = 'key') =>
-  new Masking({values, paths: paths.map(parseShownPath), showValues: true}, key);
+  new Masking({values, paths: paths.map(parseShownPath), show: 'public'}, key);
 const plain = (json) => JSON.parse(JSON.stringify(json).replace(/\(sensitive [\w-]{10}\)/g, '*'));
 const object = (rest, kind = 'ConfigMap') => ({apiVersion: 'v1', kind, metadata: {name: 'a'}, ...rest});
 const PEM = 'BEGIN\nline one\nline two\nEND\n';
@@ -46,16 +46,6 @@ test("a Secret's values and named paths are masked, and what names the object ne
   t.deepEqual(plain(masking([], ['users[*].name']).mask(object({users}))).users[0], {name: '*', token: 1});
   t.deepEqual(plain(masking().mask(object({stringdata: {a: 'a'}}, 'Secret'))).stringdata, {a: '*'});
   t.deepEqual(masking(['a', 'ConfigMap']).mask(object({})), object({}));
-});
-
-test('with no value shown, a message quotes none', (t) => {
-  const message = 'ConfigMap "a" is invalid: Invalid value: "no good": a good value has no space';
-  t.is(
-    masking()
-      .hidingAll()
-      .redact(message, object({data: {one: 'no good', two: 'good'}})),
-    message.replace('"no good"', '(sensitive)'),
-  );
 });
 
 test('a digest depends on the key and on the value', (t) => {

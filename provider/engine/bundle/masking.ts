@@ -3,14 +3,16 @@ import {createHmac} from 'node:crypto';
 import {isSecret} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {counterpart, follow, withValue, type FieldPath} from '../../objects/path.ts';
-import {refIn} from '../../objects/reference.ts';
 import {LAST_APPLIED_PATH, secretValues} from '../../objects/sensitive.ts';
-import {isObject, isScalar, omit, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
-import {redact, SHORTEST_ANYWHERE} from '../../support/redact.ts';
+import {dig, isObject, isScalar, omit, own, sameJson, type Json, type JsonObject} from '../../support/json.ts';
+import {lazy} from '../../support/lazy.ts';
+import {SHORTEST_ANYWHERE} from '../../support/redact.ts';
 import type {Hiding} from './options.ts';
 import {placesOf} from '../../objects/user-paths.ts';
 
 type Leaf = Exclude<Json, null | Json[] | JsonObject>;
+
+export type LeafPath = readonly (string | number)[];
 
 const DIGEST_LENGTH = 10;
 const MASK = /\(sensitive ([\w-]{10})\)/;
@@ -20,7 +22,7 @@ const SHOWN_OF_SECRET = ['apiVersion', 'kind', 'metadata', 'type', 'immutable'];
 const digestIn = (leaf: Json | undefined) => (typeof leaf === 'string' ? MASK.exec(leaf)?.[1] : undefined);
 
 /** A copy with each scalar changed. What has no change below it is the very same value. */
-function mapLeaves(json: Json | undefined, change: (leaf: Leaf, path: FieldPath) => Json | undefined) {
+export function mapLeaves(json: Json | undefined, change: (leaf: Leaf, path: LeafPath) => Json | undefined) {
   const path: (string | number)[] = [];
   function visit(value: Json | undefined): Json | undefined {
     if (isScalar(value)) return change(value, path);
@@ -43,6 +45,13 @@ export function holdsMask(json: Json | undefined): boolean {
   if (typeof json === 'string') return json.includes('(sensitive ') && MASK.test(json);
   return (Array.isArray(json) || isObject(json)) && Object.values(json).some(holdsMask);
 }
+
+/** A masked text as it is printed. `change` gets each part between its masks. */
+export const withoutDigests = (text: string, change = (part: string) => part): string =>
+  text
+    .split(MASK)
+    .map((part, i) => (i % 2 ? '(sensitive)' : change(part)))
+    .join('');
 
 /** What base64 makes of a text at each of the three offsets, without the characters that its neighbours decide. */
 function base64Forms(text: string): string[] {
@@ -71,8 +80,8 @@ export class Masking {
     );
   }
 
-  hidingAll(): Masking {
-    return new Masking({...this.hiding, values: [], showValues: false}, this.key);
+  withoutProvenance(): Masking {
+    return new Masking({...this.hiding, provenance: undefined}, this.key);
   }
 
   digest(text: string): string {
@@ -97,6 +106,18 @@ export class Masking {
     return parts.length > 1 ? parts.join(mask()) : text;
   }
 
+  /** Also masks what a template may have made of a sensitive value. Small numbers are what templates compute. */
+  private maskSpellings(leaf: Leaf): string {
+    const [text, {provenance}] = [String(leaf), this.hiding];
+    const masked = this.maskText(text);
+    if (!provenance || digestIn(text) || (typeof leaf !== 'string' && text.length < SHORTEST_ANYWHERE)) return masked;
+    const mask = lazy(() => this.whole(text) as string);
+    return masked
+      .split(MASK)
+      .map((part, i) => (i % 2 ? mask() : provenance.withoutUnexplained(part, mask)))
+      .join('');
+  }
+
   /** For the name of an object or a field. A new set's plan has no key yet, so the mask has no digest of the value. */
   maskKey(name: string): string {
     const hidden = this.values.filter((value) => value.length >= SHORTEST_ANYWHERE);
@@ -118,9 +139,12 @@ export class Masking {
       const value = mapLeaves(follow(masked, place), (leaf, path) => (isKey(path) ? leaf : this.whole(leaf)));
       masked = withValue(masked, place, value);
     }
-    if (this.values.length)
-      masked = mapLeaves(masked, (leaf) => {
-        const text = typeof leaf === 'boolean' ? '' : this.maskText(String(leaf));
+    // A definition's spec is large, and has nothing of the values.
+    const isTemplated = (path: LeafPath) => path[0] !== 'spec' || object.kind !== 'CustomResourceDefinition';
+    if (this.values.length || this.hiding.provenance?.sources.plain)
+      masked = mapLeaves(masked, (leaf, path) => {
+        const text =
+          typeof leaf === 'boolean' ? '' : isTemplated(path) ? this.maskSpellings(leaf) : this.maskText(String(leaf));
         return text && text !== String(leaf) ? text : leaf;
       });
     if (masked === object) return object;
@@ -177,25 +201,17 @@ export class Masking {
     return this.mask(visit(edited, plain, masked) as KubeObject);
   }
 
-  /** What no message about these objects may quote. */
-  secretsOf(...objects: (JsonObject | undefined)[]): string[] {
-    const known = objects.filter((it) => it !== undefined);
-    // Any value at all is taken out only where it stands in quotes, or no message could be read.
-    const quoted = (object: JsonObject) =>
-      secretValues([[]], object)
-        .filter((value) => !Object.values(refIn(object)).includes(value))
-        .map((value) => JSON.stringify(value));
-    return [
-      ...this.values,
-      ...known.flatMap((it) => [
-        ...secretValues(this.hiddenPlaces(it), it),
-        ...(this.hiding.showValues ? [] : quoted(it)),
-      ]),
-    ];
-  }
-
-  redact(text: string, ...objects: (JsonObject | undefined)[]): string {
-    return redact(text, this.secretsOf(...objects));
+  /** The values of these objects that are masked. */
+  secretsOf(...objects: KubeObject[]): string[] {
+    const masked = objects.flatMap((object) => {
+      const [hidden, found] = [this.mask(object), secretValues(this.hiddenPlaces(object), object)];
+      mapLeaves(hidden === object ? null : object, (leaf, path) => {
+        if (dig(hidden, ...path) !== leaf && !path.includes('managedFields')) found.push(JSON.stringify(String(leaf)));
+        return leaf;
+      });
+      return found;
+    });
+    return [...this.values, ...masked];
   }
 }
 

@@ -12,11 +12,12 @@ import {dig, sameJson, type JsonObject} from '../../support/json.ts';
 import {authoredPart} from '../apply/adopt.ts';
 import {recordOfWrite} from '../apply/drift.ts';
 import type {Applied, ApplyOptions, ObjectUpdate} from '../apply/options.ts';
-import type {ErrorContext} from '../common/failures.ts';
+import {clusterWarning, type ErrorContext} from '../common/failures.ts';
 import {hasEvent} from '../common/listing.ts';
 import type {Session} from '../common/session.ts';
 import type {Masking} from './masking.ts';
 import type {BundleOptions, Owner} from './options.ts';
+import type {Printing, Sourced} from './printing.ts';
 import type {Member} from './record.ts';
 import {ignoredPlaces, keepingIgnored} from './user-paths.ts';
 import {inBundle, type Wanted} from './wanted.ts';
@@ -64,15 +65,21 @@ export const updateOf = async ({before, after}: Edit, options: BundleOptions): P
   fieldFacts: await options.fieldFactsOf(refIn(after).api),
 });
 
-export const errorContextFor = (verb: string, {object, place}: Wanted, masking: Masking, live?: KubeObject) =>
+export const errorContextFor = (verb: string, wanted: Wanted, printing: Printing, live?: KubeObject) =>
   ({
     get action() {
-      return `${verb} ${describeRef(refIn(object))} from ${place()}`;
+      return `${verb} ${describeRef(refIn(wanted.object))} from ${wanted.place()}`;
     },
     get secrets() {
-      return masking.secretsOf(object, live);
+      return printing.secretsOf(wanted, live && {object: live});
     },
   }) satisfies ErrorContext;
+
+/** A session's `onWarning`, for the writes of one object. */
+export const warningsAbout =
+  (source: Sourced, printing: Printing, {diagnostics}: Session) =>
+  (text: string): void =>
+    diagnostics.warn(...clusterWarning(printing.redact(text, source)));
 
 /** Whether the object under a member's name is still the set's. A copy with its marks is, such as one from a backup. */
 export function isStillOurs({record}: Member, live: KubeObject, owner: Owner): boolean {
@@ -126,5 +133,4 @@ export const recoveredMember = (live: KubeObject, masking: Masking, options: Bun
   keptBy: keepMarkOf(live),
   failed: hasFailed(live) || undefined,
   pending: isPending(live),
-  recovered: true,
 });

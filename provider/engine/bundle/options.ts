@@ -3,6 +3,7 @@ import type {FieldFacts} from '../../objects/immutability.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import type {FieldPath} from '../../objects/path.ts';
 import type {KindName} from '../../objects/reference.ts';
+import type {Provenance} from './provenance.ts';
 
 /** Whose the objects are, and how the cluster shows that. */
 export interface Owner {
@@ -27,8 +28,10 @@ export interface Hiding {
   values: readonly string[];
   /** Masked in every object, as a Secret's values are. */
   paths: readonly FieldPath[];
-  /** Without it, every value is shown as a digest. */
-  showValues: boolean;
+  /** What a plan prints of the rest: all of it, what is known to be public, or only which paths change. */
+  show: 'all' | 'public' | 'paths';
+  /** For a release. Without it, free text is public only in an object that is. */
+  provenance?: Provenance;
   /** Some of this is not known yet, so no changed value may be shown. */
   incomplete?: boolean;
 }

@@ -1,89 +1,121 @@
 // The plan of a set of objects.
-import {asPrerequisite, prerequisitesOf} from '../../objects/apply-order.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {holdsData} from '../../objects/storage.ts';
 import {containsUnknown, own, UNKNOWN} from '../../support/json.ts';
-import {tryCreate} from '../apply/create.ts';
-import {tryUpdate} from '../apply/update.ts';
 import {warnOfDataLoss} from '../common/data-loss.ts';
-import {checkOnServer} from '../common/dry-run.ts';
 import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {warnOfAdoption} from './adoption.ts';
-import {isDefinition, judgeDefinition, type DefinitionBasis} from './definitions.ts';
-import {holdsMask, Masking} from './masking.ts';
-import {applyOptionsFor, editOf, errorContextFor, updateOf, type Edit} from './members.ts';
+import {describeChanges, type PlannedHook, type SetChanges} from './changes/changes.ts';
+import {isDefinition, judgeDefinition, type DefinitionBasis, type DefinitionWrite} from './definitions.ts';
+import {tryOnServer} from './dry-runs.ts';
+import {Masking} from './masking.ts';
+import {editOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import {leavingOf, planPruning} from './plan-removal.ts';
+import {Printing} from './printing.ts';
 import {lookIfPossible, readObjects} from './reads.ts';
 import {newRecord, type BundleRecord, type Member} from './record.ts';
 import {mayBeReplaced, refuseIfMounted, replacementCause} from './replacement.ts';
-import {showMember, shownChange, UID, type ShownObject, type ShownObjects} from './shown.ts';
+import {showMember, shownChange, showNew, UID, type ShownObject, type ShownObjects} from './shown.ts';
 import {refuseUnquoted, type Wanted, type WantedObjects} from './wanted.ts';
 
 export interface PlannedObjects {
   objects: ShownObjects;
+  /** For people. Empty if no object is written or leaves the set, and no hook runs. */
+  changes: string;
   /** Whether any object is written, or leaves the set. */
-  changes: boolean;
+  hasWrites: boolean;
   /** How many objects that may hold data are replaced or pruned. */
   dataDeletions: number;
 }
 
-interface Write {
-  wanted: Wanted;
-  update?: {member: Member; edit: Edit};
+export interface PlanInput {
+  all: WantedObjects;
+  prior?: {record: BundleRecord; objects: ShownObjects};
+  hooks?: readonly PlannedHook[];
 }
 
-export async function planObjects(
-  all: WantedObjects,
-  prior: {record: BundleRecord; objects: ShownObjects} | undefined,
-  options: BundleOptions,
-  session: Session,
-): Promise<PlannedObjects> {
-  const record = prior?.record ?? newRecord();
-  const masking = new Masking(options.hiding, record.key);
-  const writes: Write[] = [];
-  let [changes, dataDeletions] = [false, 0];
-  const {found, definitions} = await lookAhead({record, all, options}, masking, session);
+export const planObjects = (input: PlanInput, options: BundleOptions, session: Session): Promise<PlannedObjects> =>
+  new SetPlan(input, options, session).run();
 
-  async function planObject(wanted: Wanted): Promise<[string, ShownObjects[string]]> {
-    const [member, key] = [record.members.get(wanted.key), masking.maskKey(wanted.key)];
-    const edit = member && editOf(member, wanted.object, masking, options);
-    if (definitions.get(wanted) === 'narrows') dataDeletions++;
-    if (!member || !edit || (member.expired && (edit.changes || options.rerunsJobs))) {
-      changes = true;
-      writes.push({wanted});
-      return [key, UNKNOWN];
+class SetPlan {
+  private readonly record: BundleRecord;
+  private readonly masking: Masking;
+  private readonly printing: Printing;
+  private readonly writes: Pick<SetChanges, 'created' | 'offered' | 'edited'> = {created: [], offered: [], edited: []};
+  private dataDeletions = 0;
+
+  constructor(
+    private readonly input: PlanInput,
+    private readonly options: BundleOptions,
+    private readonly session: Session,
+  ) {
+    this.record = input.prior?.record ?? newRecord();
+    this.masking = new Masking(options.hiding, this.record.key);
+    this.printing = new Printing(this.masking, [...input.all.values(), ...(input.hooks ?? [])]);
+  }
+
+  async run(): Promise<PlannedObjects> {
+    const {record, masking, printing, options, session, writes} = this;
+    const {all, prior, hooks = []} = this.input;
+    const {found, definitions} = await lookAhead({record, all, options}, masking, session);
+    const planned = [...all.values()].map(
+      async (wanted) => [masking.maskKey(wanted.key), await this.planObject(wanted, definitions.get(wanted))] as const,
+    );
+    const objects = Object.fromEntries(await Promise.all(planned));
+    refuseUnquoted(writes.created.map(({wanted}) => wanted));
+    const {deleted, left, dataDeletions} = await planPruning(record, all, options, session);
+    if (!session.offline && !session.diagnostics.failed) {
+      const adopted = [...found].filter(([{key}]) => !record.members.has(key));
+      if (options.adopt) warnOfAdoption(new Map(adopted), printing, options, session);
+      if (session.settings.dryRun !== 'off') await tryOnServer(writes, printing, options, session);
     }
-    const shown = (own(prior?.objects ?? {}, key) ?? showMember(member, masking)) as ShownObject;
-    if ((!edit.changes && !member.failed) || definitions.get(wanted) === 'stays') return [key, shown];
-    changes = true;
+    return {
+      objects,
+      changes: describeChanges({...writes, isInstall: !prior, deleted, left, hooks}, printing),
+      hasWrites: [...Object.values(writes), deleted, [...left]].some(({length}) => length),
+      dataDeletions: this.dataDeletions + dataDeletions,
+    };
+  }
+
+  private async planObject(wanted: Wanted, definition?: DefinitionWrite): Promise<ShownObjects[string]> {
+    const {record, masking, options} = this;
+    const member = record.members.get(wanted.key);
+    if (definition === 'narrows') this.dataDeletions++;
+    if (!member)
+      return this.planNew(wanted, record.missing?.includes(wanted.key) ? 'drift: it was deleted' : undefined);
+    const edit = editOf(member, wanted.object, masking, options);
+    if (member.expired && (edit.changes || options.rerunsJobs)) return this.planNew(wanted);
+    const shown = own(this.input.prior?.objects ?? {}, masking.maskKey(wanted.key)) ?? showMember(member, masking);
+    if ((!edit.changes && !member.failed) || definition === 'stays') return shown;
+
     refuseUnquoted([wanted]);
-    const planned = shownChange(shown, edit.before, edit.after, masking);
-    const cause = await replacementCause({member, wanted, edit}, masking, options, session);
-    if (!cause) {
-      writes.push({wanted, update: {member, edit}});
-      return [key, planned];
-    }
-    if (!mayBeReplaced(leavingOf(wanted.key, member, options), cause, options, session)) return [key, planned];
+    const planned = shownChange(shown as ShownObject, edit.before, edit.after, masking);
+    const replacedSince = await this.planReplacement(wanted, member, edit);
+    this.writes.edited.push({wanted, member, edit, replacedSince, isUsed: definition && definition === 'narrows'});
+    return replacedSince && planned !== UNKNOWN ? {...planned, [UID]: UNKNOWN} : planned;
+  }
+
+  private planNew(wanted: Wanted, note?: string): ShownObjects[string] {
+    const {prior} = this.input;
+    if (wanted.staysIfUsed && prior && !note) this.writes.offered.push(wanted);
+    else this.writes.created.push({wanted, note});
+    return wanted.staysIfUsed ? UNKNOWN : showNew(wanted.object, this.masking, {hasKey: prior !== undefined});
+  }
+
+  /** Gives the cause, if the member is replaced. */
+  private async planReplacement(wanted: Wanted, member: Member, edit: Edit): Promise<string | undefined> {
+    const {options, session} = this;
+    const cause = await replacementCause({member, wanted, edit}, this.printing, options, session);
+    if (!cause || !mayBeReplaced(leavingOf(wanted.key, member, options), cause, options, session)) return undefined;
     const ref = refIn(edit.before);
-    refuseIfMounted(edit.before, record, session);
+    refuseIfMounted(edit.before, this.record, session);
     session.diagnostics.warn(`${describeRef(ref)} must be replaced`, `${cause}, so it is deleted and created anew.`);
     await warnOfDataLoss(edit.before, session);
-    if (holdsData(ref.api)) dataDeletions++;
-    return [key, planned === UNKNOWN ? planned : {...planned, [UID]: UNKNOWN}];
+    if (holdsData(ref.api)) this.dataDeletions++;
+    return cause;
   }
-
-  const objects = Object.fromEntries(await Promise.all([...all.values()].map(planObject)));
-  refuseUnquoted(writes.map(({wanted}) => wanted));
-  dataDeletions += (await planPruning(record, all, options, session)).dataDeletions;
-  changes ||= [...record.members.keys()].some((key) => !all.has(key));
-  if (!session.offline && !session.diagnostics.failed) {
-    if (options.adopt)
-      warnOfAdoption(new Map([...found].filter(([{key}]) => !record.members.has(key))), options, session);
-    if (session.settings.dryRun !== 'off') await tryOnServer(writes, masking, options, session);
-  }
-  return {objects, changes, dataDeletions};
 }
 
 /** Reads what may be adopted, and each CRD that is to be written. An unchanged set makes no request. */
@@ -99,33 +131,7 @@ async function lookAhead(basis: DefinitionBasis, masking: Masking, session: Sess
   const found =
     (due.length ? await lookIfPossible(options, effect, session, read) : undefined) ?? new Map<Wanted, Found>();
   const judged = [...found]
-    .filter(([{object}]) => isDefinition(object))
+    .filter(([{object}]) => isDefinition(object) && !containsUnknown(object.spec))
     .map(async ([wanted, {live}]) => [wanted, await judgeDefinition(wanted, live, basis, session)] as const);
   return {found, definitions: new Map(await Promise.all(judged))};
-}
-
-/** Tries each write as the provider's `dry_run` asks. Sensitive values are never sent for that. */
-async function tryOnServer(writes: Write[], masking: Masking, options: BundleOptions, session: Session): Promise<void> {
-  // The server would judge a custom object by the definition that this apply changes.
-  const changing = new Set(writes.map(({wanted}) => asPrerequisite(wanted.object)));
-  const tried = writes.map(async ({wanted, update}) => {
-    const object = update?.edit.after ?? wanted.object;
-    if (containsUnknown(object) || masking.hiding.incomplete || holdsMask(masking.mask(object))) return;
-    if (prerequisitesOf(object).some((name) => name.startsWith('kind') && changing.has(name))) return;
-    const verb = update ? 'update' : 'create';
-    await checkOnServer(
-      {verb, ref: refIn(object), context: errorContextFor(verb, wanted, masking)},
-      session,
-      async (short) =>
-        update
-          ? tryUpdate(
-              await updateOf(update.edit, options),
-              applyOptionsFor(object, options, wanted.isRendered),
-              update.member.record,
-              short,
-            )
-          : tryCreate(object, short, wanted.isRendered),
-    );
-  });
-  await Promise.all(tried);
 }

@@ -7,14 +7,19 @@ import type {Json} from '../../support/json.ts';
 import {refuseNewer} from '../../terraform/versions.ts';
 import type {ApplyRecord} from '../apply/options.ts';
 
+/** By the digest of each free text that is public: true, or else the text with its other parts hidden. */
+export type PublicTexts = Record<string, true | string>;
+
 export interface Member {
   /** With each sensitive value masked. */
   manifest: KubeObject;
   record: ApplyRecord;
+  /** Unset if nothing is known of where its texts came from. */
+  publicTexts?: PublicTexts;
+  /** The paths that others have edited since the last write, each with the manager that did, if that is known. */
+  edits?: Record<string, string>;
   /** The annotation or label of the live object that keeps it from being deleted. */
   keptBy?: string;
-  /** It was read from the cluster, as by an import, and has not been applied since. */
-  recovered?: boolean;
   /** A Job or Pod that made an apply fail. The next one runs it again. */
   failed?: boolean;
   /** A Job with a time to live that has not been seen to complete. If it goes, it runs again. */
@@ -32,6 +37,8 @@ export interface BundleRecord {
   members: Map<string, Member>;
   /** Former members that another set has adopted. Their namespaces and definitions must stay. */
   adoptedByOthers: KubeObject[];
+  /** The keys of the members that others have deleted since the last apply. */
+  missing?: string[];
 }
 
 export const identityOf = ({apiVersion, kind, metadata: {name, namespace}}: KubeObject): KubeObject => ({

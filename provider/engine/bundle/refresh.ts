@@ -7,6 +7,7 @@ import {includes} from '../../objects/spelling.ts';
 import {sameJson, type Json} from '../../support/json.ts';
 import {refreshManifest} from '../apply/drift.ts';
 import type {Session} from '../common/session.ts';
+import {labelOf} from './changes/differences.ts';
 import {Masking} from './masking.ts';
 import {
   applyOptionsFor,
@@ -31,12 +32,13 @@ export async function refreshMembers(
   const masking = new Masking(options.hiding, record.key);
   const found = await readObjects(record.members.values(), ({manifest}) => manifest, options.owner, session);
   const members = new Map<string, Member>();
-  const adopted: KubeObject[] = [];
+  const [adopted, missing]: [KubeObject[], string[]] = [[], [...(record.missing ?? [])]];
   for (const [key, member] of record.members) {
     const {live, ref} = found.get(member) ?? {};
     if (!live || !ref) {
       if (await hasExpired(member, session))
         members.set(key, member.expired ? member : {...member, pending: undefined, expired: true});
+      else if (!expiresByItself(member.manifest)) missing.push(key);
     } else if (isStillOurs(member, live, options.owner)) {
       members.set(key, refreshedMember(member, live, unfinished, masking, options));
       if (live.metadata.deletionTimestamp && !expiresByItself(live))
@@ -53,7 +55,7 @@ export async function refreshMembers(
     }
   }
   const isSame = [...record.members].every(([key, member]) => members.get(key) === member);
-  return isSame ? record : {...record, members, adoptedByOthers: [...record.adoptedByOthers, ...adopted]};
+  return isSame ? record : {...record, members, missing, adoptedByOthers: [...record.adoptedByOthers, ...adopted]};
 }
 
 function refreshedMember(
@@ -66,7 +68,8 @@ function refreshedMember(
   const record = {...member.record, uid: live.metadata.uid};
   const notes = {
     record,
-    recovered: member.recovered,
+    publicTexts: member.publicTexts,
+    edits: member.edits,
     adopted: member.adopted,
     pending: isPending(live),
     keptBy: keepMarkOf(live),
@@ -74,11 +77,18 @@ function refreshedMember(
   };
   // Another version may have other fields, so there is nothing to compare.
   const plain = masking.unmask(member.manifest, live);
-  const {manifest: edited} =
+  const {manifest: edited, edits} =
     live.apiVersion === plain.apiVersion
       ? refreshManifest(plain, live, applyOptionsFor(plain, options), record)
-      : {manifest: plain};
-  if (edited !== plain) return {...notes, manifest: masking.maskEdit(edited as KubeObject, plain, member.manifest)};
+      : {manifest: plain, edits: []};
+  if (edited !== plain) {
+    const found = edits.map(({path, owners}) => [
+      labelOf(member.manifest, path),
+      owners.filter((it) => it !== options.owner.manager).join(' and '),
+    ]);
+    const manifest = masking.maskEdit(edited as KubeObject, plain, member.manifest);
+    return {...notes, manifest, edits: {...member.edits, ...Object.fromEntries(found)}};
+  }
   const {manifest, ...earlier} = member;
   return sameJson(earlier as unknown as Json, notes as unknown as Json) ? member : {...notes, manifest};
 }
@@ -104,6 +114,7 @@ export function withRecovered(record: BundleRecord, found: KubeObject[], options
       if (includes(plain, written)) continue;
       // That apply may have had sensitive values of which state knows nothing.
       member.manifest = masking.maskEdit(written, plain, known.manifest);
+      member.publicTexts = known.publicTexts;
     }
     members.set(key, member);
   }

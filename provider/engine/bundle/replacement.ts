@@ -13,9 +13,10 @@ import {schemaIfAny} from '../common/schemas.ts';
 import type {Session} from '../common/session.ts';
 import {trySuccessor} from '../common/successor.ts';
 import {fateOf, type Leaving} from './loss-rules.ts';
-import {withLiveForMasks, type Masking} from './masking.ts';
+import {withLiveForMasks} from './masking.ts';
 import {applyOptionsFor, errorContextFor, updateOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
+import type {Printing} from './printing.ts';
 import type {BundleRecord, Member} from './record.ts';
 import type {Wanted} from './wanted.ts';
 
@@ -53,7 +54,7 @@ export function mayBeReplaced(member: Leaving, cause: string, options: BundleOpt
 /** Why the object must be replaced, if it must. The successor has then been tried, and a refusal is among the diagnostics. */
 export async function replacementCause(
   {member, wanted, edit}: {member: Member; wanted: Wanted; edit: Edit},
-  masking: Masking,
+  printing: Printing,
   options: BundleOptions,
   outer: Session,
 ): Promise<string | undefined> {
@@ -61,7 +62,7 @@ export async function replacementCause(
     outer.diagnostics.add({
       severity,
       summary,
-      detail: `${masking.redact(detail, wanted.object)}\n\nIt is in ${wanted.place()}.`,
+      detail: `${printing.redact(detail, wanted)}\n\nIt is in ${wanted.place()}.`,
     }),
   );
   const session = {...outer, diagnostics};
@@ -84,7 +85,7 @@ export async function replacementCause(
   }
   if (!cause) return undefined;
   const {value, unknownPaths, complete} = withStandIns(wanted.object, withLiveForMasks(before, undefined));
-  const context = {...errorContextFor('create', wanted, masking), locate};
+  const context = {...errorContextFor('create', wanted, printing), locate};
   // A refusal cannot be told to be about an unknown value here, so such an object is tried during the apply.
   const successor = {
     value: wanted.isRendered ? value : withoutGaps(value),

@@ -3,7 +3,7 @@ import {UNKNOWN} from '../../support/json.ts';
 import {Masking} from './masking.ts';
 import {valuesByPath, shownChange} from './shown.ts';
 
-const masking = (hiding = {}) => new Masking({values: [], paths: [], showValues: true, ...hiding}, 'key');
+const masking = (hiding = {}) => new Masking({values: [], paths: [], show: 'public', ...hiding}, 'key');
 const object = (rest) => ({apiVersion: 'v1', kind: 'Pod', metadata: {name: 'a', namespace: 'shop'}, ...rest});
 const withoutDigests = (shown) => JSON.parse(JSON.stringify(shown).replace(/ [\w-]{10}\)/g, ')'));
 
@@ -14,7 +14,7 @@ for (const [title, content, shown] of [
   ['a repeated name', {env: [{name: 'A'}, {name: 'A'}]}, {env: '[{"name":"A"},{"name":"A"}]'}],
   ['other lists', {args: ['a', 'b'], none: []}, {args: '["a","b"]', none: '[]'}],
   ['an item that was removed by hand', {env: [null, {name: 'B', value: '2'}]}, {'env[B].value': '2'}],
-  ['long texts', {a: 'x\n'.repeat(150), b: 'x'.repeat(201)}, {a: '(150 lines)', b: '(201 characters)'}],
+  ['long texts', {a: 'x\n'.repeat(5000), b: 'x'.repeat(9000)}, {a: '(5000 lines)', b: '(9000 characters)'}],
   ['a key that objects inherit', JSON.parse('{"data": {"__proto__": "x"}}'), {'data.__proto__': 'x'}],
 ])
   test(`the map of ${title}`, (t) =>
@@ -48,7 +48,6 @@ for (const [title, before, after, hiding, lines] of [
   ['an unknown in place of a value', {a: 1}, {a: UNKNOWN}, {}, ['a=?']],
   ['an unknown in place of an object', {a: {b: 1}}, {a: UNKNOWN}, {}, 'all unknown'],
   ['a new label that is unknown', {}, {metadata: {name: 'a', labels: {x: UNKNOWN}}}, {}, ['metadata.labels.x=?']],
-  ['values that are no longer shown', {a: 1, b: 2}, {a: 1, b: 3}, {showValues: false}, ['b=(hidden)']],
   ['a value that is sensitive from now on', {a: 'sesame', b: 1}, {a: 'sesame', b: 2}, {values: ['sesame']}, ['b=2']],
   ['sensitive values that are unknown', {a: 1}, {a: 2}, {incomplete: true}, 'all unknown'],
 ])

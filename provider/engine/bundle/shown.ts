@@ -1,4 +1,4 @@
-// A set's objects as a plan prints them: for each, a map from path to value, so that only what changes takes a line.
+// A set's `objects`, which is for programs: for each object, a map from path to value.
 import {builtInKind} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {
@@ -22,19 +22,20 @@ import type {BundleRecord, Member} from './record.ts';
 export type ShownObject = Record<string, string | typeof UNKNOWN>;
 export type ShownObjects = Record<string, ShownObject | typeof UNKNOWN>;
 
-/** Unknown in the plan of an object that is to be replaced. */
+/** Unknown in the plan of an object that is new, or is to be replaced. */
 export const UID = 'metadata.uid';
 
-/** Terraform would print a longer text whole, twice. */
-const LONGEST_TEXT = 200;
+/** State and every plan would hold a longer text once more. */
+const LONGEST_TEXT = 8192;
 const DEFINITION_SCHEMA = /^spec\.versions\[[^\]]*\]\.schema$/;
+const DIGEST = /\((sensitive|schema|\d+ (lines|characters)) [\w-]{10}\)/;
 const ALWAYS_TEXT = /(^data|\.labels|\.annotations)(\.[^.[]+|\[[^\]]+\])$|\]\.(image|value)$/;
 
-const pathTo = (path: string, key: string) =>
+export const pathTo = (path: string, key: string): string =>
   /^[\w$-]+$/.test(key) ? (path ? `${path}.${key}` : key) : `${path}[${key}]`;
 
 /** The names of a list's items, if each has its own. Any other list is shown as one JSON text, which Terraform compares by item. */
-function itemNames(list: Json[]): string[] | undefined {
+export function itemNames(list: Json[]): string[] | undefined {
   const names = list.map((item) => textIn(item, 'name') ?? '');
   return names.length && !names.includes('') && new Set(names).size === names.length ? names : undefined;
 }
@@ -50,12 +51,7 @@ export function valuesByPath(object: KubeObject, masking: Masking, earlier?: Sho
   const [values, orders]: [ShownObject, Map<string, string[]>] = [{}, new Map()];
   const isDefinition = builtInKind(object) === 'CustomResourceDefinition';
   const digested = (text: string, what: string) => `(${what} ${masking.digest(text)})`;
-  const show = (path: string, text: string) =>
-    put<ShownObject[string]>(
-      values,
-      path,
-      masking.hiding.showValues ? masking.maskText(text) : digested(text, 'hidden'),
-    );
+  const show = (path: string, text: string) => put<ShownObject[string]>(values, path, masking.maskText(text));
   let isComplete = true;
 
   function visit(json: Json | undefined, path: string): void {
@@ -83,10 +79,20 @@ export function valuesByPath(object: KubeObject, masking: Masking, earlier?: Sho
   return isComplete ? {values, orders} : undefined;
 }
 
-/** Nothing says what is sensitive in a member that was read from the cluster, so all its values are hidden. */
-export function showMember({manifest, record, recovered}: Member, masking: Masking): ShownObject {
-  const {values} = valuesByPath(manifest, recovered ? masking.hidingAll() : masking) ?? {};
-  return {...values, [UID]: record.uid ?? ''};
+export const showMember = ({manifest, record}: Member, masking: Masking): ShownObject => ({
+  ...valuesByPath(manifest, masking)?.values,
+  [UID]: record.uid ?? '',
+});
+
+/** A new set gets the key of its digests only at apply. */
+export function showNew(object: KubeObject, masking: Masking, {hasKey}: {hasKey: boolean}): ShownObjects[string] {
+  const shown = masking.hiding.incomplete ? undefined : valuesByPath(masking.mask(object), masking);
+  if (!shown) return UNKNOWN;
+  const isKnown = (text: ShownObject[string]) => hasKey || typeof text !== 'string' || !DIGEST.test(text);
+  const values = Object.entries(shown.values).map(([path, text]) => [path, isKnown(text) ? text : UNKNOWN]);
+  return DIGEST.test(Object.keys(shown.values).join()) && !hasKey
+    ? UNKNOWN
+    : {...Object.fromEntries(values), [UID]: UNKNOWN};
 }
 
 export function showObjects({members, key}: BundleRecord, hiding: Hiding): ShownObjects {
@@ -94,10 +100,7 @@ export function showObjects({members, key}: BundleRecord, hiding: Hiding): Shown
   return Object.fromEntries([...members].map(([name, member]) => [masking.maskKey(name), showMember(member, masking)]));
 }
 
-/**
- * The plan of an object that changes. A value that stays keeps the text that state has for it, even if it is hidden from
- * now on: Terraform would print the old text of anything else. The next refresh hides it.
- */
+/** The plan of an object that changes. A value that stays keeps the text that state has for it, until the next refresh. */
 export function shownChange(prior: ShownObject, before: KubeObject, after: KubeObject, masking: Masking) {
   const was = valuesByPath(masking.mask(before), masking);
   const is = valuesByPath(masking.mask(after), masking, was?.values);
@@ -114,10 +117,19 @@ export function shownChange(prior: ShownObject, before: KubeObject, after: KubeO
   return planned;
 }
 
-/** Stands in for a plan that has not shown these objects. Each is applied as a new one is: what may hold data is never replaced. */
-export function unplannedObjects(keys: Iterable<string>, {key}: BundleRecord, hiding: Hiding): ShownObjects {
-  const masking = new Masking(hiding, key);
-  return Object.fromEntries([...keys].map((name) => [masking.maskKey(name), UNKNOWN]));
+/** By masked key, whether the plan replaces each member that it has judged. */
+export type Replacements = ReadonlyMap<string, boolean>;
+
+/** `earlier` is the record that the plan started from. */
+export function replacementsIn(planned: ShownObjects, earlier: BundleRecord | undefined, hiding: Hiding): Replacements {
+  const masking = new Masking(hiding, '');
+  const keys = [...(earlier?.members ?? [])].flatMap(([key, {expired}]) => (expired ? [] : [masking.maskKey(key)]));
+  return new Map(
+    keys.flatMap((key) => {
+      const shown = own(planned, key) ?? UNKNOWN;
+      return shown === UNKNOWN ? [] : [[key, (shown as ShownObject)[UID] === UNKNOWN] as const];
+    }),
+  );
 }
 
 /** What an apply answers: the plan, with what it left unknown filled in. */

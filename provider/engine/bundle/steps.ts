@@ -4,20 +4,19 @@ import {isControlPlane, managedFieldsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef} from '../../objects/reference.ts';
 import {holdsData} from '../../objects/storage.ts';
-import {own, UNKNOWN} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {adoptedMember} from './adoption.ts';
 import {isDefinition, judgeDefinition, type DefinitionBasis} from './definitions.ts';
-import type {Masking} from './masking.ts';
 import {editOf, entriesOfOwner, hasExpired, isStillOurs, recoveredMember} from './members.ts';
 import {bulleted} from './messages.ts';
 import type {Owner} from './options.ts';
+import type {Printing} from './printing.ts';
 import type {Member} from './record.ts';
 import {isInherited} from './removal.ts';
 import {mayBeReplaced, replacementCause} from './replacement.ts';
-import {UID, type ShownObject, type ShownObjects} from './shown.ts';
+import type {Replacements} from './shown.ts';
 import type {Wanted} from './wanted.ts';
 
 export interface Step {
@@ -31,9 +30,8 @@ export interface Step {
 }
 
 export interface StepBasis extends DefinitionBasis {
-  /** What the plan showed, which says what may be replaced. */
-  planned: ShownObjects;
-  masking: Masking;
+  planned: Replacements;
+  printing: Printing;
 }
 
 /** A controller makes one in every namespace, so nobody else can be meant. */
@@ -56,7 +54,11 @@ export async function stepFor(
   return write === 'stays' ? {...step, action: 'leave'} : step;
 }
 
-async function stepForAbsent(wanted: Wanted, {record, masking, options}: StepBasis, session: Session): Promise<Step> {
+async function stepForAbsent(
+  wanted: Wanted,
+  {record, printing: {masking}, options}: StepBasis,
+  session: Session,
+): Promise<Step> {
   const member = record.members.get(wanted.key);
   const staysGone =
     member &&
@@ -69,10 +71,10 @@ async function stepForAbsent(wanted: Wanted, {record, masking, options}: StepBas
 async function stepForPresent(
   wanted: Wanted,
   found: Found,
-  {record, planned, masking, options}: StepBasis,
+  {record, planned, printing, options}: StepBasis,
   session: Session,
 ): Promise<Step> {
-  const [known, {live}] = [record.members.get(wanted.key), found];
+  const [known, {live}, {masking}] = [record.members.get(wanted.key), found, printing];
   const isMember = known && isStillOurs(known, live, options.owner);
   // Its deletion only has to be waited for.
   if (!isMember && live.metadata.deletionTimestamp) return {wanted, found, action: 'replace'};
@@ -85,12 +87,10 @@ async function stepForPresent(
 
   const member = isMember ? known : recoveredMember(live, masking, options);
   const edit = editOf(member, wanted.object, masking, options, live);
-  const shown = own(planned, masking.maskKey(wanted.key));
   // The plan of a create could not know what an unfinished one has made. What may hold data is never replaced unseen.
   const isReplaced =
-    shown === UNKNOWN
-      ? !holdsData(found.ref.api) && (await replacementCause({member, wanted, edit}, masking, options, session))
-      : (shown as ShownObject | undefined)?.[UID] === UNKNOWN;
+    planned.get(masking.maskKey(wanted.key)) ??
+    (!holdsData(found.ref.api) && (await replacementCause({member, wanted, edit}, printing, options, session)));
   if (isReplaced) mayBeReplaced({object: live}, 'The plan replaces it', options, session);
   return {wanted, found, member, action: isReplaced ? 'replace' : edit.changes ? 'update' : 'none'};
 }

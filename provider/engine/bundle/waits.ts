@@ -94,6 +94,9 @@ async function waitsForConsumer(claim: KubeObject, session: Session): Promise<bo
   }
 }
 
+/** A controller's message may quote the object's values. */
+const withoutMessage = (reason: string) => reason.replace(/: [^]*?(\)?)$/, '$1');
+
 class FinalFailure extends Error {
   constructor(readonly item: Found) {
     super();
@@ -107,7 +110,7 @@ export async function waitUntilAllReady(items: readonly Found[], owner: Owner, s
   function isReady(item: Found, readiness: Readiness): boolean {
     if (readiness.ready) return true;
     if (reasons.get(item) !== readiness.reason)
-      log('info', `Waiting for ${describeRef(item.ref)}: ${readiness.reason}`);
+      log('info', `Waiting for ${describeRef(item.ref)}: ${withoutMessage(readiness.reason)}`);
     reasons.set(item, readiness.reason);
     if (readiness.failed && !failedBefore(item.live, written.get(item) ?? {})) throw new FinalFailure(item);
     return false;

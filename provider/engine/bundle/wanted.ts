@@ -19,6 +19,8 @@ export interface Wanted {
   place(): string;
   /** It comes from YAML, and is sent as it is. */
   isRendered: boolean;
+  /** All its text is from files, where no sensitive value can reach. */
+  isPublic?: boolean;
   /** For a CRD: why it stays as it is, where narrowing it would be an error. */
   staysIfUsed?: string;
 }
@@ -80,7 +82,7 @@ function faultOf(manifest: JsonObject): string | undefined {
 export function wantedObjects(manifests: readonly PlacedManifest[], options: BundleOptions): WantedObjects {
   const wanted = new Map<string, Wanted>();
   const problems: (() => Problem)[] = [];
-  for (const {manifest, place, isHcl} of manifests) {
+  for (const {manifest, place, isHcl, isPublic} of manifests) {
     const fault = faultOf(manifest);
     if (fault) {
       problems.push(() => new Problem(`Invalid manifest in ${place()}`, fault));
@@ -89,7 +91,7 @@ export function wantedObjects(manifests: readonly PlacedManifest[], options: Bun
     const object = withMarks(inBundle({manifest, isHcl}, options), options);
     const key = keyOf(object, options.namespace);
     const first = wanted.get(key);
-    if (!first) wanted.set(key, {key, object, place, isRendered: !isHcl});
+    if (!first) wanted.set(key, {key, object, place, isRendered: !isHcl, isPublic});
     else {
       const summary = `${describeRef(refIn(object))} is given twice`;
       problems.push(() => new Problem(summary, `It is in ${first.place()}, and again in ${place()}.`));
