@@ -8,13 +8,15 @@ import {ConfigError} from '../kube/index.ts';
 import type {NamedRef} from '../objects/reference.ts';
 import {textAt} from '../schema/state.ts';
 import {objectOf, type Json} from '../support/json.ts';
-import {Diagnostics, Problem} from '../terraform/diagnostics.ts';
+import {Problem} from '../terraform/diagnostics.ts';
 import type {Action, Call, Change, Reader, Resource, Stored} from '../terraform/provider.ts';
 import type {Schema} from '../terraform/schema.ts';
 import {UNKNOWN, type State, type Value} from '../terraform/value.ts';
+import {recordedCluster} from './cluster-record.ts';
+import {clusterUid} from './cluster-uid.ts';
 import {titleOf, type Fleet} from './fleet.ts';
 import {inCluster, inKnownCluster} from './in-cluster.ts';
-import {isInAnotherCluster, refuseIfMisplaced} from './moved-names.ts';
+import {lastUidOf, refuseIfMisplaced} from './moved-names.ts';
 
 const argument = {
   type: 'string',
@@ -108,21 +110,21 @@ async function readInCluster(inner: ClusterResource, fleet: Fleet, stored: Store
     fleet.warnOnce(call.diagnostics, `${titleOf(name)} was not refreshed`, detail);
     return stored;
   }
-  if (fleet.outages.has(name ?? '')) return stored;
   try {
+    const outage = fleet.outages.get(name ?? '');
+    if (outage) throw outage;
     const bare = {...stored, state: withoutCluster(stored.state)};
     return await inCluster(fleet, name, call, async (session) => {
-      const diagnostics = new Diagnostics();
-      const fresh = await inner.read(bare, {...session, diagnostics, retry: name ? 'short' : undefined});
-      if (fleet.clusters.size && (await isInAnotherCluster(inner, fleet, bare.state, fresh, session))) return stored;
-      for (const diagnostic of diagnostics.all) session.diagnostics.add(diagnostic);
+      const fresh = await withErrorContext({action: `read ${inner.describe?.(bare.state) ?? 'the object'}`}, () =>
+        inner.read(bare, {...session, retry: name ? 'short' : undefined}),
+      );
       const foundUid = fresh && inner.foundUid?.(fresh);
       if (foundUid) session.runState.get(warnedOfByRefresh).add(foundUid);
       return fresh && withCluster(fresh, stored.state.cluster);
     });
   } catch (error) {
     if (!(error instanceof ConnectionProblem) || !fleet.clusters.size) throw error;
-    fleet.noteOutage(name, error, call.diagnostics);
+    fleet.skipOrFail(name, error, call.diagnostics);
     return stored;
   }
 }
@@ -143,7 +145,7 @@ function refuseIfRemoved(fleet: Fleet, name: string | undefined): void {
 async function planDeleteInCluster(inner: ClusterResource, fleet: Fleet, stored: Stored, call: Call): Promise<void> {
   const name = clusterOf(stored.state);
   refuseIfRemoved(fleet, name);
-  refuseIfMisplaced(inner.storedUid?.(stored.state), fleet.session(name, call));
+  refuseIfMisplaced(lastUidOf(inner, stored), fleet.session(name, call));
   await inCluster(fleet, name, call, async (session) => {
     session.runState.get(plannedDeletes).add(inner.storedUid?.(stored.state));
     // Terraform shows no warning of the refresh in a plan to destroy.
@@ -161,13 +163,14 @@ async function planInCluster(
   const [from, to] = [clusterOf(prior), clusterOf(config)];
   const undecided = config.cluster === UNKNOWN;
   const sameName = from === to && !undecided;
-  const renamed = prior && !sameName && !undecided && (await holdsSameObject(inner, fleet, prior, to, call));
+  const renamed =
+    prior && !sameName && !undecided && (await holdsSameObject(inner, fleet, {state: prior, private: bytes}, to, call));
   const leaving = prior !== null && !sameName && !renamed;
   if (leaving) await planDeleteInCluster(inner, fleet, {state: prior, private: bytes}, call);
   else if (prior && !renamed) {
     refuseIfRemoved(fleet, from);
     const [session, foundUid] = [fleet.session(from, call), inner.foundUid?.({state: prior, private: bytes})];
-    refuseIfMisplaced(inner.storedUid?.(prior), session);
+    refuseIfMisplaced(lastUidOf(inner, {state: prior, private: bytes}), session);
     // A plan without a refresh goes by what the last one found.
     if (foundUid && !session.runState.get(warnedOfByRefresh).has(foundUid))
       warnOfAnotherObject(identifiedBy(inner, prior), session);
@@ -183,7 +186,7 @@ async function planInCluster(
     });
   const planned = await planIt().catch((error: unknown) => {
     if (!to || !(error instanceof ConnectionProblem)) throw error;
-    fleet.noteOutage(to, error, call.diagnostics);
+    fleet.skipOrFail(to, error, call.diagnostics);
     return planIt();
   });
   if (leaving) return withCluster({...planned, replace: [...(planned.replace ?? []), ['cluster']]}, config.cluster);
@@ -191,13 +194,21 @@ async function planInCluster(
 }
 
 /** Whether the newly named cluster is the old one under another name. A doubt is an error, not a replacement. */
-async function holdsSameObject(inner: ClusterResource, fleet: Fleet, prior: State, to: string | undefined, call: Call) {
-  const [{liveUid, storedUid}, from] = [inner, clusterOf(prior)];
+async function holdsSameObject(
+  inner: ClusterResource,
+  fleet: Fleet,
+  stored: Stored,
+  to: string | undefined,
+  call: Call,
+) {
+  const [{liveUid, storedUid}, prior, from] = [inner, stored.state, clusterOf(stored.state)];
   if (!liveUid) return fleet.lacks(from);
   const looking = <T>(name: string | undefined, look: (session: Session) => Promise<T>) =>
     inKnownCluster(fleet, name, call, (session) =>
       withErrorContext({action: 'look for the object'}, () => look(session)),
     );
+  const home = recordedCluster(inner, stored);
+  if (home && home === (await looking(to, clusterUid))) return true;
   const there = await looking(to, (session) => liveUid(prior, session));
   if (!there) return false;
   const uid = storedUid?.(prior);

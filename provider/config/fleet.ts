@@ -1,11 +1,12 @@
 import {reportWarnings} from '../engine/common/failures.ts';
 import {SharedState, type Session, type Settings} from '../engine/common/session.ts';
-import {connect, type KubeClient} from '../kube/index.ts';
+import {ConfigError, connect, type KubeClient, type KubeObject} from '../kube/index.ts';
 import {hasUnknownLength, itemsOf, textAt} from '../schema/state.ts';
 import {Problem, type Diagnostics} from '../terraform/diagnostics.ts';
 import {log} from '../terraform/log.ts';
 import type {Call} from '../terraform/provider.ts';
 import {hasUnknown, type State} from '../terraform/value.ts';
+import {shownUids} from './cluster-uid.ts';
 import {connectionOf, settingsOf} from './provider-block.ts';
 
 const NAMES_LISTED = 20;
@@ -85,15 +86,28 @@ export class Fleet {
     this.warnOnce(diagnostics, `${titleOf(name)} is unreachable`, `${cause.detail}\n\n${effect}`);
   }
 
+  /** For an object that cannot be read. Terraform would report no changes for it, so going on has to be asked for. */
+  skipOrFail(name: string | undefined, cause: Problem, diagnostics: Diagnostics): void {
+    // A provider that has no connection of its own any more may still have to give its objects a cluster's name.
+    const isExcused =
+      this.config.skip_unreachable === true || (name === undefined && cause.cause instanceof ConfigError);
+    if (isExcused) return this.noteOutage(name, cause, diagnostics);
+    this.outages.set(name ?? '', cause);
+    const summary = `${titleOf(name)} could not be read`;
+    const advice =
+      'Nothing is known of drift there. To go on with the other clusters, set skip_unreachable = true in the provider block.';
+    if (!this.said.has(summary)) diagnostics.error(summary, `${cause.detail}\n\n${advice}`);
+    this.said.add(summary);
+  }
+
   private connection(name: string | undefined) {
     let connection = this.connections.get(name ?? '');
     if (!connection) {
       const config = name === undefined ? this.config : this.members.get(name);
       const settings = config && connectionOf(config);
-      connection = {
-        client: settings && connect(settings, {ambient: name === undefined, log}),
-        state: new SharedState(),
-      };
+      const state = new SharedState();
+      const onRead = ({metadata: {uid}}: KubeObject) => void (uid && state.get(shownUids).add(uid));
+      connection = {client: settings && connect(settings, {ambient: name === undefined, log, onRead}), state};
       this.connections.set(name ?? '', connection);
     }
     return connection;

@@ -18,7 +18,7 @@ export async function inCluster<T>(fleet: Fleet, name: string | undefined, call:
     const {summary, detail, path} = problem;
     if (!(problem instanceof ConnectionProblem)) return new Problem(summary + suffix, detail, path);
     const hint = !name && fleet.clusters.size ? `\n\nNo cluster argument is set here. ${fleet.listedNames}` : '';
-    return new ConnectionProblem(summary + suffix, detail + hint, path);
+    return Object.assign(new ConnectionProblem(summary + suffix, detail + hint, path), {cause: problem.cause});
   };
   const session = fleet.session(name, {...call, diagnostics});
   return work(session).catch((error: unknown) => Promise.reject(mapProblems(error, named)));

@@ -1,39 +1,61 @@
 // A cluster's name may pass to another cluster. Its objects would then look deleted or re-created, and be dropped from state.
 import type {ClusterResource, Session} from '../engine/common/session.ts';
+import {ConfigError, isMissingPermission} from '../kube/index.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Stored} from '../terraform/provider.ts';
-import type {State} from '../terraform/value.ts';
-import {Fleet, titleOf} from './fleet.ts';
+import {clusterUid} from './cluster-uid.ts';
+import {titleOf, type Fleet} from './fleet.ts';
 
 /** By uid, the cluster that holds an object which state has under another name. Undefined is the provider's own. */
 const misplacedObjects = () => new Map<string, string | undefined>();
 
-/** Whether a refresh has found one of our objects in this cluster, which shows that its name is still its own. */
+/** Whether a refresh has shown that this cluster's name is still its own. */
 const nameConfirmed = () => ({value: false});
 
-/** Whether another of the fleet's clusters holds the object that a refresh, which gave `fresh`, did not find. */
-export async function isInAnotherCluster(
+export const confirmName = ({clusterState}: Session): void => void (clusterState.get(nameConfirmed).value = true);
+
+/** The uid of the object that a resource last read or wrote. */
+export const lastUidOf = (inner: ClusterResource, stored: Stored): string | undefined =>
+  inner.storedUid?.(stored.state) ?? inner.targetUid?.(stored);
+
+/**
+ * Whether another of the fleet's clusters is the one of an object that a refresh did not find. `home` is that cluster's
+ * uid, if the session's is known to have another.
+ */
+export async function isUnderAnotherName(
   inner: ClusterResource,
   fleet: Fleet,
-  state: State,
-  fresh: Stored | null,
+  stored: Stored,
+  home: string | undefined,
   session: Session,
 ): Promise<boolean> {
-  const [{liveUid}, uid, confirmed] = [inner, inner.storedUid?.(state), session.clusterState.get(nameConfirmed)];
-  if (!uid || !liveUid) return false;
-  confirmed.value ||= fresh !== null && !inner.foundUid?.(fresh) && !inner.isGone?.(fresh);
-  if (confirmed.value) return false;
-  const others = [undefined, ...fleet.clusters.keys()].filter(
-    (name) => name !== session.cluster && !fleet.outages.has(name ?? ''),
-  );
-  const holders = await Promise.all(
-    others.map(async (name) => {
-      const there = {...fleet.session(name, session), retry: 'short' as const};
-      return !there.offline && (await liveUid(state, there).catch(() => undefined)) === uid ? [name] : [];
-    }),
-  );
-  for (const name of holders.flat().slice(-1)) session.runState.get(misplacedObjects).set(uid, name);
-  return holders.flat().length > 0;
+  const [{liveUid}, uid] = [inner, lastUidOf(inner, stored)];
+  if (!uid || !liveUid || (!home && session.clusterState.get(nameConfirmed).value)) return false;
+
+  async function holds(name: string | undefined): Promise<boolean> {
+    const there = {...fleet.session(name, session), retry: 'short' as const};
+    try {
+      if (there.offline) return false;
+      const found = home && (await clusterUid(there));
+      return found ? found === home : (await liveUid?.(stored.state, there)) === uid;
+    } catch (error) {
+      session.signal.throwIfAborted();
+      const cause = error instanceof Problem ? error.cause : error;
+      // Neither a connection that was never set up nor credentials that may not read the object can have made it.
+      if (!isMissingPermission(cause) && !(name === undefined && cause instanceof ConfigError))
+        fleet.warnOnce(
+          session.diagnostics,
+          `${titleOf(name)} could not be searched for objects that are missing`,
+          'If it has exchanged its name with another cluster, what is planned as new is still in it.',
+        );
+      return false;
+    }
+  }
+
+  const others = [undefined, ...fleet.clusters.keys()].filter((name) => name !== session.cluster);
+  const answers = await Promise.all(others.map(holds));
+  if (answers.includes(true)) session.runState.get(misplacedObjects).set(uid, others[answers.lastIndexOf(true)]);
+  return answers.includes(true);
 }
 
 /** For a plan that would look for the object under the name that state has. */

@@ -65,6 +65,12 @@ export const providerShape = looseShape(
     ),
     ignoreLabels: list("Regular expressions for labels of an object's own metadata that reads leave out.", pattern),
     showForeignChanges: bool('Also plans away what controllers and other tools add to an object.'),
+    allowClusterChange: bool(
+      'Takes over the objects that another cluster has under the names in state, as after a restore from a backup.',
+    ),
+    skipUnreachable: bool(
+      'Goes on with a warning when one of the `cluster` blocks cannot be reached, and plans its objects from state.',
+    ),
     dryRun: oneOf('Tries each planned change on the server, and reports a refusal this way.', 'off', 'warn', 'error'),
     kustomizePath: string(
       "The `kustomize` or `kubectl` program that renders a bundle's overlay. Defaults to the one on PATH.",
@@ -104,6 +110,7 @@ export function settingsOf(config: State): Settings {
     ignoreAnnotations: patterns('ignore_annotations'),
     ignoreLabels: patterns('ignore_labels'),
     helmPath: textAt(config, 'helm_path'),
+    allowClusterChange: config.allow_cluster_change === true,
     showForeignChanges: config.show_foreign_changes === true,
     kustomizePath: textAt(config, 'kustomize_path'),
     dryRun: dryRun === 'warn' || dryRun === 'error' ? dryRun : 'off',

@@ -4,6 +4,7 @@ import type {Catalogue, Provider, ProviderFunction, Reader} from '../terraform/p
 import {providerShape} from './provider-block.ts';
 import {Fleet} from './fleet.ts';
 import {actionInCluster, readerInCluster, resourceInCluster} from './cluster-argument.ts';
+import {keptToItsCluster} from './same-cluster.ts';
 import type {ClusterAction, ClusterReader, ClusterResource} from '../engine/common/session.ts';
 import {lazy} from '../support/lazy.ts';
 
@@ -29,7 +30,7 @@ export function createProvider(registry: Registry): Provider {
     block: terraformBlock(providerShape, 'Manages objects in one Kubernetes cluster, or in a fleet of them.'),
     validate: (config, diagnostics) => validate(providerShape, config, diagnostics),
     configure: (config) => fleet.configure(config),
-    resources: bind(registry.resources, resourceInCluster),
+    resources: bind(registry.resources, (inner) => resourceInCluster(keptToItsCluster(inner, fleet), fleet)),
     dataSources: {
       ...bind(registry.dataSources, readerInCluster),
       ...bind(registry.fleetDataSources, (create) => create(fleet)),

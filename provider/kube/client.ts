@@ -31,6 +31,8 @@ export interface ConnectOptions {
   ambient: boolean;
   env?: NodeJS.ProcessEnv;
   log?: Log;
+  /** Sees each object that is got or listed. */
+  onRead?: (object: KubeObject) => void;
   /** Replaces parts of the retry budget. */
   budget?: Partial<RetryBudget>;
   /** Where the in-cluster account is mounted. */
@@ -46,10 +48,13 @@ export class KubeClient {
   readonly #discovery: Discovery;
   readonly #objects: Objects;
 
-  constructor(settings: ConnectionSettings, {env = process.env, log = () => {}, budget, ...rest}: ConnectOptions) {
+  constructor(
+    settings: ConnectionSettings,
+    {env = process.env, log = () => {}, budget, onRead, ...rest}: ConnectOptions,
+  ) {
     this.#requester = new Requester(settings, {...rest, env, log}, budget);
     this.#discovery = new Discovery(this.#requester);
-    this.#objects = new Objects(this.#requester, this.#discovery);
+    this.#objects = new Objects(this.#requester, this.#discovery, onRead);
   }
 
   /** Undefined only when the API server says that this object does not exist. */

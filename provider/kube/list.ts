@@ -26,8 +26,10 @@ export async function readPage(objects: Objects, api: ApiKind, options: ListOpti
   if (items !== null && !Array.isArray(items)) {
     throw new ApiError(`GET ${path} was answered with something other than a Kubernetes list.`, {status: 200});
   }
+  const found = (items ?? []).map((item) => ({...asObject(item), apiVersion: api.apiVersion, kind: api.kind}));
+  for (const object of found) objects.onRead?.(object);
   return {
-    items: (items ?? []).map((item) => ({...asObject(item), apiVersion: api.apiVersion, kind: api.kind})),
+    items: found,
     resourceVersion: nonEmptyText(dig(body, 'metadata', 'resourceVersion')),
     next: nonEmptyText(dig(body, 'metadata', 'continue')),
   };

@@ -36,6 +36,7 @@ export class Objects {
   constructor(
     readonly requester: Requester,
     private readonly discovery: Discovery,
+    readonly onRead?: (object: KubeObject) => void,
   ) {}
 
   async send(api: ApiKind, request: ApiRequest, options: CallOptions): Promise<Answer> {
@@ -55,7 +56,9 @@ export class Objects {
   async read(ref: ObjectRef, options: CallOptions): Promise<{object: KubeObject; date?: string} | undefined> {
     try {
       const {body, headers} = await this.send(ref.api, {method: 'GET', path: objectPath(ref)}, options);
-      return {object: asObject(body), date: headers.date};
+      const object = asObject(body);
+      this.onRead?.(object);
+      return {object, date: headers.date};
     } catch (error) {
       if (isAbsent(error, ref)) return undefined;
       throw error;

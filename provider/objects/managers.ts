@@ -1,5 +1,15 @@
 // What the name of a field manager says about who wrote, and which of an object's managers are its authors.
-import {arrayOf, dig, isEmptyObject, isObject, omit, sameJson, type Json, type JsonObject} from '../support/json.ts';
+import {
+  arrayOf,
+  dig,
+  isEmptyObject,
+  isObject,
+  objectOf,
+  omit,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../support/json.ts';
 import type {ManagedFieldsEntry} from './object.ts';
 import type {FieldPath} from './path.ts';
 
@@ -14,6 +24,10 @@ export const isKubectl = (manager: string): boolean => manager.startsWith('kubec
 /** This provider, or another for Terraform. */
 export const isTerraform = (manager: string): boolean =>
   /^(bowline|HashiCorp$|Terraform$|terraform-provider-)/.test(manager);
+
+/** One that writes what a person has asked for, as against those that set a new cluster up. */
+export const isDeploymentTool = (manager: string): boolean =>
+  isKubectl(manager) || isTerraform(manager) || /^(helm|argocd|kustomize-controller|kubernetes_patch-)/.test(manager);
 
 /** The name that this provider creates an object under, or that a typed resource writes under. */
 export const isProvisional = (manager: string): boolean => /^bowline(-\w{12})?$/.test(manager);
@@ -88,6 +102,13 @@ export function authorsOf(object: JsonObject): ManagedFieldsEntry[] {
     .filter(({manager = ''}) => !isControlPlane(manager))
     .toSorted((a, b) => sizeOfEntry(b) - sizeOfEntry(a));
   return main && !tools.includes(main) ? [main, ...tools] : tools;
+}
+
+/** Whether nobody has changed an object that the cluster made. One that began without fields has no managers on record. */
+export function isUntouched(object: JsonObject): boolean {
+  if (managedFieldsOf(object).length) return !authorsOf(object).length;
+  const {labels, annotations} = objectOf(object.metadata);
+  return !labels && !annotations && isEmptyObject(omit(object, ['apiVersion', 'kind', 'metadata']));
 }
 
 /** Controllers write much metadata, so that only breaks a tie. */

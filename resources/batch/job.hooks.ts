@@ -2,7 +2,7 @@
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {hasEvent} from '../../provider/engine/common/listing.ts';
 import {noteRefreshed, objectKey} from '../../provider/engine/common/replacement-checks.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/common/session.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import {conditionOf} from '../../provider/objects/readiness.ts';
@@ -46,7 +46,7 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
       const progress = stored.state.run_once === true ? await currentProgress(stored, session) : undefined;
       if (!progress) return job.read(stored, session);
       noteRefreshed(refOf(api, stored.state), () => ({}), session);
-      session.clusterState.get(completedJobs).add(objectKey(refOf(api, stored.state)));
+      noteForPlan(session, () => session.clusterState.get(completedJobs).add(objectKey(refOf(api, stored.state))));
       return withProgress(stored, progress);
     },
 

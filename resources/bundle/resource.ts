@@ -43,6 +43,7 @@ export const bundleResource: ClusterResource = {
     ),
   import: importBundle,
   generateConfig: (state) => ({...blockFromJson({}, bundleBlock), ...nameOf(state)}),
+  describe: (state) => titleOf(nameOf(state)),
   storedUid: (state) => trackingOf(state).notes.inventoryUid,
   liveUid: async (state, session) => (await readInventory(nameOf(state), session))?.stored.metadata.uid,
 };

@@ -5,7 +5,7 @@ import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {planPruning} from '../../provider/engine/bundle/plan-removal.ts';
 import type {BundleRecord} from '../../provider/engine/bundle/record.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {noteForPlan, type Session} from '../../provider/engine/common/session.ts';
 import {describeRef, refIn} from '../../provider/objects/reference.ts';
 import {parseExactly} from '../../provider/support/exact-json.ts';
 import {dig, textIn} from '../../provider/support/json.ts';
@@ -28,8 +28,8 @@ const refreshedStates = () => new Map<string, State>();
 const handedOverStates = () => new Map<string, State>();
 const createsOfRun = () => new Set<string>();
 
-export const noteRefreshedSet = (title: string, state: State, {clusterState}: Session): void =>
-  void clusterState.get(refreshedStates).set(title, state);
+export const noteRefreshedSet = (title: string, state: State, session: Session): void =>
+  noteForPlan(session, () => session.clusterState.get(refreshedStates).set(title, state));
 
 /** What gives a replacement away at plan is that this run has just refreshed a set of the same name. */
 export const refreshedState = (title: string, {clusterState}: Session): State | undefined =>

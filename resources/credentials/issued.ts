@@ -17,6 +17,7 @@ export function issuedOnce(kind: Kind, issue: Issue): ClusterResource {
   return {
     ...validated,
     legacy: true,
+    inStateOnly: true,
     upgrade: (_version, json) => blockFromJson(json, validated.schema.block),
     read: async (stored) => stored,
     delete: async () => undefined,

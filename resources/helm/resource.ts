@@ -64,6 +64,7 @@ export const helmReleaseResource: ClusterResource = {
     chart: textAt(state, 'metadata', 'chart') ?? '',
     version: textAt(state, 'metadata', 'version'),
   }),
+  describe: (state) => describeRelease(nameOf(state)),
   storedUid: (state) => trackingOf(state).notes.seen?.uid,
   async liveUid(state, session) {
     const history = await historyOf(nameOf(state), session);

@@ -37,7 +37,7 @@ import {lastSeenObject} from './object.ts';
 import {planManifestCreate, planManifestUpdate} from './plan.ts';
 import {createdBySomeoneElse, importedState, refreshedState} from './refresh.ts';
 import {storedRef} from './state.ts';
-import {isUnread, trackingOf} from './tracking.ts';
+import {formatTracking, isUnread, trackingOf} from './tracking.ts';
 import {validateArguments} from './validation.ts';
 
 export const manifestResource: ClusterResource = {
@@ -109,6 +109,12 @@ export const manifestResource: ClusterResource = {
     },
   },
 
+  describe: (state) => describeRef(storedRef(state)),
+  clusterUidIn: 'tracking',
+  withUid(state, uid) {
+    const tracking = trackingOf(state);
+    return tracking ? {...state, tracking: formatTracking({...tracking, uid, foundUid: undefined})} : state;
+  },
   storedUid: (state) => trackingOf(state)?.uid,
   foundUid: ({state}) => trackingOf(state)?.foundUid,
   liveUid: async (state, session) => (await fetchInServedVersion(storedRef(state), session))?.metadata.uid,

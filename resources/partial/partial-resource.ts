@@ -3,11 +3,12 @@ import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {withErrorContext, type ErrorContext} from '../../provider/engine/common/failures.ts';
 import {findObject} from '../../provider/engine/common/live.ts';
 import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {asFoundIn, byKey, leavingEntries, type Entries} from '../../provider/engine/patch/entries.ts';
 import {unsavedManager, withNoted, withUnsavedEntries} from '../../provider/engine/patch/entry-notes.ts';
 import {patchEntries} from '../../provider/engine/patch/patch.ts';
+import {hasChosenEntries} from '../../provider/engine/patch/presence.ts';
 import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
 import {KindNotServedError, type KubeObject} from '../../provider/kube/index.ts';
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
@@ -176,7 +177,7 @@ export function partialResource(part: PartialSpec): ClusterResource {
         session.diagnostics.warn(`An update of ${described(state)} never reached state`, detail);
       }
       const displaced = withNoted(earlier.displaced, live, held, ours);
-      noteRefreshed(refOfState(state), displaced, session);
+      noteForPlan(session, () => noteRefreshed(refOfState(state), displaced, session));
       const fresh = flatten(shape, withLiveEntries(part, json, live), {state, json});
       const unfinished = unsaved.length > 0 || undefined;
       return {
@@ -230,6 +231,15 @@ export function partialResource(part: PartialSpec): ClusterResource {
       );
     },
 
+    describe: (state) => `the change of ${described(state)}`,
+    targetUid: (stored) => memoryIn(stored.state, stored.private).targetUid,
+    async isPresent({state, private: bytes}, session) {
+      const found = await unlessKindIsGone(findObject(refOfState(state), session));
+      return (
+        found !== undefined &&
+        hasChosenEntries(found.live, entriesOf(state), memoryIn(state, bytes).displaced, managerOf(state))
+      );
+    },
     liveUid: async (state, session) =>
       (await unlessKindIsGone(findObject(refOfState(state), session)))?.live.metadata.uid,
   };

@@ -6,6 +6,7 @@ import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
 import {withDrift} from '../../provider/engine/patch/fields/drift.ts';
 import {notedRecord, unsavedUpdateOf} from '../../provider/engine/patch/fields/notes.ts';
 import {patchKey, sameRecord} from '../../provider/engine/patch/fields/record.ts';
+import {hasChosenFields} from '../../provider/engine/patch/presence.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
 import {sameJson} from '../../provider/support/json.ts';
@@ -57,6 +58,15 @@ export const patchResource: ClusterResource = {
   apply: async ({prior, planned}, session) => ({state: await applyPatch(prior, planned, session)}),
   delete: ({state}, session) => deletePatch(state, session),
 
+  describe: (state) => `the patch of ${describeRef(targetOf(state))}`,
+  async isPresent({state}, session) {
+    const [live, tracking] = [await fetchInServedVersion(targetOf(state), session), trackingOf(state)];
+    return live !== undefined && tracking !== undefined && hasChosenFields(live, tracking.record);
+  },
+  withUid(state, uid) {
+    const tracking = trackingOf(state);
+    return tracking ? {...state, tracking: formatTracking({...tracking, record: {...tracking.record, uid}})} : state;
+  },
   storedUid: (state) => trackingOf(state)?.record.uid,
   liveUid: async (state, session) => (await fetchInServedVersion(targetOf(state), session))?.metadata.uid,
 };

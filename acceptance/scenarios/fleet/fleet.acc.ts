@@ -184,6 +184,8 @@ scenario('a cluster that stops holds up nothing but its own writes', {simulated:
     ips_by_cluster: {up: [upIp], down: [downIp]},
   });
   await second.stop();
+  await s.fails('plan', undefined, /Cluster "down" could not be read[^]*skip_unreachable = true in the provider/);
+  s.tf.provider(`skip_unreachable = true\n${member('up', kubeconfig)}${member('down', s.tf.path('down.json'))}`);
 
   const {warnings, errors, actions} = await s.try('apply', config('two', 'two'));
   s.t.deepEqual(Object.values(actions), ['update', 'update']);

@@ -101,8 +101,11 @@ scenario(
     s.tf.provider(`host = "${front.url}"`);
     await s.applyOnly(configMap(s, 'data = { a = "1" }') + deployment(s));
     s.t.deepEqual(
-      front.requests.splice(0).map((line) => line.split(' ')[0]),
-      ['POST', 'POST'],
+      front.requests
+        .splice(0)
+        .map((line) => line.replace(/^POST .*/, 'POST'))
+        .sort(),
+      ['GET /api/v1/namespaces/kube-system', 'POST', 'POST'],
     );
     await s.expectNoChanges();
     s.t.deepEqual(front.requests.sort(), [

@@ -31,7 +31,7 @@ export function explainFailure(error: unknown, context: ErrorContext): unknown {
   const summary = `Cannot ${context.action}`;
   if (error instanceof Timeout) return new Problem(summary, redact(error.detail, context.secrets));
   if (error instanceof UnreachableError || error instanceof ConfigError)
-    return new ConnectionProblem(summary, error.message);
+    return Object.assign(new ConnectionProblem(summary, error.message), {cause: error});
   if (error instanceof KindNotServedError || error instanceof UncertainCreateError)
     return new Problem(summary, error.message);
   if (!(error instanceof ApiError)) return error;

@@ -74,7 +74,7 @@ export async function fetchSame(ref: ObjectRef, uid: string | undefined, session
 export function warnOfAnotherObject(ref: NamedRef, {diagnostics}: Session): void {
   diagnostics.warn(
     `${describeRef(ref)} was re-created outside Terraform`,
-    'It has another uid than the one in state, so it is another object, or this is another cluster. A destroy or a ' +
+    'It has another uid than the one in state, so it is another object. A destroy or a ' +
       'replacement leaves it alone. Applying an update takes it over, and so does importing it anew.',
   );
 }

@@ -4,7 +4,7 @@ import {groupOf} from '../../objects/built-in.ts';
 import {DEFAULT_NAMESPACE, refIn, type NamedRef} from '../../objects/reference.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {deletesData, warnOfDataLoss} from './data-loss.ts';
-import type {Session} from './session.ts';
+import {noteForPlan, type Session} from './session.ts';
 import {trySuccessor, type Successor} from './successor.ts';
 
 const refreshedObjects = () => new Map<string, (() => JsonObject) | undefined>();
@@ -14,7 +14,8 @@ export const objectKey = ({api, name, namespace}: NamedRef) =>
 
 /** `stored` gives the object as state has it, and is kept only where its deletion would need a warning. */
 export function noteRefreshed(ref: NamedRef, stored: () => JsonObject, session: Session): void {
-  session.clusterState.get(refreshedObjects).set(objectKey(ref), deletesData(ref.api) ? stored : undefined);
+  const refreshed = session.clusterState.get(refreshedObjects);
+  noteForPlan(session, () => refreshed.set(objectKey(ref), deletesData(ref.api) ? stored : undefined));
 }
 
 /** Never so during an apply, where Terraform plans again without a refresh. */

@@ -12,6 +12,7 @@ export interface ReadSettings {
 }
 
 export interface Settings extends ReadSettings {
+  allowClusterChange?: boolean;
   helmPath?: string;
   dryRun: 'off' | 'warn' | 'error';
   kustomizePath?: string;
@@ -39,7 +40,13 @@ export interface Session extends Call, Omit<CallOptions, 'signal'> {
   readonly clusterState: SharedState;
   /** Shared by all calls, for what concerns Terraform's run and not one cluster. */
   readonly runState: SharedState;
+  /** Set while the call may yet turn out to be in another cluster than its state's. */
+  readonly onceAccepted?: (note: () => void) => void;
 }
+
+/** For what a refresh leaves for the plan of the same run, which must not come from another cluster. */
+export const noteForPlan = ({onceAccepted}: Session, note: () => void): void =>
+  onceAccepted ? onceAccepted(note) : note();
 
 /** A session for work that Terraform did not ask for, as in the `bowline` command. */
 export const standaloneSession = (client: KubeClient, rest: Partial<Session> = {}): Session => ({
@@ -58,12 +65,24 @@ export const standaloneSession = (client: KubeClient, rest: Partial<Session> = {
 export interface ClusterResource extends Resource<Session> {
   /** The uid of the object that a state stands for, if the state records it. */
   storedUid?(state: State): string | undefined;
+  /** The same for the object that a partial resource last read or wrote, whose successor would do as well. */
+  targetUid?(stored: Stored): string | undefined;
+  /** The state for a copy of its object that was restored under this uid. */
+  withUid?(state: State, uid: string): State;
   /** The uid of another object that the last refresh found under the name. */
   foundUid?(stored: Stored): string | undefined;
   /** Whether the last refresh found no object, and kept the state all the same. */
   isGone?(stored: Stored): boolean;
   /** The uid of the object of that name in the session's cluster. */
   liveUid?(state: State, session: Session): Promise<string | undefined>;
+  /** Whether another cluster has what this resource would write, where an object of that name is no sign of it. */
+  isPresent?(stored: Stored, session: Session): Promise<boolean>;
+  /** Names what a state stands for, in the middle of a sentence. */
+  describe?(state: State): string;
+  /** The attribute, a query string, that records the cluster for a resource that may have no private data. */
+  readonly clusterUidIn?: string;
+  /** Nothing of it stays in a cluster once it is created. */
+  readonly inStateOnly?: boolean;
 }
 
 export interface ClusterReader extends Reader<Session> {

@@ -1,9 +1,9 @@
 // The one lifecycle that runs every declared kind.
-import {isSameObject} from '../../objects/managers.ts';
+import {isSameObject, isUntouched} from '../../objects/managers.ts';
 import {describeRef, shortId} from '../../objects/reference.ts';
 import {declared} from '../../schema/declared.ts';
 import {refOf, type Kind} from '../../schema/resource.ts';
-import {textAt} from '../../schema/state.ts';
+import {blockAt, textAt} from '../../schema/state.ts';
 import {terraformBlock} from '../../schema/terraform-block.ts';
 import {timeLimit} from '../../schema/timeouts.ts';
 import {validate} from '../../schema/validate.ts';
@@ -153,6 +153,13 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
       },
     },
 
+    describe: (state) => describeRef(refOf(api, state)),
+    withUid: (state, uid) => ({...state, metadata: [{...blockAt(state, 'metadata'), uid}]}),
+    async isPresent({state}, session) {
+      const live = await session.client.get(refOf(api, state), session);
+      // Every cluster has what a create takes over, so only one that someone has changed counts.
+      return live !== undefined && !(kind.existing && isUntouched(live));
+    },
     storedUid: (state) => textAt(state, 'metadata', 'uid'),
     foundUid: (stored) => decodePrivateState(stored.private)?.foundUid,
     liveUid: async (state, session) => (await session.client.get(refOf(api, state), session))?.metadata.uid,
