@@ -3,8 +3,10 @@ import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import {hasEvent} from '../../provider/engine/common/listing.ts';
 import {noteRefreshed, objectKey} from '../../provider/engine/common/replacement-checks.ts';
 import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/common/session.ts';
+import {warnUnanswered} from '../../provider/engine/common/unanswered.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
+import {isMissingPermission} from '../../provider/kube/index.ts';
 import {conditionOf} from '../../provider/objects/readiness.ts';
 import {describeRef, type ApiKind, type NamedRef} from '../../provider/objects/reference.ts';
 import {refOf, sameValue, textAt, UNKNOWN, valueAt, type Path, type State} from '../../provider/schema/index.ts';
@@ -33,10 +35,7 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
     const live = await withErrorContext({action: `read ${describeRef(ref)}`}, () => session.client.get(ref, session));
     if (live && live.metadata.uid === uid)
       return earlier || conditionOf(live, 'Complete').status === 'True' ? 'present' : undefined;
-    // Its time to live may have removed it between two runs, which leaves only an event.
-    const hadCompleted =
-      earlier || (await hasEvent({namespace: ref.namespace, uid}, 'Completed', session).catch(() => false));
-    return hadCompleted ? 'gone' : undefined;
+    return earlier || (await hasCompletedEvent(ref, uid, session)) ? 'gone' : undefined;
   }
 
   return {
@@ -81,6 +80,16 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
     isGone: (stored) => progressOf(stored.private) === 'gone',
   };
 }
+
+/** Its time to live may have removed the Job between two runs, which leaves only an event. */
+const hasCompletedEvent = (ref: NamedRef, uid: string | undefined, session: Session) =>
+  withErrorContext({action: `find out whether ${describeRef(ref)} has completed`}, () =>
+    hasEvent({namespace: ref.namespace, uid}, 'Completed', session).catch((error: unknown) => {
+      if (!isMissingPermission(error)) throw error;
+      warnUnanswered(`${describeRef(ref)} is gone, and runs again although it may have completed.`, error, session);
+      return false;
+    }),
+  );
 
 /** A create that is planned for a Job in state: it is tainted. With `-replace`, an update has been planned first. */
 function warnIfCompleted(ref: NamedRef, {clusterState, diagnostics}: Session): void {

@@ -2,7 +2,7 @@
 import {awaitObject} from '../../provider/engine/common/await-object.ts';
 import {reportWarnings, withErrorContext} from '../../provider/engine/common/failures.ts';
 import {inServedVersion} from '../../provider/engine/common/live.ts';
-import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
+import {schemaOf} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {RETRY_NOTE, waitUntilReady} from '../../provider/engine/common/wait.ts';
@@ -53,7 +53,7 @@ export function applyPatch(prior: State | null, planned: State, outer: Session):
 
 async function write(ref: ObjectRef, first: KubeObject, prior: State | null, planned: State, session: Session) {
   const [patch, context] = [patchOf(planned), errorContextOf('patch', planned, prior)];
-  const [key, schema] = [patchKey(patch), await schemaIfAny(ref.api, session)];
+  const [key, schema] = [patchKey(patch), await schemaOf(ref.api, session)];
   const edits = (live: KubeObject) => editsOf(patch, {api: ref.api, schema, live});
   refuseUnknownFields(edits(first), {api: ref.api, schema}, context);
   const change = {

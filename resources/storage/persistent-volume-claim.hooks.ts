@@ -1,5 +1,6 @@
 import {hasEvent} from '../../provider/engine/common/listing.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {warnUnanswered} from '../../provider/engine/common/unanswered.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {STORAGE_CLASSES} from '../../provider/objects/built-in.ts';
@@ -21,15 +22,28 @@ async function waitsForConsumer({spec, metadata}: KubeObject, session: Session):
   } catch {
     // A role confined to its namespace cannot read classes, but the controller says the same in an event.
     await sleep(EVENT_DELAY_MS, session.signal);
-    return hasEvent(metadata, 'WaitForFirstConsumer', session).catch(() => false);
+    return hasEvent(metadata, 'WaitForFirstConsumer', session).catch((error: unknown) => {
+      warnUnanswered(
+        `The claim ${metadata.name} is waited for, though it may bind only once a pod uses it.`,
+        error,
+        session,
+      );
+      return false;
+    });
   }
 }
 
 /** A retained volume still holds the uid of an earlier claim of this name, which would keep this one from binding. */
 async function rebindReleasedVolume({spec, metadata}: KubeObject, session: Session): Promise<void> {
   const ref = refTo(VOLUMES, textIn(spec, 'volumeName'));
-  // A role that is confined to its namespace cannot read volumes.
-  const volume = ref.name ? await session.client.get(ref, session).catch(() => undefined) : undefined;
+  const unread = (error: unknown) =>
+    void warnUnanswered(
+      `If the volume ${ref.name} is still tied to an earlier claim, this one will not bind.`,
+      error,
+      session,
+    );
+  // The claim exists, and an error would taint it.
+  const volume = ref.name ? await session.client.get(ref, session).catch(unread) : undefined;
   const {name, namespace, uid = metadata.uid} = objectOf(dig(volume, 'spec', 'claimRef'));
   const wasThisClaim = name === metadata.name && namespace === metadata.namespace && uid !== metadata.uid;
   if (!wasThisClaim || dig(volume, 'spec', 'persistentVolumeReclaimPolicy') !== 'Retain') return;

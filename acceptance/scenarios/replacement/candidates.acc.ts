@@ -103,5 +103,6 @@ scenario('credentials that may only read plan the same replacements, with their 
   const plan = await s.try('plan', config(true));
   s.tf.provider(`config_path = "${s.tf.kubeconfig}"`);
   expectActions(s, plan, {web: 'replace', login: 'replace', spare: 'replace', batch: 'update'});
-  s.t.deepEqual(namedIn(plan.warnings, /./), twinNames('spare'));
+  s.t.deepEqual(namedIn(plan.warnings, /deletes data/), twinNames('spare'));
+  s.t.regex(plan.warnings.join(), /has not tried the create of Deployment[^]*cannot create/);
 });

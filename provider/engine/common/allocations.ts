@@ -20,11 +20,11 @@ export async function doubtfulAllocation(error: unknown, session: Session): Prom
   return undefined;
 }
 
-/** None where they cannot be read, so that the refusal stands. */
+/** None where the cluster has no such kind or keeps it from us, so that the refusal stands. */
 async function serviceRanges(session: Session): Promise<string[]> {
   const list = await session.client
     .getJson('/apis/networking.k8s.io/v1/servicecidrs', {...session, retry: 'short'})
-    .catch(() => void session.signal.throwIfAborted());
+    .catch((error: unknown) => (hasStatus(error, 403, 404) ? undefined : Promise.reject(error)));
   return arrayOf(dig(list, 'items'))
     .filter((range) => !dig(range, 'metadata', 'deletionTimestamp'))
     .flatMap((range) => arrayOf(dig(range, 'spec', 'cidrs')).map(String));

@@ -1,4 +1,4 @@
-// Asks the cluster why a wait failed. Best effort: what cannot be read is left out.
+// Asks the cluster why a wait failed. Best effort: what cannot be read is named, and the rest is still given.
 import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
 import {CLAIMS, EVENTS, PODS} from '../../objects/built-in.ts';
 import {conditionOf} from '../../objects/readiness.ts';
@@ -7,7 +7,8 @@ import {groupBy} from '../../support/group.ts';
 import {arrayOf, dig, objectOf} from '../../support/json.ts';
 import {causeOfPod, isSettled} from './pod-causes.ts';
 import type {Session} from './session.ts';
-import {withTimeLimit} from './time-limit.ts';
+import {Timeout, withTimeLimit} from './time-limit.ts';
+import {causeOf} from './unanswered.ts';
 
 const POD_OWNERS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet', 'DaemonSet', 'Job'];
 
@@ -17,12 +18,21 @@ const MOST_LINES = 4;
 const NAMES_SHOWN = 3;
 const SUSPICIOUS_CREATIONS = 3;
 
+/** `unread` gathers what could not be read, and why. */
+type Search = Session & {unread: Map<string, unknown>};
+
 /** The wait's own limit has run out by now, so the search for causes gets a short one of its own. */
-function withinOwnLimit(session: Session, ask: (session: Session) => Promise<string[]>): Promise<string> {
+function withinOwnLimit(session: Session, ask: (search: Search) => Promise<string[]>): Promise<string> {
   const fresh = {...session, signal: new AbortController().signal, retry: 'short' as const, onWarning: undefined};
-  return withTimeLimit(TIME_LIMIT_MS, fresh, async (limited) =>
-    (await ask(limited)).map((line) => `  - ${line}`).join('\n'),
-  );
+  return withTimeLimit(TIME_LIMIT_MS, fresh, async (limited) => {
+    const unread = new Map<string, unknown>();
+    const causes = await ask({...limited, unread});
+    const gaps = [...unread].map(([what, error]) => {
+      const cause = error instanceof Timeout ? `no answer within ${error.limit}.` : causeOf(error);
+      return `The ${what} could not be read, and may say more: ${cause}`;
+    });
+    return [...causes, ...gaps].map((line) => `  - ${line}`).join('\n');
+  });
 }
 
 export const causesOfStall = (object: KubeObject, session: Session): Promise<string> =>
@@ -62,7 +72,7 @@ export async function causesOfStuckDelete(object: KubeObject, session: Session):
   return `${causes}\n\nThe deletion goes on in the cluster, and the resource stays in state.`;
 }
 
-async function holders(object: KubeObject, session: Session): Promise<string[]> {
+async function holders(object: KubeObject, session: Search): Promise<string[]> {
   const {namespace, name} = object.metadata;
   if (object.kind === 'Pod')
     return object.metadata.finalizers?.length ? [] : ['Its node has not confirmed that it stopped.'];
@@ -76,18 +86,18 @@ async function holders(object: KubeObject, session: Session): Promise<string[]> 
   return pods.length ? [`It waits for ${podNames(pods).toLowerCase()}.`] : [];
 }
 
-async function collect(api: ApiKind, filter: Omit<ListOptions, 'signal'>, session: Session): Promise<KubeObject[]> {
+async function collect(api: ApiKind, filter: Omit<ListOptions, 'signal'>, session: Search): Promise<KubeObject[]> {
   const found: KubeObject[] = [];
   try {
     for await (const item of session.client.list(api, {...session, ...filter}))
       if (found.push(item) === MOST_LISTED) break;
-  } catch {
-    // A role that may not list these still gets the rest of the explanation.
+  } catch (error) {
+    session.unread.set(api.plural, error);
   }
   return found;
 }
 
-async function podsOf(object: KubeObject, session: Session): Promise<KubeObject[]> {
+async function podsOf(object: KubeObject, session: Search): Promise<KubeObject[]> {
   if (object.kind === 'Pod') return [object];
   if (!POD_OWNERS.includes(object.kind ?? '')) return [];
   const selector = objectOf(dig(object, 'spec', 'selector'));
@@ -123,7 +133,7 @@ function describePods(pods: KubeObject[], events: KubeObject[]): string[] {
 }
 
 /** The controller deletes a failed pod at once, so the only trace of it is how often the pod was created. */
-async function recreations({metadata}: KubeObject, stuck: KubeObject[], session: Session): Promise<string[]> {
+async function recreations({metadata}: KubeObject, stuck: KubeObject[], session: Search): Promise<string[]> {
   const fieldSelector = `involvedObject.uid=${metadata.uid},reason=SuccessfulCreate`;
   const events = await collect(EVENTS, {namespace: metadata.namespace, fieldSelector}, session);
   return events.flatMap(({message, count}) => {
@@ -139,7 +149,7 @@ const claimsOf = (pod: KubeObject): string[] =>
     .map((volume) => dig(volume, 'persistentVolumeClaim', 'claimName'))
     .filter((name) => typeof name === 'string');
 
-async function claimTroubles(pods: KubeObject[], events: KubeObject[], session: Session): Promise<string[]> {
+async function claimTroubles(pods: KubeObject[], events: KubeObject[], session: Search): Promise<string[]> {
   const namespace = pods[0]?.metadata.namespace;
   const names = [...new Set(pods.flatMap(claimsOf))].slice(0, MOST_LINES);
   const troubles = names.map(async (name) => {
@@ -149,5 +159,6 @@ async function claimTroubles(pods: KubeObject[], events: KubeObject[], session: 
     if (dig(claim, 'status', 'phase') === 'Bound') return [];
     return [[`Claim ${name} is not bound.`, ...warningsAbout(claim.metadata.uid, events).slice(0, 1)].join(' ')];
   });
-  return (await Promise.allSettled(troubles)).flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+  const unread = (error: unknown) => (session.unread.set(CLAIMS.plural, error), []);
+  return (await Promise.all(troubles.map((trouble) => trouble.catch(unread)))).flat();
 }

@@ -1,10 +1,11 @@
 // Asking the server what it would say to a write.
 import {ApiError, isMissingPermission, isRefusal} from '../../kube/index.ts';
-import type {NamedRef} from '../../objects/reference.ts';
+import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {Diagnostics, type Diagnostic} from '../../terraform/diagnostics.ts';
 import {doubtfulAllocation} from './allocations.ts';
 import {explainFailure, type ErrorContext} from './failures.ts';
 import type {Session} from './session.ts';
+import {isUnanswered, warnUnanswered} from './unanswered.ts';
 
 /** Refusals that a valid plan can meet, because what they miss is made or freed earlier in the same apply. */
 const PREMATURE =
@@ -13,26 +14,33 @@ const PREMATURE =
 export type DryRunResult =
   {outcome: 'accepted'} | {outcome: 'refused'; error: ApiError} | {outcome: 'unanswered'; error?: unknown};
 
-const forbiddenScopes = () => new Set<string>();
+const forbiddenScopes = () => new Map<string, unknown>();
 
 /** Only a verdict on the object counts as a refusal. Once credentials may not write to a scope, it is not asked again. */
 export async function dryRun(
   verb: 'create' | 'update',
-  {api, namespace}: NamedRef,
+  ref: NamedRef,
   session: Session,
   send: (session: Session) => Promise<unknown>,
 ): Promise<DryRunResult> {
   const [forbidden, scope] = [
     session.clusterState.get(forbiddenScopes),
-    `${verb} ${api.apiVersion} ${api.kind} ${namespace}`,
+    `${verb} ${ref.api.apiVersion} ${ref.api.kind} ${ref.namespace}`,
   ];
-  if (session.offline || forbidden.has(scope)) return {outcome: 'unanswered'};
+  if (session.offline) return {outcome: 'unanswered'};
   try {
+    if (forbidden.has(scope)) throw forbidden.get(scope);
     await send({...session, retry: 'short'});
     return {outcome: 'accepted'};
   } catch (error) {
     session.signal.throwIfAborted();
-    if (isMissingPermission(error)) forbidden.add(scope);
+    if (isMissingPermission(error) && !forbidden.has(scope)) forbidden.set(scope, error);
+    if (isUnanswered(error))
+      warnUnanswered(
+        `The server has not tried the ${verb} of ${describeRef(ref)}, and may yet refuse it.`,
+        error,
+        session,
+      );
     else if (isRefusal(error) && !PREMATURE.test(error.message) && !(await doubtfulAllocation(error, session)))
       return {outcome: 'refused', error};
     return {outcome: 'unanswered', error};

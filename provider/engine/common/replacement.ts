@@ -10,6 +10,7 @@ import {dryRun} from './dry-run.ts';
 import {isPolicyDenial} from './failures.ts';
 import {fetchSame, resolveRef} from './live.ts';
 import type {Session} from './session.ts';
+import {isUnanswered, warnUnanswered} from './unanswered.ts';
 
 export interface ProposedUpdate {
   ref: NamedRef;
@@ -53,7 +54,12 @@ async function readIfPossible({ref, uid}: ProposedUpdate, session: Session): Pro
   const short = {...session, retry: 'short' as const};
   return resolveRef(ref, short)
     .then((resolved) => fetchSame(resolved, uid, short))
-    .catch(() => void session.signal.throwIfAborted());
+    .catch((error: unknown) => {
+      session.signal.throwIfAborted();
+      if (isUnanswered(error))
+        warnUnanswered(`Whether ${describeRef(ref)} must be replaced is judged from state alone.`, error, session);
+      return undefined;
+    });
 }
 
 async function judgedByServer(update: ProposedUpdate, live: KubeObject, changes: ImmutableChange[], session: Session) {

@@ -1,5 +1,5 @@
 // Reads a kind's schema from the cluster, once a run.
-import {ApiError, type ApiKind} from '../../kube/index.ts';
+import {ApiError, hasStatus, type ApiKind} from '../../kube/index.ts';
 import {builtInKind, groupOf} from '../../objects/built-in.ts';
 import {KindSchema} from '../../objects/kind-schema.ts';
 import type {KindName} from '../../objects/reference.ts';
@@ -7,6 +7,7 @@ import {abortable} from '../../support/async.ts';
 import {arrayOf, dig, isObject, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import {servedKind} from './live.ts';
 import type {Session} from './session.ts';
+import {isUnanswered, warnUnanswered} from './unanswered.ts';
 
 const TEXTS = {additionalProperties: {type: 'string'}};
 /** A definition leaves these to the server. */
@@ -22,7 +23,12 @@ export const schemaOf = async (api: ApiKind, session: Session): Promise<KindSche
 export const schemaIfAny = (kind: KindName, session: Session): Promise<KindSchema | undefined> =>
   servedKind(kind, {...session, retry: 'short'})
     .then((api) => schemaOf(api, session))
-    .catch(() => undefined);
+    .catch((error: unknown) => {
+      // It may follow a write, which must reach state also after an interrupt.
+      if (isUnanswered(error) && !session.signal.aborted)
+        warnUnanswered(`The schema of ${kind.kind} is not known, nor are its types and rules.`, error, session);
+      return undefined;
+    });
 
 const definitionPath = (name: string) => `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${name}`;
 
@@ -62,7 +68,7 @@ function readDocument(path: string, {client, signal, clusterState}: Session): Pr
   const reading =
     known.get(path) ??
     client.getJson(path, {signal: new AbortController().signal}).catch((error: unknown) => {
-      if (error instanceof ApiError && error.status < 429) return undefined;
+      if (error instanceof ApiError && error.status < 429 && !hasStatus(error, 401, 408)) return undefined;
       known.delete(path);
       throw error;
     });

@@ -14,6 +14,7 @@ import {dryRun, refusalsIn} from './dry-run.ts';
 import {hasReason, type ErrorContext} from './failures.ts';
 import {resolveRef} from './live.ts';
 import type {Session} from './session.ts';
+import {isUnanswered} from './unanswered.ts';
 
 export interface Successor extends WithStandIns<JsonObject> {
   context: ErrorContext;
@@ -42,7 +43,9 @@ export async function trySuccessor(successor: Successor, predecessor: NamedRef, 
     stored = await createAsDryRun({value: object, isRendered}, predecessor, short);
     if (!checkStored || stored) return;
     const renamed = withValue(object, ['metadata', 'name'], `${refIn(object).name.slice(0, 40)}x${newNonce()}`);
-    stored = await createAsDryRun({value: objectOf(renamed), isRendered}, predecessor, short).catch(() => undefined);
+    stored = await createAsDryRun({value: objectOf(renamed), isRendered}, predecessor, short).catch((error: unknown) =>
+      isUnanswered(error) ? Promise.reject(error) : undefined,
+    );
   });
   // A definition that this apply installs can bring a custom kind, but no built-in one.
   const isMisspelled =

@@ -1,6 +1,6 @@
-import type {KubeObject, ObjectRef} from '../../kube/index.ts';
+import {isMissingPermission, type KubeObject, type ObjectRef} from '../../kube/index.ts';
 import {expiresByItself, failedBefore, type Readiness} from '../../objects/readiness.ts';
-import {describeRef} from '../../objects/reference.ts';
+import {describeRef, refIn} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {causesOfStall, causesOfStuckDelete} from './causes.ts';
@@ -8,6 +8,7 @@ import {explainFailure} from './failures.ts';
 import {hasEvent} from './listing.ts';
 import type {Session} from './session.ts';
 import {Timeout} from './time-limit.ts';
+import {warnUnanswered} from './unanswered.ts';
 
 export const TAINT_NOTE =
   'The object exists and is in state. Terraform marks it tainted, so the next apply would replace it. To keep it ' +
@@ -64,8 +65,13 @@ export async function waitUntilReady(
 /** Whether a Job that is gone had completed. Its time to live may remove it between two looks, which leaves only an event. */
 export async function completedUnseen(last: KubeObject, session: Session): Promise<boolean> {
   if (!expiresByItself(last)) return false;
-  // Without the right to list events, only a deletion that was seen under way is known to be someone's own.
-  return hasEvent(last.metadata, 'Completed', session).catch(() => !last.metadata.deletionTimestamp);
+  return hasEvent(last.metadata, 'Completed', session).catch((error: unknown) => {
+    if (!isMissingPermission(error)) throw error;
+    // Only a deletion that was seen under way is known to be someone's own.
+    if (last.metadata.deletionTimestamp) return false;
+    warnUnanswered(`${describeRef(refIn(last))} is gone, and is taken to have completed.`, error, session);
+    return true;
+  });
 }
 
 /** Deletes an object, if it is still the same one, and waits until it is gone. */

@@ -18,6 +18,7 @@ import {fieldDropped, type ErrorContext} from '../common/failures.ts';
 import {retryWithDerivedFamilies} from '../common/ip-families.ts';
 import {fetchSame} from '../common/live.ts';
 import type {ClusterResource, Session} from '../common/session.ts';
+import {isUnanswered} from '../common/unanswered.ts';
 import {walkDifferences} from './drift/walk.ts';
 import {merge} from './merge.ts';
 import type {PrivateState} from './private-state.ts';
@@ -74,7 +75,10 @@ export class TypedWrite {
   async send(session: Session, dryRun = false): Promise<WriteResult> {
     const {kind, ref, change} = this;
     if (!dryRun && this.setsBowlineOnlyFields()) {
-      const trial = await this.send({...session, onWarning: undefined}, true).catch(() => undefined);
+      const trial = await this.send({...session, onWarning: undefined}, true).catch((error: unknown) =>
+        // A refusal is left to the write itself, since some webhooks refuse every dry run.
+        isUnanswered(error) ? Promise.reject(error) : undefined,
+      );
       if (trial) this.refuseDroppedFields(trial);
     }
     if (!change.prior && !kind.existing) return this.create(session, dryRun);
