@@ -1,6 +1,6 @@
 // Which objects of a chart's crds/ an install would bring, and the kinds that they define.
-import {isDefinition} from '../engine/bundle/definitions.ts';
 import type {Session} from '../engine/common/session.ts';
+import {isDefinition} from '../objects/built-in.ts';
 import {kindsServedBy} from '../objects/definition-changes.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import type {ApiKind} from '../objects/reference.ts';

@@ -1,5 +1,5 @@
 // The objects of a chart's crds/. Several releases may bring the same one, and only one of them keeps it up to date.
-import {isDefinition, judgeDefinition} from '../engine/bundle/definitions.ts';
+import {judgeDefinition} from '../engine/bundle/definitions.ts';
 import {bulleted} from '../engine/bundle/messages.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
@@ -7,6 +7,7 @@ import type {BundleRecord} from '../engine/bundle/record.ts';
 import {wantedObjects, type Wanted, type WantedObjects} from '../engine/bundle/wanted.ts';
 import type {Session} from '../engine/common/session.ts';
 import {hasStatus} from '../kube/index.ts';
+import {isDefinition} from '../objects/built-in.ts';
 import {isTerraform, managedFieldsOf} from '../objects/managers.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import type {KubeObject} from '../objects/object.ts';

@@ -1,6 +1,6 @@
 // Which text of a release is the chart's own, and what helm's messages may therefore quote.
 import {HIDDEN, Provenance} from '../engine/bundle/provenance.ts';
-import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../support/json.ts';
+import {arrayOf, dig, keysIn, objectOf, textIn, type JsonObject} from '../support/json.ts';
 import {stringifyExactly} from '../support/exact-json.ts';
 import {redact} from '../support/redact.ts';
 import {isRendered, type Chart} from './chart.ts';
@@ -10,11 +10,6 @@ import {mapScalars, textsAt} from './values.ts';
 
 /** What the marks of a release add to each object. */
 const MARKS = 'Helm';
-
-export const keysIn = (json: Json | undefined): string[] =>
-  Array.isArray(json)
-    ? json.flatMap(keysIn)
-    : Object.entries(objectOf(json)).flatMap(([key, value]) => [key, ...keysIn(value)]);
 
 /** `--reuse-values` writes the given values among the chart's defaults. */
 function filesInRecord({chart, config = {}}: Release): string[] {

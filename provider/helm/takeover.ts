@@ -5,6 +5,7 @@ import {differencesBetween, labelOf} from '../engine/bundle/changes/differences.
 import {Masking} from '../engine/bundle/masking.ts';
 import {applyOptionsFor, hasFailed, isPending} from '../engine/bundle/members.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
+import {Printing} from '../engine/bundle/printing.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
 import type {Session} from '../engine/common/session.ts';
@@ -62,6 +63,7 @@ export async function withObjectsOf(
       manifest: masking.maskEdit(manifest as KubeObject, object, masking.mask(object)),
       record: known,
       publicTexts: earlier?.publicTexts,
+      sensitiveWords: new Printing(masking, []).sensitiveWordsOf({object}),
       edits: {
         ...(earlier && editsBy(writer, masking.unmask(earlier.manifest, object), object)),
         ...Object.fromEntries(

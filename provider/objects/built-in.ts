@@ -60,3 +60,5 @@ export const isClusterWide = (object: JsonObject): boolean => CLUSTER_WIDE.has(b
 export const sectionsOf = (object: JsonObject): string[] => words(own(SECTIONS, builtInKind(object)) ?? 'spec');
 
 export const isSecret = (object: JsonObject): boolean => builtInKind(object) === 'Secret';
+
+export const isDefinition = (object: JsonObject): boolean => builtInKind(object) === DEFINITIONS.kind;

@@ -99,3 +99,9 @@ export function canonicalJson(value: Json | undefined): string {
     .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`)
     .join(',')}}`;
 }
+
+/** The keys at every depth. */
+export const keysIn = (json: Json | undefined): string[] =>
+  Array.isArray(json)
+    ? json.flatMap(keysIn)
+    : Object.entries(objectOf(json)).flatMap(([key, it]) => [key, ...keysIn(it)]);

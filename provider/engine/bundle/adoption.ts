@@ -1,4 +1,5 @@
 // Takes over objects that exist and are no members of the set.
+import {isDefinition} from '../../objects/built-in.ts';
 import {authorsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {formatApiPath, withValue, type FieldPath} from '../../objects/path.ts';
@@ -10,7 +11,6 @@ import {manifestDriftDecision, refreshManifest} from '../apply/drift.ts';
 import {isOurManager, type ApplyRecord} from '../apply/options.ts';
 import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
-import {isDefinition} from './definitions.ts';
 import type {Masking} from './masking.ts';
 import {applyOptionsFor} from './members.ts';
 import {bulleted} from './messages.ts';

@@ -1,6 +1,6 @@
 // One apply of a set of objects. Each step brings the record up to date as it goes, so that a failure loses nothing.
 import {applyOrder} from '../../objects/apply-order.ts';
-import {builtInKind} from '../../objects/built-in.ts';
+import {builtInKind, isDefinition} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
@@ -16,7 +16,6 @@ import {placedAt} from '../common/post.ts';
 import {forgetDefinition} from '../common/schemas.ts';
 import type {Session} from '../common/session.ts';
 import {deleteAndWait} from '../common/wait.ts';
-import {isDefinition} from './definitions.ts';
 import {Masking, withLiveForMasks} from './masking.ts';
 import {
   applyOptionsFor,
@@ -151,8 +150,7 @@ export class BundleApply {
       return void this.record.members.set(wanted.key, {...member, record, manifest, edits: undefined});
     }
     const kept = record.imported && found ? asWritten(found.live) : {...member, record, manifest: masking.mask(after)};
-    const publicTexts = this.printing.publicTextsOf(kept.manifest, wanted);
-    this.record.members.set(wanted.key, {...kept, publicTexts, edits: undefined});
+    this.record.members.set(wanted.key, {...kept, ...this.printing.recordOf(kept.manifest, wanted), edits: undefined});
   }
 
   private async writeStep(step: Step, outer: Session): Promise<void> {
@@ -224,8 +222,7 @@ export class BundleApply {
     step.found = {ref: applied.ref, live: applied.stored};
     step.action = 'none';
     const written = writtenMember(after, applied, this.masking, this.options);
-    const publicTexts = this.printing.publicTextsOf(written.manifest, step.wanted);
-    step.member = {...written, publicTexts, adopted: step.member?.adopted};
+    step.member = {...written, ...this.printing.recordOf(written.manifest, step.wanted), adopted: step.member?.adopted};
     this.record.members.set(step.wanted.key, step.member);
   }
 

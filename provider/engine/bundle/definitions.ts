@@ -1,9 +1,8 @@
 // Whether a set may write a CRD that takes versions or fields away.
-import {builtInKind} from '../../objects/built-in.ts';
 import {fieldsPruned} from '../../objects/definition-changes.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
-import {containsUnknown, type JsonObject} from '../../support/json.ts';
+import {containsUnknown} from '../../support/json.ts';
 import {describeLost, describeNarrowing, narrowingOf, warnOfLostFields, type Excuse} from '../common/narrowing.ts';
 import {withErrorContext} from '../common/failures.ts';
 import type {Session} from '../common/session.ts';
@@ -12,8 +11,6 @@ import type {BundleOptions} from './options.ts';
 import type {BundleRecord} from './record.ts';
 import {keepingIgnored} from './user-paths.ts';
 import type {Wanted, WantedObjects} from './wanted.ts';
-
-export const isDefinition = (object: JsonObject): boolean => builtInKind(object) === 'CustomResourceDefinition';
 
 /** `narrows` loses what objects use, as `prune_data` allows. A refusal is among the diagnostics. */
 export type DefinitionWrite = 'safe' | 'narrows' | 'stays' | 'refused';

@@ -1,6 +1,6 @@
 // Keeps sensitive values out of state and plans. A keyed digest stands for each, by which it is recognised later.
 import {createHmac} from 'node:crypto';
-import {isSecret} from '../../objects/built-in.ts';
+import {isDefinition, isSecret} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {counterpart, follow, withValue, type FieldPath} from '../../objects/path.ts';
 import {LAST_APPLIED_PATH, secretValues} from '../../objects/sensitive.ts';
@@ -140,7 +140,7 @@ export class Masking {
       masked = withValue(masked, place, value);
     }
     // A definition's spec is large, and has nothing of the values.
-    const isTemplated = (path: LeafPath) => path[0] !== 'spec' || object.kind !== 'CustomResourceDefinition';
+    const isTemplated = (path: LeafPath) => path[0] !== 'spec' || !isDefinition(object);
     if (this.values.length || this.hiding.provenance?.sources.plain)
       masked = mapLeaves(masked, (leaf, path) => {
         const text =

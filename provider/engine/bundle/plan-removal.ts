@@ -1,10 +1,18 @@
 // What a plan says of the objects that leave a set.
+import {keepMarkOf} from '../../objects/keep.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {warnOfDataLoss} from '../common/data-loss.ts';
 import {withErrorContext} from '../common/failures.ts';
 import type {Session} from '../common/session.ts';
 import {Holdings} from './holdings.ts';
-import {isSparedAsData, partitionLeaving, warnOfLeftBehind, type Leaving, type Occasion} from './loss-rules.ts';
+import {
+  isSparedAsData,
+  partitionLeaving,
+  warnOfLeftBehind,
+  type Leaving,
+  type Occasion,
+  type Staying,
+} from './loss-rules.ts';
 import type {BundleOptions} from './options.ts';
 import type {BundleRecord, Member} from './record.ts';
 import {objectsIn, type WantedObjects} from './wanted.ts';
@@ -58,7 +66,15 @@ async function planRemoval(
     );
   }
   const {deleted, left} = partition();
-  warnOfLeftBehind(left, occasion, options, session);
+  // That a destroy leaves what is marked, and crds/, is what their authors ask for.
+  const isAskedFor = ({item: {keptBy, spared, object}}: Staying) =>
+    occasion === 'destroy' && (keptBy ?? spared ?? keepMarkOf(object));
+  warnOfLeftBehind(
+    left.filter((it) => !isAskedFor(it)),
+    occasion,
+    options,
+    session,
+  );
   const data = deleted.filter(({object}) => isSparedAsData(object));
   await Promise.all(data.map(({object}) => warnOfDataLoss(object, session)));
   return {

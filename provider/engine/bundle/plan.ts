@@ -1,4 +1,5 @@
 // The plan of a set of objects.
+import {isDefinition} from '../../objects/built-in.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {holdsData} from '../../objects/storage.ts';
 import {containsUnknown, own, UNKNOWN} from '../../support/json.ts';
@@ -7,7 +8,7 @@ import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {warnOfAdoption} from './adoption.ts';
 import {describeChanges, type PlannedHook, type SetChanges} from './changes/changes.ts';
-import {isDefinition, judgeDefinition, type DefinitionBasis, type DefinitionWrite} from './definitions.ts';
+import {judgeDefinition, type DefinitionBasis, type DefinitionWrite} from './definitions.ts';
 import {tryOnServer} from './dry-runs.ts';
 import {Masking} from './masking.ts';
 import {editOf, type Edit} from './members.ts';
@@ -53,7 +54,11 @@ class SetPlan {
   ) {
     this.record = input.prior?.record ?? newRecord();
     this.masking = new Masking(options.hiding, this.record.key);
-    this.printing = new Printing(this.masking, [...input.all.values(), ...(input.hooks ?? [])]);
+    this.printing = new Printing(
+      this.masking,
+      [...input.all.values(), ...(input.hooks ?? [])],
+      [...this.record.members.values()],
+    );
   }
 
   async run(): Promise<PlannedObjects> {

@@ -1,15 +1,15 @@
 // What a plan or a message may print of an object: only what is known to be public.
-import {builtInKind, isSecret} from '../../objects/built-in.ts';
+import {isDefinition, isSecret} from '../../objects/built-in.ts';
 import {isFreeText} from '../../objects/free-text.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {refIn} from '../../objects/reference.ts';
 import {secretValues} from '../../objects/sensitive.ts';
 import {digest} from '../../support/digest.ts';
-import {omit, own, type JsonObject} from '../../support/json.ts';
+import {keysIn, omit, own, type JsonObject} from '../../support/json.ts';
 import {lazy} from '../../support/lazy.ts';
 import {redact} from '../../support/redact.ts';
 import {mapLeaves, withoutDigests, type LeafPath, type Masking} from './masking.ts';
-import {HIDDEN, Provenance} from './provenance.ts';
+import {HIDDEN, Provenance, WORD} from './provenance.ts';
 import type {Member, PublicTexts} from './record.ts';
 
 /** An object, and whether all its text is from files. */
@@ -27,7 +27,7 @@ const allHidden = (text: string) => text.replace(/\S.*/g, HIDDEN);
 
 function eachFreeText(object: JsonObject, visit: (text: string) => void): void {
   // A definition's spec is large, and has none.
-  const walked = builtInKind(object) === 'CustomResourceDefinition' ? omit(object, ['spec']) : object;
+  const walked = isDefinition(object) ? omit(object, ['spec']) : object;
   mapLeaves({...walked, metadata: omit(object.metadata as JsonObject, ['managedFields'])}, (leaf, path) => {
     if (typeof leaf === 'string' && leaf && isFreeText(object, path)) visit(leaf);
     return leaf;
@@ -41,10 +41,19 @@ export class Printing {
   );
   private readonly provenance = lazy(() => this.masking.hiding.provenance?.withGiven(this.ofSecrets()));
 
-  /** `all` are the objects of the set. */
+  private readonly sensitiveWords = lazy(
+    () =>
+      new Set([
+        ...this.all.flatMap((it) => this.sensitiveWordsOf(it) ?? []),
+        ...[...this.members].flatMap((it) => it.sensitiveWords ?? []),
+      ]),
+  );
+
+  /** `all` are the objects that the set is to have, and `members` those that it has. */
   constructor(
     readonly masking: Masking,
     private readonly all: readonly Sourced[],
+    private readonly members: readonly Member[] = [],
   ) {}
 
   /** Free text of a masked object, with what is not public hidden. It keeps its lines. */
@@ -55,14 +64,14 @@ export class Printing {
   }
 
   /** For a member's record, so that a later plan knows which of its old values it may print. */
-  publicTextsOf(masked: KubeObject, source: Sourced): PublicTexts | undefined {
-    if (!source.isPublic && !this.provenance()) return undefined;
+  recordOf(masked: KubeObject, source: Sourced): Pick<Member, 'publicTexts' | 'sensitiveWords'> {
+    if (!source.isPublic && !this.provenance()) return {publicTexts: undefined, sensitiveWords: undefined};
     const texts: PublicTexts = {};
     eachFreeText(masked, (text) => {
       const part = this.publicPart(text, source);
       if (part !== HIDDEN) texts[keyOf(text)] = part === text || part;
     });
-    return texts;
+    return {publicTexts: texts, sensitiveWords: this.sensitiveWordsOf(source)};
   }
 
   /** A text of the masked object that is wanted. */
@@ -97,15 +106,20 @@ export class Printing {
       );
   }
 
+  /** The words of an object's name and keys that may be made of a sensitive value. No mask can stand for those in state. */
+  sensitiveWordsOf({object, isPublic}: Sourced): string[] | undefined {
+    const {provenance} = this.masking.hiding;
+    if (isPublic || !provenance?.sources.plain) return undefined;
+    const names = [refIn(object).name, ...keysIn(isDefinition(object) ? object.metadata : object)];
+    const words = [...new Set(names.flatMap((text) => text.match(WORD) ?? []))];
+    const found = words.filter((word) => !provenance.explains(word));
+    return found.length ? found : undefined;
+  }
+
   /** The name of an object or a field. */
   name(text: string): string {
-    const {provenance} = this.masking.hiding;
-    const explained = (word: string) => (provenance?.explains(word) === false ? '(sensitive)' : word);
-    return this.masking
-      .maskKey(text)
-      .split(/(\(sensitive \d+\))/)
-      .map((part, i) => (i % 2 ? part : part.replace(/[\p{L}\p{N}]+/gu, explained)))
-      .join('');
+    const words = this.sensitiveWords();
+    return this.masking.maskKey(withoutDigests(text)).replace(WORD, (word) => (words.has(word) ? '(sensitive)' : word));
   }
 
   /** What no message about these objects may quote. */

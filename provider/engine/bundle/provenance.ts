@@ -6,7 +6,7 @@ import {lazy} from '../../support/lazy.ts';
 export const HIDDEN = '(hidden)';
 
 const PART = /[^\s",]+/g;
-const WORD = /[\p{L}\p{N}]+/gu;
+export const WORD = /[\p{L}\p{N}]+/gu;
 /** The start of a flag or an assignment, which stays readable before a hidden value. */
 const LEAD = /[-\w./]+[=:](?:\/\/)?/g;
 /** A shorter value is found only where it stands alone, or `1` would hide every version. */
@@ -67,7 +67,7 @@ export class Provenance {
   private readonly plain = lazy(() => beginningsOf(this.sources.plain ?? []));
   private readonly givenByWord = lazy(() => {
     const lines = this.sources.given.flatMap((text) => text.toLowerCase().split('\n')).map((line) => line.trim());
-    return groupBy(new Set(lines), (line) => wordsIn(line)[0]);
+    return groupBy(new Set(lines.filter(Boolean)), (line) => wordsIn(line)[0]);
   });
 
   constructor(readonly sources: Sources) {}

@@ -16,6 +16,8 @@ export interface Member {
   record: ApplyRecord;
   /** Unset if nothing is known of where its texts came from. */
   publicTexts?: PublicTexts;
+  /** The words of its name and keys that no plan may print. */
+  sensitiveWords?: string[];
   /** The paths that others have edited since the last write, each with the manager that did, if that is known. */
   edits?: Record<string, string>;
   /** The annotation or label of the live object that keeps it from being deleted. */

@@ -69,6 +69,7 @@ function refreshedMember(
   const notes = {
     record,
     publicTexts: member.publicTexts,
+    sensitiveWords: member.sensitiveWords,
     edits: member.edits,
     adopted: member.adopted,
     pending: isPending(live),

@@ -75,7 +75,7 @@ export function valuesByPath(object: KubeObject, masking: Masking, earlier?: Sho
   }
 
   const metadata = omit(object.metadata, ['name', 'namespace']);
-  visit({...omit(object, ['kind']), metadata: isEmptyObject(metadata) ? null : metadata}, '');
+  visit({...omit(object, ['kind']), metadata: isEmptyObject(metadata) ? undefined : metadata}, '');
   return isComplete ? {values, orders} : undefined;
 }
 

@@ -1,5 +1,5 @@
 // What an apply has to do for each object of a set, given what the cluster has under its name.
-import {builtInKind} from '../../objects/built-in.ts';
+import {builtInKind, isDefinition} from '../../objects/built-in.ts';
 import {isControlPlane, managedFieldsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef} from '../../objects/reference.ts';
@@ -8,7 +8,7 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
 import {adoptedMember} from './adoption.ts';
-import {isDefinition, judgeDefinition, type DefinitionBasis} from './definitions.ts';
+import {judgeDefinition, type DefinitionBasis} from './definitions.ts';
 import {editOf, entriesOfOwner, hasExpired, isStillOurs, recoveredMember} from './members.ts';
 import {bulleted} from './messages.ts';
 import type {Owner} from './options.ts';

@@ -1,7 +1,8 @@
 // The text of `changes`, which is what people read of a set's plan. It must come out the same when the apply plans again.
+import {isDefinition} from '../../../objects/built-in.ts';
 import {refIn} from '../../../objects/reference.ts';
-import {groupBy} from '../../../support/group.ts';
-import {objectOf, UNKNOWN} from '../../../support/json.ts';
+import {groupBy, groupsOf} from '../../../support/group.ts';
+import {canonicalJson, containsUnknown, objectOf, UNKNOWN} from '../../../support/json.ts';
 import type {Printing, Sourced} from '../printing.ts';
 import type {Wanted} from '../wanted.ts';
 import {describeEdit, printable, type EditedMember, type Item} from './edit.ts';
@@ -28,7 +29,7 @@ export interface SetChanges {
 
 const FEWEST_SHARING = 3;
 const MOST_NAMED = 4;
-const LABEL = /^(spec\.template\.)?metadata\.labels[.[]/;
+const LABEL = /^metadata\.labels(?:\.([^:]+)|\[([^\]]+)\])/;
 
 const indented = (lines: readonly string[]) => lines.map((line) => `    ${line}`);
 const itemLines = ([first, ...rest]: Item) => [first, ...rest.map((line) => `  ${line}`)];
@@ -52,22 +53,25 @@ export function describeChanges(changes: SetChanges, printing: Printing): string
       : []),
     ...deleted.toSorted(byName).map((key) => `- ${name(key)}`),
     ...[...left].sort(([a], [b]) => byName(a, b)).map(([key, why]) => `! ${name(key)} is left behind, since ${why}`),
-    ...hooks.flatMap((hook) => {
-      const {api, name: known} = refIn(hook.object);
-      const title = `> ${hook.event} hook ${api.kind}/${known ? name(known) : flowText(UNKNOWN)}`;
-      return withFacts(title, isInstall && !/^(Job|Pod)$/.test(api.kind) ? undefined : hook, printing);
-    }),
+    ...hookLines(hooks, isInstall, printing),
   ];
   return lines.map((line) => `${visible(line).trimEnd()}\n`).join('');
 }
 
+/** A hook of both events stands once. */
+function hookLines(hooks: readonly PlannedHook[], isInstall: boolean, printing: Printing): string[] {
+  return groupsOf(hooks, ({object}) => (containsUnknown(object) ? object : canonicalJson(object))).flatMap((same) =>
+    same.slice(0, 1).flatMap((hook) => {
+      const {api, name} = refIn(hook.object);
+      const events = same.map(({event}) => event).join(' and ');
+      const title = `> ${events} hook ${api.kind}/${name ? printing.name(name) : flowText(UNKNOWN)}`;
+      return withFacts(title, isInstall && !/^(Job|Pod)$/.test(api.kind) ? undefined : hook, printing);
+    }),
+  );
+}
+
 function withFacts(title: string, source: Sourced | undefined, printing: Printing): string[] {
-  if (
-    !source ||
-    printing.masking.hiding.show === 'paths' ||
-    refIn(source.object).api.kind === 'CustomResourceDefinition'
-  )
-    return [title];
+  if (!source || printing.masking.hiding.show === 'paths' || isDefinition(source.object)) return [title];
   const masked = printing.masking.mask(source.object);
   const facts = factsOf(objectOf(printable(masked, [], (text, path) => printing.newText(text, path, source))));
   const line = facts.length ? `${title}: ${facts.join('; ')}` : title;
@@ -98,11 +102,12 @@ function editLines(edited: SetChanges['edited'], printing: Printing): string[] {
       namesIn(groups[0] ?? []),
       groups.flatMap((group) => group.slice(0, 1).map(({item}) => item)),
     ];
-    // Who restarts for a label, and who takes any other change, is worth a long line.
-    const isCounted = names.length > MOST_NAMED && items.every(([line]) => line.startsWith('metadata.labels'));
+    // Whoever takes any other change than a label's is worth a long line.
+    if (!items.every(([line]) => LABEL.test(line)))
+      return [`~ ${names.join(', ')}`, ...indented(items.flatMap(itemLines))];
+    const labels = items.map(([line]) => line.replace(LABEL, '$1$2')).join('; ');
     return [
-      `~ ${isCounted ? `the labels of ${counted(names.length, 'object')}` : names.join(', ')}`,
-      ...indented(items.flatMap(itemLines)),
+      `~ the labels of ${names.length > MOST_NAMED ? counted(names.length, 'object') : names.join(', ')}: ${labels}`,
     ];
   });
   return [...single, ...blocks];

@@ -1,6 +1,7 @@
 // What a plan says of a CRD's versions and schemas, which are too large to print.
 import {lossesBetween} from '../../../objects/definition-changes.ts';
 import {withValue} from '../../../objects/path.ts';
+import {groupsOf} from '../../../support/group.ts';
 import {
   arrayOf,
   dig,
@@ -22,7 +23,7 @@ const versionIn = (definition: JsonObject, name: Json | undefined) =>
 /** The definition without what `definitionLines` speaks of. */
 export function withoutSchemas(definition: JsonObject, other: JsonObject): JsonObject {
   const shared = versionsOf(definition).filter((version) => versionIn(other, dig(version, 'name')));
-  const versions = shared.map((version) => omit(objectOf(version), ['schema']));
+  const versions = shared.map((version) => withoutProse(omit(objectOf(version), ['schema'])) ?? null);
   return objectOf(withValue(definition, ['spec', 'versions'], versions));
 }
 
@@ -53,11 +54,13 @@ export function definitionLines(before: JsonObject, after: JsonObject, use: stri
       losses && `loses ${listed([...losses.fields, ...losses.choices])}${losses.fields.length ? use : ''}`,
     ].filter(Boolean);
     const rest = sameJson(withoutProse(was), withoutProse(is)) ? 'only descriptions' : 'validation or defaults';
-    return [`${name} ${clauses.join(', and ') || `changes ${rest}`}`];
+    return [{name, text: clauses.join(', and ') || `changes ${rest}`}];
   });
   return [
     ...missing(after, before).map((name) => `gains the version ${name}`),
     ...missing(before, after).map((name) => `loses the version ${name}`),
-    ...schemaLines,
+    ...groupsOf(schemaLines, ({text}) => text).map(
+      (same) => `${same.map(({name}) => name).join(', ')}: ${same[0]?.text}`,
+    ),
   ];
 }

@@ -1,8 +1,8 @@
 // What a plan says of one object that changes.
+import {isDefinition} from '../../../objects/built-in.ts';
 import type {KubeObject} from '../../../objects/object.ts';
 import {isAtOrBelow} from '../../../objects/path.ts';
-import {containsUnknown, dig, isObject, omit, type Json} from '../../../support/json.ts';
-import {isDefinition} from '../definitions.ts';
+import {containsUnknown, dig, isObject, omit, sameJson, type Json} from '../../../support/json.ts';
 import {mapLeaves, type LeafPath} from '../masking.ts';
 import type {Edit} from '../members.ts';
 import type {Printing} from '../printing.ts';
@@ -38,10 +38,14 @@ export function describeEdit(edited: EditedMember, printing: Printing): Item[] {
   const differences = hasSchemas
     ? differencesBetween(withoutSchemas(before, after), withoutSchemas(after, before))
     : differencesBetween(before, after);
-  return [
+  const items = [
     ...(hasSchemas ? definitionLines(before, after, use) : []).map((line): Item => [line]),
     ...differences.flatMap((difference) => describeDifference(difference, edited, printing)),
   ];
+  const lines = new Set(items.map(([line]) => `spec.template.${line}`));
+  const own = items.filter(([line]) => !line.startsWith('spec.template.metadata.labels') || !lines.has(line));
+  if (own.length < items.length) return [...own, ['its pods restart with the new labels']];
+  return items.length || sameJson(before, after) ? items : [['changes only descriptions']];
 }
 
 /** A value that stays has the same text on both sides, whichever side had it masked. */
@@ -86,7 +90,8 @@ function describeDifference(difference: Difference, edited: EditedMember, printi
     const lines = typeof after === 'string' ? changedLines(text(before, was), text(after, is)) : [flowText(is)];
     return [lines.length ? [`${label}${drift}`, ...lines] : [`${label}: changes ${HIDDEN}${drift}`]];
   }
-  const isSpread = sort === 'value' && before === undefined && isObject(after) && flowText(is).length > LONGEST_LINE;
+  const isSpread =
+    sort === 'value' && before === undefined && isObject(after) && flowText(is).length > 2 * LONGEST_LINE;
   if (isSpread)
     return differencesBetween({}, after, difference).flatMap((it) => describeDifference(it, edited, printing));
   return [[`${label}: ${changeText(difference, spelled(was, label, printing), spelled(is, label, printing))}${drift}`]];
