@@ -15,6 +15,13 @@ const CLUSTER_WIDE = new Set(
     ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttachment VolumeAttributesClass`),
 );
 
+const NAMESPACED = words(`ConfigMap ControllerRevision CronJob CSIStorageCapacity DaemonSet Deployment EndpointSlice
+  Endpoints Event HorizontalPodAutoscaler Ingress Job Lease LimitRange NetworkPolicy PersistentVolumeClaim Pod
+  PodDisruptionBudget PodTemplate ReplicaSet ReplicationController ResourceClaim ResourceClaimTemplate ResourceQuota Role
+  RoleBinding Secret Service ServiceAccount StatefulSet`);
+
+const KINDS_BY_LOWER_CASE = new Map([...CLUSTER_WIDE, ...NAMESPACED].map((kind) => [kind.toLowerCase(), kind]));
+
 /** The top-level fields of the kinds that have no `spec`. */
 const SECTIONS: Readonly<Record<string, string>> = {
   ClusterRole: 'aggregationRule rules',
@@ -54,6 +61,12 @@ export const groupOf = ({apiVersion}: JsonObject): string => /^(.*)\//.exec(Stri
 /** The kind's name, unless it is a custom one, which may share its name with one of these. */
 export const builtInKind = (object: JsonObject): string =>
   BUILT_IN_GROUP.test(groupOf(object)) && /^(.*\/)?v\d/.test(String(object.apiVersion)) ? String(object.kind) : '';
+
+/** The right spelling of a built-in kind that is in the wrong case, which no cluster will ever serve. */
+export function respeltKind(object: JsonObject): string | undefined {
+  const kind = KINDS_BY_LOWER_CASE.get(builtInKind(object).toLowerCase());
+  return kind === object.kind ? undefined : kind;
+}
 
 export const isClusterWide = (object: JsonObject): boolean => CLUSTER_WIDE.has(builtInKind(object));
 

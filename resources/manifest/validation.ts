@@ -1,6 +1,6 @@
 // What is wrong with a kubernetes_manifest that can be told without a cluster.
 import {namespaceIgnored} from '../../provider/engine/apply/create.ts';
-import {isClusterWide} from '../../provider/objects/built-in.ts';
+import {isClusterWide, respeltKind} from '../../provider/objects/built-in.ts';
 import {overlap, parsePaths} from '../../provider/objects/path.ts';
 import {API_VERSION} from '../../provider/objects/reference.ts';
 import {pathSegment, unmet} from '../../provider/schema/rules.ts';
@@ -41,6 +41,7 @@ function validateManifest(manifest: Json, diagnostics: Diagnostics): void {
   const apiVersion = textIn(manifest, 'apiVersion');
   if (apiVersion && !API_VERSION.test(apiVersion))
     refuse('manifest.apiVersion must be a version such as "v1" or "apps/v1".', 'apiVersion');
+  if (respeltKind(manifest)) refuse(`manifest.kind must be spelt "${respeltKind(manifest)}".`, 'kind');
   if (String(manifest.kind).endsWith('List') && Array.isArray(manifest.items)) {
     return refuse(
       `manifest is a ${manifest.kind}, and a resource holds one object. Use for_each over its items, which provider::kubernetes::manifest_decode_multi() returns.`,

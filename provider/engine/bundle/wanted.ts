@@ -1,6 +1,6 @@
 // From manifests as people write them to the objects of a set.
 import {applyOrder, DEPENDS_ON} from '../../objects/apply-order.ts';
-import {builtInKind, groupOf, isClusterWide} from '../../objects/built-in.ts';
+import {builtInKind, groupOf, isClusterWide, respeltKind} from '../../objects/built-in.ts';
 import {wantedBy} from '../../objects/content.ts';
 import type {PlacedManifest} from '../../objects/manifests.ts';
 import type {KubeObject} from '../../objects/object.ts';
@@ -64,6 +64,7 @@ function faultOf(manifest: JsonObject): string | undefined {
   if (typeof apiVersion !== 'string' || !API_VERSION.test(apiVersion))
     return 'Its apiVersion must be a version such as "v1" or "apps/v1".';
   if (typeof kind !== 'string' || !/^\w[\w-]*$/.test(kind)) return 'Its kind must be a name such as "Deployment".';
+  if (respeltKind(manifest)) return `Its kind must be spelt "${respeltKind(manifest)}".`;
   if (!textIn(metadata, 'name'))
     return `It has no metadata.name.${dig(metadata, 'generateName') ? ' A generated name could not be found again.' : ''}`;
   for (const key of ['name', 'namespace']) {
