@@ -1,13 +1,10 @@
 // Gets a chart onto this machine, ready to render: from the cache, from its repository, or with its dependencies.
-import {randomUUID} from 'node:crypto';
 import {existsSync} from 'node:fs';
-import {copyFile, mkdir, rename} from 'node:fs/promises';
-import {dirname, join} from 'node:path';
 import {messageOf} from '../kube/errors.ts';
 import {KeyedLock} from '../support/async.ts';
-import {cacheDirectory} from '../support/cache-directory.ts';
 import {digest} from '../support/digest.ts';
 import {Problem} from '../terraform/diagnostics.ts';
+import {cacheChart, cachedChart} from './chart-cache.ts';
 import {readChart, type Chart} from './chart.ts';
 import {ProgramFailure, runHelm, type Helm} from './program.ts';
 import {flag, pullChart, type Access} from './pull.ts';
@@ -56,19 +53,15 @@ async function localChart(path: string, {access, updateDependencies}: ChartReque
 }
 
 async function remoteChart(source: RemoteSource, {version, access}: ChartRequest, helm: Helm): Promise<Chart> {
-  const cached = (exact: string) => {
+  const nameOf = (exact: string) => {
     const key = [source, exact.replace(/^v/, ''), access.verify ? (access.keyring ?? '') : null];
-    return join(cacheDirectory(process.env), 'charts', `chart-${digest(key, 32)}.tgz`);
+    return `chart-${digest(key, 32)}.tgz`;
   };
   // What an address holds may change, so its archive is taken from the cache only for a version that is known.
-  if (version && isExactVersion(version) && existsSync(cached(version))) return readChart(cached(version));
+  const cached = version && isExactVersion(version) && cachedChart(nameOf(version));
+  if (cached) return readChart(cached);
   return pullChart(source, version, access, helm, async (archive) => {
     const chart = await readChart(archive);
-    const path = cached(chart.version);
-    const partial = `${path}.${randomUUID()}`;
-    await mkdir(dirname(path), {recursive: true, mode: 0o700});
-    await copyFile(archive, partial);
-    await rename(partial, path);
-    return {...chart, path};
+    return {...chart, path: await cacheChart(archive, nameOf(chart.version))};
   });
 }
