@@ -12,11 +12,11 @@ PACKAGES := node_modules/.package-lock.json
 mirror: $(PACKAGES)
 	@$(RUN) scripts/mirror.ts dist/mirror
 
-# The provider as one executable that needs no Node, zipped for a registry, in dist/release.
+# The whole package, with Node, helm and kustomize, in dist/release: for this machine, or for the platforms in WHOLE.
 dist: $(PACKAGES)
 	@$(RUN) scripts/dist.ts dist/release
 
-# A provider registry and a network mirror as static files, in dist/site or SITE, signed with GPG_KEY.
+# A provider registry and a network mirror as static files, in dist/site or SITE, signed with GPG_KEY. It takes WHOLE too.
 release: $(PACKAGES)
 	@$(RUN) scripts/release.ts
 

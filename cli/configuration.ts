@@ -1,4 +1,8 @@
-import {readdirSync, statSync} from 'node:fs';
+import {existsSync, readdirSync, statSync} from 'node:fs';
+import {join} from 'node:path';
+
+export const isTerragruntUnit = (directory: string): boolean =>
+  ['terragrunt.hcl', 'terragrunt.hcl.json'].some((file) => existsSync(join(directory, file)));
 
 /** Throws unless the folder holds Terraform or OpenTofu files. */
 export function requireConfiguration(directory: string, advice: string): void {

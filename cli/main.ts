@@ -11,7 +11,6 @@ import {causeOf, note} from './report.ts';
 
 // The build puts the provider's package beside this script.
 const PACKAGE = join(__dirname, 'provider');
-const ROOT = join(__dirname, '..', '..');
 
 const KUBECONFIG_OPTION = [
   '--kubeconfig <file>',
@@ -41,13 +40,14 @@ program
       write(`bowline: ${text.replace(/^error: /, '').trim()}. The plan's arguments go after "--".\n`),
   })
   .action(async (planArguments: string[], {cli}: {cli?: string}) => {
-    process.exitCode = await (await import('./try/command.ts')).tryBowline({from: PACKAGE, cli, planArguments});
+    const {tryBowline} = await import('./try/command.ts');
+    process.exitCode = await tryBowline({from: PACKAGE, command: __filename, cli, planArguments});
   });
 
 program
   .command('install')
   .description('put the provider where Terraform and OpenTofu find it')
-  .option('--as <source@version>', 'stand in for another provider, such as hashicorp/kubernetes@3.1.0')
+  .option('--as <source@version>', 'stand in for another provider, such as hashicorp/kubernetes@3.1.99')
   .option('--project <folder>', 'only for the configuration in that folder, in a form that can be committed')
   .action(({as, project}: InstallOptions) => {
     const installation = {home: homedir(), from: PACKAGE, as};
@@ -80,7 +80,7 @@ program
   .command('bindings')
   .description('write typed constructs for a CDK into this folder, as a package to install')
   .addOption(new Option('--cdk <name>', 'CDKTF or CDK Terrain').choices(['cdktf', 'cdktn']).default('cdktf'))
-  .option('--crd <files...>', 'add a construct for each served version of the CRDs in these YAML or JSON files')
+  .option('--crd <paths...>', 'add a construct for each served version of the CRDs in these files or folders')
   .option('--crd-from-cluster', "the same for all of a cluster's CRDs")
   .option(...KUBECONFIG_OPTION)
   .option(...CONTEXT_OPTION)
@@ -88,7 +88,7 @@ program
   .option('--force', 'replace the package if it exists')
   .action(async (options: BindingsOptions) => {
     const {writeBindings} = await import('./bindings/command.ts');
-    const tarball = await writeBindings(options, {root: ROOT, from: PACKAGE, directory: process.cwd()});
+    const tarball = await writeBindings(options, {from: PACKAGE, directory: process.cwd()});
     console.log(tarball);
     note(`In your app, run: npm install ./${basename(tarball)}`);
   });

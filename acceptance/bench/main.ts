@@ -7,9 +7,10 @@ import {compareReleases} from './helm.ts';
 import {startRig, type Contender} from './rig.ts';
 import {measureScale} from './scale.ts';
 import {measureWaits} from './waits.ts';
+import {compareWholePackage} from './whole.ts';
 import {workloads} from './workloads.ts';
 
-const PARTS = [...Object.keys(workloads), 'bundles', 'bundle-scale', 'helm', 'waits', 'scale', 'growth'];
+const PARTS = [...Object.keys(workloads), 'bundles', 'bundle-scale', 'helm', 'whole', 'waits', 'scale', 'growth'];
 const CONTENDERS: Contender[] = ['incumbent', 'bowline', 'floor'];
 
 const {values, positionals} = parseArgs({
@@ -29,6 +30,7 @@ try {
   if (parts.includes('bundles')) await compareBundles(rig, Number(values.rounds));
   if (parts.includes('bundle-scale')) await measureBundleScale(rig);
   if (parts.includes('helm')) await compareReleases(rig, Number(values.rounds));
+  if (parts.includes('whole')) await compareWholePackage(rig, Number(values.rounds));
   if (parts.includes('waits')) await measureWaits(rig, contenders);
   if (parts.includes('scale')) await measureScale(rig);
   if (parts.includes('growth')) await measureGrowth(rig);

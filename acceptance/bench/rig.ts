@@ -4,25 +4,29 @@ import {get} from 'node:https';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {text} from 'node:stream/consumers';
+import {zipName} from '../../cli/install/portable.ts';
 import {dig, type JsonObject} from '../../provider/support/json.ts';
-import {ADDRESS} from '../../provider/support/release.ts';
+import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {buildMirror} from '../../scripts/build/package.ts';
+import {buildPackages} from '../../scripts/release/packages.ts';
+import {platformsIn} from '../../scripts/release/whole.ts';
 import {startCluster} from '../../test-cluster/index.ts';
 import {resolveProvider, type ProviderName} from '../../test-cluster/tools/provider.ts';
 import {cleanEnvironment, mirrorSettings, resolveCli, run} from '../harness/cli.ts';
 import {Kube} from '../harness/kube.ts';
 import {startRelay} from './relay.ts';
-import {followPlugins, type Usage} from './usage.ts';
+import {childrenCpuSeconds, followPlugins, type Usage} from './usage.ts';
 
 const ROUND_TRIP_MS = 30;
 
-export type Contender = 'incumbent' | 'bowline' | 'floor' | 'kubectl' | 'helm';
+export type Contender = 'incumbent' | 'bowline' | 'whole' | 'floor' | 'kubectl' | 'helm';
 
+const HELM: [ProviderName, string] = ['helm', '3.1.2'];
 /** The providers that Bowline is measured against: each one's name and release. */
 const PEERS: Partial<Record<Contender, [ProviderName, string]>> = {
   incumbent: ['kubernetes', '3.1.0'],
   kubectl: ['kubectl', '2.1.3'],
-  helm: ['helm', '3.1.2'],
+  helm: HELM,
 };
 
 export interface Measurement extends Usage {
@@ -64,7 +68,9 @@ export async function startRig() {
   }
 
   let projects = 0;
-  async function project(contender: Contender, config: string, files: Record<string, string> = {}) {
+  /** `beside` is a peer that the configuration also declares, as for a chart. */
+  async function project(contender: Contender, config: string, files: Record<string, string> = {}, beside?: 'helm') {
+    if (contender === 'whole') await mirrorWholePackage(join(scratch, contender));
     const namespace = `bench-${projects++}`;
     const cwd = join(scratch, namespace);
     mkdirSync(cwd);
@@ -74,7 +80,9 @@ export async function startRig() {
     const connection = {host: `https://127.0.0.1:${relay.port}`, token, cluster_ca_certificate: ca};
     const further = name === 'kubectl' ? {load_config_file: false} : {ignore_annotations: ['^cloud.google.com/']};
     const settings = {
-      terraform: {required_providers: {[name]: {source}}},
+      terraform: {
+        required_providers: {[name]: {source}, ...(beside && {helm: {source: 'registry.terraform.io/hashicorp/helm'}})},
+      },
       variable: {namespace: {default: namespace}},
       provider: {[name]: name === 'helm' ? {kubernetes: connection} : {...connection, ...further}},
     };
@@ -82,7 +90,10 @@ export async function startRig() {
     for (const [file, text] of Object.entries({...files, 'main.tf': config})) writeFileSync(join(cwd, file), text);
     writeFileSync(
       join(cwd, 'cli.tfrc'),
-      mirrorSettings(peer ? await resolveProvider(...peer) : join(scratch, contender)),
+      mirrorSettings(
+        peer ? await resolveProvider(...peer) : join(scratch, contender),
+        ...(beside ? [await resolveProvider(...HELM)] : []),
+      ),
     );
     const env = {...cleanEnvironment(), TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc')};
 
@@ -106,13 +117,27 @@ export async function startRig() {
       return {seconds, ...usage, connections: relay.takePeak(), requests: (await requestsSoFar()) - before};
     }
 
+    async function cpuOf(args: string[]): Promise<number> {
+      const before = childrenCpuSeconds();
+      const {code, stderr} = await run(cli, args, {cwd, env});
+      if (code) throw new Error(`${contender}: ${args.join(' ')} ended with ${code}:\n${stderr}`);
+      return childrenCpuSeconds() - before;
+    }
+
     await measure(['init']);
     // Fills the caches of the file system and of V8, as any but a machine's first run finds them.
     await measure(['validate']);
-    return {namespace, directory: cwd, measure};
+    return {namespace, directory: cwd, measure, cpuOf};
   }
 
   return {kube, project, stop: () => (relay.close(), cluster.stop())};
+}
+
+async function mirrorWholePackage(mirror: string): Promise<void> {
+  const platforms = platformsIn(PLATFORM);
+  mkdirSync(join(mirror, ADDRESS), {recursive: true});
+  for (const {platform, zip} of await buildPackages(platforms, platforms))
+    writeFileSync(join(mirror, ADDRESS, zipName(VERSION, platform)), zip);
 }
 
 async function countedAccount(kube: Kube): Promise<string> {

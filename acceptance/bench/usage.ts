@@ -28,6 +28,9 @@ function ticks(pid: number | string): {own: number; children: number} {
   return {own: user + system, children: childUser + childSystem};
 }
 
+/** Of all the programs that this process has run to their end, and of theirs. */
+export const childrenCpuSeconds = (): number => ticks('self').children / TICKS_PER_SECOND;
+
 /** Follows the plugins of a running Terraform through /proc, without standing between the two. Linux only. */
 export function followPlugins(pid: number): () => Usage {
   const usage = {cpuSeconds: 0, peakMegabytes: 0};

@@ -1,14 +1,14 @@
 import {cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {join} from 'node:path';
-import {cdktnToolchain, type Flavour} from '../../cli/bindings/generators.ts';
+import {toolchainFolder, type Flavour} from '../../cli/bindings/toolchain.ts';
 import {decodeYaml} from '../../provider/objects/yaml/decode.ts';
 import {cacheDirectory} from '../../provider/support/cache-directory.ts';
 import {dig} from '../../provider/support/json.ts';
 import {ROOT} from '../../scripts/build/bundle.ts';
 import {cleanEnvironment, run} from '../harness/cli.ts';
 import {eventually, kubeconfig, scenario, type Scenario} from '../harness/index.ts';
-import {bowlineFrom, environmentFor, installedFrom, type Origin} from '../scenarios/adoption/packages.ts';
+import {bowlineFrom, environmentFor, type Origin} from '../scenarios/adoption/packages.ts';
 import {succeeding, temporary} from '../scenarios/adoption/support.ts';
 
 const tool = (name: string) => join(ROOT, 'node_modules/.bin', name);
@@ -34,7 +34,7 @@ async function exampleApp(s: Scenario, origin: Origin, flavour: Flavour, crdOpti
   const installed = join(app, `node_modules/bowline-${flavour}`);
   mkdirSync(installed, {recursive: true});
   await succeeding(run('tar', ['-xzf', `bowline-${flavour}.tgz`, '--strip-components=1', '-C', installed], {cwd: app}));
-  const peers = flavour === 'cdktf' ? await installedFrom(origin) : join(cdktnToolchain(), 'node_modules');
+  const peers = join(toolchainFolder(flavour), 'node_modules');
   for (const name of [flavour, 'constructs']) symlinkSync(join(peers, name), join(app, 'node_modules', name));
   carriesDescriptions(s, join(installed, 'lib'));
   usesOnlyWhatTheCdkHas(s, join(installed, 'lib'), flavour);

@@ -15,11 +15,12 @@ import type {ClusterOptions} from '../connection.ts';
 import {findCli, withScratch} from '../programs.ts';
 import {note} from '../report.ts';
 import {withDescriptions} from './comments.ts';
-import {kindsInCluster, kindsInFile, type CustomKind} from './crds.ts';
+import {kindsInCluster, kindsInPath, type CustomKind} from './crds.ts';
 import {classOf, customConstruct, moduleOf} from './custom-constructs.ts';
-import {generatorFor, type Flavour} from './generators.ts';
+import {generatorIn} from './generators.ts';
 import {compile, pack} from './package.ts';
 import {readSchema} from './schema.ts';
+import {installToolchain, type Flavour} from './toolchain.ts';
 
 export interface BindingsOptions extends ClusterOptions {
   cdk: Flavour;
@@ -30,8 +31,6 @@ export interface BindingsOptions extends ClusterOptions {
 }
 
 export interface Places {
-  /** The folder of Bowline's package.json. */
-  root: string;
   /** The directory of the provider's package. */
   from: string;
   /** Where the tarball goes. */
@@ -42,7 +41,7 @@ export interface Places {
 async function customKinds(options: BindingsOptions): Promise<Map<string, CustomKind>> {
   if (!options.crdFromCluster && (options.kubeconfig ?? options.context) !== undefined)
     throw new Error('--kubeconfig and --context only serve --crd-from-cluster. Add it, or leave them out.');
-  const inFiles = (options.crd ?? []).flatMap(kindsInFile);
+  const inFiles = (options.crd ?? []).flatMap(kindsInPath);
   const inCluster = options.crdFromCluster ? await kindsInCluster(options) : [];
   return new Map([...inCluster, ...inFiles].map((custom) => [moduleOf(custom), custom]));
 }
@@ -58,7 +57,7 @@ function describeConstructs(sources: string, offered: Json | undefined): void {
 }
 
 /** Returns the tarball's path. */
-export async function writeBindings(options: BindingsOptions, {root, from, directory}: Places): Promise<string> {
+export async function writeBindings(options: BindingsOptions, {from, directory}: Places): Promise<string> {
   const {cdk: flavour, force} = options;
   const tarball = resolve(directory, `bowline-${flavour}.tgz`);
   const kinds = await customKinds(options);
@@ -69,19 +68,19 @@ export async function writeBindings(options: BindingsOptions, {root, from, direc
   await withScratch(async (scratch) => {
     note("Reading the provider's schema");
     const schema = await readSchema(cli, from, scratch);
-    const generator = await generatorFor(flavour, root, cli, scratch);
+    const generator = generatorIn(await installToolchain(flavour, scratch), flavour, cli);
     note('Generating constructs');
     await generator.generate(scratch.directory, schema);
     const sources = join(scratch.directory, 'providers/kubernetes');
     describeConstructs(sources, dig(schema as Json, 'provider_schemas', ADDRESS));
     for (const [module, custom] of kinds) {
       mkdirSync(join(sources, module), {recursive: true});
-      for (const [file, text] of Object.entries(await customConstruct(custom, flavour)))
+      for (const [file, text] of Object.entries(await customConstruct(custom, flavour, generator.compileType)))
         writeFileSync(join(sources, module, file), text);
       note(`  import {${classOf(custom)}} from 'bowline-${flavour}/lib/${module}';`);
     }
     note('Compiling them, which is the longest step');
-    await compile(sources, generator, root, scratch);
+    await compile(sources, generator, scratch);
     note('Packing them');
     copyFileSync(await pack(flavour, generator, scratch), tarball, force ? 0 : constants.COPYFILE_EXCL);
   });

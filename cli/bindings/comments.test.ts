@@ -3,9 +3,8 @@ import {join} from 'node:path';
 import test from 'ava';
 import {ADDRESS} from '../../provider/support/release.ts';
 import {folderWith} from '../folder.test-support.ts';
-import {withScratch} from '../programs.ts';
 import {withDescriptions} from './comments.ts';
-import {generatorFor} from './generators.ts';
+import {generatorIn} from './generators.ts';
 
 const block = (description: string, blocks: object = {}) => ({
   description,
@@ -22,9 +21,7 @@ test('a class and each block get their own description, and no link to a registr
   });
   const offered = {resource_schemas: {kubernetes_set: {version: 0, block: resource}}};
   const folder = folderWith(t);
-  const {generate} = await withScratch((scratch) =>
-    generatorFor('cdktf', join(import.meta.dirname, '../..'), 'true', scratch),
-  );
+  const {generate} = generatorIn(join(import.meta.dirname, '../..'), 'cdktf', 'true');
   await generate(folder, {provider_schemas: {[ADDRESS]: offered}});
   const [source] = withDescriptions([readFileSync(join(folder, 'providers/kubernetes/set/index.ts'), 'utf8')], offered);
 

@@ -1,4 +1,6 @@
 // The kinds that CustomResourceDefinitions serve, from files or from a cluster.
+import {readdirSync, statSync} from 'node:fs';
+import {join} from 'node:path';
 import {listAll} from '../../provider/engine/common/listing.ts';
 import {readText} from '../../provider/kube/files.ts';
 import {DEFINITIONS} from '../../provider/objects/built-in.ts';
@@ -60,15 +62,26 @@ function documentsOf(file: string) {
   }
 }
 
-export function kindsInFile(file: string): CustomKind[] {
-  const crds = documentsOf(file).flatMap(({value}, i) =>
-    objectsIn(value)
-      .filter((object) => textIn(object, 'kind') === DEFINITIONS.kind)
-      .map((crd) => servedBy(crd, `${file}, document ${i + 1},`)),
+const filesAt = (path: string): string[] =>
+  statSync(path, {throwIfNoEntry: false})?.isDirectory()
+    ? readdirSync(path, {recursive: true, encoding: 'utf8'})
+        .filter((name) => /\.(ya?ml|json)$/i.test(name) && !/(^|\/)\./.test(name))
+        .sort()
+        .map((name) => join(path, name))
+    : [path];
+
+/** In a file, or in the YAML and JSON files below a folder. */
+export function kindsInPath(path: string): CustomKind[] {
+  const crds = filesAt(path).flatMap((file) =>
+    documentsOf(file).flatMap(({value}, i) =>
+      objectsIn(value)
+        .filter((object) => textIn(object, 'kind') === DEFINITIONS.kind)
+        .map((crd) => servedBy(crd, `${file}, document ${i + 1},`)),
+    ),
   );
   if (!crds.length)
-    throw new Error(`${file} holds no ${DEFINITIONS.kind}. Give --crd only YAML or JSON files that do.`);
-  if (!crds.flat().length) throw new Error(`No CRD in ${file} serves a version. Set "served: true" on one.`);
+    throw new Error(`${path} holds no ${DEFINITIONS.kind}. Give --crd only YAML or JSON files, or folders, that do.`);
+  if (!crds.flat().length) throw new Error(`No CRD in ${path} serves a version. Set "served: true" on one.`);
   return crds.flat();
 }
 

@@ -3,8 +3,8 @@ import {snakeCase} from '../../provider/schema/shape.ts';
 import {textIn} from '../../provider/support/json.ts';
 import {commentText} from './comments.ts';
 import type {CustomKind} from './crds.ts';
-import type {Flavour} from './generators.ts';
-import {manifestType} from './manifest-type.ts';
+import {manifestType, type TypeCompiler} from './manifest-type.ts';
+import type {Flavour} from './toolchain.ts';
 
 /** Such as `cert-manager.io/certificate-v1`. A group has a dot, which no module of the provider's has. */
 export const moduleOf = ({group, kind, version}: CustomKind): string =>
@@ -17,7 +17,11 @@ export const classOf = ({kind, version}: CustomKind): string =>
   );
 
 /** The module's files, by name. */
-export async function customConstruct(custom: CustomKind, flavour: Flavour): Promise<Record<string, string>> {
+export async function customConstruct(
+  custom: CustomKind,
+  flavour: Flavour,
+  compileType: TypeCompiler,
+): Promise<Record<string, string>> {
   const [name, apiVersion] = [classOf(custom), `${custom.group}/${custom.version}`];
   const about = [
     `The kind ${custom.kind} of ${apiVersion}, as a \`kubernetes_manifest\`.`,
@@ -45,5 +49,5 @@ export class ${name} extends untyped.Manifest {
   }
 }
 `;
-  return {'index.ts': index, 'manifest.ts': await manifestType(custom, flavour)};
+  return {'index.ts': index, 'manifest.ts': await manifestType(custom, flavour, compileType)};
 }

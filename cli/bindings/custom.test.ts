@@ -1,9 +1,10 @@
 import {mkdirSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import test from 'ava';
+import {compile} from 'json-schema-to-typescript';
 import {run} from '../../test-cluster/tools/run.ts';
 import {folderWith, utf16} from '../folder.test-support.ts';
-import {kindsInFile} from './crds.ts';
+import {kindsInPath} from './crds.ts';
 import {classOf, customConstruct, moduleOf} from './custom-constructs.ts';
 
 const MODULES = join(import.meta.dirname, '../../node_modules');
@@ -14,7 +15,7 @@ const crd = (spec: object = {}) => ({
   spec: {group: 'example.com', names: {kind: 'HTTPQueue'}, versions: [{name: 'v1', served: true}], ...spec},
 });
 const json = (value: unknown) => JSON.stringify(value, null, 2);
-const read = (t, content: string | Buffer) => kindsInFile(join(folderWith(t, {'crd.yaml': content}), 'crd.yaml'));
+const read = (t, content: string | Buffer) => kindsInPath(join(folderWith(t, {'crd.yaml': content}), 'crd.yaml'));
 
 const VERSIONS = crd({versions: ['v1alpha1', 'v1beta2', 'v1'].map((name, i) => ({name, served: i > 0}))});
 
@@ -47,6 +48,13 @@ for (const [title, content, message] of [
     t.notRegex(t.throws(() => read(t, content), {message}).message, /\n/);
   });
 }
+
+test("a folder's CRDs are found at any depth, and its other files are passed over", (t) => {
+  const others = {'kustomization.yaml': 'resources: [bases/queue.yml]', 'README.md': 'a: [', '.git/x.json': '['};
+  const folder = folderWith(t, {...others, 'bases/queue.yml': json(crd())});
+  t.deepEqual(kindsInPath(folder).map(classOf), ['HTTPQueueV1']);
+  t.throws(() => kindsInPath(folderWith(t, others)), {message: /holds no CustomResourceDefinition/});
+});
 
 const TEXT = '*/ throw 1; /* `${x}` "\\\n';
 const object = (properties: object, more = {}) => ({type: 'object', properties, ...more});
@@ -106,7 +114,7 @@ test("a schema's types decide what compiles, and its text stays text", async (t)
   symlinkSync(MODULES, join(cwd, 'node_modules'));
   for (const custom of read(t, json(crd({versions, scope: 'Cluster'})))) {
     mkdirSync(join(cwd, moduleOf(custom)), {recursive: true});
-    for (const [file, text] of Object.entries(await customConstruct(custom, 'cdktf')))
+    for (const [file, text] of Object.entries(await customConstruct(custom, 'cdktf', compile)))
       writeFileSync(join(cwd, moduleOf(custom), file), text);
   }
   const options = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'node20', 'main.ts'];

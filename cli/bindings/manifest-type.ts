@@ -1,10 +1,12 @@
 // The TypeScript type of a custom object's manifest. The library takes some keywords as code, or as files to read, so
 // its schema is built anew from the few that a type needs.
-import {compile, type JSONSchema} from 'json-schema-to-typescript';
+import type {compile, JSONSchema} from 'json-schema-to-typescript';
 import {arrayOf, dig, isObject, objectOf, omit, textIn, type Json} from '../../provider/support/json.ts';
 import {commentText} from './comments.ts';
 import type {CustomKind} from './crds.ts';
-import type {Flavour} from './generators.ts';
+import type {Flavour} from './toolchain.ts';
+
+export type TypeCompiler = typeof compile;
 
 const text = (description: string): JSONSchema => ({type: 'string', description});
 const texts = (description: string): JSONSchema => ({tsType: 'Record<string, string>', description});
@@ -68,7 +70,11 @@ function typeOf(schema: Json | undefined): JSONSchema {
 }
 
 /** The source of a module that exports the type as `CustomManifest`. */
-export function manifestType({schema, namespaced}: CustomKind, flavour: Flavour): Promise<string> {
+export function manifestType(
+  {schema, namespaced}: CustomKind,
+  flavour: Flavour,
+  compileType: TypeCompiler,
+): Promise<string> {
   const written = {
     // A version without a schema says nothing of its fields.
     'x-kubernetes-preserve-unknown-fields': schema.type === undefined,
@@ -76,7 +82,7 @@ export function manifestType({schema, namespaced}: CustomKind, flavour: Flavour)
     properties: omit(objectOf(schema.properties), ['apiVersion', 'kind', 'status']),
     required: [...arrayOf(schema.required), 'metadata'],
   };
-  return compile(objectType(written, {metadata: metadata(namespaced)}), 'CustomManifest', {
+  return compileType(objectType(written, {metadata: metadata(namespaced)}), 'CustomManifest', {
     bannerComment: `import type {IResolvable} from '${flavour}';`,
     format: false,
   });

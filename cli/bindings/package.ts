@@ -4,10 +4,11 @@ import {createRequire} from 'node:module';
 import {dirname, join} from 'node:path';
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import type {Scratch} from '../programs.ts';
-import type {Flavour, Generator} from './generators.ts';
+import type {Generator} from './generators.ts';
+import type {Flavour} from './toolchain.ts';
 
-/** Writes JavaScript and declarations to `package/lib`. `root` is the folder of Bowline's package.json. */
-export async function compile(sources: string, {peers}: Generator, root: string, scratch: Scratch): Promise<void> {
+/** Writes JavaScript and declarations to `package/lib`. */
+export async function compile(sources: string, {peers, toolchain}: Generator, scratch: Scratch): Promise<void> {
   // The types of most getters are inferred from the CDK's.
   mkdirSync(join(scratch.directory, 'node_modules'));
   for (const {name, directory} of peers) symlinkSync(directory, join(scratch.directory, 'node_modules', name));
@@ -27,7 +28,7 @@ export async function compile(sources: string, {peers}: Generator, root: string,
   // For these million lines, tsc takes three times the time and the memory. It is started without its package's script,
   // and killed outright, since it would go on after an interrupt.
   const compiler = `@typescript/native-preview-${process.platform}-${process.arch}/package.json`;
-  const wrapper = createRequire(join(root, 'package.json')).resolve('@typescript/native-preview/package.json');
+  const wrapper = createRequire(join(toolchain, 'package.json')).resolve('@typescript/native-preview/package.json');
   await scratch.must(join(dirname(createRequire(wrapper).resolve(compiler)), 'lib/tsgo'), ['--project', sources], {
     killSignal: 'SIGKILL',
   });

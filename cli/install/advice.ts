@@ -1,10 +1,11 @@
 // What install and uninstall tell the user.
-import {ADDRESS, VERSION} from '../../provider/support/release.ts';
+import {join} from 'node:path';
+import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {readText} from '../../provider/kube/files.ts';
 import {note} from '../report.ts';
 import {configFiles} from '../cli-config.ts';
 import {parseAlias, type Alias} from './alias.ts';
-import type {Installed} from './places.ts';
+import {isAnotherBuild, type Installed} from './places.ts';
 
 export const REQUIRED_PROVIDERS = `terraform {
   required_providers {
@@ -46,13 +47,33 @@ function settingsIn(home: string, env: NodeJS.ProcessEnv): [file: string, settin
 }
 
 /** A plugin cache has one place for a source and version, which every configuration on the machine shares. */
+function pluginCache(home: string, env: NodeJS.ProcessEnv): {setBy: string; folder: string} | undefined {
+  if (env.TF_PLUGIN_CACHE_DIR) return {setBy: 'TF_PLUGIN_CACHE_DIR', folder: env.TF_PLUGIN_CACHE_DIR};
+  for (const [setBy, settings] of settingsIn(home, env)) {
+    const folder = /^[\s{]*"?plugin_cache_dir"?\s*[=:]\s*"([^"]+)"/m.exec(settings)?.[1];
+    // Both CLIs expand variables in this setting.
+    if (folder) return {setBy, folder: folder.replace(/\$\{?(\w+)\}?/g, (_, name: string) => env[name] ?? '')};
+  }
+  return undefined;
+}
+
 export function cacheAdvice({source, version}: Alias, home: string, env = process.env): string[] {
-  const [file] = settingsIn(home, env).find(([, settings]) => /^[\s{]*"?plugin_cache_dir\b/m.test(settings)) ?? [];
-  const cause = env.TF_PLUGIN_CACHE_DIR ? 'TF_PLUGIN_CACHE_DIR' : file;
-  if (!cause) return [];
+  const cache = pluginCache(home, env);
+  if (!cache) return [];
   return [
-    `Warning: ${cause} sets a plugin cache. There, init would write Bowline over any real ${source} ${version},\n` +
+    `Warning: ${cache.setBy} sets a plugin cache. There, init would write Bowline over any real ${source} ${version},\n` +
       `and break the configurations that use it. Name a version that ${source} never had, or turn the cache off.`,
+  ];
+}
+
+/** `from` is the directory of the package that is being installed. */
+export function cachedBuildAdvice(from: string, home: string, env = process.env): string[] {
+  const cache = pluginCache(home, env);
+  const cached = cache && join(cache.folder, ADDRESS, VERSION, PLATFORM);
+  if (!cached || !isAnotherBuild(cached, from)) return [];
+  return [
+    `Warning: the plugin cache has another build of ${VERSION}, and has room for only one. Configurations that have\n` +
+      `locked that build stop working once init writes this one over it. Remove ${cached}, and move them all to this build.`,
   ];
 }
 

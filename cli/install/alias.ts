@@ -15,7 +15,8 @@ export interface Alias {
 
 export function parseAlias(text: string): Alias {
   const [, host, namespace, version] = ALIAS.exec(text.toLowerCase()) ?? [];
-  if (!namespace) throw new Error(`--as takes a source and version such as hashicorp/kubernetes@3.1.0, not "${text}".`);
+  if (!namespace)
+    throw new Error(`--as takes a source and version such as hashicorp/kubernetes@3.1.99, not "${text}".`);
   const name = `${namespace}/kubernetes`;
   return {
     source: host ? `${host}/${name}` : name,
@@ -28,7 +29,7 @@ export function parseAlias(text: string): Alias {
 export function targetOf(as: string | undefined): {alias?: Alias; addresses: string[]; version: string} {
   if (as === undefined) return {addresses: [ADDRESS], version: VERSION};
   const alias = parseAlias(as);
-  if (!alias.version) throw new Error(`--as needs the version that your modules ask for, such as ${as}@3.1.0.`);
+  if (!alias.version) throw new Error(`--as needs a version that your modules accept, such as ${as}@3.1.99.`);
   return {alias, addresses: alias.addresses, version: alias.version};
 }
 

@@ -2,9 +2,9 @@ import {existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writ
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import test from 'ava';
-import {ADDRESS, VERSION} from '../../provider/support/release.ts';
+import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {folderWith} from '../folder.test-support.ts';
-import {cacheAdvice} from './advice.ts';
+import {cacheAdvice, cachedBuildAdvice} from './advice.ts';
 import {parseAlias} from './alias.ts';
 import {install, uninstall} from './command.ts';
 import {installedIn, isAnotherBuild, nodeIn, packageIn, rootsIn, rootToInstallIn} from './places.ts';
@@ -97,6 +97,20 @@ for (const [title, files, env, expected] of [
 ] as const)
   test(`the advice for an alias and a plugin cache in ${title}`, (t) =>
     void t.regex(cacheAdvice(parseAlias('a/kubernetes@3.1.0'), folderWith(t, files), env).join(), expected));
+
+for (const [title, bundle, expected] of [
+  ['another build', 'older', /another build .*\n.* Remove .*\/cache\/terraform\.local\//],
+  ['the same build', '', /^$/],
+] as const)
+  test(`the advice for a plugin cache that holds ${title}`, (t) => {
+    const cached = join('cache', ADDRESS, VERSION, PLATFORM);
+    const HOME = folderWith(t, {
+      '.terraformrc': 'plugin_cache_dir = "$HOME/cache"',
+      [`${cached}/provider.cjs`]: bundle,
+      [`${cached}/GetProviderSchema.pb`]: '',
+    });
+    t.regex(cachedBuildAdvice(machine(t).from, HOME, {HOME}).join(), expected);
+  });
 
 test('a bad alias is refused before anything is written', (t) => {
   const setup = machine(t);

@@ -5,6 +5,7 @@ import {note} from '../report.ts';
 import {
   ANOTHER_BUILD,
   cacheAdvice,
+  cachedBuildAdvice,
   lockAdvice,
   noteOtherVersions,
   removalReport,
@@ -55,12 +56,13 @@ export function install({home, from, as, node = process.execPath, env = process.
   noteOtherVersions(installedIn(root), addresses, version);
   warnIfMirrorIsUnused(home, mirrorIn(root), addresses);
   if (!alias && replacesBuild) note(ANOTHER_BUILD);
+  if (!alias) cachedBuildAdvice(from, home, env).forEach(note);
   if (!alias) return REQUIRED_PROVIDERS;
   return [
     `Bowline now answers as ${alias.source} ${version}, in every configuration that this user runs.`,
     `It shadows all releases of ${alias.source}: init no longer looks for them in a registry.`,
     lockAdvice(alias),
-    ...cacheAdvice(alias, home),
+    ...cacheAdvice(alias, home, env),
     `To undo this: bowline uninstall --as ${alias.source}`,
   ].join('\n');
 }

@@ -3,11 +3,12 @@
 import {existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
 import {VERSION} from '../../provider/support/release.ts';
-import {requireConfiguration} from '../configuration.ts';
+import {isTerragruntUnit, requireConfiguration} from '../configuration.ts';
 import {note} from '../report.ts';
 import {
   ANOTHER_BUILD,
   cacheAdvice,
+  cachedBuildAdvice,
   lockAdvice,
   noteOtherVersions,
   removalReport,
@@ -16,7 +17,7 @@ import {
 } from './advice.ts';
 import {isNamedBy, targetOf} from './alias.ts';
 import {addressesIn, pruneAbove, type Installed} from './places.ts';
-import {isPortableZip, PLATFORMS, PRODUCT, zipName, zipPackage} from './portable.ts';
+import {filesIn, isPortableZip, PLATFORMS, PRODUCT, zipFiles, zipName} from './portable.ts';
 
 export interface ProjectInstallation {
   project: string;
@@ -41,7 +42,8 @@ const installedIn = (mirror: string): Installed[] =>
 
 /** Returns what to tell the user. */
 export function installInProject({project, home, from, as}: ProjectInstallation): string {
-  requireConfiguration(project, ADVICE);
+  // Terragrunt copies terraform.d to where it runs the CLI.
+  if (!isTerragruntUnit(project)) requireConfiguration(project, ADVICE);
   const {alias, addresses, version} = targetOf(as);
   const mirror = mirrorOf(project);
   const folders = addresses.map((address) => join(mirror, address));
@@ -51,7 +53,7 @@ export function installInProject({project, home, from, as}: ProjectInstallation)
   );
   if (taken) throw new Error(`${taken} holds another provider. Move it away, or choose another version.`);
 
-  const zip = zipPackage(from);
+  const zip = zipFiles(filesIn(from));
   const replacesBuild = targets.some((target) => existsSync(target) && !readFileSync(target).equals(zip));
   for (const folder of folders) {
     mkdirSync(folder, {recursive: true});
@@ -69,6 +71,7 @@ export function installInProject({project, home, from, as}: ProjectInstallation)
   noteOtherVersions(installedIn(mirror), addresses, version);
   warnIfMirrorIsUnused(home, mirror, addresses);
   if (!alias && replacesBuild) note(ANOTHER_BUILD);
+  if (!alias) cachedBuildAdvice(from, home).forEach(note);
   if (!alias) return REQUIRED_PROVIDERS;
   return [
     `Bowline now answers as ${alias.source} ${version}, in this configuration.`,

@@ -9,18 +9,22 @@ import {configFiles, readAsHcl, withOverride} from '../cli-config.ts';
 import {allPlanArguments, checkPlanArguments, variablesIn, withoutArguments} from './arguments.ts';
 import {inspectFolder, requireWorkspace} from './folder.ts';
 import {changesIn, summary} from './summary.ts';
+import {needsTerragrunt, tryInUnit} from './terragrunt.ts';
 
 export interface TryOptions {
   /** The directory of the provider's package. */
   from: string;
+  /** The script of the `bowline` command. */
+  command: string;
   cli?: string;
   planArguments: readonly string[];
 }
 
 /** Returns the plan's exit code. */
-export async function tryBowline({from, cli: named, planArguments}: TryOptions): Promise<number> {
+export async function tryBowline({from, command, cli: named, planArguments}: TryOptions): Promise<number> {
   const allArguments = allPlanArguments(planArguments, process.env);
   checkPlanArguments(allArguments);
+  if (needsTerragrunt(process.cwd(), process.env)) return tryInUnit(command, named, planArguments);
   const folder = inspectFolder(process.cwd(), process.env);
   const cli = findCli(named, [folder.cli]);
   const settings = configFiles(folder.cli, homedir(), process.env).map(readAsHcl).join('\n');
@@ -43,10 +47,10 @@ export async function tryBowline({from, cli: named, planArguments}: TryOptions):
     const succeeded = (code: number) => code === 0 || code === 2;
     // OpenTofu needs the variables that encryption uses. Terraform and older OpenTofu refuse any, so none go first.
     const variables = folder.cli === 'tofu' ? variablesIn(allArguments) : [];
-    const ask = async (command: string[], operands: string[], environment: NodeJS.ProcessEnv) => {
+    const ask = async (verb: string[], operands: string[], environment: NodeJS.ProcessEnv) => {
       const env = withoutArguments(environment);
-      const {code, stdout} = await run(cli, [...command, ...operands], {env});
-      return code ? must(cli, [...command, ...variables, ...operands], {env}) : stdout;
+      const {code, stdout} = await run(cli, [...verb, ...operands], {env});
+      return code ? must(cli, [...verb, ...variables, ...operands], {env}) : stdout;
     };
     const savedChanges = async (env: NodeJS.ProcessEnv) =>
       changesIn(JSON.parse(await ask(['show', '-json'], [planFile], env)) as Json);

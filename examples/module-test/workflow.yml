@@ -1,4 +1,5 @@
-# Copy to .github/workflows/ in your module's repository, and set the variable BOWLINE_PACKAGE to Bowline's git URL.
+# Copy to .github/workflows/ in your module's repository. Set the variable BOWLINE_PACKAGE to the path of Bowline's
+# packed file there, such as ./tools/bowline.tgz, or to Bowline's git URL, which takes about a minute longer.
 name: Test the module
 on: [push, pull_request]
 permissions:
@@ -20,7 +21,7 @@ jobs:
           key: bowline-tools-${{ runner.os }}-${{ runner.arch }}
       - name: Install Bowline
         run: |
-          npm install --prefix "$RUNNER_TEMP/bowline" "$BOWLINE_PACKAGE"
+          npm install --allow-git=root --prefix "$RUNNER_TEMP/bowline" "$BOWLINE_PACKAGE"
           echo "$RUNNER_TEMP/bowline/node_modules/.bin" >> "$GITHUB_PATH"
       - name: Test
         run: |

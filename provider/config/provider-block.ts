@@ -73,9 +73,11 @@ export const providerShape = looseShape(
     ),
     dryRun: oneOf('Tries each planned change on the server, and reports a refusal this way.', 'off', 'warn', 'error'),
     kustomizePath: string(
-      "The `kustomize` or `kubectl` program that renders a bundle's overlay. Defaults to the one on PATH.",
+      "The `kustomize` or `kubectl` program that renders a bundle's overlay. Defaults to the whole package's own, or else to the one on PATH.",
     ),
-    helmPath: string('The `helm` program that renders charts. Defaults to the one on PATH.'),
+    helmPath: string(
+      "The `helm` program that renders charts. Defaults to the whole package's own, or else to the one on PATH.",
+    ),
     clusters: blocks('A further cluster, with a connection of its own.', cluster).named('cluster'),
     experiments: block(
       'Accepted for configurations that still have it.',

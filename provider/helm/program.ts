@@ -6,11 +6,12 @@ import {join} from 'node:path';
 import type {Json} from '../support/json.ts';
 import {stringifyForYaml} from '../support/exact-json.ts';
 import {redact} from '../support/redact.ts';
+import {shipped} from '../support/shipped.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {log} from '../terraform/log.ts';
 
 export interface Helm {
-  /** From the provider block. Without it, `helm` is looked for on PATH. */
+  /** From the provider block. Without it, the package's own `helm` runs, or else that on PATH. */
   path?: string;
   signal: AbortSignal;
   /** What no message may quote. */
@@ -104,7 +105,7 @@ export const runHelm = (helm: Helm, args: readonly string[], call: HelmCall = {}
     };
     log('debug', `Running helm ${args[0]}`);
     try {
-      return await runProgram(helm.path ?? 'helm', args, {...helm, input: call.input, env});
+      return await runProgram(helm.path ?? shipped('helm') ?? 'helm', args, {...helm, input: call.input, env});
     } catch (error) {
       if (error instanceof NotStarted) throw notRunnable(helm, error.message);
       throw error instanceof ProgramFailure ? new ProgramFailure(helmsError(error.message)) : error;

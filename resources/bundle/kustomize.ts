@@ -7,12 +7,13 @@ import {promisify} from 'node:util';
 import which from 'which';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {MAX_BYTES} from '../../provider/support/limits.ts';
+import {shipped} from '../../provider/support/shipped.ts';
 
 const TIME_LIMIT_MS = 300_000;
 const STDERR_SHOWN = 2000;
 
 async function programOf({kustomizePath}: Session['settings']): Promise<string> {
-  for (const name of kustomizePath ? [kustomizePath] : ['kustomize', 'kubectl']) {
+  for (const name of kustomizePath ? [kustomizePath] : [shipped('kustomize') ?? 'kustomize', 'kubectl']) {
     const found = await which(name, {nothrow: true});
     if (found) return found;
   }

@@ -1,12 +1,8 @@
 import {createHash} from 'node:crypto';
 import {join} from 'node:path';
 import {build, type BuildOptions, type Plugin} from 'esbuild';
-import manifest from '../../package.json' with {type: 'json'};
 
 export const ROOT = join(import.meta.dirname, '..', '..');
-
-/** What `bowline bindings` loads from beside the npm package. Every other library is bundled. */
-export const INSTALLED_BY_NPM = Object.keys(manifest.dependencies);
 
 /** Stands a module in for `provider/launch/prebuilt.ts`. */
 const replacingPrebuilt = (contents: string): Plugin => ({

@@ -1,7 +1,7 @@
 import {rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from 'esbuild';
-import {INSTALLED_BY_NPM, ROOT} from '../build/bundle.ts';
+import {ROOT} from '../build/bundle.ts';
 import {buildPackage} from '../build/package.ts';
 import {NOTICES_FILE, noticesFor} from './notices.ts';
 
@@ -22,7 +22,6 @@ export async function buildCommand(directory: string): Promise<string> {
     bundle: true,
     platform: 'node',
     target: 'node20',
-    external: INSTALLED_BY_NPM,
     minifySyntax: true,
     banner: {js: '#!/usr/bin/env node'},
   });

@@ -1,7 +1,7 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from 'esbuild';
-import {INSTALLED_BY_NPM, ROOT} from '../build/bundle.ts';
+import {ROOT} from '../build/bundle.ts';
 
 export const NOTICES_FILE = 'THIRD-PARTY-NOTICES.txt';
 
@@ -25,7 +25,6 @@ export async function noticesFor(entry: string): Promise<string> {
     entryPoints: [entry],
     bundle: true,
     platform: 'node',
-    external: INSTALLED_BY_NPM,
     write: false,
     metafile: true,
   });

@@ -3,16 +3,22 @@ import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import test from 'ava';
 import {zipSync} from 'fflate';
-import {zipName} from '../../cli/install/portable.ts';
+import {PLATFORMS, zipName} from '../../cli/install/portable.ts';
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import {newKeyring} from './keyring.test-support.ts';
 import {signingKey} from './signing.ts';
-import {executablesFolder, writeSite} from './site.ts';
+import {writeSite} from './site.ts';
 
 const keyring = newKeyring('one@example.com', 'two@example.com');
 test.after.always(keyring.remove);
 const env = {...process.env, ...keyring.env};
 const zipOf = (text: string) => zipSync({program: Buffer.from(text)});
+const packagesOf = (text: string, whole = '') =>
+  PLATFORMS.map((platform) => ({
+    platform,
+    isWhole: platform === whole,
+    zip: zipOf(platform === whole ? 'whole' : text),
+  }));
 const [VERSIONS, INDEX] = ['v1/providers/bowline/kubernetes/versions', `mirror/${ADDRESS}/index.json`];
 
 function siteWith(t, files = {}) {
@@ -23,7 +29,7 @@ function siteWith(t, files = {}) {
     writeFileSync(join(directory, path), content);
   }
   const read = (path: string) => JSON.parse(readFileSync(join(directory, path), 'utf8'));
-  return {directory, read, executables: directory, key: signingKey('one@example.com', env), portable: zipOf('script')};
+  return {directory, read, key: signingKey('one@example.com', env), packages: packagesOf('script')};
 }
 
 for (const [title, name, environment, message] of [
@@ -34,11 +40,9 @@ for (const [title, name, environment, message] of [
 ] as const)
   test(`${title} is refused`, (t) => void t.throws(() => signingKey(name, environment), {message}));
 
-test('an executable takes the place of the portable package on its platform', (t) => {
-  const [name, zip] = [zipName(VERSION, 'linux_arm64'), zipOf('executable')];
-  const site = siteWith(t, {[name]: zip});
-  writeSite(site);
-  t.true(readFileSync(join(site.directory, 'packages', VERSION, name)).equals(zip));
+test('the registry warns of the platforms that have the small package', (t) => {
+  const site = siteWith(t);
+  writeSite({...site, packages: packagesOf('script', 'linux_arm64')});
   t.regex(site.read(VERSIONS).warnings[0], /needs Node 20 or later on darwin_amd64, darwin_arm64, linux_amd64\.$/);
 });
 
@@ -58,9 +62,13 @@ test("earlier versions and the host's other services stay on offer, also after a
 test('another build of a released version is refused', (t) => {
   const site = siteWith(t);
   writeSite(site);
-  t.throws(() => writeSite({...site, portable: zipOf('changed')}), {message: /holds another build.*Raise the version/});
+  t.throws(() => writeSite({...site, packages: packagesOf('changed')}), {
+    message: /holds another build.*Raise the version/,
+  });
   t.true(
-    readFileSync(join(site.directory, 'packages', VERSION, zipName(VERSION, 'linux_amd64'))).equals(site.portable),
+    readFileSync(join(site.directory, 'packages', VERSION, zipName(VERSION, 'linux_amd64'))).equals(
+      site.packages[0].zip,
+    ),
   );
 });
 
@@ -71,11 +79,6 @@ for (const [title, files, message] of [
     {'.well-known/terraform.json': '{"providers.v1": "/api/"}'},
     /another provider reg/,
   ],
-  [
-    'an executable is cut short',
-    {[zipName(VERSION, 'linux_arm64')]: zipOf('x').slice(0, 60)},
-    /arm64\.zip is not a whole/,
-  ],
 ] as const) {
   test(`nothing is written if ${title}`, (t) => {
     const site = siteWith(t, files);
@@ -83,10 +86,3 @@ for (const [title, files, message] of [
     t.false(existsSync(join(site.directory, 'packages')));
   });
 }
-
-test('a folder of executables that is named must exist', (t) => {
-  const {directory} = siteWith(t);
-  t.is(executablesFolder(directory), directory);
-  t.is(executablesFolder(''), join(process.cwd(), 'dist/release'));
-  t.throws(() => executablesFolder(join(directory, 'typo')), {message: /typo is not a folder\. Set EXECUTABLES/});
-});

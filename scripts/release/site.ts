@@ -1,36 +1,19 @@
 // A provider registry and a network mirror as static files. Links are relative, so the files serve on any host.
-import {existsSync, mkdirSync, readFileSync, statSync, writeFileSync} from 'node:fs';
-import {dirname, join, resolve} from 'node:path';
+import {existsSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
 import {unzipSync} from 'fflate';
-import {PLATFORMS, zipName} from '../../cli/install/portable.ts';
+import {zipName} from '../../cli/install/portable.ts';
 import {arrayOf, dig, objectOf, type Json} from '../../provider/support/json.ts';
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
-import {
-  checksumLines,
-  CHECKSUMS,
-  jsonText,
-  PROTOCOLS,
-  sha256,
-  withManifestAndChecksums,
-  type Files,
-} from './archive.ts';
+import {checksumLines, CHECKSUMS, jsonText, PROTOCOLS, sha256, releaseFiles, type Files} from './archive.ts';
+import type {Package} from './packages.ts';
 import type {SigningKey} from './signing.ts';
 
 export interface Site {
   /** Versions that it holds already stay on offer. */
   directory: string;
   key: SigningKey;
-  /** The zip for every platform that has no single executable. */
-  portable: Uint8Array;
-  /** Where `make dist` leaves single executables. */
-  executables: string;
-}
-
-export interface Package {
-  platform: string;
-  name: string;
-  zip: Uint8Array;
-  needsNode: boolean;
+  packages: readonly Package[];
 }
 
 const PACKAGES = `packages/${VERSION}`;
@@ -59,18 +42,9 @@ function published(directory: string, path: string): Json {
   }
 }
 
-function readZip(file: string): Uint8Array {
-  const zip = readFileSync(file);
-  try {
-    unzipSync(zip, {filter: () => false});
-  } catch {
-    throw new Error(`${file} is not a whole zip. Copy it again from where "make dist" wrote it.`);
-  }
-  return zip;
-}
-
-function registryFiles({directory, key}: Site, packages: readonly Package[]): Files {
-  const downloads = packages.map(({platform, name, zip}) => {
+function registryFiles({directory, key, packages}: Site): Files {
+  const downloads = packages.map(({platform, zip}) => {
+    const name = zipName(VERSION, platform);
     const path = `${REGISTRY}/${VERSION}/download/${platform.replace('_', '/')}`;
     const download = {
       protocols: PROTOCOLS,
@@ -90,7 +64,7 @@ function registryFiles({directory, key}: Site, packages: readonly Package[]): Fi
     {version: VERSION, protocols: PROTOCOLS, platforms: packages.map(({platform}) => osAndArch(platform))},
   ];
   // Both CLIs print a registry's warnings at init.
-  const portable = packages.filter(({needsNode}) => needsNode).map(({platform}) => platform);
+  const portable = packages.filter(({isWhole}) => !isWhole).map(({platform}) => platform);
   const warnings = portable.length ? [`Bowline ${VERSION} needs Node 20 or later on ${portable.join(', ')}.`] : [];
   const services = objectOf(published(directory, SERVICES));
   if ((services['providers.v1'] ?? PROVIDERS) !== PROVIDERS) {
@@ -105,11 +79,14 @@ function registryFiles({directory, key}: Site, packages: readonly Package[]): Fi
   };
 }
 
-function mirrorFiles({directory}: Site, packages: readonly Package[]): Files {
+function mirrorFiles({directory, packages}: Site): Files {
   const path = `${MIRROR}/${VERSION}.json`;
   const archives = packages.map(
-    ({platform, name, zip}) =>
-      [platform, {url: link(path, name), hashes: [contentHash(zip), `zh:${sha256(zip)}`]}] as const,
+    ({platform, zip}) =>
+      [
+        platform,
+        {url: link(path, zipName(VERSION, platform)), hashes: [contentHash(zip), `zh:${sha256(zip)}`]},
+      ] as const,
   );
   const earlier = objectOf(dig(published(directory, `${MIRROR}/index.json`), 'versions'));
   return {
@@ -118,20 +95,8 @@ function mirrorFiles({directory}: Site, packages: readonly Package[]): Files {
   };
 }
 
-/** A mistyped folder would release the version without its executables, and a release is final. */
-export function executablesFolder(named: string | undefined): string {
-  if (named && !statSync(named, {throwIfNoEntry: false})?.isDirectory())
-    throw new Error(`${named} is not a folder. Set EXECUTABLES to where the zips of "make dist" are, or leave it out.`);
-  return resolve(named || 'dist/release');
-}
-
-export function writeSite(site: Site): Package[] {
-  const packages = PLATFORMS.map((platform) => {
-    const name = zipName(VERSION, platform);
-    const needsNode = !existsSync(join(site.executables, name));
-    return {platform, name, needsNode, zip: needsNode ? site.portable : readZip(join(site.executables, name))};
-  });
-  const released = withManifestAndChecksums(Object.fromEntries(packages.map(({name, zip}) => [name, zip])));
+export function writeSite(site: Site): void {
+  const released = releaseFiles(site.packages);
   const [checksums, checksumsFile] = [String(released[CHECKSUMS]), join(site.directory, PACKAGES, CHECKSUMS)];
   if (existsSync(checksumsFile) && readFileSync(checksumsFile, 'utf8') !== checksums) {
     throw new Error(
@@ -143,12 +108,11 @@ export function writeSite(site: Site): Package[] {
   // The lists of versions come after what they point to.
   const files = {
     ...Object.fromEntries(Object.entries(released).map(([name, content]) => [`${PACKAGES}/${name}`, content])),
-    ...mirrorFiles(site, packages),
-    ...registryFiles(site, packages),
+    ...mirrorFiles(site),
+    ...registryFiles(site),
   };
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(site.directory, path)), {recursive: true});
     writeFileSync(join(site.directory, path), content);
   }
-  return packages;
 }

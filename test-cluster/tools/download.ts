@@ -5,7 +5,8 @@ import {unzipSync} from 'fflate';
 import type {Release} from './catalog.ts';
 import {execute} from './executables.ts';
 
-async function get(url: string, baseUrl: string | undefined): Promise<Buffer> {
+/** `baseUrl` replaces the origin of `url`. */
+export async function get(url: string, baseUrl: string | undefined): Promise<Buffer> {
   const address = baseUrl ? baseUrl.replace(/\/$/, '') + new URL(url).pathname : url;
   // Node's own fetch ignores HTTPS_PROXY and NO_PROXY. Plain HTTP is only ever a local mirror, and goes direct.
   const {EnvHttpProxyAgent, fetch} = await import('undici');

@@ -1,13 +1,16 @@
 // The npm package as users get it, installed outside the checkout once for all test files.
-import {cpSync, existsSync, symlinkSync} from 'node:fs';
+import {cpSync, existsSync, readFileSync, symlinkSync} from 'node:fs';
 import {devNull, homedir} from 'node:os';
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
+import {parse} from 'yaml';
+import {arrayOf, dig, type Json} from '../../../provider/support/json.ts';
 import {VERSION} from '../../../provider/support/release.ts';
 import {ROOT} from '../../../scripts/build/bundle.ts';
 import {fillOnce} from '../../../test-cluster/tools/cache.ts';
 import {cleanEnvironment, run, type Finished, type RunOptions} from '../../harness/cli.ts';
 import {scratch} from '../../harness/environment.ts';
+import {NPM_VERSIONS, pathWithNpm} from './npm.ts';
 import {succeeding, temporary} from './support.ts';
 
 export type Origin = 'the tarball' | 'a git URL';
@@ -32,27 +35,46 @@ export async function commitAll(cwd: string): Promise<void> {
 }
 
 /** From a copy of the working tree, so that uncommitted work is tested too. */
-async function specOf(origin: Origin, source: string): Promise<string> {
+async function copyOfSource(): Promise<string> {
+  const source = temporary('source');
   const listed = await succeeding(run('git', ['ls-files', '-z', '-co', '--exclude-standard'], {cwd: ROOT}));
   for (const file of listed.split('\0').filter((name) => name && existsSync(join(ROOT, name))))
     cpSync(join(ROOT, file), join(source, file));
-  if (origin === 'a git URL') {
-    await commitAll(source);
-    return `git+${pathToFileURL(source)}`;
-  }
-  symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
-  await succeeding(run('npm', ['pack'], {cwd: source, env: environmentFor(temporary('home'))}));
-  return join(source, `bowline-${VERSION}.tgz`);
+  return source;
 }
 
-/** The `node_modules` folder that holds it. */
-export async function installedFrom(origin: Origin): Promise<string> {
-  const project = join(scratch, `installed from ${origin}`);
-  await fillOnce(project, async (cwd) => {
-    const spec = await specOf(origin, temporary('source'));
-    await succeeding(run('npm', ['install', '--prefix', cwd, spec], {cwd, env: environmentFor(temporary('home'))}));
+export async function packedFile(): Promise<string> {
+  const folder = join(scratch, 'packed');
+  await fillOnce(folder, async (output) => {
+    const cwd = await copyOfSource();
+    symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'));
+    await succeeding(run('npm', ['pack', '--pack-destination', output], {cwd, env: environmentFor(temporary('home'))}));
   });
-  return join(project, 'node_modules');
+  return join(folder, `bowline-${VERSION}.tgz`);
+}
+
+async function gitUrl(): Promise<string> {
+  const source = await copyOfSource();
+  await commitAll(source);
+  return `git+${pathToFileURL(source)}`;
+}
+
+/** The `node_modules` folder that holds it. The example workflow's own step installs it, on npm 12. */
+export async function installedFrom(origin: Origin): Promise<string> {
+  const runner = join(scratch, `installed from ${origin}`);
+  await fillOnce(runner, async (cwd) => {
+    const workflow = parse(readFileSync(join(ROOT, 'examples/module-test/workflow.yml'), 'utf8')) as Json;
+    const step = arrayOf(dig(workflow, 'jobs', 'test', 'steps')).find((one) => dig(one, 'name') === 'Install Bowline');
+    const env = {
+      ...environmentFor(temporary('home')),
+      PATH: await pathWithNpm(NPM_VERSIONS[12]),
+      BOWLINE_PACKAGE: origin === 'a git URL' ? await gitUrl() : await packedFile(),
+      RUNNER_TEMP: cwd,
+      GITHUB_PATH: join(cwd, 'path'),
+    };
+    await succeeding(run('bash', ['-ec', String(dig(step, 'run'))], {cwd, env}));
+  });
+  return join(runner, 'bowline/node_modules');
 }
 
 export const bowlineFrom = async (origin: Origin, args: readonly string[], options: RunOptions): Promise<Finished> =>
