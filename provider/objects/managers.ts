@@ -10,6 +10,7 @@ import {
   type Json,
   type JsonObject,
 } from '../support/json.ts';
+import {holdsCopy} from './copies.ts';
 import type {ManagedFieldsEntry} from './object.ts';
 import type {FieldPath} from './path.ts';
 
@@ -128,7 +129,6 @@ export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 export const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
 
 const STAMPS = [
-  LAST_APPLIED,
   RESTARTED_AT,
   'deployment.kubernetes.io/revision',
   'deprecated.daemonset.template.generation',
@@ -143,5 +143,8 @@ export const isJobLabel = (key: Json): boolean =>
 export const isNote = (key: string): boolean => /^bowline\/(kubernetes_patch|earlier-value)-/.test(key);
 
 /** A label or annotation that a tool or the server adds to a write, and that then looks like the author's own. */
-export const isStamp = (key: string, {kind}: JsonObject): boolean =>
-  STAMPS.includes(key) || isNote(key) || ((kind === 'Job' || kind === 'CronJob') && isJobLabel(key));
+export const isStamp = (key: string, object: JsonObject): boolean =>
+  STAMPS.includes(key) ||
+  isNote(key) ||
+  holdsCopy(key, object) ||
+  ((object.kind === 'Job' || object.kind === 'CronJob') && isJobLabel(key));

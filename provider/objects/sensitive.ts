@@ -1,20 +1,19 @@
 // Keeps sensitive values out of what is shown of an object, and out of messages.
 import {dig, isObject, isScalar, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
 import {isSecret} from './built-in.ts';
+import {copiesIn} from './copies.ts';
 import {LAST_APPLIED} from './managers.ts';
-import {EVERY, overlap, stepText, valuesAt, withValue, type FieldPath} from './path.ts';
+import {EVERY, follow, overlap, stepText, valuesAt, withValue, type FieldPath} from './path.ts';
 import {includes} from './spelling.ts';
+import {placesOf} from './user-paths.ts';
 
 const SECRET_PATHS: FieldPath[] = [['data'], ['stringData']];
 /** kubectl keeps a copy of the whole object here, so it is hidden whenever anything is. */
 export const LAST_APPLIED_PATH: FieldPath = ['metadata', 'annotations', LAST_APPLIED];
 
-/** The paths to hide: those that were named, or else a Secret's values. */
+/** The paths to hide: a Secret's values and those that were named. An empty list hides nothing. */
 export function sensitivePaths(named: readonly FieldPath[] | undefined, object: JsonObject): FieldPath[] {
-  if (!isSecret(object)) return [...(named ?? [])];
-  return (
-    named?.flatMap((path) => (path[0] === 'stringData' ? [path, ['data', ...path.slice(1)]] : [path])) ?? SECRET_PATHS
-  );
+  return isSecret(object) && named?.length !== 0 ? [...SECRET_PATHS, ...(named ?? [])] : [...(named ?? [])];
 }
 
 /**
@@ -50,8 +49,12 @@ function widened(path: FieldPath, manifest: JsonObject, live: JsonObject, all: r
 
 export function withoutSensitive(object: JsonObject, paths: readonly FieldPath[], manifest?: JsonObject): JsonObject {
   if (!paths.length) return object;
-  const all = [...(manifest ? followingShifts(paths, manifest, object) : paths), LAST_APPLIED_PATH];
-  return objectOf(all.reduce<Json | undefined>((json, path) => hide(json, path, manifest), object));
+  const hidden = (manifest ? followingShifts(paths, manifest, object) : paths).reduce<Json | undefined>(
+    (json, path) => hide(json, path, manifest),
+    object,
+  );
+  const places = [...paths.flatMap((path) => placesOf(object, path)), ...copiesIn(object)];
+  return objectOf(places.reduce((json, path) => withValue(json, path, undefined), hidden));
 }
 
 function hide(json: Json | undefined, [step, ...rest]: FieldPath, manifest: Json | undefined): Json | undefined {
@@ -77,5 +80,10 @@ function leavesOf(json: Json | undefined): string[] {
 export function secretValues(named: readonly FieldPath[] | undefined, object: JsonObject): string[] {
   const paths = [...sensitivePaths(named, object), ...(isSecret(object) ? SECRET_PATHS : [])];
   const decoded = isSecret(object) ? leavesOf(object.data).map((text) => Buffer.from(text, 'base64').toString()) : [];
-  return [...new Set([...paths.flatMap((path) => leavesOf(valuesAt(object, path))), ...decoded])];
+  return [
+    ...new Set([
+      ...paths.flatMap((path) => placesOf(object, path).flatMap((place) => leavesOf(follow(object, place)))),
+      ...decoded,
+    ]),
+  ];
 }

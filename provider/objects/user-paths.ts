@@ -1,6 +1,6 @@
 // Paths that a user names in an object, in which a list's item may be given by its name.
 import {isObject, textIn, type Json} from '../support/json.ts';
-import {EVERY, parsePath, stepText, type FieldPath} from './path.ts';
+import {EVERY, overlap, parsePath, stepText, type FieldPath} from './path.ts';
 
 /** Also reads a path as a plan prints it, with no quotes in its brackets. */
 export const parseShownPath = (text: string): FieldPath | undefined =>
@@ -9,6 +9,9 @@ export const parseShownPath = (text: string): FieldPath | undefined =>
       bare === undefined || /^\s*(\d+|\*)\s*$/.test(bare) ? whole : `[${JSON.stringify(bare)}]`,
     ),
   );
+
+export const parseShownPaths = (texts: readonly string[]): FieldPath[] =>
+  texts.map(parseShownPath).filter((path) => path !== undefined);
 
 /** The places in this value that a path names, with list items by index. The last field need not be there. */
 export function placesOf(json: Json | undefined, [step, ...rest]: FieldPath): FieldPath[] {
@@ -24,3 +27,13 @@ export function placesOf(json: Json | undefined, [step, ...rest]: FieldPath): Fi
     below(key, Object.hasOwn(json, key) ? json[key] : undefined),
   );
 }
+
+/** The paths, and those that name items or every key of a map also by index and key, as far as this value has them. */
+export const withIndexedPaths = (paths: readonly FieldPath[], json: Json): FieldPath[] =>
+  paths.flatMap((path) => {
+    const indexed = path.flatMap((_, i) =>
+      placesOf(json, path.slice(0, i + 1)).map((place): FieldPath => [...place, ...path.slice(i + 1)]),
+    );
+    const distinct = new Map(indexed.map((other) => [JSON.stringify(other), other]));
+    return [path, ...[...distinct.values()].filter((other) => !overlap(path, other))];
+  });

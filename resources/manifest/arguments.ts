@@ -6,7 +6,7 @@ import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {timeoutsShape} from '../../provider/schema/timeouts.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
-import {pathRule, waitBlock} from '../shared/wait.ts';
+import {pathRule, sensitivePathRule, waitBlock} from '../shared/wait.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
 
@@ -16,8 +16,8 @@ export const argumentShape = looseShape({
     textOf(pathRule),
   ),
   sensitiveFields: list(
-    'Paths to leave out of `object`. `[*]` stands for every item of a list. For a Secret it defaults to `data` and `stringData`.',
-    textOf(pathRule),
+    "Further paths to leave out of `object` and of messages. A list's item goes by its name, its index, or `*` for all. `[]` also turns the defaults off: a Secret's values, containers' variables, commands and arguments, and a custom object's text under a key that names a secret.",
+    textOf(sensitivePathRule),
   ),
   fieldManager: block(
     'How server-side apply records and settles the ownership of fields.',
@@ -43,7 +43,7 @@ export const manifestBlock: Block = {
       type: 'dynamic',
       optional: true,
       computed: true,
-      description: 'The object as the cluster has it, without its status and the paths in `sensitive_fields`.',
+      description: 'The object as the cluster has it, without its status and what `sensitive_fields` leaves out.',
     },
     status: {
       type: 'dynamic',

@@ -13,7 +13,7 @@ import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {kinds} from '../kinds.ts';
 import {manifestBlock} from './arguments.ts';
-import {lastSeenObject} from './object.ts';
+import {lastSeenObject, withoutOmitted} from './object.ts';
 import {storedRef} from './state.ts';
 import {formatTracking, trackingOf} from './tracking.ts';
 
@@ -55,7 +55,7 @@ export async function movedState(type: string, version: number, json: Json): Pro
   const object = {...Object.fromEntries(defined(content)), metadata};
   return {
     manifest: toDynamic({...object, metadata: omit(metadata, metadata.generateName ? ['name'] : [])}),
-    object: toDynamic(object),
+    object: toDynamic(withoutOmitted(object, {})),
     tracking: formatTracking({...EMPTY_RECORD, uid: source.metadata.uid, imported: true, moved: true}),
     field_manager: [],
     timeouts: [],

@@ -1,6 +1,16 @@
 // The `object` attribute in the plan of an update. It changes where the manifest does, and nowhere else.
 import {areNamed, pairByKey} from '../../provider/objects/list-items.ts';
-import {dig, isObject, objectOf, omit, own, sameJson, UNKNOWN, type Json} from '../../provider/support/json.ts';
+import {
+  containsUnknown,
+  dig,
+  isObject,
+  objectOf,
+  omit,
+  own,
+  sameJson,
+  UNKNOWN,
+  type Json,
+} from '../../provider/support/json.ts';
 import {
   itemsIn,
   membersOf,
@@ -62,8 +72,9 @@ function reviseMembers(members: Map<string, Dynamic>, place: Place): Dynamic {
       isMetadataMap: /^(labels|annotations)$/.test(key),
       typeChanges,
     };
-    // A plan fixes an object's keys, and an unknown value may turn out to be null.
-    if (!members.has(key) && inner.is === UNKNOWN) return UNKNOWN_DYNAMIC;
+    // A plan fixes an object's keys, and an unknown value may turn out to be null, or one that `object` leaves out.
+    const isUndecided = containsUnknown(inner.is) && (!isObject(inner.is) || inner.was !== undefined);
+    if (!members.has(key) && isUndecided) return UNKNOWN_DYNAMIC;
     if (inner.is === undefined && inner.written !== null && !hasFixedKeys && !inner.isMetadataMap) members.delete(key);
     else if (members.has(key) || !sameJson(inner.was, inner.is)) members.set(key, revise(members.get(key), inner));
   }

@@ -1,17 +1,21 @@
 // The `object` attribute: as it is read, as it is planned, and as apply completes the plan.
+import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
 import {builtInKind, isClusterWide, sectionsOf} from '../../provider/objects/built-in.ts';
 import {contentOf} from '../../provider/objects/content.ts';
+import {copiesIn} from '../../provider/objects/copies.ts';
 import type {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {areNamed, pairByKey} from '../../provider/objects/list-items.ts';
 import type {FieldPath} from '../../provider/objects/path.ts';
 import {DEFAULT_NAMESPACE, refIn, type NamedRef} from '../../provider/objects/reference.ts';
 import {withoutSensitive} from '../../provider/objects/sensitive.ts';
+import {placesOf} from '../../provider/objects/user-paths.ts';
 import {
   arrayOf,
   dig,
   isEmptyObject,
   isObject,
   objectOf,
+  sameJson,
   UNKNOWN,
   type Json,
   type JsonObject,
@@ -27,7 +31,8 @@ import {
   tupleOf,
 } from '../../provider/terraform/dynamic.ts';
 import {hasUnknown, type Dynamic, type State} from '../../provider/terraform/value.ts';
-import {hiddenPathsOf} from './state.ts';
+import {mayHaveOmitted, omittedPlaces, withoutPlaces, withPlacesOf} from './omitted.ts';
+import {hiddenPathsOf, manifestOf, omitsDefaults} from './state.ts';
 
 const OPEN_METADATA = ['annotations', 'finalizers', 'generateName', 'labels', 'ownerReferences'];
 /** The incumbent has these too, and always null. */
@@ -45,14 +50,19 @@ const hidesSection = (key: string, hidden: readonly FieldPath[]) =>
 export const sections = (manifest: JsonObject, hidden: readonly FieldPath[]) =>
   [...sectionsOf(manifest), ...Object.keys(manifest)].filter((key) => key !== 'status' && !hidesSection(key, hidden));
 
+export function withoutOmitted(object: JsonObject, state: State): JsonObject {
+  const places = omitsDefaults(state) ? omittedPlaces(object) : [];
+  return places.length ? withoutPlaces(object, [...places, ...copiesIn(object)]) : object;
+}
+
+const withoutSecrets = (object: JsonObject, state: State, manifest: JsonObject) =>
+  withoutOmitted(withoutSensitive(object, hiddenPathsOf(state, object), manifest), state);
+
 /** What `object` shows of a live object. With a schema it has the unset fields too, which later reads keep. */
 export function shownOf(live: JsonObject, state: State, manifest: JsonObject, schema?: KindSchema): JsonObject {
   const hidden = hiddenPathsOf(state, live);
-  const content = withoutSensitive(
-    contentOf(schema ? schema.without('status').fill(live, MOST_WITHIN_UNSET) : live),
-    hidden,
-    manifest,
-  );
+  const filled = schema ? schema.without('status').fill(live, MOST_WITHIN_UNSET) : live;
+  const content = withoutSecrets(withoutNotes(contentOf(filled)), state, manifest);
   const metadata = {...each([...OPEN_METADATA, ...BLANK_METADATA, 'namespace'], null), ...objectOf(content.metadata)};
   return {...each(sections(manifest, hidden), null), ...content, metadata};
 }
@@ -63,12 +73,27 @@ export function readObject(live: JsonObject, state: State, manifest: JsonObject,
   if (!earlier) return toDynamic(shown);
   // A field that the incumbent's `object` lacks must not appear in an output that holds all of it.
   const kept = Object.entries(shown).filter(([key, value]) => value !== null || earlier.has(key));
-  const hidden = hiddenPathsOf(state, live);
-  return toDynamic(
-    Object.fromEntries(kept),
-    objectFrom([...earlier].filter(([key]) => !hidesSection(key, hidden))),
-    isAllNull,
-  );
+  return typedAsBefore(Object.fromEntries(kept), earlier, hiddenPathsOf(state, live));
+}
+
+const typedAsBefore = (shown: JsonObject, earlier: Map<string, Dynamic>, hidden: readonly FieldPath[]) =>
+  toDynamic(shown, objectFrom([...earlier].filter(([key]) => !hidesSection(key, hidden))), isAllNull);
+
+/** State from another release or provider may hold secrets in `object`. They go before Terraform can print them as a change. */
+export function withoutStoredSecrets(state: State): State {
+  const earlier = membersOf(asDynamic(state.object));
+  const kind = {apiVersion: toJson(earlier?.get('apiVersion')), kind: toJson(earlier?.get('kind'))};
+  const hidden = hiddenPathsOf(state, kind);
+  if (!earlier || !(hidden.length || mayHaveOmitted(kind))) return state;
+  const object = objectOf(toJson(state.object));
+  const shown = withoutSecrets(object, state, manifestOf(state));
+  return sameJson(shown, object) ? state : {...state, object: typedAsBefore(shown, earlier, hidden)};
+}
+
+/** `object`, with what it leaves out taken from another form of the object. */
+export function objectCompletedBy(source: JsonObject, state: State): JsonObject {
+  const hidden = hiddenPathsOf(state, source).flatMap((path) => placesOf(source, path));
+  return withPlacesOf(source, [...hidden, ...omittedPlaces(source)], objectOf(toJson(state.object)));
 }
 
 /** The object as state has it, without the nulls that stand for unset fields. */
@@ -86,7 +111,9 @@ export function lastSeenObject(state: State): JsonObject {
       ),
     );
   };
-  return objectOf(withoutNulls(toJson(state.object ?? state.manifest), toJson(state.manifest), false));
+  const manifest = manifestOf(state);
+  const object = withPlacesOf(manifest, omittedPlaces(manifest), objectOf(toJson(state.object ?? state.manifest)));
+  return objectOf(withoutNulls(object, manifest, false));
 }
 
 /** Only the identity is known before a create: the server may respell or change anything else. */

@@ -22,6 +22,7 @@ import {droppedFields} from '../../provider/objects/dropped-fields.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {follow, valuesAt, type FieldPath} from '../../provider/objects/path.ts';
 import {refIn} from '../../provider/objects/reference.ts';
+import {sensitivePaths} from '../../provider/objects/sensitive.ts';
 import {sameContent} from '../../provider/objects/spelling.ts';
 import {withStandIns} from '../../provider/objects/unknowns.ts';
 import {isObject, sameJson, UNKNOWN, type Json, type JsonObject} from '../../provider/support/json.ts';
@@ -29,8 +30,8 @@ import {asDynamic, toJson} from '../../provider/terraform/dynamic.ts';
 import type {Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, type Path, type State, type Value} from '../../provider/terraform/value.ts';
 import {plannedRevision} from './object-plan.ts';
-import {lastSeenObject, plannedAnew, plannedIdentity} from './object.ts';
-import {errorContextOf, hiddenPathsOf, manifestOf, optionsOf, updateOf} from './state.ts';
+import {lastSeenObject, plannedAnew, plannedIdentity, withoutOmitted} from './object.ts';
+import {errorContextOf, hiddenPathsOf, manifestOf, omitsDefaults, optionsOf, updateOf} from './state.ts';
 import {plannedStatus} from './status.ts';
 import {trackingOf} from './tracking.ts';
 
@@ -63,7 +64,7 @@ function successorFor(
   const {value, unknownPaths, complete} = withStandIns(after, before);
   const manifest = manifestOf(config);
   // `ignore_changes` leaves null for a sensitive value that has changed, where the successor gets the configured one.
-  const hasGaps = hiddenPathsOf(config, manifest).some((path) =>
+  const hasGaps = sensitivePaths(optionsOf(config, manifest).sensitivePaths, manifest).some((path) =>
     valuesAt(manifest, path.length > 1 ? path.slice(0, -1) : path).some(holdsNull),
   );
   return {
@@ -156,12 +157,13 @@ function plannedInPlace(prior: State, config: State, {ref, before, after}: Objec
   const [object, manifest] = [asDynamic(prior.object), manifestOf(config)];
   if (!object || hasUnknown(config.sensitive_fields)) return UNKNOWN;
   const [hidden, wasHidden] = [hiddenPathsOf(config, ref.api), hiddenPathsOf(prior, ref.api)];
-  const revision = {manifest, before, after, hidden};
+  const revision = {manifest, before: withoutOmitted(before, config), after: withoutOmitted(after, config), hidden};
   // Another version may have other fields, and what was hidden is not in state.
   if (
     !identityIsKnown(manifest, config) ||
     after.apiVersion !== ref.api.apiVersion ||
-    !sameJson(hidden as Json, wasHidden as Json)
+    !sameJson(hidden as Json, wasHidden as Json) ||
+    omitsDefaults(config) !== omitsDefaults(prior)
   )
     return plannedIdentity(object, ref, revision);
   return sameJson(before, after) ? object : plannedRevision(object, revision);

@@ -6,9 +6,9 @@ import {savedOwnership, withUnsavedAdditions} from '../../provider/engine/apply/
 import {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {hasNonce, managedFieldsOf} from '../../provider/objects/managers.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
-import {asDynamic, toDynamic, toJson} from '../../provider/terraform/dynamic.ts';
+import {asDynamic, toDynamic} from '../../provider/terraform/dynamic.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {readObject} from './object.ts';
+import {objectCompletedBy, readObject} from './object.ts';
 import {manifestOf, optionsOf, readinessCheckOf} from './state.ts';
 import {refreshedStatus} from './status.ts';
 import {formatTracking, isUnread, trackingOf} from './tracking.ts';
@@ -35,7 +35,7 @@ export function refreshedState(state: State, live: KubeObject, schema?: KindSche
   const recorded =
     tracking && !tracking.createUnconfirmed
       ? tracking
-      : inferRecord(written, live, tracking ? live : toJson(state.object), options);
+      : inferRecord(written, live, tracking ? live : objectCompletedBy(live, state), options);
   const known = tracking?.moved ? {...recorded, authors: adoptObject(live).record.authors} : recorded;
   const {manifest: edited, record, hasUnsavedUpdate} = refreshManifest(written, live, options, known);
   // An import does not know yet which manager the configuration names.

@@ -33,7 +33,7 @@ import {declarationOf} from '../kinds.ts';
 import {kindArguments, requiredKind} from '../shared/kind-arguments.ts';
 import {applyManifest} from './apply.ts';
 import {manifestBlock, TIMEOUT_MINUTES} from './arguments.ts';
-import {lastSeenObject} from './object.ts';
+import {lastSeenObject, withoutStoredSecrets} from './object.ts';
 import {planManifestCreate, planManifestUpdate} from './plan.ts';
 import {createdBySomeoneElse, importedState, refreshedState} from './refresh.ts';
 import {storedRef} from './state.ts';
@@ -44,7 +44,7 @@ export const manifestResource: ClusterResource = {
   schema: {version: 1, block: manifestBlock},
   identity: objectIdentity(1, true, storedRef),
   validate: validateArguments,
-  upgrade: (_version, json) => blockFromJson(json, manifestBlock),
+  upgrade: (_version, json) => withoutStoredSecrets(blockFromJson(json, manifestBlock)),
   move: async (...source) => (await import('./moved.ts')).movedState(...source),
 
   async read({state}, session) {

@@ -7,6 +7,7 @@ import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {RETRY_NOTE, waitUntilReady} from '../../provider/engine/common/wait.ts';
 import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
+import {withoutPlaceholders} from '../../provider/engine/patch/fields/drift.ts';
 import {editsOf, schemaPath} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
 import {emptyRecord, patchKey} from '../../provider/engine/patch/fields/record.ts';
@@ -52,7 +53,12 @@ export function applyPatch(prior: State | null, planned: State, outer: Session):
 }
 
 async function write(ref: ObjectRef, first: KubeObject, prior: State | null, planned: State, session: Session) {
-  const [patch, context] = [patchOf(planned), errorContextOf('patch', planned, prior)];
+  const [record, context] = [trackingOf(prior)?.record, errorContextOf('patch', planned, prior, first)];
+  const {prior: seen, planned: patch} = withoutPlaceholders(
+    prior ? patchOf(prior) : {},
+    patchOf(planned),
+    record?.fields,
+  );
   const [key, schema] = [patchKey(patch), await schemaOf(ref.api, session)];
   const edits = (live: KubeObject) => editsOf(patch, {api: ref.api, schema, live});
   refuseUnknownFields(edits(first), {api: ref.api, schema}, context);
@@ -61,12 +67,12 @@ async function write(ref: ObjectRef, first: KubeObject, prior: State | null, pla
     schema,
     key,
     edits,
-    planned: prior ? patchOf(prior) : undefined,
+    planned: prior ? seen : undefined,
     restore: planned.restore !== false,
     force: planned.force === true,
   };
   try {
-    return await writeFields(change, trackingOf(prior)?.record, session);
+    return await writeFields(change, record, session);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     const {object} = revise(first, {edits: edits(first), restore: false}, emptyRecord(key));

@@ -6,7 +6,6 @@ import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts'
 import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
-import {HIDDEN} from '../../provider/engine/patch/fields/drift.ts';
 import {editsOf, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
 import {currentRecord} from '../../provider/engine/patch/fields/notes.ts';
@@ -14,6 +13,7 @@ import {patchesAt} from '../../provider/engine/patch/fields/owners.ts';
 import {isIntact, isSatisfied, patchKey} from '../../provider/engine/patch/fields/record.ts';
 import {revise} from '../../provider/engine/patch/fields/revise.ts';
 import {sendRevision} from '../../provider/engine/patch/fields/send.ts';
+import {HIDDEN, SENSITIVE} from '../../provider/engine/patch/fields/shown.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {
@@ -25,17 +25,17 @@ import {
 } from '../../provider/objects/reference.ts';
 import {valueAt} from '../../provider/schema/state.ts';
 import {stringifyExactly} from '../../provider/support/exact-json.ts';
-import {sameJson} from '../../provider/support/json.ts';
+import {sameJson, type Json} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../provider/terraform/value.ts';
 import {targetOf} from '../shared/kind-arguments.ts';
 import {refuseClashes, resourceToken} from './clashes.ts';
 import {explainPatchRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
-import {errorContextOf, hiddenIn, patchOf, trackingOf} from './state.ts';
+import {errorContextOf, hiddenIn, patchOf, secretsOf, shownIn, trackingOf} from './state.ts';
 
 const TARGET = [['api_version'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
-const OPTIONS = ['metadata', 'restore', 'force', 'sensitive_fields', 'wait', 'timeouts'];
+const OPTIONS = ['metadata', 'restore', 'force', 'sensitive_fields', 'show_values', 'wait', 'timeouts'];
 const LONGEST_SHOWN = 1000;
 
 type Seen = Pick<Target, 'schema'> & {ref?: ObjectRef; live?: KubeObject};
@@ -98,7 +98,8 @@ async function lookAt(named: NamedRef, isNew: boolean, isAnew: boolean, outer: S
 }
 
 async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior, config}: Change, session: Session) {
-  const [live, key, context] = [withoutNotes(found), patchKey(patchOf(config)), errorContextOf('patch', config, prior)];
+  const [live, key] = [withoutNotes(found), patchKey(patchOf(config))];
+  const context = errorContextOf('patch', config, prior, live);
   const record = currentRecord(found, key, trackingOf(prior)?.record);
   const change = {edits, planned: prior ? patchOf(prior) : undefined, restore: config.restore !== false};
   const revision = revise(live, change, record);
@@ -110,9 +111,10 @@ async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior,
   );
   const isHidden = (edit: Edit) =>
     hasUnknown(config.sensitive_fields) || hiddenIn(config)(edit) || patchesAt(live, edit.at).length > 0;
-  warnOfOverwritten(ref, overwritten, (edit) => (isHidden(edit) ? HIDDEN : quoted(edit, live)), session);
+  const shown = shownIn(config, isHidden);
+  warnOfOverwritten(ref, overwritten, (edit) => quoted(shown(edit, foundAt(live, edit.at) ?? null)), session);
 
-  if (hasUnknown(config) || context.secrets?.length) return;
+  if (hasUnknown(config) || secretsOf(config, prior).length) return;
   const send = (short: Session) => sendRevision({ref, key}, found, revision, short, {dryRun: true});
   const immutable = await immutableFields(ref.api, live, revision.object);
   if (!immutable.length) return checkOnServer({verb: 'update', ref, context}, session, send);
@@ -120,8 +122,9 @@ async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior,
   if (result.outcome === 'refused') throw explainPatchRefusal(result.error, context, immutableAdvice(immutable));
 }
 
-function quoted({at}: Edit, live: KubeObject): string {
-  const text = stringifyExactly(foundAt(live, at) ?? null);
+function quoted(value: Json): string {
+  if (value === HIDDEN || value === SENSITIVE) return value;
+  const text = stringifyExactly(value);
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}… (${text.length} characters)` : text;
 }
 

@@ -17,15 +17,16 @@ import {targetOf} from '../shared/kind-arguments.ts';
 import {applyPatch, deletePatch} from './apply.ts';
 import {patchBlock, validateArguments} from './arguments.ts';
 import {planPatch} from './plan.ts';
-import {errorContextOf, formatTracking, hiddenIn, patchOf, readinessCheckOf, trackingOf} from './state.ts';
+import {errorContextOf, formatTracking, patchOf, readinessCheckOf, shownIn, trackingOf} from './state.ts';
 
 function refreshed(state: State, live: KubeObject): State {
   const tracking = trackingOf(state);
   if (!tracking) return state;
   const known = notedRecord(live, tracking.record.key) ?? tracking.record;
-  const patch = withDrift(patchOf(state), known, withoutNotes(live), hiddenIn(state));
+  const patch = withDrift(patchOf(state), known, withoutNotes(live), shownIn(state));
+  const found = patchKey(withDrift(patchOf(state), known, withoutNotes(live), (_, value) => value));
   // A Deployment's ReplicaSets keep a copy of its notes, which a rollback brings back with the values.
-  const revived = patchKey(patch) === known.key ? undefined : notedRecord(live, patchKey(patch));
+  const revived = found === known.key ? undefined : notedRecord(live, found);
   const record = {...(revived ?? known), linkKey: tracking.record.linkKey};
   const unfinished =
     Boolean(revived ?? unsavedUpdateOf(live, tracking.record)) ||

@@ -1,17 +1,20 @@
 // Reads a patch's state into what the patch engine takes.
 import {readinessCheck} from '../../provider/engine/apply/waits.ts';
 import type {ErrorContext} from '../../provider/engine/common/failures.ts';
-import {DIRECTIVE, type Edit} from '../../provider/engine/patch/fields/edits.ts';
+import {DIRECTIVE, schemaPath, type Edit} from '../../provider/engine/patch/fields/edits.ts';
 import type {FieldsRecord} from '../../provider/engine/patch/fields/record.ts';
+import {freeTextsIn, shownBy, type Shown} from '../../provider/engine/patch/fields/shown.ts';
 import {isSecret} from '../../provider/objects/built-in.ts';
-import {overlapsAny, parsePaths, type FieldPath} from '../../provider/objects/path.ts';
+import {contentOf} from '../../provider/objects/content.ts';
+import {overlapsAny, type FieldPath} from '../../provider/objects/path.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
 import {LAST_APPLIED_PATH, secretValues, sensitivePaths} from '../../provider/objects/sensitive.ts';
+import {parseShownPaths, withIndexedPaths} from '../../provider/objects/user-paths.ts';
 import {textAt, textsOf} from '../../provider/schema/state.ts';
 import {parseExactly, stringifyExactly} from '../../provider/support/exact-json.ts';
 import {objectOf, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {toJson} from '../../provider/terraform/dynamic.ts';
-import type {State} from '../../provider/terraform/value.ts';
+import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {refuseNewer} from '../../provider/terraform/versions.ts';
 import {targetOf} from '../shared/kind-arguments.ts';
 import {waitOptionsOf} from '../shared/wait.ts';
@@ -40,7 +43,7 @@ export const formatTracking = ({record, unfinished}: Tracking): string =>
 
 function hiddenPathsOf(state: State): FieldPath[] {
   const {api} = targetOf(state);
-  const named = parsePaths(textsOf(state.sensitive_fields));
+  const named = withIndexedPaths(parseShownPaths(textsOf(state.sensitive_fields)), patchOf(state));
   const copy = named.length || isSecret(api) ? [LAST_APPLIED_PATH] : [];
   return [...named, ...sensitivePaths(undefined, api), ...copy];
 }
@@ -51,17 +54,37 @@ export function hiddenIn(state: State): (edit: Edit) => boolean {
   return ({source}) => overlapsAny(source.at(-1) === DIRECTIVE ? source.slice(0, -1) : source, paths);
 }
 
+export function shownIn(state: State, isSensitive = hiddenIn(state)): Shown {
+  const showValues = state.show_values === UNKNOWN ? false : (state.show_values as boolean | null | undefined);
+  return shownBy({kind: targetOf(state).api, isSensitive, showValues: showValues ?? undefined});
+}
+
 export const readinessCheckOf = (state: State) =>
   readinessCheck(targetOf(state).api, waitOptionsOf(state), {sensitivePaths: hiddenPathsOf(state)});
 
-export function errorContextOf(verb: string, state: State, prior: State | null = null): ErrorContext {
-  const [ref, isHidden] = [targetOf(state), hiddenIn(state)];
-  const earlier = trackingOf(prior)?.record.fields.filter(isHidden) ?? [];
-  return {
-    action: `${verb} ${describeRef(ref)}`,
-    secrets: [
-      ...secretValues(hiddenPathsOf(state), {...patchOf(state), ...ref.api}),
-      ...secretValues([['values']], {values: earlier.flatMap(({was = null, written}) => [was, written])}),
-    ],
-  };
+/** The values that are known to be secret. They are never sent for a dry run. */
+export function secretsOf(state: State, prior: State | null): string[] {
+  const earlier = trackingOf(prior)?.record.fields.filter(hiddenIn(state)) ?? [];
+  return [
+    ...secretValues(hiddenPathsOf(state), {...patchOf(state), ...targetOf(state).api}),
+    ...secretValues([['values']], {values: earlier.flatMap(({was = null, written}) => [was, written])}),
+  ];
+}
+
+/** A refusal may also quote what the patch leaves alone in `live`. */
+export function errorContextOf(
+  verb: string,
+  state: State,
+  prior: State | null = null,
+  live?: JsonObject,
+): ErrorContext {
+  const ref = targetOf(state);
+  const earlier = trackingOf(prior)?.record.fields ?? [];
+  const freeTexts = [
+    ...freeTextsIn(ref.api, patchOf(state)),
+    ...freeTextsIn(ref.api, live && contentOf(live)),
+    ...earlier.flatMap(({at, was}) => freeTextsIn(ref.api, was, schemaPath(at))),
+  ];
+  const secrets = [...secretsOf(state, prior), ...(state.show_values === true ? [] : freeTexts)];
+  return {action: `${verb} ${describeRef(ref)}`, secrets};
 }

@@ -1,5 +1,6 @@
 import type {V1ObjectMeta, V1OwnerReference} from '@kubernetes/client-node';
-import {RESTARTED_AT} from '../../provider/objects/managers.ts';
+import {holdsCopy} from '../../provider/objects/copies.ts';
+import {isNote, RESTARTED_AT} from '../../provider/objects/managers.ts';
 import {
   amend,
   block,
@@ -15,6 +16,7 @@ import {
   string,
   unsupported,
   type Json,
+  type JsonObject,
 } from '../../provider/schema/index.ts';
 
 const SERVER = unsupported('The server keeps it.');
@@ -34,6 +36,9 @@ export function isClusterKey(key: Json): boolean {
   if (name === undefined) return key === 'deprecated.daemonset.template.generation';
   return prefix.endsWith('kubernetes.io') && prefix !== 'app.kubernetes.io' && prefix !== 'service.beta.kubernetes.io';
 }
+
+const isToolsAnnotation = (key: Json, object: JsonObject) =>
+  isClusterKey(key) || isNote(String(key)) || holdsCopy(String(key), object);
 
 const isRestartStamp = (key: Json) => key === RESTARTED_AT;
 
@@ -79,7 +84,7 @@ function ownMeta(nameRule: rules.Rule) {
       .immutable('identity'),
     namespace: (field) => field.default('default').immutable('identity'),
     labels: (field) => field.ignoreEntries(isClusterKey),
-    annotations: (field) => field.ignoreEntries(isClusterKey),
+    annotations: (field) => field.ignoreEntries(isToolsAnnotation),
     finalizers: (field) => field.ignoreEntries(isClusterFinalizer),
   });
 }

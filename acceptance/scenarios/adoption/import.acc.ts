@@ -135,6 +135,25 @@ scenario('a query filters by label, and lists what the cluster made when asked',
   s.t.deepEqual(found.sort(), ['all chosen', 'all kube-root-ca.crt', 'all other', 'web chosen']);
 });
 
+scenario("bowline import writes no tool's copy of a Secret, and an apply leaves it alone", async (s) => {
+  const secret = {apiVersion: 'v1', kind: 'Secret', metadata: {name: 'login'}, data: {pin: btoa('hunter2')}};
+  const copy = JSON.stringify(secret);
+  const annotations = {'kapp.k14s.io/original': copy, 'example.com/seen': btoa(copy), owner: 'shop'};
+  await s.kube.create({...secret, metadata: {name: 'login', annotations}}, 'kapp');
+  await succeeding(importing(s, '--output', 'adopted.tf'));
+  const generated = s.tf.read('adopted.tf');
+  s.t.notRegex(generated, /original|seen/);
+  s.t.regex(generated, /owner += "shop"/);
+
+  let said = await s.tf.must(['apply', '-no-color', '-auto-approve']);
+  s.tf.write('adopted.tf', generated.replace('"shop"', '"mail"'));
+  said += await s.tf.must(['apply', '-no-color', '-auto-approve']);
+  said += await s.tf.must(['plan', '-no-color', '-destroy']);
+  s.t.notRegex(said, /original|seen/);
+  s.t.deepEqual((await s.kube.get('Secret', 'login')).metadata.annotations, {...annotations, owner: 'mail'});
+  s.tf.remove('terraform.tfstate');
+});
+
 scenario("bowline import filters, and names a fleet's cluster", async (s) => {
   await Promise.all([configMap(s, 'chosen', {app: 'web'}), configMap(s, 'other')]);
   await eventually('the root certificate', () => s.kube.find('ConfigMap', 'kube-root-ca.crt'));

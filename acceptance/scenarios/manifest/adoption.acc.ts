@@ -49,14 +49,21 @@ scenario(
 
 for (const version of ['3.1.0', '2.38.0']) {
   scenario(`the state of ${version} plans nothing, and the way back stays open`, {cli: 'terraform'}, async (s) => {
+    const probe = {readinessProbe: {tcpSocket: {port: 80}}};
     const config = (names, stringData) =>
-      manifest('web', deployment(s.ns, {...env(...names), readinessProbe: {tcpSocket: {port: 80}}}, {replicas: '0'})) +
+      manifest('web', deployment(s.ns, {...env(...names), ...probe, args: ['serve']}, {replicas: '0'})) +
       manifest('login', secret(s, {stringData}), 'computed_fields = ["stringData"]') +
-      'output "spec" { value = kubernetes_manifest.web.object.spec }\n';
+      manifest('plain', {...deployment(s.ns, probe, {replicas: '0'}), metadata: {name: 'plain', namespace: s.ns}}) +
+      'output "spec" { value = [kubernetes_manifest.plain.object.spec, kubernetes_manifest.web.object.spec.selector] }\n';
     await s.tf.switchTo(version);
     await s.apply(config(['A', 'B'], {user: 'ada', pin: '1'}));
     await s.tf.switchTo();
     await s.expectNoChanges();
+    s.t.notRegex(
+      await s.tf.must(['plan', '-no-color', '-destroy', '-refresh=false']),
+      /"serve"[^]*"serve"/,
+      'only manifest has it',
+    );
     const next =
       config(['B'], {user: 'ada'}).replace(/output.*/, '') + manifest('new', configMap(s.ns, 'new', {a: 'b'}));
     await s.apply(next);

@@ -21,7 +21,10 @@ scenario('patches show what they overwrite, undo drift, and leave the object as 
   );
   const config = other + patch(s, 'it', 'Deployment', inPod({containers, initContainers: null}));
   const {warnings} = await s.apply(config);
-  s.t.regex(warnings.join(), /env\[THEIRS\] = .*"kept".*\n.*\[app\]\.image = "app:1"\n.*initContainers = .*setup:1/);
+  s.t.regex(
+    warnings.join(),
+    /env\[THEIRS\] = .*"\(hidden\)".*\n.*\[app\]\.image = "app:1"\n.*initContainers = .*setup:1/,
+  );
   const {spec} = (await s.kube.get('Deployment', 'shared')).spec.template;
   s.t.like(spec, {serviceAccountName: 'dns', initContainers: undefined});
   s.t.like(spec.containers, [
@@ -76,6 +79,19 @@ scenario('a saved plan meets a newer value, and a Secret shows none', async (s) 
   s.t.deepEqual((await s.kube.get('Secret', 'shared')).data, {key: btoa('newer-secret'), other: btoa('back-secret')});
   for (const word of ['first', 'other', 'our', 'newer', 'back'].map((start) => `${start}-secret`))
     s.t.false(said.includes(word) || said.includes(btoa(word)), word);
+});
+
+scenario('free text that someone else wrote is not printed, and its placeholder is never written', async (s) => {
+  await s.kube.create({...configMap('shared'), data: {mode: 'first-unknown'}});
+  const config = (more = '', data = {}) => patch(s, 'it', 'ConfigMap', {data: {mode: 'ours', ...data}}, more);
+  const {stdout, warnings} = await s.applyOnly(config());
+  s.t.regex(warnings.join(), /data\.mode = \(hidden\)/);
+  s.t.notRegex(stdout, /first-unknown/);
+
+  await s.kube.patch('ConfigMap', 'shared', {data: {mode: 'second-unknown'}});
+  s.t.is((await s.changedLines())[0], '~ mode = "(hidden)" -> "ours"');
+  await s.applyOnly(config('force = true\nlifecycle { ignore_changes = [patch.data.mode] }', {added: 'ours'}));
+  s.t.deepEqual(await dataOf(s), {mode: 'second-unknown', added: 'ours'});
 });
 
 scenario('a patch is planned before its kind exists, and follows an object that is made anew', async (s) => {

@@ -34,7 +34,7 @@ async function applyPlanned(s, config) {
 
 const configOf = (edits, step) =>
   Object.entries(edits)
-    .map(([name, row]) => manifest(name, row[step](name)))
+    .map(([name, row]) => manifest(name, row[step](name), name.startsWith('argument') ? 'sensitive_fields = []' : ''))
     .join('');
 const expectedOf = (edits) => Object.fromEntries(Object.entries(edits).map(([name, [, , ...paths]]) => [name, paths]));
 
@@ -72,6 +72,7 @@ scenario('object changes where keys and items come and go, and nowhere else', as
     inserted: [app(s, env('A', 'C')), app(s, env('A', 'B', 'C')), `${APP}.env.1`],
     removed: [app(s, env('A', 'B', 'C')), app(s, env('B', 'C'))],
     arguments: [app(s, {args: ['-a', '-c']}), app(s, {args: ['-a', '-b', '-c']}), `${APP}.args.1`],
+    omitted: [app(s, {args: ['-a'], ...env('A')}), app(s, {args: ['-b'], env: [{name: 'A', value: 'other'}]})],
     defaulted: [app(s, {imagePullPolicy: 'Always'}), app(s, {}), `${APP}.imagePullPolicy`],
     port: [service(s, {ports: [web]}), service(s, {ports: [metrics, web]}), 'spec.ports.0'],
     'free-form': [
@@ -97,6 +98,7 @@ scenario('an unknown value leaves the rest of object known, whatever it turns ou
     map: [configMap(s, {a: '1'}), configMap(s, later('map')), 'data'],
     list: [app(s, env('A')), app(s, {env: later('env')}), `${APP}.env`],
     name: [app(s, env('A', 'B')), app(s, {env: [{name: later('text'), value: 'a'}, ...env('B').env]}), `${APP}.env`],
+    omitted: [app(s, {args: ['-a', '-b']}), app(s, {args: ['-a', later('flag')]})],
     argument: [app(s, {args: ['-a', '-b']}), app(s, {args: ['-a', '-c', later('flag')]})],
     type: [service(s, {ports, type: 'ClusterIP'}), service(s, {ports, type: later('type')})],
   };

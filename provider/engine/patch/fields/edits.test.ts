@@ -32,7 +32,10 @@ for (const [title, patch, expected, target = withSchema] of [
   ["a Secret's text is its data", {stringData: {a: 'x', b: null}}, {'data.a': 'eA==', 'data.b': undefined}, secret],
 ]) {
   test(title, (t) => {
-    t.deepEqual(Object.fromEntries(editsOf(patch, target).map(({at, value}) => [formatLocation(at), value])), expected);
+    t.deepEqual(
+      Object.fromEntries(editsOf(patch, target).map(({at, value}) => [formatLocation(at).replace('…', value), value])),
+      expected,
+    );
   });
 }
 

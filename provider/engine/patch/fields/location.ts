@@ -52,6 +52,8 @@ export const formatLocation = (at: Location): string =>
   formatApiPath(
     at.map((step) => {
       if (typeof step === 'string') return /^[\w-]+$/.test(step) ? step : {key: JSON.stringify(step)};
-      return {key: isObject(step.item) ? Object.values(step.item).join('/') : String(step.item)};
+      if (isObject(step.item)) return {key: Object.values(step.item).join('/')};
+      // An item of a set is its own value, which may be a secret unless it is a finalizer.
+      return {key: at[0] === 'metadata' ? String(step.item) : '…'};
     }),
   );

@@ -95,18 +95,17 @@ for (const [title, spec, steps, expected = spec] of [
   test(title, (t) => t.deepEqual(run(spec, steps).live.spec, expected));
 }
 
-for (const [title, patch, other, expected, isHidden = false] of [
+for (const [title, patch, other, expected] of [
   ['another value', {a: 2}, {a: 3}, {a: 3}],
   ['a removed value', {a: 2}, {a: null}, {a: null}],
   ['a value that is back', {a: null}, {a: 1}, {a: 1}],
   ['an item that is back', deleting('a'), named('a'), {items: [{name: 'a', $patch: null}]}],
   ['no other spelling', {a: '720h'}, {a: '720h0m0s'}, {a: '720h'}],
-  ['no hidden value', {a: 'ours', b: null}, {a: 'theirs', b: 'theirs'}, {a: null, b: '(sensitive value)'}, true],
 ]) {
   test(`drift shows ${title}`, (t) => {
     const {live, record} = run({a: 1, ...named('a')}, [{patch}, {other}]);
     t.deepEqual(
-      withDrift({spec: patch}, record, live, () => isHidden),
+      withDrift({spec: patch}, record, live, (_, value) => value),
       {spec: expected},
     );
   });

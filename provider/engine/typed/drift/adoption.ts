@@ -4,7 +4,6 @@ import {
   isAksExemption,
   isControlPlane,
   isKubectl,
-  isNote,
   isStamp,
   managedFieldsOf,
   RESTARTED_AT,
@@ -35,7 +34,7 @@ export function readForImport(shape: Shape, live: JsonObject, settings: ReadSett
     whole: true,
     takeLive(difference) {
       const {entry, additions, ownership} = difference;
-      if (matchesIgnorePattern(difference, settings) || isNote(String(entry))) return false;
+      if (matchesIgnorePattern(difference, settings)) return false;
       if (additions === 'keep')
         return tracksOwners(live) && isAuthored(difference) && !isClusterEntry(difference, live);
       if (!isClusterEntry(difference, live)) return true;
