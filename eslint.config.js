@@ -34,7 +34,7 @@ const KINDS = [
   'storage',
 ].map((folder) => `resources/${folder}`);
 const ADAPTERS = [
-  'bundle',
+  'sets',
   'credentials',
   'data-sources',
   'fleet',
@@ -59,10 +59,11 @@ const LAYERS = {
   'provider/engine/patch': STATELESS,
   'provider/engine/typed': [...COMMON, 'provider/engine/patch/displaced.ts'],
   'provider/helm': [...STATELESS, 'provider/engine/apply', 'provider/engine/bundle'],
-  'resources/helm': [...ENGINES, 'provider/helm', 'resources/shared', 'resources/bundle', 'resources/kinds.ts'],
+  'resources/helm': [...ENGINES, 'provider/helm', 'resources/shared', 'resources/sets', 'resources/kinds.ts'],
   'provider/main.ts': ['provider', 'resources/index.ts'],
   ...Object.fromEntries(KINDS.map((folder) => [folder, [...SCHEMA, ...KINDS]])),
   ...Object.fromEntries(ADAPTERS.map((folder) => [folder, [...ENGINES, 'resources/shared', 'resources/kinds.ts']])),
+  'resources/bundle': [...ENGINES, 'resources/sets'],
   'resources/kinds.ts': [...ENGINES, ...KINDS],
   'resources/index.ts': [...ENGINES, 'resources'],
   'test-cluster': SUPPORT,
@@ -107,6 +108,8 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', {ignoreRestSiblings: true, argsIgnorePattern: '^_'}],
     },
   },
+  // What decides about a release stays small enough to be read as a table.
+  {files: ['provider/helm/*.ts', 'resources/helm/*.ts'], ignores: tests, rules: {complexity: ['error', 16]}},
   {files: tests, rules: {'@typescript-eslint/no-non-null-assertion': 'off'}},
   {
     files: ['**/*.{ts,cts}'],

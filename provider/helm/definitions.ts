@@ -1,4 +1,5 @@
 // The objects of a chart's crds/. Several releases may bring the same one, and only one of them keeps it up to date.
+import {BundleApply} from '../engine/bundle/apply.ts';
 import {judgeDefinition} from '../engine/bundle/definitions.ts';
 import {bulleted} from '../engine/bundle/messages.ts';
 import type {BundleOptions} from '../engine/bundle/options.ts';
@@ -16,6 +17,7 @@ import {sinceInstall} from './history.ts';
 import {keyIn, manifestsInFile} from './manifest.ts';
 import {describeRelease, isHelmManager, releaseOf} from './owner.ts';
 import {historyOf, type Release} from './record.ts';
+import type {Contents} from './release.ts';
 
 const IN_CRDS = 'it is in crds/';
 
@@ -87,4 +89,36 @@ export async function definitionsToWrite(
     );
   }
   return new Map([...definitions].filter(([, wanted]) => isWritten(wanted)));
+}
+
+/** `given` are the objects of crds/. Undefined leaves those of `contents` as they are. */
+export async function writeDefinitions(
+  given: readonly PlacedManifest[] | undefined,
+  templated: WantedObjects,
+  contents: Contents,
+  options: BundleOptions,
+  session: Session,
+): Promise<void> {
+  const former = contents.definitions.filter((key) => !templated.has(key));
+  contents.definitions = former;
+  if (!given) return;
+  const {record} = contents;
+  const wanted = await definitionsToWrite(
+    wantedDefinitions(given, templated, options),
+    record,
+    'apply',
+    options,
+    session,
+  );
+  for (const key of former) if (!wanted.has(key)) record.members.delete(key);
+  contents.definitions = [...wanted.keys()];
+  const apply = new BundleApply(
+    record,
+    wanted,
+    new Map(),
+    {...options, adopt: true},
+    new Map([...wanted, ...templated]),
+  );
+  await apply.check(session);
+  await apply.write(session);
 }

@@ -31,3 +31,11 @@ export const ownerIn = (history: readonly Revision[]): string | undefined =>
 /** What `.Release.Revision` was for a record. An install sees 1, whatever came before it. */
 export const renderedRevision = ({version, info}: Release, history: readonly Revision[]): number =>
   info.description === 'Install complete' || !lastDeployed(history) ? 1 : version;
+
+export const isPending = ({status}: Revision): boolean => status.startsWith('pending');
+
+/** Whether the next revision is an upgrade. Helm upgrades an install of its own that failed, which may have run ever since. */
+export function wasInstalled(history: readonly Revision[]): boolean {
+  const [first] = sinceInstall(history);
+  return lastDeployed(history) !== undefined || (first?.status === 'failed' && !hasOwner(first));
+}

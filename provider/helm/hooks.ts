@@ -5,23 +5,25 @@ import {warningsAbout} from '../engine/bundle/members.ts';
 import type {Hiding} from '../engine/bundle/options.ts';
 import {Printing} from '../engine/bundle/printing.ts';
 import {withErrorContext} from '../engine/common/failures.ts';
-import {inServedVersion, resolveRef} from '../engine/common/live.ts';
+import {inServedVersion, resolveRef, type Found} from '../engine/common/live.ts';
+import {describeLost, lostFrom} from '../engine/common/narrowing.ts';
 import {placedAt} from '../engine/common/post.ts';
 import type {Session} from '../engine/common/session.ts';
 import {withTimeLimit} from '../engine/common/time-limit.ts';
 import {deleteAndWait, waitUntilReady} from '../engine/common/wait.ts';
-import {builtInKind} from '../objects/built-in.ts';
+import {builtInKind, isDefinition} from '../objects/built-in.ts';
 import {hasNonce} from '../objects/managers.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {failed, readinessOf, READY, waiting, type Readiness} from '../objects/readiness.ts';
 import {describeRef, refIn, type NamedRef} from '../objects/reference.ts';
 import {renderedObject} from '../objects/rendered.ts';
 import {digest} from '../support/digest.ts';
-import {dig, objectOf} from '../support/json.ts';
+import {dig, objectOf, textIn} from '../support/json.ts';
 import {redact} from '../support/redact.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {log} from '../terraform/log.ts';
 import {manifestsInFile} from './manifest.ts';
+import {MANAGER} from './owner.ts';
 import {agreed} from './random.ts';
 import type {Hook, Release} from './record.ts';
 
@@ -44,12 +46,13 @@ export function plannedHooks(
   operation: 'install' | 'upgrade',
   release: Release,
   second: Release | undefined,
+  runsHooks: boolean,
 ): PlannedHook[] {
   const objectsOf = ({hooks}: Release, event: HookEvent) =>
     hooksFor(hooks, event).flatMap(({manifest, path}) =>
       manifestsInFile(manifest, path).map((it) => renderedObject(it.manifest)),
     );
-  return ([`pre-${operation}`, `post-${operation}`] as const).flatMap((event) => {
+  return (runsHooks ? ([`pre-${operation}`, `post-${operation}`] as const) : []).flatMap((event) => {
     const others = second && objectsOf(second, event);
     return objectsOf(release, event).map((object, i) => {
       const {apiVersion, kind} = object;
@@ -124,6 +127,18 @@ async function remove(named: NamedRef, uid: string | undefined, session: Session
   await inServedVersion(named, session, (ref) => deleteAndWait(ref, {uid, propagation: 'Background'}, session));
 }
 
+/** Helm 4 applies a hook over the one that its policy has kept. A definition is never narrowed that way. */
+async function rewrite({ref, live}: Found, object: KubeObject, session: Session): Promise<KubeObject> {
+  const lost = isDefinition(live) ? lostFrom(live, object) : [];
+  if (!lost.length)
+    return session.client.apply(ref, placedAt(object, ref), {...session, fieldManager: MANAGER, force: true});
+  session.diagnostics.warn(
+    'A CRD stays as it is',
+    `The hook ${describeRef(ref)} is not written, since it would lose ${describeLost(lost)}.`,
+  );
+  return live;
+}
+
 async function runHook(
   {
     release,
@@ -144,16 +159,17 @@ async function runHook(
   await withErrorContext({action: `run the ${event} hook ${describeRef(named)} of ${hook.path}`, secrets}, async () => {
     const requested = await resolveRef(named, session);
     const live = requested.name ? await session.client.get(requested, session) : undefined;
-    if (live && hook.kind === 'CustomResourceDefinition') return;
-    // What an earlier run of ours left behind would otherwise stop every later one.
-    const isLeftOver = live && hasNonce(live, nonce) && (until || deletesOn(hook, 'hook-succeeded'));
-    if (live && (isLeftOver || deletesOn(hook, 'before-hook-creation')))
-      await remove(requested, live.metadata.uid, session);
-    const created = await session.client.create(requested.api, placedAt(object, requested), {
-      ...session,
-      onWarning: warningsAbout({object}, printing, session),
-      nonce: requested.name ? nonce : undefined,
-    });
+    const writing = {...session, onWarning: warningsAbout({object}, printing, session)};
+    const how = {...writing, nonce: requested.name ? nonce : undefined};
+    // A Job or Pod that an earlier run of ours left behind would otherwise stop every later one.
+    const isLeftOver = live && hasNonce(live, nonce) && until && !isDefinition(live);
+    const isCleared = live && (isLeftOver || deletesOn(hook, 'before-hook-creation'));
+    if (isCleared) await remove(requested, live.metadata.uid, session);
+    const isKept =
+      live && !isCleared && (isDefinition(live) || textIn(live, 'metadata', 'annotations', 'helm.sh/hook'));
+    const created = isKept
+      ? await rewrite({ref: requested, live}, object, writing)
+      : await session.client.create(requested.api, placedAt(object, requested), how);
     const ref = {...requested, name: created.metadata.name ?? ''};
     made.push({hook, ref, uid: created.metadata.uid});
     const {problem} = until ? await waitUntilReady(ref, created, {until, note: ''}, session) : {};

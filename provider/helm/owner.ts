@@ -12,7 +12,7 @@ const RELEASE_NAME = 'meta.helm.sh/release-name';
 const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
 
 /** Under Helm's own name, so that a later `helm upgrade` or `helm rollback` meets no conflict. */
-const MANAGER = 'helm';
+export const MANAGER = 'helm';
 
 /** hashicorp/helm writes under the name of its executable. */
 export const isHelmManager = (manager: string): boolean =>
@@ -35,6 +35,7 @@ export const ownerOf = ({name, namespace}: ReleaseName): Owner => ({
     labels: {'app.kubernetes.io/managed-by': 'Helm'},
     annotations: {[RELEASE_NAME]: name, [RELEASE_NAMESPACE]: namespace},
   },
+  displacedLabels: [PART_OF],
   whose(live) {
     // A bundle that adopts an object leaves Helm's marks on it.
     if (live.metadata.labels?.[PART_OF]) return 'another';

@@ -47,16 +47,23 @@ export interface Revision {
   status: string;
   labels: Readonly<Record<string, string>>;
   uid?: string;
+  resourceVersion?: string;
+  /** While Bowline holds the revision: when it last said so, and which run it is. */
+  renewed?: string;
 }
+
+const RENEWED = 'bowline/renewed';
 
 const secretOf = ({name, namespace}: ReleaseName, revision: number) =>
   refTo(SECRETS, `sh.helm.release.v1.${name}.v${revision}`, namespace);
 
-const revisionIn = ({metadata: {labels = {}, uid}}: KubeObject): Revision => ({
+const revisionIn = ({metadata: {labels = {}, annotations = {}, uid, resourceVersion}}: KubeObject): Revision => ({
   number: Number(labels.version),
   status: labels.status ?? 'unknown',
   labels,
   uid,
+  resourceVersion,
+  renewed: annotations[RENEWED],
 });
 
 export async function encodeRelease(release: Release): Promise<string> {
@@ -97,7 +104,7 @@ const seconds = () => String(Math.floor(Date.now() / 1000));
 /** Fails if the revision exists, so that two writers cannot both make it. */
 export async function createRevision(
   release: Release,
-  labels: Record<string, string>,
+  {labels, renewed}: {labels: Record<string, string>; renewed: string},
   session: Session,
 ): Promise<Revision> {
   const {name, namespace} = secretOf(release, release.version);
@@ -106,31 +113,32 @@ export async function createRevision(
     apiVersion: 'v1',
     kind: 'Secret',
     type: 'helm.sh/release.v1',
-    metadata: {name, namespace, labels: {...labels, ...own, createdAt: seconds()}},
+    metadata: {name, namespace, labels: {...labels, ...own, createdAt: seconds()}, annotations: {[RENEWED]: renewed}},
     data: {release: await encodeRelease(release)},
   };
   return revisionIn(await session.client.create(SECRETS, secret, session));
 }
 
-export async function updateRevision(
-  release: Release,
-  session: Session,
-  labels: Record<string, string> = {},
-): Promise<void> {
-  const patch = {
-    metadata: {labels: {...labels, status: release.info.status, modifiedAt: seconds()}},
-    data: {release: await encodeRelease(release)},
-  };
-  await session.client.mergePatch(secretOf(release, release.version), patch, session);
+export interface RevisionChange {
+  release?: Release;
+  labels?: Record<string, string>;
+  /** Null removes it. */
+  renewed?: string | null;
 }
 
-export async function labelRevision(
+/** Fails with a conflict unless the record is still as it was read. */
+export async function patchRevision(
   id: ReleaseName,
-  revision: number,
-  labels: Record<string, string>,
+  {number, uid, resourceVersion}: Revision,
+  {release, labels, renewed}: RevisionChange,
   session: Session,
-): Promise<void> {
-  await session.client.mergePatch(secretOf(id, revision), {metadata: {labels}}, session);
+): Promise<Revision> {
+  const status = release && {status: release.info.status, modifiedAt: seconds()};
+  const patch = {
+    metadata: {uid, resourceVersion, labels: {...labels, ...status}, annotations: {[RENEWED]: renewed}},
+    data: release && {release: await encodeRelease(release)},
+  };
+  return revisionIn(await session.client.mergePatch(secretOf(id, number), patch, session));
 }
 
 export async function deleteRevision(id: ReleaseName, {number, uid}: Revision, session: Session): Promise<void> {

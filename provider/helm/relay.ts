@@ -6,9 +6,9 @@ import {createServer} from 'node:http';
 import type {AddressInfo} from 'node:net';
 import type {Session} from '../engine/common/session.ts';
 import {ApiError, hasStatus, type ApiKind} from '../kube/index.ts';
-import {builtInKind, groupOf} from '../objects/built-in.ts';
+import {builtInKind, groupOf, isDefinition} from '../objects/built-in.ts';
 import {stringifyExactly} from '../support/exact-json.ts';
-import {arrayOf, dig, objectOf, type Json} from '../support/json.ts';
+import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../support/json.ts';
 
 export interface Relay {
   server: string;
@@ -31,13 +31,15 @@ function closedGroupIn(error: unknown, path: string): string | undefined {
 export interface View {
   /** Kinds whose definitions will be there before the chart's objects are. They are shown as served. */
   coming: readonly ApiKind[];
+  /** The objects of crds/, which Helm installs before it renders. A lookup finds them. */
+  definitions?: readonly JsonObject[];
   /** Objects that a lookup is not to find. */
   isHidden?(object: Json): boolean;
 }
 
 export async function withRelay<T>(
   session: Session,
-  {coming, isHidden}: View,
+  {coming, definitions = [], isHidden}: View,
   work: (relay: Relay) => Promise<T>,
 ): Promise<T> {
   // Other users of this machine can reach the port, but do not know the path.
@@ -49,12 +51,13 @@ export async function withRelay<T>(
 
   async function answer(path: string): Promise<[number, Json]> {
     try {
-      const found = await read(path, coming, session);
+      const found = await withDefinitions(path, definitions, () => read(path, coming, session));
       const body = isHidden && LOOKUP.test(path) ? withoutHidden(found, isHidden) : found;
       if (LOOKUP.test(path) && Array.isArray(dig(body, 'items')) && !dig(body, 'items', 0)) missed.add(path);
       return [200, body];
     } catch (error) {
-      if (hasStatus(error, 404)) missed.add(path);
+      // A group is listed a moment before it is served, which is no lookup of the chart's.
+      if (hasStatus(error, 404) && LOOKUP.test(path)) missed.add(path);
       const group = closedGroupIn(error, path);
       if (group) closed.add(group);
       // A lookup that is refused stops its template, and helm says which.
@@ -105,6 +108,20 @@ async function read(path: string, coming: readonly ApiKind[], session: Session):
     .filter(({plural}) => !resources.some((resource) => dig(resource, 'name') === plural))
     .map(({plural, kind, namespaced}) => ({name: plural, kind, namespaced, verbs: ['get', 'list']}));
   return {apiVersion: 'v1', kind: 'APIResourceList', groupVersion, resources: [...resources, ...more]};
+}
+
+const DEFINITION = /^\/apis\/apiextensions\.k8s\.io\/v1\/customresourcedefinitions(?:\/([^/]+))?$/;
+
+async function withDefinitions(path: string, given: readonly JsonObject[], read: () => Promise<Json>): Promise<Json> {
+  const [isAsked, name] = DEFINITION.exec(path) ?? [];
+  const nameOf = (object: Json) => textIn(object, 'metadata', 'name');
+  const definitions = isAsked ? given.filter((it) => isDefinition(it) && (name ?? nameOf(it)) === nameOf(it)) : [];
+  if (!definitions[0]) return read();
+  if (name)
+    return read().catch((error: unknown) => (hasStatus(error, 404) ? (definitions[0] ?? null) : Promise.reject(error)));
+  const list = objectOf(await read());
+  const names = new Set(arrayOf(list.items).map(nameOf));
+  return {...list, items: [...arrayOf(list.items), ...definitions.filter((it) => !names.has(nameOf(it)))]};
 }
 
 function withoutHidden(found: Json, isHidden: (object: Json) => boolean): Json {

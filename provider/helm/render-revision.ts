@@ -3,7 +3,7 @@ import type {WantedObjects} from '../engine/bundle/wanted.ts';
 import type {Session} from '../engine/common/session.ts';
 import {dig, objectOf, type Json} from '../support/json.ts';
 import {agreedObjects, isRenderOf} from './compare.ts';
-import type {ReleaseOptions} from './deploy.ts';
+import type {ReleaseOptions} from './release.ts';
 import type {Helm} from './program.ts';
 import type {Release} from './record.ts';
 import {render, unservedApis, type Rendered} from './render.ts';

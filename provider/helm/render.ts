@@ -3,12 +3,13 @@ import type {Session} from '../engine/common/session.ts';
 import {hasStatus} from '../kube/index.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import {namespaced, type ApiKind} from '../objects/reference.ts';
-import {sleep} from '../support/async.ts';
+import {KeyedLock, sleep} from '../support/async.ts';
 import {parseExactly, stringifyForYaml} from '../support/exact-json.ts';
 import {objectOf} from '../support/json.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {definitionsOf, kindsDefinedBy} from './chart-definitions.ts';
 import {readsClock} from './chart.ts';
+import {withoutConversion} from './integers.ts';
 import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCall} from './program.ts';
 import type {Release} from './record.ts';
 import {withRelay, type View} from './relay.ts';
@@ -39,14 +40,18 @@ export async function render(
   // Helm installs these before it renders, so a template finds them among the capabilities.
   return withRelay(
     session,
-    {coming: [...coming, ...kindsDefinedBy(definitions)], isHidden},
+    {
+      coming: [...coming, ...kindsDefinedBy(definitions)],
+      definitions: definitions.map(({manifest}) => manifest),
+      isHidden,
+    },
     async ({server, missed, closed}) => {
       const explained = explaining(() => missed.size > 0);
-      const first = renderOnce(request, helm, {server}).catch(explained);
+      const first = renderOnce(request, helm, {server}, session).catch(explained);
       const again = async (values: Values) => {
         if (request.chart.mayReadClock || readsClock(stringifyForYaml(values.tree)))
           await first.then(() => sleep(1001 - (Date.now() % 1000), helm.signal));
-        return renderOnce({...request, values}, helm, {server, env: {TZ: OTHER_ZONE}});
+        return renderOnce({...request, values}, helm, {server, env: {TZ: OTHER_ZONE}}, session);
       };
       // Other values may fail where the real ones do not. Then nothing is known of what is drawn.
       const second = secondValues && again(secondValues).catch(() => undefined);
@@ -82,7 +87,10 @@ export async function lint(request: RenderRequest, helm: Helm): Promise<void> {
     });
 }
 
-async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall): Promise<Release> {
+/** The usual script saves its input under a fixed name, so only one copy of it may run. */
+const postRendererLocks = () => new KeyedLock();
+
+async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall, session: Session): Promise<Release> {
   const {id, revision, reusing, subchartNotes, postRenderer} = request;
   const command = [
     ...(revision > 1 ? ['upgrade', reusing ? '--reuse-values' : '--reset-values'] : ['install']),
@@ -99,9 +107,10 @@ async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall): P
     config: reusing?.config,
   };
   const output = await runChart(command, request, helm, {...call, releases: revision > 1 ? [previous] : []});
-  const {apply_method: _method, ...release} = objectOf(parseExactly(output)) as Release;
+  const {apply_method: _method, ...release} = withoutConversion(objectOf(parseExactly(output)) as Release);
   if (!postRenderer) return release;
-  return {...release, manifest: await postRendered(release.manifest ?? '', postRenderer, request, helm)};
+  const run = () => postRendered(release.manifest ?? '', postRenderer, request, helm);
+  return {...release, manifest: await session.runState.get(postRendererLocks).run(postRenderer.path, helm.signal, run)};
 }
 
 const postRendered = (

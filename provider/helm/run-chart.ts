@@ -1,6 +1,7 @@
 // Runs a helm command on a chart with its values, and explains a template's failure.
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Chart} from './chart.ts';
+import {withIntegers} from './integers.ts';
 import type {ReleaseName} from './owner.ts';
 import {ProgramFailure, runHelm, type Helm, type HelmCall} from './program.ts';
 import {printableMessage} from './public-text.ts';
@@ -54,7 +55,9 @@ export const withoutValues =
 
 export function runChart(command: readonly string[], request: RenderRequest, helm: Helm, call: HelmCall) {
   const {id, chart, values} = request;
-  const {input, args} = helmInput(values);
-  const all = [...command, `--namespace=${id.namespace}`, '--values=-', ...args, '--', id.name, chart.path];
-  return runHelm(helm, all, {...call, input: valuesFile(input)}).catch(withoutValues(request, helm));
+  const {input, args, hiddenIntegers} = helmInput(values);
+  return withIntegers(chart, hiddenIntegers, (path) => {
+    const all = [...command, `--namespace=${id.namespace}`, '--values=-', ...args, '--', id.name, path];
+    return runHelm(helm, all, {...call, input: valuesFile(input)}).catch(withoutValues(request, helm));
+  });
 }

@@ -7,7 +7,7 @@ import {applyOptionsFor, hasFailed, isPending} from '../engine/bundle/members.ts
 import type {BundleOptions} from '../engine/bundle/options.ts';
 import {Printing} from '../engine/bundle/printing.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
-import type {BundleRecord} from '../engine/bundle/record.ts';
+import type {BundleRecord, Member} from '../engine/bundle/record.ts';
 import type {Session} from '../engine/common/session.ts';
 import {keepMarkOf} from '../objects/keep.ts';
 import {managedFieldsOf} from '../objects/managers.ts';
@@ -34,51 +34,67 @@ export async function withObjectsOf(
   const spellings = groupsOf(all, ({key}) => key);
   const found = await readObjects(spellings, (group) => group.at(-1)?.object ?? {}, options.owner, session);
   const members = new Map(record.members);
-  const writer = `revision ${releases.at(-1)?.version}`;
+  const revisions = {isFinished, writer: `revision ${releases.at(-1)?.version}`, masking, options};
   for (const group of spellings) {
-    const [live, key = ''] = [found.get(group)?.live, group[0]?.key];
-    if (!live) {
-      const job = group[0]?.object;
-      if (isFinished && job && expiresByItself(job))
-        members.set(key, {manifest: masking.mask(job), record: {mutated: [], authors: []}, expired: true});
-      continue;
-    }
-    // Helm before 3.2 left no marks, so an object that it wrote counts without them.
-    const authors = managedFieldsOf(live).flatMap(({manager = ''}) => (isHelmManager(manager) ? [manager] : []));
-    const whose = options.owner.whose(live);
-    if (whose === 'another' || (whose === 'nobody' && !(isFinished && authors.length))) continue;
-
-    const {object, differences} = nearest(
-      group.map(({object}) => object),
-      live,
-    );
-    // What a finished revision's own write left different is the server's doing. An unfinished one may not have written.
-    const mutated = differences.filter(({path, live: value, owners}) =>
-      value === undefined ? isZeroValue(follow(object, path)) : isFinished && owners.every(isHelmManager),
-    );
-    const known = {uid: live.metadata.uid, mutated: mutated.map(pathHash), authors: [...new Set(authors)]};
-    const earlier = record.members.get(key);
-    const {manifest, edits} = refreshManifest(object, live, applyOptionsFor(object, options), known);
-    members.set(key, {
-      manifest: masking.maskEdit(manifest as KubeObject, object, masking.mask(object)),
-      record: known,
-      publicTexts: earlier?.publicTexts,
-      sensitiveWords: new Printing(masking, []).sensitiveWordsOf({object}),
-      edits: {
-        ...(earlier && editsBy(writer, masking.unmask(earlier.manifest, object), object)),
-        ...Object.fromEntries(
-          edits.map(({path, owners}) => [
-            labelOf(object, path),
-            owners.filter((it) => !isHelmManager(it)).join(' and '),
-          ]),
-        ),
-      },
-      keptBy: keepMarkOf(live),
-      pending: isPending(live),
-      failed: (!isFinished && hasFailed(live)) || undefined,
-    });
+    const [live, objects] = [found.get(group)?.live, group.map(({object}) => object)];
+    const key = group[0]?.key ?? '';
+    const member = live ? memberOf(objects, live, record.members.get(key), revisions) : expiredOf(objects, revisions);
+    if (member) members.set(key, member);
   }
   return {...record, members};
+}
+
+interface Revisions {
+  isFinished: boolean;
+  /** Whom a plan names as the author of what these revisions changed. */
+  writer: string;
+  masking: Masking;
+  options: BundleOptions;
+}
+
+/** A finished revision has waited for its Jobs, so one that is gone has expired. */
+function expiredOf([job]: KubeObject[], {isFinished, masking}: Revisions): Member | undefined {
+  if (!isFinished || !job || !expiresByItself(job)) return undefined;
+  return {manifest: masking.mask(job), record: {mutated: [], authors: []}, expired: true};
+}
+
+function memberOf(
+  objects: KubeObject[],
+  live: KubeObject,
+  earlier: Member | undefined,
+  {isFinished, writer, masking, options}: Revisions,
+): Member | undefined {
+  // Helm before 3.2 left no marks, so an object that it wrote counts without them.
+  const authors = managedFieldsOf(live).flatMap(({manager = ''}) => (isHelmManager(manager) ? [manager] : []));
+  const whose = options.owner.whose(live);
+  if (whose === 'another' || (whose === 'nobody' && !(isFinished && authors.length))) return undefined;
+
+  const {object, differences} = nearest(objects, live);
+  // What a finished revision's own write left different is the server's doing. An unfinished one may not have written.
+  const mutated = differences.filter(({path, live: value, owners}) =>
+    value === undefined ? isZeroValue(follow(object, path)) : isFinished && owners.every(isHelmManager),
+  );
+  const known = {uid: live.metadata.uid, mutated: mutated.map(pathHash), authors: [...new Set(authors)]};
+  const {manifest, edits} = refreshManifest(object, live, applyOptionsFor(object, options), known);
+  return {
+    manifest: masking.maskEdit(manifest as KubeObject, object, masking.mask(object)),
+    record: known,
+    publicTexts: earlier?.publicTexts,
+    sensitiveWords: new Printing(masking, []).sensitiveWordsOf({object}),
+    edits: {
+      // The refresh before this has already taken some of the revision's changes for edits.
+      ...Object.fromEntries(
+        Object.entries(earlier?.edits ?? {}).map(([label, by]) => [label, !by || isHelmManager(by) ? writer : by]),
+      ),
+      ...(earlier && editsBy(writer, masking.unmask(earlier.manifest, object), object)),
+      ...Object.fromEntries(
+        edits.map(({path, owners}) => [labelOf(object, path), owners.filter((it) => !isHelmManager(it)).join(' and ')]),
+      ),
+    },
+    keptBy: keepMarkOf(live),
+    pending: isPending(live),
+    failed: (!isFinished && hasFailed(live)) || undefined,
+  };
 }
 
 const editsBy = (writer: string, before: KubeObject, after: KubeObject) =>

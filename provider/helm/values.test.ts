@@ -57,7 +57,8 @@ test('only integers that are not sensitive go on the command line', (t) => {
   let values = withSetting(valuesFromYaml('float: 1'), {name: 'a\\.b[0]', value: '12345678,later=1,later=x'});
   values = withSetting(values, {name: 'pin', value: '87654321,port=5432'}, true);
   t.deepEqual(helmInput(values), {
-    input: {float: 1, 'a.b': [12345678], later: 'x', pin: '87654321', port: 5432},
+    input: {float: 1, 'a.b': [12345678], later: 'x', pin: 87654321, port: 5432},
+    hiddenIntegers: [['pin'], ['port']],
     args: ['--set=a\\.b[0]=12345678'],
   });
   t.deepEqual(textsAt(values.tree, values.sensitive), ['87654321', '5432']);

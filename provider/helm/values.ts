@@ -2,18 +2,7 @@
 import {withValue} from '../objects/path.ts';
 import {decodeYaml} from '../objects/yaml/decode.ts';
 import {kubernetesNumber, stringifyForYaml} from '../support/exact-json.ts';
-import {
-  cloneJson,
-  dig,
-  isObject,
-  isScalar,
-  objectOf,
-  own,
-  put,
-  sameJson,
-  type Json,
-  type JsonObject,
-} from '../support/json.ts';
+import {dig, isObject, isScalar, objectOf, own, put, sameJson, type Json, type JsonObject} from '../support/json.ts';
 import {formatValuePath, parseAssignments, SetSyntaxError, type SetScalar, type ValuePath} from './set-syntax.ts';
 
 export interface Values {
@@ -112,24 +101,27 @@ export function textsAt(tree: JsonObject, paths: readonly ValuePath[]): string[]
   return [...texts];
 }
 
-/** From here on, a template prints a float with an exponent. */
-const SMALLEST_WITH_EXPONENT = 1e6;
+export interface HelmInput {
+  /** For helm's standard input, where it reads every number as a float. */
+  input: JsonObject;
+  /** They restore the integers that may be on a command line. */
+  args: string[];
+  /** Where the other integers are. */
+  hiddenIntegers: ValuePath[];
+}
 
-/**
- * What to give helm on its standard input, and the arguments that restore the integers: only --set makes one. A
- * sensitive integer stays off the command line, and goes as text if it would not print as itself.
- */
-export function helmInput({tree, integers, sensitive}: Values): {input: JsonObject; args: string[]} {
-  let input = cloneJson(tree);
-  const args: string[] = [];
+export function helmInput({tree, integers, sensitive}: Values): HelmInput {
+  const result: HelmInput = {input: tree, args: [], hiddenIntegers: []};
   for (const path of integers) {
     const value = dig(tree, ...path);
     if (typeof value === 'string' || !isScalar(value) || !/^-?\d+$/.test(String(value))) continue;
-    if (!isUnderAny(path, sensitive)) args.push(`--set=${formatValuePath(path)}=${value}`);
-    else if (Math.abs(Number(value)) >= SMALLEST_WITH_EXPONENT)
-      input = withValueAt(input, path, String(value)) as JsonObject;
+    if (!isUnderAny(path, sensitive)) result.args.push(`--set=${formatValuePath(path)}=${value}`);
+    else result.hiddenIntegers.push(path);
+    // A float would round it.
+    if (isUnderAny(path, sensitive) && typeof value === 'object')
+      result.input = withValueAt(result.input, path, String(value)) as JsonObject;
   }
-  return {input, args};
+  return result;
 }
 
 /** Helm 4 loses a last line that fills its buffer exactly, unless a line break ends it. */

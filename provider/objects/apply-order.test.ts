@@ -25,8 +25,8 @@ test('objects are written by stage, and a definition is deleted while its operat
     definition(),
     object('v1', 'Namespace', 'shop'),
   );
-  t.is(names(writes), 'shop crd service+role operator webhook queue+custom');
-  t.is(names(deletions), 'queue+custom crd webhook operator service+role shop');
+  t.is(names(writes), 'shop crd role service operator webhook queue+custom');
+  t.is(names(deletions), 'queue+custom crd webhook operator service role shop');
 });
 
 test('what depends on an object goes after every stage, and takes its own contents along', (t) => {

@@ -5,7 +5,15 @@ import {builtInKind, groupOf} from './built-in.ts';
 
 export const DEPENDS_ON = 'config.kubernetes.io/depends-on';
 
-const STAGES = ['namespaces', 'definitions', 'configuration', 'workloads', 'admission', 'custom objects'] as const;
+const STAGES = [
+  'namespaces',
+  'definitions',
+  'accounts and classes',
+  'configuration',
+  'workloads',
+  'admission',
+  'custom objects',
+] as const;
 type Stage = (typeof STAGES)[number];
 
 /** Definitions go before their operators, which may have to finalise the objects that others made of them. */
@@ -15,10 +23,13 @@ const DELETION: readonly Stage[] = [
   'admission',
   'workloads',
   'configuration',
+  'accounts and classes',
   'namespaces',
 ];
 
 const WORKLOADS = /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|CronJob|Pod)$/;
+/** What others name or are held to: a token needs its account, a binding its role, and a claim its class and quota. */
+const NAMED_BY_OTHERS = /^(ServiceAccount|(Cluster)?Role|\w+Class|PersistentVolume|ResourceQuota|LimitRange)$/;
 const ADMISSION = /^(APIService|(Mutating|Validating)(WebhookConfiguration|AdmissionPolicy(Binding)?))$/;
 
 function stageOf(object: JsonObject): Stage {
@@ -26,6 +37,7 @@ function stageOf(object: JsonObject): Stage {
   if (!kind) return 'custom objects';
   if (kind === 'Namespace') return 'namespaces';
   if (kind === 'CustomResourceDefinition') return 'definitions';
+  if (NAMED_BY_OTHERS.test(kind)) return 'accounts and classes';
   return WORKLOADS.test(kind) ? 'workloads' : ADMISSION.test(kind) ? 'admission' : 'configuration';
 }
 

@@ -130,6 +130,13 @@ export function podInPhase(object: JsonObject, phases: readonly string[] = ['Run
     : readiness;
 }
 
+/** A pod whose container keeps crashing is Running too. */
+function podReady(object: JsonObject): Readiness {
+  const [phase, ready] = [podInPhase(object), conditionOf(object, 'Ready')];
+  if (!phase.ready || ready.status === 'True' || dig(object, 'status', 'phase') === 'Succeeded') return phase;
+  return waiting(`it is running, and not ready${explanationOf(ready) && ` (${explanationOf(ready)})`}`);
+}
+
 function quotaInForce(object: JsonObject): Readiness {
   const [wanted = {}, enforced = {}] = ['spec', 'status'].map((section) => objectOf(dig(object, section, 'hard')));
   const agree = (name: string) => parseQuantity(String(wanted[name])) === parseQuantity(String(enforced[name]));
@@ -151,7 +158,7 @@ const BY_KIND: Readonly<Record<string, KindRule>> = {
   Job: jobComplete,
   PersistentVolume: (object) => inPhase(object, 'Available', 'Bound'),
   PersistentVolumeClaim: (object) => inPhase(object, 'Bound'),
-  Pod: podInPhase,
+  Pod: podReady,
   ResourceQuota: quotaInForce,
   Secret: (object) =>
     object.type !== TOKEN_SECRET_TYPE || dig(object, 'data', 'token') ? READY : waiting('it has no token yet'),

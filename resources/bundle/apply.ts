@@ -1,34 +1,28 @@
 // The create or update of a bundle: the inventory first, then its objects, the wait, and pruning last.
 import {BundleApply} from '../../provider/engine/bundle/apply.ts';
-import {
-  inventoryRef,
-  overtaken,
-  readInventory,
-  titleOf,
-  writeInventory,
-  type InventoryStamp,
-} from '../../provider/engine/bundle/inventory.ts';
-import {createNamespace, withNamespaceAdvice} from '../../provider/engine/bundle/namespace.ts';
+import {readInventory, titleOf} from '../../provider/engine/bundle/inventory.ts';
+import {createNamespace} from '../../provider/engine/bundle/namespace.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import {completedObjects, replacementsIn, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import {Stages} from '../../provider/engine/bundle/stages.ts';
+import {runTasks, tasksOf} from '../../provider/engine/bundle/tasks.ts';
+import {bundleReadiness} from '../../provider/engine/bundle/waits.ts';
 import {objectsIn, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {explainFailure, withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import {timeLimit} from '../../provider/schema/timeouts.ts';
-import {textIn} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change} from '../../provider/terraform/provider.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {TIMEOUT_MINUTES} from './arguments.ts';
 import {readInput} from './input.ts';
+import {InventoryWriter} from './inventory-writer.ts';
 import {plannedInputs} from './plan.ts';
 import {beginRename, deleteAliases, isRenamed, renamedTracking} from './renaming.ts';
 import {anotherOwner, nameTaken, replacedCreate} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Notes, type Tracking} from './state.ts';
-import {mayResume, refuseSecondCreate} from './succession.ts';
+import {mayResume, refuseSecondCreate} from '../sets/succession.ts';
 
 export async function applyBundle({prior, planned}: Change & {planned: State}, outer: Session): Promise<State> {
   const bundle = nameOf(planned);
@@ -54,56 +48,36 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
       ...options,
       rerunsJobs: !inventory && !notes.aliases,
     });
-    await apply.check(session);
-    if (inventory) notes.owner = inventory.owner;
-    try {
-      await apply.createFirst(`Namespace/${bundle.namespace}`, session);
-    } finally {
-      hasBegun ||= tracking.record.members.size > 0;
-    }
-    if (planned.create_namespace === true && !inventory) await createNamespace(bundle.namespace, session);
-
-    let stored = inventory?.stored;
-    const stamp = {owner: prior ? notes.owner : newNonce(), attempt: newNonce()};
     const objects = () => [
       ...[...tracking.record.members.values()].map(({manifest}) => manifest),
       ...objectsIn(wanted),
     ];
-    // The bundle's own webhook may guard the inventory, and this apply may be what mends that.
-    const inventoryWrites = new Stages(objects(), session);
-    const record = (status: InventoryStamp['status']) =>
-      inventoryWrites.run([
-        {
-          object: {...inventoryRef(bundle).api, metadata: {}},
-          context: {action: `write the inventory of ${titleOf(bundle)}`},
-          async write(inner) {
-            stored = await writeInventory(bundle, {...stamp, status}, objects(), stored, inner);
-            Object.assign(notes, stamp, {inventoryUid: stored.metadata.uid});
-          },
-        },
-      ]);
-    await record(notes.creating ? 'creating' : 'updating').catch((error: unknown) => {
-      throw (error instanceof AggregateError && withNamespaceAdvice(error.errors[0])) || error;
+    const writer = new InventoryWriter(bundle, inventory, notes, prior ? notes.owner : newNonce(), objects, session);
+    const begin = async () => {
+      if (planned.create_namespace === true && !inventory) await createNamespace(bundle.namespace, session);
+      await writer.begin();
+      hasBegun = true;
+    };
+    const finish = async () => {
+      await deleteAliases(notes, session);
+      notes.aliases = undefined;
+      await writer.finish();
+    };
+    const tasks = tasksOf(apply, {
+      begin: [{name: 'write the inventory', run: begin}],
+      readiness: planned.wait === false ? undefined : bundleReadiness,
+      confirm: () => writer.confirm(),
+      finish: [{name: 'finish the inventory', run: finish}],
     });
-    hasBegun = true;
+    const members = tracking.record.members.size;
     try {
-      await apply.write(session);
-      if (planned.wait !== false) await apply.wait(session);
-      else await apply.noteCompleted(session);
-      const {attempt} = (await readInventory(bundle, session)) ?? {};
-      // A webhook may still be holding our own stamp back.
-      if (attempt !== stamp.attempt && attempt !== textIn(stored, 'data', 'attempt')) throw overtaken(bundle);
-      await apply.prune(session);
+      await runTasks(tasks, titleOf(bundle), (task) => task.run(session));
     } catch (error) {
-      await Promise.allSettled([inventoryWrites.finish(true)]);
+      // Its own Namespace is made before the inventory.
+      hasBegun ||= tracking.record.members.size > members;
+      await writer.giveUp();
       throw error;
     }
-    await inventoryWrites.finish();
-    await deleteAliases(notes, session);
-    notes.aliases = undefined;
-    await record('finished');
-    await inventoryWrites.finish();
-    notes.creating = false;
   }
 
   try {

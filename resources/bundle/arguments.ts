@@ -5,7 +5,7 @@ import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {timeoutsField} from '../../provider/schema/timeouts.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
-import {objectArguments, objectAttributes, setName} from './objects.ts';
+import {objectArguments, objectAttributes, setName} from '../sets/objects.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
 const INPUTS = ['files', 'yaml', 'manifests', 'kustomize'];

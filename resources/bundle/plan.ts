@@ -10,7 +10,7 @@ import {readInput} from './input.ts';
 import {isRenamed, refuseTakenName, renamedTracking} from './renaming.ts';
 import {planOverExisting} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf} from './state.ts';
-import {successorMark} from './succession.ts';
+import {successorMark} from '../sets/succession.ts';
 
 /** By their digest, the objects that this run has planned. Terraform plans a resource again just before it applies it. */
 export const plannedInputs = () => new Map<unknown, WantedObjects>();

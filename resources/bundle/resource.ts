@@ -17,12 +17,12 @@ import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {applyBundle} from './apply.ts';
 import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
-import {withoutChanges} from './objects.ts';
+import {withoutChanges} from '../sets/objects.ts';
 import {planBundle} from './plan.ts';
 import {deleteAliases, withAlias} from './renaming.ts';
 import {anotherOwner} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Notes} from './state.ts';
-import {noteRefreshedSet, occasionOfDelete} from './succession.ts';
+import {noteRefreshedSet, occasionOfDelete} from '../sets/succession.ts';
 
 export const bundleResource: ClusterResource = {
   schema: {version: 0, block: bundleBlock},

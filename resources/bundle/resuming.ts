@@ -11,7 +11,7 @@ import {shortId} from '../../provider/objects/reference.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, trackingOf, withUnrecorded, type Tracking} from './state.ts';
-import {handedOverState, mayResume, planResuming, refreshedState} from './succession.ts';
+import {handedOverState, mayResume, planResuming, refreshedState} from '../sets/succession.ts';
 
 export function replacedCreate(bundle: BundleName, session: Session): Tracking | undefined {
   const state = handedOverState(titleOf(bundle), session);

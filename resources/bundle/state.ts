@@ -8,7 +8,7 @@ import type {Session} from '../../provider/engine/common/session.ts';
 import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {objectOptionsOf} from './objects.ts';
+import {objectOptionsOf} from '../sets/objects.ts';
 
 /** What state keeps of the inventory. */
 export interface Notes {

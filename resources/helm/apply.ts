@@ -12,7 +12,7 @@ import {blockAt} from '../../provider/schema/state.ts';
 import {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change} from '../../provider/terraform/provider.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {handedOverState, refuseSecondCreate} from '../bundle/succession.ts';
+import {handedOverState, refuseSecondCreate} from '../sets/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {intentOf} from './intent.ts';
 import {secretsOf, withProvenance} from './hiding.ts';
@@ -26,65 +26,91 @@ import {decideTarget, type DecidedTarget} from './target.ts';
 const filled = (planned: State, actual: State): State =>
   Object.fromEntries(Object.entries(planned).map(([name, value]) => [name, value === UNKNOWN ? actual[name] : value]));
 
+/** One apply, with all that its state is made of. */
+interface Attempt {
+  prior: State | null;
+  planned: State;
+  target: DecidedTarget;
+  tracking: Tracking;
+}
+
 export async function applyRelease(change: Change & {planned: State}, session: Session): Promise<State> {
   const {prior, planned} = change;
   const target = await targetOf(change, session);
   const {options, operation} = target;
-  // Terraform has dropped the state of the create that this one resumes, so a failure must leave another.
-  const earlier = prior ?? handedOverState(options.owner.title, session);
-  const tracking = prior ? trackingOf(prior) : await trackingOfCreate(planned, target, earlier, session);
-  const shown = planned.objects === UNKNOWN ? {} : (planned.objects as ShownObjects);
-  const replacements = replacementsIn(shown, prior ? tracking.record : undefined, options.hiding);
-  const pruneData = options.pruneData && planned.objects !== UNKNOWN;
+  const replaced = prior ? undefined : handedOverState(options.owner.title, session);
+  const tracking = prior ? trackingOf(prior) : await trackingOfCreate(planned, target, replaced, session);
+  const shown = planned.objects === UNKNOWN ? undefined : (planned.objects as ShownObjects);
+  const replacements = replacementsIn(shown ?? {}, prior ? tracking.record : undefined, options.hiding);
+  const pruneData = options.pruneData && shown !== undefined;
   const apply = new ReleaseApply(target, tracking, replacements, tracking.notes.owner, {...options, pruneData});
   const mayBeUndone = operation !== 'repair' && (planned.atomic === true || planned.cleanup_on_fail === true);
-  const members = tracking.record.members.size;
-
-  const stateAfter = (args: State, {release, revision}: ReleaseApply, isDone: boolean): State => {
-    const {name, version} = chartIdOf(target.release);
-    const {sensitive, writeOnly} = target;
-    const notes = {
-      ...tracking.notes,
-      // After a rollback, the release has the values that it had.
-      ...(args === planned && {chart: {name, version}, sensitive, writeOnly}),
-      seen: revision ? seenOf({...revision, status: release.info.status}) : tracking.notes.seen,
-      confirmed: isDone || (release.info.status === 'deployed' && tracking.notes.confirmed),
-      foreign: false,
-      drifted: !isDone,
-      creating: tracking.notes.creating && !isDone,
-    };
-    const hidden = args === planned ? options : optionsOf(args, secretsOf(args, notes.sensitive, [release]));
-    const metadata = metadataOf(release, writeOnlyAmong(notes.sensitive, release, args), hidden.hiding.provenance);
-    const known = filled(args, {version, changes: null, chart_digest: target.chart?.digest ?? null});
-    const state = withTracking({...known, metadata, status: release.info.status}, {...tracking, notes}, hidden);
-    // A repair that failed leaves the revision deployed, and has still to be done.
-    return isDone
-      ? state
-      : {...state, data_deletions: prior?.data_deletions ?? 0, ...(operation === 'repair' && {status: 'failed'})};
-  };
-
+  const [attempt, members] = [{prior, planned, target, tracking}, tracking.record.members.size];
   try {
     await apply.run(session, {mayBeUndone});
   } catch (error) {
     const explained = explainFailure(error, {action: `apply ${options.owner.title}`, secrets: options.hiding.values});
-    // What a create has only found may be another state's. What it has made, state has to find for a destroy.
-    if (!apply.revision && tracking.record.members.size === members && (prior || !earlier)) throw explained;
+    // What a create has only found may be another state's. What it has made, state has to find for a destroy, and
+    // Terraform has dropped the state of a create that this one resumes.
+    if (!apply.revision && tracking.record.members.size === members && !replaced) throw explained;
     session.diagnostics.caught(explained);
-    const rollback =
-      mayBeUndone && apply.revision && !session.signal.aborted
-        ? await undo(apply, planned, target, tracking, members ? 'unwarned' : 'destroy', session)
-        : undefined;
-    if (rollback === 'uninstalled' && !prior) throw new AggregateError([], '', {cause: error});
-    if (rollback && rollback !== 'uninstalled') return stateAfter(prior ?? planned, rollback, false);
-    return stateAfter(apply.revision ? planned : (prior ?? planned), apply, false);
+    return afterFailure(attempt, apply, mayBeUndone && (members ? 'unwarned' : 'destroy'), session);
   }
-  const state = stateAfter(planned, apply, true);
-  const [metadata, actual = {}] = [blockAt(planned, 'metadata'), blockAt(state, 'metadata')];
+  return completed(planned, stateAfter(attempt, planned, apply, true));
+}
+
+function completed(planned: State, state: State): State {
+  const objects =
+    planned.objects === UNKNOWN
+      ? state.objects
+      : completedObjects(planned.objects as ShownObjects, state.objects as ShownObjects);
+  return {...state, objects, metadata: filled(blockAt(planned, 'metadata') ?? {}, blockAt(state, 'metadata') ?? {})};
+}
+
+/** `undoing` is the occasion of the uninstall, if the failure is to be undone. */
+async function afterFailure(
+  attempt: Attempt,
+  apply: ReleaseApply,
+  undoing: Occasion | false,
+  session: Session,
+): Promise<State> {
+  const {prior, planned, target, tracking} = attempt;
+  const isUndone = undoing && apply.revision && !apply.isOvertaken && !session.signal.aborted;
+  const rollback = isUndone ? await undo(apply, planned, target, tracking, undoing, session) : undefined;
+  if (rollback === 'uninstalled' && !prior) throw new AggregateError([]);
+  const isRolledBack = rollback && rollback !== 'uninstalled';
+  const args = isRolledBack || !apply.revision ? (prior ?? planned) : planned;
+  const state = stateAfter(attempt, args, isRolledBack ? rollback : apply, false);
+  // A repair that failed leaves the revision deployed, and has still to be done.
   return {
     ...state,
-    metadata: metadata ? filled(metadata, actual) : actual,
-    objects: planned.objects === UNKNOWN ? state.objects : completedObjects(shown, state.objects as ShownObjects),
+    data_deletions: prior?.data_deletions ?? 0,
+    ...(target.operation === 'repair' && {status: 'failed'}),
   };
+}
+
+/** `args` are the arguments that the release has now: after a rollback, those that it had. */
+function stateAfter(
+  {planned, target, tracking}: Attempt,
+  args: State,
+  {release, revision}: ReleaseApply,
+  isDone: boolean,
+): State {
+  const {name, version} = chartIdOf(target.release);
+  const {sensitive, writeOnly, chart} = target;
+  const notes = {
+    ...tracking.notes,
+    ...(args === planned && {chart: {name, version}, sensitive, writeOnly}),
+    seen: revision ? seenOf({...revision, status: release.info.status}) : tracking.notes.seen,
+    confirmed: isDone || (release.info.status === 'deployed' && tracking.notes.confirmed),
+    foreign: false,
+    drifted: !isDone,
+    creating: tracking.notes.creating && !isDone,
+  };
+  const options = args === planned ? target.options : optionsOf(args, secretsOf(args, notes.sensitive, [release]));
+  const metadata = metadataOf(release, writeOnlyAmong(notes.sensitive, release, args), options.hiding.provenance);
+  const known = filled(args, {version, changes: null, chart_digest: chart?.digest ?? null});
+  return withTracking({...known, metadata, status: release.info.status}, {...tracking, notes}, options);
 }
 
 async function targetOf({prior, config, planned}: Change & {planned: State}, session: Session): Promise<DecidedTarget> {
@@ -141,7 +167,9 @@ async function undo(
     };
     rollback = await rollbackOf(id, tracking, tracking.notes.owner, optionsFor, session);
     if (rollback) await rollback.run(session);
-    else await uninstall(id, await historyOf(id, session), tracking, occasion, options, session);
+    else if (operation === 'install')
+      await uninstall(id, await historyOf(id, session), tracking, occasion, options, session);
+    else throw new Problem(`Cannot roll ${title} back`, 'It has no revision that was deployed.');
     const done = rollback
       ? `${rollback.release.info.description} is revision ${rollback.release.version}.`
       : `Its record is gone, and so are its objects${occasion === 'unwarned' ? ', apart from those that may hold data' : ''}.`;

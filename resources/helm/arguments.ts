@@ -1,6 +1,6 @@
 // Reads the arguments of a release into what provider/helm takes.
 import type {Chart} from '../../provider/helm/chart.ts';
-import type {ReleaseOptions} from '../../provider/helm/deploy.ts';
+import type {ReleaseOptions} from '../../provider/helm/release.ts';
 import type {ChartRequest} from '../../provider/helm/load.ts';
 import {ownerOf, type ReleaseName} from '../../provider/helm/owner.ts';
 import type {RenderRequest} from '../../provider/helm/run-chart.ts';
@@ -9,7 +9,7 @@ import type {Values} from '../../provider/helm/values.ts';
 import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
 import {itemsOf, textAt, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {objectOptionsOf} from '../bundle/objects.ts';
+import {objectOptionsOf} from '../sets/objects.ts';
 import {DEFAULTS} from './schema.ts';
 
 /** The arguments that say which chart it is, and how to get it. */
@@ -77,6 +77,8 @@ export function optionsOf(state: State, secrets: readonly string[]): ReleaseOpti
     runsHooks: state.disable_webhooks !== true,
     wait: state.wait !== false || state.atomic === true,
     waitForJobs: state.wait_for_jobs === true,
+    waitForCustomObjects: state.wait_for_custom_objects !== false,
+    isRelease: true,
     createNamespace: state.create_namespace === true,
     recreatePods: state.recreate_pods === true,
     maxHistory: state.max_history === UNKNOWN ? 0 : Number(state.max_history),

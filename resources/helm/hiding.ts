@@ -1,6 +1,6 @@
 // What of a release is sensitive, and what is known to be public.
 import type {Chart} from '../../provider/helm/chart.ts';
-import type {ReleaseOptions} from '../../provider/helm/deploy.ts';
+import type {ReleaseOptions} from '../../provider/helm/release.ts';
 import {provenanceOf} from '../../provider/helm/public-text.ts';
 import type {Release} from '../../provider/helm/record.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';

@@ -2,10 +2,12 @@
 import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
+import {inBundle, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {definitionsToWrite, sparedBy, wantedDefinitions} from '../../provider/helm/definitions.ts';
-import {isNewRevision} from '../../provider/helm/deploy.ts';
+import {isNewRevision} from '../../provider/helm/release.ts';
+import {generatedOf} from '../../provider/helm/generated.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
 import {checkOffline} from '../../provider/helm/render.ts';
@@ -16,8 +18,8 @@ import {digest} from '../../provider/support/digest.ts';
 import type {Json} from '../../provider/support/json.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {HIDING_ARGUMENTS} from '../bundle/objects.ts';
-import {successorMark} from '../bundle/succession.ts';
+import {HIDING_ARGUMENTS} from '../sets/objects.ts';
+import {successorMark} from '../sets/succession.ts';
 import {CHART_ARGUMENTS, nameOf, optionsOf, renderRequestOf, withDefaults} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
 import {intentOf, type Intent} from './intent.ts';
@@ -81,91 +83,142 @@ export async function planRelease({prior, config: given}: Change, session: Sessi
   return {state, private: prior ? undefined : successorMark(describeRelease(nameOf(args)), session)};
 }
 
+const hasSameArguments = (prior: State, planned: State) =>
+  ARGUMENTS.every((name) => sameValue(prior[name], planned[name]));
+
+/** The plan with what is known of the chart. */
+function withChart(open: State, {prior, config, isUnchanged}: Intent, chart: Chart | undefined): State {
+  const earlier = isUnchanged && prior ? prior : {version: UNKNOWN, chart_digest: UNKNOWN};
+  return {
+    ...open,
+    version: config.version ?? chart?.version ?? earlier.version,
+    chart_digest: chart?.digest ?? earlier.chart_digest,
+  };
+}
+
+/** Whether state alone says that the release is in sync. */
+const isIdle = (intent: Intent, prior: State, open: State, session: Session) =>
+  intent.isUnchanged &&
+  hasSameArguments(prior, withChart(open, intent, intent.chart)) &&
+  (!trackingOf(prior).notes.drifted || session.offline);
+
+function mayBeRendered({prior, config, isUnchanged}: Intent): boolean {
+  // A password that is read anew for each run need not be known for a release that stays.
+  const needsChart = !isUnchanged || (prior && trackingOf(prior).definitions.length);
+  return ![...NEEDED, ...(needsChart ? CHART_ARGUMENTS : [])].some((name) => hasUnknown(config[name]));
+}
+
 async function planState(intent: Intent, open: State, key: string, session: Session): Promise<State> {
   const {prior, config} = intent;
-  const tracking = prior ? trackingOf(prior) : undefined;
-  const hasSameArguments = (planned: State) =>
-    prior && ARGUMENTS.every((name) => sameValue(prior[name], planned[name]));
-  const withChart = (chart: Chart | undefined): State => ({
-    ...open,
-    version: config.version ?? chart?.version ?? (intent.isUnchanged ? prior?.version : UNKNOWN),
-    chart_digest: chart?.digest ?? (intent.isUnchanged ? prior?.chart_digest : UNKNOWN),
-  });
-  const isIdle = intent.isUnchanged && hasSameArguments(withChart(intent.chart));
-  if (prior && isIdle && (!tracking?.notes.drifted || session.offline)) return prior;
-
+  if (prior && isIdle(intent, prior, open, session)) return prior;
   const isReplacement = !prior && (await planReplacement(config, session));
-  // A password that is read anew for each run need not be known for a release that stays.
-  const needsChart = !intent.isUnchanged || tracking?.definitions.length;
-  const mayRender = ![...NEEDED, ...(needsChart ? CHART_ARGUMENTS : [])].some((name) => hasUnknown(config[name]));
-  const decided = await deferring(session, async () =>
-    mayRender && !session.offline ? decideTarget(intent, session) : undefined,
-  );
+  const mayRender = mayBeRendered(intent);
+  const decided =
+    mayRender && !session.offline ? await deferring(session, () => decideTarget(intent, session)) : undefined;
   if (!decided) {
-    const undecided = withChart(await checkWhatIsKnown(intent, mayRender, session));
+    const undecided = withChart(open, intent, await checkWhatIsKnown(intent, mayRender, session));
     // A release that has just moved in may turn out to need nothing, and then stays without a digest.
     return prior && prior.chart_digest == null ? {...undecided, chart_digest: UNKNOWN} : undecided;
   }
   session.clusterState.get(plannedTargets).set(key, decided);
-  const {operation, release, expected, options, history} = decided;
-  if (!prior && lastDeployed(history)) {
-    session.diagnostics.warn(
-      `The ${describeRelease(release)} exists`,
+  warnOfState(decided, prior, session);
+  const planned = withChart(open, intent, decided.chart);
+  if (prior) return planUpdate(intent, prior, planned, decided, session);
+  // A replacement finds the release gone at apply, and may then take another version.
+  return lastDeployed(decided.history) ? open : planCreate(config, planned, decided, isReplacement, session);
+}
+
+function warnOfState({state, release, history, operation}: DecidedTarget, prior: State | null, {diagnostics}: Session) {
+  const [title, latest] = [describeRelease(release), history.at(-1)];
+  const standing = `Revision ${latest?.number} is ${latest?.status}.`;
+  if (state === 'locked')
+    diagnostics.warn(
+      `The ${title} is locked`,
+      `${standing} The apply waits while its run is alive, and takes over if that has died.`,
+    );
+  else if (!prior && lastDeployed(history))
+    diagnostics.warn(
+      `The ${title} exists`,
       'Unless this plan replaces it, it is taken over, and its objects get the values that the chart sets.',
     );
-    // A replacement finds it gone at apply, and may then take another version.
-    return open;
+  else if (prior && trackingOf(prior).notes.foreign) {
+    const effect =
+      operation === 'repair'
+        ? 'It is what the configuration renders, and stays.'
+        : 'The apply brings the release back to the configuration.';
+    diagnostics.warn(`The ${title} has a revision that this state did not finish`, `${standing} ${effect}`);
   }
-  const planned = withChart(decided.chart);
-  if (!prior && !isReplacement) planned.data_deletions = await planOverUnfinished(config, decided, session);
-  if (!expected) return planned;
+}
 
+async function planReleaseObjects(
+  decided: DecidedTarget,
+  expected: WantedObjects,
+  prior: State | null,
+  outer: Session,
+) {
+  const {options, release, hooks} = decided;
+  const session = {...outer, fieldValidation: 'Warn' as const};
+  const {record, definitions: tracked} = prior ? trackingOf(prior) : {record: newRecord(), definitions: []};
   const definitions = wantedDefinitions(decided.definitions ?? [], expected, options);
-  const record = tracking?.record ?? newRecord();
-  const rules = {
-    ...options,
-    spared: sparedBy(tracking?.definitions ?? [], release),
-    rerunsJobs: isNewRevision(decided),
-  };
+  const rules = {...options, spared: sparedBy(tracked, release), rerunsJobs: isNewRevision(decided)};
   const earlier = prior ? {record, objects: prior.objects as ShownObjects} : undefined;
-  const [{objects, changes, hasWrites, dataDeletions}] = await Promise.all([
-    planObjects({all: new Map([...definitions, ...expected]), prior: earlier, hooks: decided.hooks}, rules, session),
+  const nameless =
+    decided.operation === 'repair' ? [] : generatedOf(release).map((it) => ({object: inBundle(it, options)}));
+  const [planned] = await Promise.all([
+    planObjects({all: new Map([...definitions, ...expected]), prior: earlier, hooks, nameless}, rules, session),
     definitionsToWrite(definitions, record, 'plan', options, session),
   ]);
-  if (!prior) {
-    // By the apply, what the chart now finds of the earlier release may be gone.
-    const isOpen = isReplacement && decided.chart?.mayLookUp;
-    return {
-      ...planned,
-      changes: changes || null,
-      objects: isOpen ? Object.fromEntries(Object.keys(objects).map((it) => [it, UNKNOWN])) : objects,
-    };
-  }
-  if (tracking?.notes.foreign) {
-    const {number, status} = history.at(-1) ?? {};
-    session.diagnostics.warn(
-      `The ${describeRelease(release)} has a revision that this state did not finish`,
-      `Revision ${number} is ${status}. ${operation === 'repair' ? 'It is what the configuration renders, and stays.' : 'The apply brings the release back to the configuration.'}`,
-    );
-  }
-  const isSettled = operation === 'repair' && !hasWrites && !tracking?.notes.foreign && prior.status === 'deployed';
-  if (isSettled && hasSameArguments(planned) && (prior.chart_digest ?? planned.chart_digest) === planned.chart_digest)
-    return prior;
+  return planned;
+}
 
-  const metadata = metadataOf(release, writeOnlyAmong(decided.sensitive, release, config), options.hiding.provenance);
-  const times = {last_deployed: UNKNOWN, ...(operation === 'install' && {first_deployed: UNKNOWN})};
-  const drawn = !decided.notesAreKnown && {notes: UNKNOWN};
+async function planCreate(
+  config: State,
+  open: State,
+  decided: DecidedTarget,
+  isReplacement: boolean,
+  session: Session,
+) {
+  const planned = isReplacement ? open : {...open, data_deletions: await planOverUnfinished(config, decided, session)};
+  if (!decided.expected) return planned;
+  const {objects, changes} = await planReleaseObjects(decided, decided.expected, null, session);
+  // By the apply, what the chart now finds of the earlier release may be gone.
+  const isOpen = isReplacement && decided.chart?.mayLookUp;
+  const unknown = Object.fromEntries(Object.keys(objects).map((key) => [key, UNKNOWN]));
+  return {...planned, changes: changes || null, objects: isOpen ? unknown : objects};
+}
+
+async function planUpdate(intent: Intent, prior: State, planned: State, decided: DecidedTarget, session: Session) {
+  if (!decided.expected) return planned;
+  const {objects, changes, hasWrites, dataDeletions} = await planReleaseObjects(
+    decided,
+    decided.expected,
+    prior,
+    session,
+  );
+  const isSettled =
+    decided.operation === 'repair' && !hasWrites && decided.state !== 'revised by helm' && prior.status === 'deployed';
+  const hasSameChart = (prior.chart_digest ?? planned.chart_digest) === planned.chart_digest;
+  if (isSettled && hasSameChart && hasSameArguments(prior, planned)) return prior;
+  const metadata = plannedMetadata(intent, decided);
   return {
     ...planned,
     objects,
     changes: changes || null,
-    metadata:
-      operation === 'repair'
-        ? intent.isUnchanged
-          ? blockAt(prior, 'metadata')
-          : metadata
-        : {...metadata, ...times, ...drawn},
+    metadata,
     data_deletions: Number(planned.data_deletions) + dataDeletions,
+  };
+}
+
+function plannedMetadata({prior, config, isUnchanged}: Intent, decided: DecidedTarget): State | undefined {
+  const {operation, release, sensitive, options, notesAreKnown} = decided;
+  if (operation === 'repair' && isUnchanged) return blockAt(prior, 'metadata');
+  const metadata = metadataOf(release, writeOnlyAmong(sensitive, release, config), options.hiding.provenance);
+  if (operation === 'repair') return metadata;
+  return {
+    ...metadata,
+    last_deployed: UNKNOWN,
+    ...(operation === 'install' && {first_deployed: UNKNOWN}),
+    ...(!notesAreKnown && {notes: UNKNOWN}),
   };
 }
 

@@ -5,6 +5,7 @@ import {keyOf} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {hasOwner, inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {chartIdOf, historyOf, type Release, type Revision} from '../../provider/helm/record.ts';
+import type {ReleaseOptions} from '../../provider/helm/release.ts';
 import {sameVersion} from '../../provider/helm/source.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {isUnderAny, pathsNotGiven, pathsWhere, sameValues} from '../../provider/helm/values.ts';
@@ -57,23 +58,25 @@ export async function refreshRelease(state: State, session: Session): Promise<St
   const definitions = tracking.definitions.filter((key) => !adopted.includes(key) || record.members.has(key));
   const release = releases.at(-1);
 
-  if (!latest) {
-    // While objects are left, state is what finds them for a destroy.
-    const left = withoutExpired(record);
-    if ([...left.members].every(([key, {keptBy}]) => keptBy || definitions.includes(key))) return null;
-    const seen = notes.seen && {...notes.seen, status: 'uninstalled'};
-    return withTracking(
-      {...state, status: 'uninstalled'},
-      {record: left, definitions, notes: {...notes, seen, confirmed: false}},
-      options,
-    );
-  }
+  if (!latest) return uninstalled(state, {record, definitions, notes}, options);
   if (isNew && release)
     return withRevisions(state, {record, definitions, notes}, {history, latest, releases, release}, session);
   const metadata =
     isMasked && release ? metadataOf(release, writeOnlyAmong(notes.sensitive, release, state)) : state.metadata;
   if (record === tracking.record) return {...state, metadata, objects: showObjects(record, options.hiding)};
   return withTracking({...state, metadata}, {record, definitions, notes: {...notes, drifted: true}}, options);
+}
+
+/** While objects are left, state is what finds them for a destroy. */
+function uninstalled(state: State, {record, definitions, notes}: Tracking, options: ReleaseOptions): State | null {
+  const left = withoutExpired(record);
+  if ([...left.members].every(([key, {keptBy}]) => keptBy || definitions.includes(key))) return null;
+  const seen = notes.seen && {...notes.seen, status: 'uninstalled'};
+  return withTracking(
+    {...state, status: 'uninstalled'},
+    {record: left, definitions, notes: {...notes, seen, confirmed: false}},
+    options,
+  );
 }
 
 /** Takes in revisions that state has not seen. */

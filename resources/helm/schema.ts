@@ -4,7 +4,7 @@ import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {nestedType, type Attribute, type Block, type Nesting} from '../../provider/terraform/schema.ts';
 import type {Type} from '../../provider/terraform/value.ts';
-import {objectArguments, objectAttributes} from '../bundle/objects.ts';
+import {objectArguments, objectAttributes} from '../sets/objects.ts';
 
 /** What an argument is when it is not set. */
 export const DEFAULTS = {
@@ -39,7 +39,7 @@ const DEFAULTED: Record<keyof typeof DEFAULTS, string> = {
   create_namespace: 'Creates the namespace if it is missing. A destroy leaves it.',
   dependency_update: 'Downloads the dependencies that a local chart lacks into its `charts/` folder.',
   disable_crd_hooks: 'Has no effect, since Helm 3 has no such hooks.',
-  disable_openapi_validation: 'Refused when true: server-side apply always checks fields against the schema.',
+  disable_openapi_validation: 'Has no effect: the server drops a field that it does not know, with a warning.',
   disable_webhooks: "Runs none of the chart's hooks.",
   force_update:
     'Has no effect: an apply always sets the values of its plan, and re-creates what cannot change in place.',
@@ -53,7 +53,7 @@ const DEFAULTED: Record<keyof typeof DEFAULTS, string> = {
   reuse_values: 'Lays the given values over those of the deployed revision.',
   skip_crds: "Leaves the chart's `crds/` out. Otherwise those are installed and upgraded, and never deleted.",
   take_ownership: "Adopts objects that exist without this release's marks.",
-  timeout: 'Seconds for each hook, and for writing the objects and waiting for them.',
+  timeout: 'Seconds for each hook, for writing the objects, and for waiting for them.',
   upgrade_install: 'Takes over a release of this name that exists, in place of refusing it.',
   verify: "Checks the chart's signature against `keyring`.",
   wait: 'Waits until the objects are ready.',
@@ -81,11 +81,12 @@ const setting = {
 
 const limit = (operation: string) => optional(`How long the whole ${operation} may take, such as "30m".`);
 
-/** The arguments that a bundle has too. */
+/** The arguments that hashicorp/helm lacks. */
 export const sharedShape = looseShape({
   pruneData: bool(
     "Lets an apply delete or replace what may hold data, narrow a CRD under its objects, and delete a Namespace or CRD with others' objects.",
   ),
+  waitForCustomObjects: bool('Also waits for the `Ready` condition of a custom object that has one. Defaults to true.'),
   ...objectArguments,
 });
 const shared = terraformBlock(sharedShape, '');

@@ -2,7 +2,7 @@
 import {decodeRecord, encodeRecord} from '../../provider/engine/bundle/record.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
-import type {Contents, ReleaseOptions} from '../../provider/helm/deploy.ts';
+import type {Contents, ReleaseOptions} from '../../provider/helm/release.ts';
 import {inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
 import {readRevision, type Release, type Revision} from '../../provider/helm/record.ts';

@@ -4,7 +4,7 @@ import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import {validate} from '../../provider/schema/validate.ts';
 import type {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {formatPath, hasUnknown, type Path, type State, type Value} from '../../provider/terraform/value.ts';
-import {setName} from '../bundle/objects.ts';
+import {setName} from '../sets/objects.ts';
 import {sharedShape} from './schema.ts';
 import {plainValuesOf} from './values.ts';
 
@@ -32,14 +32,6 @@ export function validateRelease(config: State, diagnostics: Diagnostics): void {
     const types = ['auto', 'string', ...(name === 'set_wo' ? [] : ['literal'])];
     const rule = textThat((text) => types.includes(text), `one of ${types.join(', ')}`);
     itemsOf(config[name]).forEach((item, i) => check([name, i, 'type'], textAt(item, 'type'), rule));
-  }
-  if (config.disable_openapi_validation === true) {
-    diagnostics.error(
-      'disable_openapi_validation is not supported',
-      'Objects are written by server-side apply, which refuses a field that the schema lacks. Remove this argument. ' +
-        'If the chart does render such a field, remove that with a value or with postrender.',
-      ['disable_openapi_validation'],
-    );
   }
   try {
     plainValuesOf(config);

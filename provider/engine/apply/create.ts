@@ -1,13 +1,17 @@
 // Creates one object of any kind.
-import {hasStatus} from '../../kube/index.ts';
+import {hasStatus, isMissingPermission} from '../../kube/index.ts';
+import {isSecret, SERVICE_ACCOUNTS} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {refIn} from '../../objects/reference.ts';
+import {TOKEN_SECRET_TYPE} from '../../objects/readiness.ts';
+import {refIn, type ObjectRef} from '../../objects/reference.ts';
+import {textIn} from '../../support/json.ts';
 import {resumingResize} from '../common/claim-templates.ts';
 import {resolveRef} from '../common/live.ts';
 import {createStrictly} from '../common/post.ts';
 import type {Session} from '../common/session.ts';
 import {recordOfWrite} from './drift.ts';
 import type {Applied, ApplyOptions} from './options.ts';
+import {MissingPrerequisite} from './prerequisites.ts';
 import {bodyFor, claimFields, mayBeOwedToApply, serverSideApply} from './requests.ts';
 
 /** Refuses an object that exists. With a `nonce`, the object stays recognisable as this create's own. */
@@ -20,6 +24,7 @@ export async function createObject(
   const requested = await resolveRef(refIn(wanted), session);
   if (wanted.metadata.namespace && !requested.api.namespaced)
     session.diagnostics.warn(...namespaceIgnored(requested.api.kind));
+  await requireAccountOfToken(requested, wanted, session);
   const sent = bodyFor(requested, wanted, isRendered);
   const created = await resumingResize(requested, sent, session, (object) =>
     createStrictly(requested, object, session, {nonce, isRendered}),
@@ -32,6 +37,16 @@ export async function createObject(
     session,
   );
   return {ref, stored, record: recordOfWrite(wanted, stored, options)};
+}
+
+/** The cluster deletes a token whose account is not there. */
+async function requireAccountOfToken({namespace}: ObjectRef, wanted: KubeObject, session: Session): Promise<void> {
+  const name = textIn(wanted, 'metadata', 'annotations', 'kubernetes.io/service-account.name');
+  if (!name || !isSecret(wanted) || wanted.type !== TOKEN_SECRET_TYPE) return;
+  const exists = await session.client
+    .get({api: SERVICE_ACCOUNTS, namespace, name}, session)
+    .catch((error: unknown) => isMissingPermission(error) || Promise.reject(error));
+  if (!exists) throw new MissingPrerequisite(`The service account "${name}" does not exist.`);
 }
 
 /**

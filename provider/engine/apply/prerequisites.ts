@@ -24,10 +24,17 @@ const PATIENCE_SECONDS = 30;
 const UPGRADE_PATIENCE_MS = 3000;
 const LONGEST_PAUSE_MS = 1000;
 
+/** What a write lacks, where the server would take it all the same. */
+export class MissingPrerequisite extends Error {}
+
 function missingPrerequisite(error: unknown): string | undefined {
   if (error instanceof KindNotServedError) return error.message;
   if (hasReason(error, 'NotFound') && error.details?.kind === 'namespaces')
     return `The namespace "${error.details.name}" does not exist.`;
+  if (error instanceof MissingPrerequisite) return error.message;
+  // Only someone who may not grant everything is told so, since the server has to compare the role with their rights.
+  if (hasReason(error, 'NotFound') && error.details?.group === 'rbac.authorization.k8s.io')
+    return `The role that the binding names does not exist: ${error.message}.`;
   const account = hasReason(error, 'Forbidden') && /serviceaccount "[^"]*" not found/.exec(error.message);
   return account ? `The ${account[0].replace('not found', 'does not exist')}.` : undefined;
 }

@@ -153,7 +153,10 @@ async function sendMerged(
   const send = (object: KubeObject) =>
     sendingConverted(ref.api, {object, isRendered}, session, (sent) => {
       const whole = withMetadata(sent, {managedFields: live.metadata.managedFields});
-      const [patch, how] = [mergePatch(live, whole), {...session, dryRun, fieldValidation: 'Strict' as const}];
+      const [patch, how] = [
+        mergePatch(live, whole),
+        {...session, dryRun, fieldValidation: session.fieldValidation ?? ('Strict' as const)},
+      ];
       // In a merge patch a null removes its key, so only the whole object can bring one.
       if (isRendered && !sameJson(applyMergePatch(live, patch), whole)) return session.client.replace(ref, whole, how);
       // A dry run holds for whatever the object has become.

@@ -1,7 +1,8 @@
 // One apply of a set of objects. Each step brings the record up to date as it goes, so that a failure loses nothing.
 import {applyOrder} from '../../objects/apply-order.ts';
-import {builtInKind, isDefinition} from '../../objects/built-in.ts';
+import {isDefinition} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
+import {readinessOf} from '../../objects/readiness.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
@@ -38,7 +39,7 @@ import type {Replacements} from './shown.ts';
 import {Stages} from './stages.ts';
 import {refuseExisting, stepFor, type Step, type StepBasis} from './steps.ts';
 import {keepingIgnored} from './user-paths.ts';
-import {waitUntilAllReady} from './waits.ts';
+import {waitUntilAllReady, type ReadinessRule} from './waits.ts';
 import {objectsIn, refuseUnquoted, type WantedObjects} from './wanted.ts';
 
 const isWrite = (action: Step['action']) => action !== 'none' && action !== 'leave';
@@ -75,8 +76,9 @@ export class BundleApply {
     if (session.diagnostics.failed) throw new AggregateError([]);
   }
 
-  /** Creates one object ahead of the others, if it is among those to create. */
-  async createFirst(key: string, session: Session): Promise<void> {
+  /** The set's record needs its namespace, so that is created ahead of the other members. */
+  async createOwnNamespace(session: Session): Promise<void> {
+    const key = `Namespace/${this.options.namespace}`;
     const step = this.steps.find(({wanted, action}) => wanted.key === key && action === 'create');
     if (step) await this.writeInStages([step], session);
   }
@@ -86,10 +88,8 @@ export class BundleApply {
     this.record.missing = undefined;
   }
 
-  /** Waits until every object is ready. An Ingress is left out, since many controllers never give it an address. */
-  wait(session: Session, isWaitedFor: (object: KubeObject) => boolean = () => true): Promise<void> {
-    const steps = this.steps.filter(({wanted: {object}}) => builtInKind(object) !== 'Ingress' && isWaitedFor(object));
-    return this.waitFor(steps, session);
+  wait(rule: ReadinessRule, session: Session): Promise<void> {
+    return this.waitFor(this.steps, rule, session);
   }
 
   /** Looks once more at the Jobs that were not waited for, since their time to live may soon leave no trace of them. */
@@ -102,9 +102,11 @@ export class BundleApply {
     }
   }
 
-  /** Removes what has left the input. It is for after all else has succeeded. */
+  /** Removes what has left the input. */
   prune(session: Session): Promise<void> {
-    const keys = [...this.record.members.keys()].filter((key) => !this.wanted.has(key));
+    const keys = [...this.record.members.keys()].filter(
+      (key) => !this.wanted.has(key) && !this.options.isElsewhere?.(key),
+    );
     return removeMembers(this.record, keys, 'prune', this.options, session);
   }
 
@@ -121,10 +123,11 @@ export class BundleApply {
       const due = stage.filter(({action}) => isWrite(action));
       const needed = new Set(due.flatMap((step) => dependencies.get(step) ?? []));
       if (needed.size) await stages.finish();
-      await this.waitFor([...needed], session);
+      await this.waitFor([...needed], () => readinessOf, session);
       await stages.run(due.map(staged));
       await this.waitFor(
         stage.filter(({wanted}) => isDefinition(wanted.object)),
+        () => readinessOf,
         session,
       );
     }
@@ -161,8 +164,11 @@ export class BundleApply {
     else if (action !== 'leave') await this.create(step, session);
   }
 
-  private async update(step: Step, {live}: Found, member: Member, session: Session): Promise<void> {
+  private async update(step: Step, {ref, live}: Found, member: Member, session: Session): Promise<void> {
     const {masking, options} = this;
+    const displaced = (options.owner.displacedLabels ?? []).filter((key) => live.metadata.labels?.[key]);
+    const metadata = {uid: live.metadata.uid, labels: Object.fromEntries(displaced.map((key) => [key, null]))};
+    if (displaced.length) await session.client.mergePatch(ref, {metadata}, session);
     const edit = editOf(member, step.wanted.object, masking, options, live);
     // An object that comes back loses the labels that it was left behind with.
     const labels = {...edit.before.metadata.labels, ...options.owner.leftBehindLabels};
@@ -231,10 +237,12 @@ export class BundleApply {
     if (member?.pending) this.record.members.set(key, {...member, pending});
   }
 
-  private async waitFor(steps: Step[], session: Session): Promise<void> {
+  private async waitFor(all: Step[], rule: ReadinessRule, session: Session): Promise<void> {
+    const steps = all.filter(({wanted}) => rule(wanted.object));
     try {
       await waitUntilAllReady(
         steps.flatMap(({found}) => found ?? []),
+        rule,
         this.options.owner,
         session,
       );

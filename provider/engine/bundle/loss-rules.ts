@@ -1,7 +1,7 @@
 // The one list of rules for every way in which a member can go. The plan asks it, and the apply again before it acts.
 import {asPrerequisite, prerequisitesOf} from '../../objects/apply-order.ts';
 import {builtInKind} from '../../objects/built-in.ts';
-import {keepMarkOf} from '../../objects/keep.ts';
+import {keepMarkOf, PRUNE_ONLY_MARK} from '../../objects/keep.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {deletesClaims} from '../../objects/storage.ts';
@@ -84,10 +84,11 @@ const lossDecision: Decision<Candidate, Verdict> = {
 export function fateOf(
   member: Leaving,
   occasion: Occasion,
-  {pruneData}: Pick<BundleOptions, 'pruneData'>,
+  {pruneData, isRelease}: Pick<BundleOptions, 'pruneData' | 'isRelease'>,
   inUse: Candidate['inUse'] = new Set(),
 ): {verdict: Verdict; why: string} {
-  const keptBy = member.keptBy ?? keepMarkOf(member.object);
+  const mark = member.keptBy ?? keepMarkOf(member.object);
+  const keptBy = isRelease && occasion === 'destroy' && mark === PRUNE_ONLY_MARK ? undefined : mark;
   const {name, verdict} = decide(lossDecision, {...member, keptBy, occasion, pruneData, inUse});
   const particulars: Record<string, string | undefined> = {
     [SPARED]: member.spared,

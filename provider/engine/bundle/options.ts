@@ -14,6 +14,8 @@ export interface Owner {
   marks: {labels: Record<string, string>; annotations?: Record<string, string>};
   /** What takes the place of those labels on an object that is left behind. Without it, they stay. */
   leftBehindLabels?: Record<string, string>;
+  /** Labels by which another kind of set claims an object. Adoption removes them. */
+  displacedLabels?: readonly string[];
   /** Whose marks an object carries. */
   whose(live: KubeObject): 'ours' | 'another' | 'nobody';
   /** Whether an object is no member, and still only there for the set, as its inventory is. */
@@ -56,6 +58,12 @@ export interface BundleOptions {
   pruneData: boolean;
   /** Why the caller keeps these members from being deleted, by key. */
   spared?: ReadonlyMap<string, string>;
+  /** Its objects were written for Helm, which gives other tools' annotations no meaning. */
+  isRelease?: boolean;
+  /** With false, an object that a finalizer holds is waited for only briefly. */
+  awaitsDeletion?: boolean;
+  /** Whether a member is one that another part of the set's apply looks after. */
+  isElsewhere?(key: string): boolean;
   /** The set begins anew, so a Job that its time to live has removed runs again. */
   rerunsJobs?: boolean;
   /** The declaration's, for a built-in kind. */

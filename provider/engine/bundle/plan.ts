@@ -14,7 +14,7 @@ import {Masking} from './masking.ts';
 import {editOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import {leavingOf, planPruning} from './plan-removal.ts';
-import {Printing} from './printing.ts';
+import {Printing, type Sourced} from './printing.ts';
 import {lookIfPossible, readObjects} from './reads.ts';
 import {newRecord, type BundleRecord, type Member} from './record.ts';
 import {mayBeReplaced, refuseIfMounted, replacementCause} from './replacement.ts';
@@ -35,6 +35,8 @@ export interface PlanInput {
   all: WantedObjects;
   prior?: {record: BundleRecord; objects: ShownObjects};
   hooks?: readonly PlannedHook[];
+  /** Objects that the apply creates under a generated name, and that become no members. */
+  nameless?: readonly Sourced[];
 }
 
 export const planObjects = (input: PlanInput, options: BundleOptions, session: Session): Promise<PlannedObjects> =>
@@ -63,7 +65,7 @@ class SetPlan {
 
   async run(): Promise<PlannedObjects> {
     const {record, masking, printing, options, session, writes} = this;
-    const {all, prior, hooks = []} = this.input;
+    const {all, prior, hooks = [], nameless = []} = this.input;
     const {found, definitions} = await lookAhead({record, all, options}, masking, session);
     const planned = [...all.values()].map(
       async (wanted) => [masking.maskKey(wanted.key), await this.planObject(wanted, definitions.get(wanted))] as const,
@@ -78,7 +80,7 @@ class SetPlan {
     }
     return {
       objects,
-      changes: describeChanges({...writes, isInstall: !prior, deleted, left, hooks}, printing),
+      changes: describeChanges({...writes, isInstall: !prior, deleted, left, hooks, nameless}, printing),
       hasWrites: [...Object.values(writes), deleted, [...left]].some(({length}) => length),
       dataDeletions: this.dataDeletions + dataDeletions,
     };

@@ -9,14 +9,15 @@ import {retryingConflicts} from '../common/conflicts.ts';
 import {withErrorContext} from '../common/failures.ts';
 import {inServedVersion, type Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
+import {withTimeLimit} from '../common/time-limit.ts';
 import {Holdings} from './holdings.ts';
 import {fateOf, partitionLeaving, warnOfLeftBehind, type Leaving, type Occasion} from './loss-rules.ts';
 import {isStillOurs} from './members.ts';
-import type {BundleOptions} from './options.ts';
+import type {BundleOptions, Owner} from './options.ts';
 import {leavingOf} from './plan-removal.ts';
 import {readObjects} from './reads.ts';
 import {identityOf, type BundleRecord, type Member} from './record.ts';
-import {throwAll} from './messages.ts';
+import {bulleted, throwAll} from './messages.ts';
 import {waitUntilAllGone} from './waits.ts';
 
 interface Removal extends Found, Leaving {
@@ -70,9 +71,28 @@ export async function removeMembers(
     await forEach(await withoutSpared(stage), session, async (item) => {
       if (await deleteIfOurs(item, occasion, options, session)) deleting.push(item);
     });
-    await waitUntilAllGone(deleting, options.owner, session);
+    await (options.awaitsDeletion === false ? waitBriefly : waitUntilAllGone)(deleting, options.owner, session);
     for (const {key} of stage) record.members.delete(key);
   }
+}
+
+/** Long enough for an operator to finalise its objects before it goes itself. */
+const BRIEF_WAIT_MS = 10_000;
+
+async function waitBriefly(items: readonly Found[], owner: Owner, session: Session): Promise<void> {
+  await withTimeLimit(BRIEF_WAIT_MS, session, (brief) =>
+    waitUntilAllGone(items, owner, brief).catch((error: unknown) => {
+      if (!brief.signal.aborted || session.signal.aborted) throw error;
+      const lines = bulleted(
+        items.filter(({live}) => live.metadata.deletionTimestamp),
+        ({ref}) => describeRef(ref),
+      );
+      session.diagnostics.warn(
+        `Objects of ${owner.title} are still being deleted`,
+        `They are not waited for:\n\n${lines}`,
+      );
+    }),
+  );
 }
 
 /** Reads the members that leave. Those that are gone or another's just leave the record. */

@@ -1,5 +1,6 @@
 // Runs the writes of a set stage by stage, and waits out what a write lacks.
-import {ApiError, MAX_CONCURRENT_REQUESTS} from '../../kube/index.ts';
+import {ApiError, hasStatus, MAX_CONCURRENT_REQUESTS} from '../../kube/index.ts';
+import {builtInKind} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {refIn} from '../../objects/reference.ts';
 import {onAbort, Semaphore, sleep} from '../../support/async.ts';
@@ -74,18 +75,25 @@ export class Stages {
       webhookFailure = error;
     };
     const session = {...this.session, signal: stop.signal, onRetry};
-    const attempt = async (): Promise<void> => {
+    // A definition that was just written takes a moment to be in force, and its new fields must not be dropped meanwhile.
+    const first = builtInKind(object) ? session : {...session, fieldValidation: undefined};
+    const attempt = async (inner: Session): Promise<void> => {
       try {
-        await write(session);
+        await write(inner);
       } catch (error) {
         // The client gives up on a webhook after a minute, and its image may take longer to arrive.
         if (!(error instanceof ApiError && WEBHOOK_DOWN.test(error.message))) throw error;
         await sleep(WEBHOOK_PAUSE_MS, session.signal);
-        return attempt();
+        return attempt(inner);
       }
     };
     try {
-      await awaitingPrerequisites(refIn(object).api, context, this.progress, session, attempt);
+      await awaitingPrerequisites(refIn(object).api, context, this.progress, session, () => attempt(first)).catch(
+        (error: unknown) =>
+          session.fieldValidation && first !== session && hasStatus(error, 400, 422)
+            ? attempt(session)
+            : Promise.reject(error),
+      );
     } catch (error) {
       const isWaiting = error instanceof Timeout && webhookFailure;
       throw explainRefusal(isWaiting ? new Timeout(error.limit, webhookFailure?.message) : error, context);

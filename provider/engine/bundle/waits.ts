@@ -2,11 +2,11 @@
 import {isMissingPermission, KindNotServedError, type ObjectRef} from '../../kube/index.ts';
 import {builtInKind, STORAGE_CLASSES} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {failedBefore, readinessOf, type Readiness} from '../../objects/readiness.ts';
+import {failedBefore, readinessOf, READY, type Readiness} from '../../objects/readiness.ts';
 import {describeRef, shortId} from '../../objects/reference.ts';
 import {onAbort} from '../../support/async.ts';
 import {groupsOf} from '../../support/group.ts';
-import {dig, textIn} from '../../support/json.ts';
+import {dig, textIn, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {causesOfStall, causesOfStuckDelete} from '../common/causes.ts';
@@ -18,6 +18,12 @@ import {completedUnseen} from '../common/wait.ts';
 import type {Owner} from './options.ts';
 import {bulleted} from './messages.ts';
 import {selectorOf} from './reads.ts';
+
+/** The check for an object of this kind, or undefined if it is not waited for. */
+export type ReadinessRule = (object: JsonObject) => ((live: JsonObject) => Readiness) | undefined;
+
+/** An Ingress is left out, since many controllers never give it an address. */
+export const bundleReadiness: ReadinessRule = (object) => (builtInKind(object) === 'Ingress' ? undefined : readinessOf);
 
 /** Each takes a few requests. */
 const MOST_EXPLAINED = 5;
@@ -104,7 +110,13 @@ class FinalFailure extends Error {
 }
 
 /** Keeps each item's `live` up to date. Throws a problem that names what is not ready, and why. */
-export async function waitUntilAllReady(items: readonly Found[], owner: Owner, session: Session): Promise<void> {
+export async function waitUntilAllReady(
+  items: readonly Found[],
+  rule: ReadinessRule,
+  owner: Owner,
+  session: Session,
+): Promise<void> {
+  const readinessIn = (live: KubeObject) => rule(live)?.(live) ?? READY;
   const written = new Map(items.map((item) => [item, item.live]));
   const reasons = new Map<Found, string>();
   function isReady(item: Found, readiness: Readiness): boolean {
@@ -116,17 +128,17 @@ export async function waitUntilAllReady(items: readonly Found[], owner: Owner, s
     return false;
   }
 
-  const pending = new Set(items.filter(({live}) => !readinessOf(live).ready));
+  const pending = new Set(items.filter(({live}) => !readinessIn(live).ready));
   try {
     await Promise.all([...pending].map(async (it) => (await waitsForConsumer(it.live, session)) && pending.delete(it)));
-    for (const item of pending) isReady(item, readinessOf(item.live));
+    for (const item of pending) isReady(item, readinessIn(item.live));
     const isOver = async (item: Found, seen: KubeObject | undefined) => {
       if (!seen && (await completedUnseen(item.live, session))) return true;
       if (!seen) {
         reasons.set(item, 'it was deleted before it became ready');
         throw new FinalFailure(item);
       }
-      if (!isReady(item, readinessOf((item.live = seen)))) return false;
+      if (!isReady(item, readinessIn((item.live = seen)))) return false;
       log('info', `${describeRef(item.ref)} is ready. ${pending.size - 1} of ${items.length} objects are not yet.`);
       return true;
     };

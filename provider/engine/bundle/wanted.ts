@@ -52,7 +52,7 @@ export function inBundle(
   return isClusterWide(object) ? object : {...object, metadata: {namespace, ...object.metadata}};
 }
 
-function withMarks(object: KubeObject, {owner}: BundleOptions): KubeObject {
+export function withMarks(object: KubeObject, {owner}: BundleOptions): KubeObject {
   const metadata: JsonObject = {...object.metadata};
   for (const [map, marks] of Object.entries(owner.marks))
     if (metadata[map] !== UNKNOWN) metadata[map] = {...objectOf(metadata[map]), ...marks};
@@ -98,7 +98,7 @@ export function wantedObjects(manifests: readonly PlacedManifest[], options: Bun
       problems.push(() => new Problem(summary, `It is in ${first.place()}, and again in ${place()}.`));
     }
   }
-  if (!problems.length)
+  if (!problems.length && !options.isRelease)
     for (const {item, fault} of applyOrder([...wanted.values()], ({object}) => object).faults)
       problems.push(() => new Problem(`Invalid manifest in ${item.place()}`, `Its annotation ${DEPENDS_ON} ${fault}.`));
   // Working out a place reads the text again, so only those that are shown are made.

@@ -36,5 +36,9 @@ export const createStrictly = (
   {isRendered, ...options}: Pick<WriteOptions, 'dryRun' | 'nonce'> & {isRendered?: boolean} = {},
 ) =>
   sendingConverted(ref.api, {object: placedAt(object, ref), isRendered}, session, (body) =>
-    session.client.create(ref.api, body, {...session, ...options, fieldValidation: 'Strict'}),
+    session.client.create(ref.api, body, {
+      ...session,
+      ...options,
+      fieldValidation: session.fieldValidation ?? 'Strict',
+    }),
   );

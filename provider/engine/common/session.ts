@@ -34,6 +34,8 @@ export interface Session extends Call, Omit<CallOptions, 'signal'> {
   readonly settings: Settings;
   /** The connection is not known yet. Only a plan runs in that state, and it must not use the client. */
   readonly offline: boolean;
+  /** Lets the server drop a field that it does not know, as it does for Helm. Unset, such a field is an error. */
+  readonly fieldValidation?: 'Warn';
   /** The name of a fleet's cluster; undefined for the provider's own connection. */
   readonly cluster?: string;
   /** Shared by the calls that concern this cluster. */

@@ -25,6 +25,7 @@ export interface SetChanges {
   /** Why each is left behind, by key. */
   left: ReadonlyMap<string, string>;
   hooks: readonly PlannedHook[];
+  nameless: readonly Sourced[];
 }
 
 const FEWEST_SHARING = 3;
@@ -51,6 +52,7 @@ export function describeChanges(changes: SetChanges, printing: Printing): string
     ...(offers.length
       ? [`+ from crds/, unless the cluster has them already in a way that must stay: ${offers.join(', ')}`]
       : []),
+    ...changes.nameless.map(({object}) => `+ ${object.kind} with a generated name`),
     ...deleted.toSorted(byName).map((key) => `- ${name(key)}`),
     ...[...left].sort(([a], [b]) => byName(a, b)).map(([key, why]) => `! ${name(key)} is left behind, since ${why}`),
     ...hookLines(hooks, isInstall, printing),
