@@ -6,7 +6,7 @@ import {digest} from '../support/digest.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {cacheChart, cachedChart} from './chart-cache.ts';
 import {readChart, type Chart} from './chart.ts';
-import {ProgramFailure, runHelm, type Helm} from './program.ts';
+import {inScratch, ProgramFailure, runHelm, type Helm} from './program.ts';
 import {flag, pullChart, type Access} from './pull.ts';
 import {describeSource, hasVersions, isExactVersion, type ChartSource, type RemoteSource} from './source.ts';
 
@@ -48,7 +48,8 @@ async function localChart(path: string, {access, updateDependencies}: ChartReque
   if (access.verify) await runHelm(helm, ['verify', ...flag('keyring', access.keyring), path]);
   const chart = await readChart(path);
   if (!chart.missingDependencies.length || !updateDependencies) return chart;
-  await runHelm(helm, ['dependency', 'update', path]);
+  // It downloads every index anew, and would fail on a home that cannot be written.
+  await inScratch((folder) => runHelm(helm, ['dependency', 'update', path], {env: {HELM_CACHE_HOME: folder}}));
   return readChart(path);
 }
 

@@ -1,5 +1,14 @@
 // The whole package on machines that have nothing but a shell and the CLI.
-import {chmodSync, cpSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync} from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import {dirname, join} from 'node:path';
 import test from 'ava';
 import which from 'which';
@@ -23,19 +32,20 @@ test.before('make release', () => succeeding(makeRelease(`SITE=${site}`, `WHOLE=
 const configMap = (name: string, data: string) =>
   `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}}\ndata: {${data}}\n`;
 
-/** The files of a configuration with a chart from a repository, an overlay and a typed resource. */
+/** The files of a configuration with a chart from a repository, one that depends on it, an overlay and a typed resource. */
 async function stack(s: Scenario) {
   const charts = temporary('charts');
   const chart = writeChart(temporary('chart'), {
-    'templates/a.yaml': configMap('chart', 'helm: {{ .Capabilities.HelmVersion.Version }}'),
+    'templates/a.yaml': configMap('{{ .Release.Name }}', 'helm: {{ .Capabilities.HelmVersion.Version }}'),
   });
   const helm = await resolveTool('helm');
   await succeeding(run(helm, ['package', chart, '--destination', charts]));
   await succeeding(run(helm, ['repo', 'index', charts]));
   const [registry, repository] = [await host(s, site), await host(s, charts)];
   return {
-    'ca.pem': registry.ca,
-    'charts.pem': repository.ca,
+    'ca.pem': `${registry.ca}\n${repository.ca}`,
+    'parent/Chart.yaml': `{apiVersion: v2, name: parent, version: 1.0.0,
+      dependencies: [{name: shop, version: 1.0.0, repository: "https://${repository.name}"}]}`,
     // By name, so that the C library has to resolve it.
     kubeconfig: readFileSync(kubeconfig, 'utf8').replace('//127.0.0.1:', '//localhost:'),
     'overlay/kustomization.yaml': 'resources: [a.yaml]\nnamePrefix: my-\n',
@@ -50,12 +60,17 @@ async function stack(s: Scenario) {
         kustomize_path = var.kustomize
       }
       resource "kubernetes_helm_release" "shop" {
-        name               = "shop"
-        namespace          = "${s.ns}"
-        repository         = "https://${repository.name}"
-        repository_ca_file = "charts.pem"
-        chart              = "shop"
-        version            = "1.0.0"
+        name       = "shop"
+        namespace  = "${s.ns}"
+        repository = "https://${repository.name}"
+        chart      = "shop"
+        version    = "1.0.0"
+      }
+      resource "kubernetes_helm_release" "parent" {
+        name              = "parent"
+        namespace         = "${s.ns}"
+        chart             = "\${path.module}/parent"
+        dependency_update = true
       }
       resource "kubernetes_bundle" "overlay" {
         name      = "overlay"
@@ -74,7 +89,7 @@ function checkout(files: Record<string, string>): string {
     writeFileSync(join(folder, name), text);
   }
   for (const name of ['bin', 'tmp']) mkdirSync(join(folder, name));
-  for (const name of ['.', 'tmp']) chmodSync(join(folder, name), 0o777);
+  for (const name of ['.', 'tmp', 'parent']) chmodSync(join(folder, name), 0o777);
   return folder;
 }
 
@@ -95,8 +110,8 @@ const configMaps = async (s: Scenario) =>
   (await s.kube.list('ConfigMap')).map(({metadata}) => metadata.name).filter((name) => name !== 'kube-root-ca.crt');
 
 async function settlesAndIsDestroyed(s: Scenario, cli: ReturnType<typeof bareWorker>['cli']) {
-  s.t.deepEqual(await configMaps(s), ['bowline-bundle-overlay', 'chart', 'my-overlay', 'typed']);
-  s.t.regex(String((await s.kube.get('ConfigMap', 'chart')).data.helm), /^v4\./);
+  s.t.deepEqual(await configMaps(s), ['bowline-bundle-overlay', 'my-overlay', 'parent', 'shop', 'typed']);
+  s.t.regex(String((await s.kube.get('ConfigMap', 'shop')).data.helm), /^v4\./);
   await succeeding(cli('plan', '-detailed-exitcode'));
   await succeeding(cli('destroy', '-auto-approve'));
   s.t.deepEqual(await configMaps(s), []);
@@ -107,6 +122,7 @@ scenario('a plan that one bare worker saved is applied on another', {simulated: 
   const planner = bareWorker(s, files);
   await succeeding(planner.cli('init'));
   await succeeding(planner.cli('plan', '-out=saved'));
+  s.t.false(existsSync(join(planner.cwd, '.cache')), 'helm does not take the checkout for a home');
 
   const home = temporary('home');
   chmodSync(home, 0o555);
