@@ -31,11 +31,14 @@ export const zipFiles = (files: PackageFiles): Uint8Array =>
     ),
   );
 
-export function isPortableZip(file: string): boolean {
+function holds(file: string, wanted: string): boolean {
   try {
-    return 'provider.cjs' in unzipSync(readFileSync(file), {filter: ({name}) => name === 'provider.cjs'});
+    return wanted in unzipSync(readFileSync(file), {filter: ({name}) => name === wanted});
   } catch {
     // What is no zip is not ours.
     return false;
   }
 }
+
+export const isBowlineZip = (file: string) => holds(file, 'provider.cjs');
+export const isWholeZip = (file: string) => holds(file, 'helm');

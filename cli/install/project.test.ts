@@ -1,6 +1,7 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import test from 'ava';
+import {zipSync} from 'fflate';
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import {folderWith} from '../folder.test-support.ts';
 import {PLATFORMS, zipName} from './portable.ts';
@@ -43,6 +44,14 @@ for (const path of [zipName('3.1.0', 'linux_arm64'), '3.1.0/linux_amd64/terrafor
     t.is(readFileSync(join(setup.project, theirs), 'utf8'), 'theirs');
   });
 }
+
+test('a committed whole package is not replaced by the small one', (t) => {
+  const path = `terraform.d/plugins/${ADDRESS}/${zipName(VERSION, 'linux_amd64')}`;
+  const whole = zipSync({'provider.cjs': Buffer.from('build'), helm: Buffer.from('program')});
+  const setup = setUp(t, {'main.tf': '', [path]: whole});
+  t.throws(() => installInProject(setup), {message: /linux_amd64\.zip is the whole package/});
+  t.true(readFileSync(join(setup.project, path)).equals(whole));
+});
 
 test('a folder without a configuration is refused', (t) => {
   const setup = setUp(t, {});

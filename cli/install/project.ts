@@ -17,7 +17,7 @@ import {
 } from './advice.ts';
 import {isNamedBy, targetOf} from './alias.ts';
 import {addressesIn, pruneAbove, type Installed} from './places.ts';
-import {filesIn, isPortableZip, PLATFORMS, PRODUCT, zipFiles, zipName} from './portable.ts';
+import {filesIn, isBowlineZip, isWholeZip, PLATFORMS, PRODUCT, zipFiles, zipName} from './portable.ts';
 
 export interface ProjectInstallation {
   project: string;
@@ -36,7 +36,7 @@ const installedIn = (mirror: string): Installed[] =>
   addressesIn(mirror).flatMap((address) =>
     (existsSync(join(mirror, address)) ? readdirSync(join(mirror, address)) : []).flatMap((name) => {
       const [path, version] = [join(mirror, address, name), /_(\d[^_]*)_\w+\.zip$/.exec(name)?.[1]];
-      return version && isPortableZip(path) ? {address, version, path} : [];
+      return version && isBowlineZip(path) ? {address, version, path} : [];
     }),
   );
 
@@ -49,9 +49,14 @@ export function installInProject({project, home, from, as}: ProjectInstallation)
   const folders = addresses.map((address) => join(mirror, address));
   const targets = folders.flatMap((folder) => PLATFORMS.map((platform) => join(folder, zipName(version, platform))));
   const taken = [...targets, ...folders.map((folder) => join(folder, version))].find(
-    (path) => existsSync(path) && !isPortableZip(path),
+    (path) => existsSync(path) && !isBowlineZip(path),
   );
   if (taken) throw new Error(`${taken} holds another provider. Move it away, or choose another version.`);
+  const whole = targets.find(isWholeZip);
+  if (whole)
+    throw new Error(
+      `${whole} is the whole package, which workers without Node may need. Remove it to get the small one.`,
+    );
 
   const zip = zipFiles(filesIn(from));
   const replacesBuild = targets.some((target) => existsSync(target) && !readFileSync(target).equals(zip));

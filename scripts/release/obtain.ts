@@ -60,7 +60,7 @@ export async function obtain(part: Part, options: InstallOptions = {}): Promise<
   const entry = join(cacheDirectory(options.env ?? process.env), 'programs', digest([source, files, licences], 32));
   await fillOnce(entry, async (output, scratch) => {
     const from =
-      'url' in source ? source.url : 'npm' in source ? `npm (${source.npm})` : `conda-forge (${source.conda})`;
+      'url' in source ? 'its makers' : 'npm' in source ? `npm (${source.npm})` : `conda-forge (${source.conda})`;
     options.onProgress?.(`Getting ${title} from ${from}`);
     try {
       const tree = await unpack(part, scratch, options);
