@@ -3,7 +3,7 @@ import {dirname, join} from 'node:path';
 import {ADDRESS, VERSION} from '../../../provider/support/release.ts';
 import {run} from '../../harness/cli.ts';
 import {scenario, type Scenario} from '../../harness/index.ts';
-import {mirrorOf, RELEASE} from '../release/build.ts';
+import {mirrorOf, RELEASES} from '../release/build.ts';
 import {bowlineFrom, commitAll, environmentFor, installedFrom} from './packages.ts';
 import {appliesWithoutNode, bowline, succeeding, temporary} from './support.ts';
 
@@ -68,7 +68,7 @@ for (const cli of ['tofu', 'terraform'])
 
 scenario('beside 0.1.0, a locked configuration keeps its version until init -upgrade', async (s) => {
   const home = temporary('home');
-  cpSync(await mirrorOf(RELEASE), join(home, '.terraform.d/plugins'), {recursive: true});
+  cpSync(await mirrorOf(RELEASES['0.1.0']), join(home, '.terraform.d/plugins'), {recursive: true});
   useHome(s, home);
   await s.applyOnly(`resource "kubernetes_config_map_v1" "kept" {\n${s.meta('kept')}\n}`);
   const lock = s.tf.read('.terraform.lock.hcl');

@@ -1,4 +1,4 @@
-// The released provider, built from this repository's history.
+// The released providers, built from this repository's history.
 import {mkdir} from 'node:fs/promises';
 import {join} from 'node:path';
 import {cacheDirectory} from '../../../provider/support/cache-directory.ts';
@@ -7,8 +7,11 @@ import {ROOT} from '../../../scripts/build/bundle.ts';
 import {fillOnce} from '../../../test-cluster/tools/cache.ts';
 import {cleanEnvironment, run} from '../../harness/cli.ts';
 
-/** The commit of version 0.1.0, whose state and schema every later build must accept. */
-export const RELEASE = 'a37bf791c731d7ce4d5c33aecde525fe70a91354';
+/** The commit of each version whose state and schema every later build must accept. */
+export const RELEASES = {
+  '0.1.0': 'a37bf791c731d7ce4d5c33aecde525fe70a91354',
+  '0.2.0': 'bf9a6e105dc461e0db8608651b6f9c21e6b327ca',
+};
 
 async function must(cwd: string, command: string, ...args: string[]): Promise<void> {
   const {code, stdout, stderr} = await run(command, args, {cwd, env: cleanEnvironment()});

@@ -3,32 +3,37 @@ import test from 'ava';
 import {resolveCli} from '../../harness/cli.ts';
 import {Workspace} from '../../harness/index.ts';
 import {compareSchemas, schemasIn, withoutProse} from '../../parity/schemas.test-support.ts';
-import {mirrorOf, RELEASE} from './build.ts';
+import {mirrorOf, RELEASES} from './build.ts';
 
 const SECTIONS = ['resource_schemas', 'data_source_schemas', 'ephemeral_resource_schemas', 'list_resource_schemas'];
 
-let released, today;
+const releases = {};
+let today;
 test.before(async () => {
   const tf = new Workspace();
   // OpenTofu prints no list resources.
   tf.cli = await resolveCli('terraform');
   today = await schemasIn(tf);
-  tf.useMirror(await mirrorOf(RELEASE));
-  released = await schemasIn(tf);
+  for (const [version, commit] of Object.entries(RELEASES)) {
+    tf.useMirror(await mirrorOf(commit));
+    releases[version] = await schemasIn(tf);
+  }
 });
 
-test('every path of the release is there with its type, and nothing has become required', (t) => {
-  for (const section of SECTIONS) t.notDeepEqual(released[section], {}, section);
-  const {faults, compared} = compareSchemas(released, today, SECTIONS);
-  t.deepEqual(faults, []);
-  t.true(compared > 10_000);
-});
-
-for (const section of ['resource_identity_schemas', 'functions']) {
-  test(`the release's ${section} are unchanged`, (t) => {
-    for (const [name, expected] of Object.entries(released[section]))
-      t.deepEqual(withoutProse(today[section][name]), withoutProse(expected), name);
+for (const version of Object.keys(RELEASES)) {
+  test(`every path of ${version} is there with its type, and nothing has become required`, (t) => {
+    for (const section of SECTIONS) t.notDeepEqual(releases[version][section], {}, section);
+    const {faults, compared} = compareSchemas(releases[version], today, SECTIONS);
+    t.deepEqual(faults, []);
+    t.true(compared > 10_000);
   });
+
+  for (const section of ['resource_identity_schemas', 'functions']) {
+    test(`the ${section} of ${version} are unchanged`, (t) => {
+      for (const [name, expected] of Object.entries(releases[version][section]))
+        t.deepEqual(withoutProse(today[section][name]), withoutProse(expected), name);
+    });
+  }
 }
 
 for (const [change, fault] of [
@@ -39,7 +44,7 @@ for (const [change, fault] of [
   [({block_types}) => (block_types.timeouts.min_items = 1), 'timeouts is not the same block'],
 ]) {
   test(`the comparison notices that ${fault}`, (t) => {
-    const type = 'kubernetes_config_map_v1';
+    const [type, released] = ['kubernetes_config_map_v1', releases['0.1.0']];
     const only = (schema) => ({provider: released.provider, resource_schemas: {[type]: schema}});
     const changed = structuredClone(released.resource_schemas[type]);
     change(changed.block);

@@ -1,4 +1,4 @@
-// The release writes state. Today's build opens it, plans what the release would, and takes an edit.
+// Version 0.1.0 writes state. Today's build opens it, plans what the release would, and takes an edit.
 import {readdirSync, realpathSync} from 'node:fs';
 import {join} from 'node:path';
 import test from 'ava';
@@ -8,12 +8,12 @@ import {kubeconfig, scenario} from '../../harness/index.ts';
 import * as manifests from '../manifest/manifests.ts';
 import * as fixtures from '../partial/fixtures.ts';
 import {configMap, deployment, DEPLOYMENT} from '../workloads.ts';
-import {mirrorOf, RELEASE} from './build.ts';
+import {mirrorOf, RELEASES} from './build.ts';
 
 const {manifest} = manifests;
 
 let release;
-test.before(async () => (release = await mirrorOf(RELEASE)));
+test.before(async () => (release = await mirrorOf(RELEASES['0.1.0'])));
 
 /** A scenario that starts on the release. */
 const fromRelease = (title, needs, body) =>
