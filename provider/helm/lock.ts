@@ -27,12 +27,14 @@ const LOOK_MS = 500;
 /** For a release without a `timeout`, Helm's default says how long Helm's own run may take. */
 const HELM_TIMEOUT_MS = 300_000;
 
+const helmsLimit = (timeoutMs: number) => (Number.isFinite(timeoutMs) ? timeoutMs : HELM_TIMEOUT_MS);
+
 /** `unchangedMs` is for how long the record has been seen as it is. */
 export function isAbandoned(pending: Revision, timeoutMs: number, unchangedMs = 0, now = Date.now()): boolean {
   const {renewed, labels} = pending;
   if (renewed) return unchangedMs >= STALE_MS || now - Date.parse(renewed.split(' ')[0] ?? '') > MOST_SKEW_MS;
   const written = Number(labels.modifiedAt ?? labels.createdAt ?? 0) * 1000;
-  return Math.max(now - written, unchangedMs) > (Number.isFinite(timeoutMs) ? timeoutMs : HELM_TIMEOUT_MS);
+  return now - written > helmsLimit(timeoutMs);
 }
 
 /** Waits until a pending revision turns out to be abandoned, and marks it failed. Throws if its run was alive. */
@@ -42,13 +44,16 @@ export async function takeOver(
   timeoutMs: number,
   session: Session,
 ): Promise<Revision> {
-  const began = performance.now();
+  const [began, now] = [performance.now(), Date.now()];
+  const hasWaitedEnough = ({renewed}: Revision, lastChange: number) =>
+    renewed ? lastChange - began > Math.max(timeoutMs, STALE_MS) : performance.now() - began > helmsLimit(timeoutMs);
   let [seen, since] = [pending, began];
   for (;;) {
     const latest = (await historyOf(id, session)).at(-1);
     if (!latest || latest.uid !== pending.uid || !isPending(latest)) throw finishedMeanwhile(id);
     if (latest.resourceVersion !== seen.resourceVersion) [seen, since] = [latest, performance.now()];
-    if (isAbandoned(latest, timeoutMs, performance.now() - since)) {
+    // Helm's run may have a longer timeout than this one, so waiting for it never makes it abandoned.
+    if (isAbandoned(latest, timeoutMs, performance.now() - since, now)) {
       const failed = withStatus(
         await readRevision(id, latest.number, session),
         'failed',
@@ -56,7 +61,7 @@ export async function takeOver(
       );
       const written = await patchRevision(id, latest, {release: failed, renewed: null}, session).catch(ifConflict);
       if (written) return written;
-    } else if (since - began > Math.max(timeoutMs, STALE_MS)) throw stillLocked(id, latest);
+    } else if (hasWaitedEnough(latest, since)) throw stillLocked(id, latest);
     log('info', `Waiting for revision ${latest.number} of ${describeRelease(id)}, which is ${latest.status}`);
     await sleep(LOOK_MS, session.signal);
   }
