@@ -1,8 +1,10 @@
 // Runs helm, which is never left to find a cluster or a release by itself.
 import {execFile} from 'node:child_process';
-import {mkdtemp, rm, writeFile} from 'node:fs/promises';
+import {mkdtempSync, rmSync} from 'node:fs';
+import {rm, writeFile} from 'node:fs/promises';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
+import {atExit, endAtExit} from '../support/at-exit.ts';
 import type {Json} from '../support/json.ts';
 import {stringifyForYaml} from '../support/exact-json.ts';
 import {redact} from '../support/redact.ts';
@@ -16,6 +18,8 @@ export interface Helm {
   signal: AbortSignal;
   /** What no message may quote. */
   secrets: readonly string[];
+  /** For each run of a program. */
+  limitSeconds?: number;
 }
 
 /** A program ran and failed. The message is its own, without secrets. */
@@ -24,7 +28,12 @@ export class ProgramFailure extends Error {}
 /** A program could not be started. */
 export class NotStarted extends Error {}
 
-const MOST_OUTPUT = 2 ** 28;
+/** A program ran for too long or printed too much, and was ended. */
+export class Overrun extends Error {}
+
+export const LIMIT_SECONDS = 300;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MOST_MEGABYTES = 128;
 /** No server can listen on port 0. */
 const NO_SERVER = 'http://127.0.0.1:0';
 const STEERING = /^(HELM_(KUBE|DEBUG|NAMESPACE|DRIVER|MEMORY_DRIVER|QPS|BURST)|KUBERNETES_(SERVICE|MASTER))/;
@@ -47,12 +56,30 @@ export const withoutSecrets = (text: string, secrets: readonly string[]): string
 export function runProgram(
   file: string,
   args: readonly string[],
-  {input = '', env, signal, secrets}: Omit<Helm, 'path'> & {input?: string; env?: NodeJS.ProcessEnv},
+  {
+    input = '',
+    env,
+    signal,
+    secrets,
+    limitSeconds = LIMIT_SECONDS,
+  }: Omit<Helm, 'path'> & {input?: string; env?: NodeJS.ProcessEnv},
 ): Promise<string> {
   return new Promise((resolve, reject) => {
-    const child = execFile(file, args, {env, signal, maxBuffer: MOST_OUTPUT}, (error, stdout, stderr) => {
+    const limits = {
+      maxBuffer: MOST_MEGABYTES * 2 ** 20,
+      timeout: Math.min(Math.ceil(limitSeconds * 1000), LONGEST_TIMER_MS),
+    };
+    // Helm catches a gentler signal, and a template that loops never looks at it.
+    const child = execFile(file, args, {env, signal, ...limits, killSignal: 'SIGKILL'}, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
-      if (signal.aborted) return reject(signal.reason);
+      if (signal.aborted) {
+        child.kill('SIGKILL');
+        return reject(signal.reason);
+      }
+      if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
+        return reject(new Overrun(`It printed more than ${MOST_MEGABYTES} MB.`));
+      if (error.killed)
+        return reject(new Overrun(`It did not finish within ${limitSeconds} s. A longer timeout allows more.`));
       // Node's own message repeats the arguments.
       if (typeof error.code === 'string') return reject(new NotStarted(error.code));
       const said = [...causesIn(stdout), stderr].join('\n').trim();
@@ -62,6 +89,7 @@ export function runProgram(
         ),
       );
     });
+    endAtExit(child);
     // A program may fail before it reads its input.
     child.stdin?.on('error', () => {}).end(input);
   });
@@ -69,11 +97,13 @@ export function runProgram(
 
 /** Gives work a folder that only this user can read, and removes it afterwards. */
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'bowline-helm-'));
+  const folder = mkdtempSync(join(tmpdir(), 'bowline-helm-'));
+  const callOff = atExit(() => rmSync(folder, {recursive: true, force: true, maxRetries: 3}));
   try {
     return await work(folder);
   } finally {
     await rm(folder, {recursive: true, force: true});
+    callOff();
   }
 }
 

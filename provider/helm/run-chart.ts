@@ -3,7 +3,7 @@ import {Problem} from '../terraform/diagnostics.ts';
 import type {Chart} from './chart.ts';
 import {withIntegers} from './integers.ts';
 import type {ReleaseName} from './owner.ts';
-import {ProgramFailure, runHelm, type Helm, type HelmCall} from './program.ts';
+import {Overrun, ProgramFailure, runHelm, type Helm, type HelmCall} from './program.ts';
 import {printableMessage} from './public-text.ts';
 import type {Release} from './record.ts';
 import {helmInput, mergeTrees, valuesFile, type Values} from './values.ts';
@@ -47,6 +47,8 @@ export const explaining =
 export const withoutValues =
   ({id, chart, values, reusing, showsValues}: RenderRequest, helm: Helm) =>
   (error: unknown): never => {
+    if (error instanceof Overrun)
+      throw new Problem(`The render of the chart "${chart.name}" was stopped`, error.message, ['chart']);
     if (!(error instanceof ProgramFailure) || (showsValues && !helm.secrets.length)) throw error;
     throw new ProgramFailure(
       printableMessage(error.message, id, chart, mergeTrees(reusing?.config ?? {}, values.tree)),

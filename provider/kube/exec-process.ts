@@ -4,6 +4,7 @@ import {once} from 'node:events';
 import type {Socket} from 'node:net';
 import which from 'which';
 import {abortable} from '../support/async.ts';
+import {endAtExit} from '../support/at-exit.ts';
 import {codeOf} from './errors.ts';
 import type {ExecSettings} from './settings.ts';
 
@@ -31,6 +32,7 @@ export async function runProcess(plugin: ExecSettings, env: NodeJS.ProcessEnv, s
   let [stdout, stderr] = ['', ''];
   try {
     const child = spawn(file, plugin.args ?? [], {env: {...env, ...plugin.env}, signal});
+    endAtExit(child);
     limit.signal.addEventListener('abort', () => {
       child.kill();
       child.stdout.destroy();

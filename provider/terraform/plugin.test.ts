@@ -3,6 +3,7 @@ import {X509Certificate} from 'node:crypto';
 import {once} from 'node:events';
 import {existsSync} from 'node:fs';
 import {connect} from 'node:http2';
+import {connect as dialPlainly, createServer} from 'node:net';
 import {buffer} from 'node:stream/consumers';
 import {connect as dial} from 'node:tls';
 import test from 'ava';
@@ -39,4 +40,45 @@ test('only the holder of the certificate that launched the plugin is served, unt
   const exited = once(child, 'exit');
   t.deepEqual(await call('/plugin.GRPCController/Shutdown', terraform), ['0', '']);
   t.deepEqual([await exited, existsSync(path)], [[0, null], false]);
+});
+
+const WORK = `
+  const {inScratch, runProgram} = await import(${JSON.stringify(import.meta.resolve('../helm/program.ts'))});
+  ${SERVE}
+  const program = 'net.connect(process.env.PORT, "127.0.0.1").write(process.argv[1]); setTimeout(() => {}, 60_000)';
+  const limits = {signal: new AbortController().signal, secrets: []};
+  await inScratch((folder) => runProgram(process.execPath, ['-e', program, folder], limits));`;
+
+test('when Terraform is killed, the plugin ends its programs and removes its files', async (t) => {
+  const server = createServer();
+  t.teardown(() => server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const args = ['--import=tsx', '--input-type=module', '-e', WORK];
+  const launch = `child_process.spawn(process.execPath, ${JSON.stringify(args)}, {stdio: 'inherit'})`;
+  const terraform = spawn(process.execPath, ['-e', launch], {env: {...process.env, PORT: server.address().port}});
+  const [program] = await once(server, 'connection');
+  const folder = String((await once(program, 'data'))[0]);
+  t.true(existsSync(folder));
+
+  t.timeout(30_000);
+  terraform.kill('SIGKILL');
+  // The plugin holds Terraform's output open until it has gone.
+  await Promise.all([once(program, 'close'), buffer(terraform.stdout)]);
+  t.false(existsSync(folder));
+});
+
+test('a connection that is cut during a write ends the plugin', async (t) => {
+  const serve = SERVE.replace(
+    /Hello: .*}\);/,
+    'ApplyResourceChange: () => new Promise(() => console.log("writing"))});',
+  );
+  const child = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', serve]);
+  t.teardown(() => child.kill('SIGKILL'));
+  const socket = dialPlainly(String((await once(child.stdout, 'data'))[0]).split('|')[3]);
+  const client = connect('http://localhost', {createConnection: () => socket}).on('error', () => {});
+  const stream = client.request({':method': 'POST', ':path': '/tfplugin6.Provider/ApplyResourceChange'});
+  stream.on('error', () => {}).end(Buffer.alloc(5));
+  await once(child.stdout, 'data');
+  socket.destroy();
+  t.deepEqual(await once(child, 'exit'), [1, null]);
 });

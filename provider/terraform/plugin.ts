@@ -13,12 +13,14 @@ const MAGIC_COOKIE = 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca
 const SERVICE = '/tfplugin6.Provider/';
 const SHUTDOWN = '/plugin.GRPCController/Shutdown';
 const LONGEST_SOCKET_PATH = 100;
-const ORPHAN_CHECK_MS = 2000;
+/** What is written after Terraform has died reaches no state. */
+const ORPHAN_CHECK_MS = 50;
 
 export const launchedByTerraform = (): boolean => process.env.TF_PLUGIN_MAGIC_COOKIE === MAGIC_COOKIE;
 
 /** Listens for the Terraform process that launched this one, and tells it where on stdout. */
 export async function servePlugin(methods: Record<string, Method>): Promise<void> {
+  const parent = process.ppid;
   const clientCertificate = process.env.PLUGIN_CLIENT_CERT;
   const identity = clientCertificate ? handshakeCertificate() : undefined;
   const mutual = {ca: clientCertificate, requestCert: true, rejectUnauthorized: true};
@@ -30,10 +32,11 @@ export async function servePlugin(methods: Record<string, Method>): Promise<void
     return path.startsWith(SERVICE) ? own(methods, path.slice(SERVICE.length)) : undefined;
   });
   exitAfterShutdown(server);
+  exitWhenCutOff(server);
   const address = await listen(server);
   // With base64 padding both CLIs refuse the certificate.
   process.stdout.write(`1|6|${address}|grpc|${identity?.der.toString('base64').replace(/=+$/, '') ?? ''}\n`);
-  outliveSignalsButNotTerraform();
+  outliveSignalsButNotTerraform(parent);
 }
 
 /** Terraform waits two seconds for a plugin that stays, and then kills it. */
@@ -41,6 +44,15 @@ function exitAfterShutdown(server: Pick<Http2Server, 'on'>): void {
   server.on('stream', (stream, headers) => {
     // A stream closes when its last frame is queued, just before that is written.
     if (headers[':path'] === SHUTDOWN) stream.on('close', () => setImmediate(() => process.exit(0)));
+  });
+}
+
+/** A connection that ends in the middle of a write is the first sign of Terraform's death. */
+function exitWhenCutOff(server: Pick<Http2Server, 'on'>): void {
+  server.on('stream', (stream, headers) => {
+    const {session} = stream;
+    if (headers[':path'] === `${SERVICE}ApplyResourceChange`)
+      stream.on('close', () => !stream.headersSent && session?.destroyed && process.exit(1));
   });
 }
 
@@ -58,12 +70,10 @@ async function listen(server: Server): Promise<string> {
   return `unix|${socket}`;
 }
 
-function outliveSignalsButNotTerraform(): void {
+function outliveSignalsButNotTerraform(parent: number): void {
   // Ctrl-C reaches the whole process group. Terraform answers it with StopProvider, and needs the answers that follow.
-  process.on('SIGINT', () => undefined);
-  process.on('SIGTERM', () => undefined);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => undefined);
   // One resource's stray failure must not lose the answers for the others.
   process.on('unhandledRejection', (reason) => log('error', `Unhandled failure: ${String(reason)}`));
-  const parent = process.ppid;
   setInterval(() => process.ppid === parent || process.exit(1), ORPHAN_CHECK_MS).unref();
 }

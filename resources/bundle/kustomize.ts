@@ -6,6 +6,7 @@ import {basename, resolve} from 'node:path';
 import {promisify} from 'node:util';
 import which from 'which';
 import type {Session} from '../../provider/engine/common/session.ts';
+import {endAtExit} from '../../provider/support/at-exit.ts';
 import {MAX_BYTES} from '../../provider/support/limits.ts';
 import {shipped} from '../../provider/support/shipped.ts';
 
@@ -34,8 +35,9 @@ export async function renderOverlay(folder: string, {settings, signal}: Session)
   // Rendering needs no cluster, and kubectl's preferences file could add flags.
   const env = {...process.env, KUBECONFIG: devNull, KUBERC: 'off'};
   try {
-    return (await promisify(execFile)(program, args, {env, signal, maxBuffer: MAX_BYTES, timeout: TIME_LIMIT_MS}))
-      .stdout;
+    const running = promisify(execFile)(program, args, {env, signal, maxBuffer: MAX_BYTES, timeout: TIME_LIMIT_MS});
+    endAtExit(running.child);
+    return (await running).stdout;
   } catch (error) {
     signal.throwIfAborted();
     const {stderr = '', code, killed} = error as {stderr?: string; code?: unknown; killed?: boolean};
