@@ -53,6 +53,19 @@ function giveBackOuterItems(state: ParserState, items: (Held | null)[], offset: 
   state.firstTabInLine = -1;
 }
 
+/** From where a node opens, past blanks, comments, an anchor and a tag, to the end of its text in double quotes. */
+const DOUBLE_QUOTED = /((?:\s|#.*[\r\n]|[&!]\S*\s)*)("[^"\\]*(?:\\[^][^"\\]*)*")/y;
+
+/** Helm and kubectl take `\'` in double quotes, which YAML lacks. Blanks after the text keep every later place as it is. */
+function unescapeApostrophes(state: ParserState): void {
+  DOUBLE_QUOTED.lastIndex = state.position;
+  const [, before = '', quoted = ''] = DOUBLE_QUOTED.exec(state.input) ?? [];
+  const plain = quoted.replace(/\\[^]/g, (escape) => (escape === "\\'" ? "'" : escape));
+  if (plain === quoted) return;
+  const start = state.position + before.length;
+  state.input = state.input.slice(0, start) + plain.padEnd(quoted.length) + state.input.slice(start + quoted.length);
+}
+
 class Listener {
   readonly documents: YamlNode[] = [];
   started = 0;
@@ -122,11 +135,16 @@ export interface ParsedYaml {
 
 export function parseYaml(text: string, readScalar: ScalarReader): ParsedYaml {
   const listener = new Listener(new NodeBuilder(readScalar));
+  const mayEscapeApostrophes = text.includes("\\'");
   const options: LoadOptions & {maxDepth: number} = {
     schema,
     // Besides the collections, the parser counts a scalar and one attempt at a key.
     maxDepth: MAX_DEPTH + 2,
-    listener: (event, state) => listener[event](state as unknown as ParserState),
+    listener(event, given) {
+      const state = given as unknown as ParserState;
+      if (mayEscapeApostrophes && event === 'open') unescapeApostrophes(state);
+      listener[event](state);
+    },
   };
   try {
     loadAll(text, null, options);
