@@ -1,4 +1,4 @@
-import {mkdirSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import test, {type ExecutionContext} from 'ava';
@@ -54,6 +54,21 @@ test('what is no chart is refused', async (t) => {
   await t.throwsAsync(readChart(root), {message: /no Chart.yaml/});
   await t.throwsAsync(readChart(join(root, 'text.tgz')), {message: /not a whole .tgz/});
 });
+
+for (const [title, archives] of [
+  ['a folder', []],
+  ['an archive', [['db', 'db.tgz']]],
+  ["a subchart's archive", [['db', 'shop/charts/db.tgz']]],
+] as const) {
+  test(`${title} that is larger than Helm takes is refused`, async (t) => {
+    const root = folderWith(t, {...shop, 'shop/charts/.keep': '', 'db/Chart.yaml': 'name: db', 'db/dump': ''});
+    truncateSync(join(root, 'db/dump'), 101 * 2 ** 20);
+    for (const [folder, file] of archives)
+      await create({cwd: root, file: join(root, file), gzip: {level: 1}}, [folder]);
+    const chart = archives[0]?.[1].replace(/\/.*/, '') ?? 'db';
+    await t.throwsAsync(readChart(join(root, chart)), {message: /larger than Helm's limit of 100 MB.* at dump/});
+  });
+}
 
 const ignored: [rule: string, path: string, isFolder: boolean, expected: boolean][] = [
   ['*.md', 'docs/a.md', false, true],

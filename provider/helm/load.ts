@@ -1,4 +1,4 @@
-// Gets a chart onto this machine, ready to render: from the cache, from its repository, or with its dependencies.
+// Gets a chart onto this machine, ready to render: from its repository, or with its dependencies.
 import {existsSync} from 'node:fs';
 import {messageOf} from '../kube/errors.ts';
 import {KeyedLock} from '../support/async.ts';
@@ -8,26 +8,28 @@ import {cacheChart, cachedChart} from './chart-cache.ts';
 import {readChart, type Chart} from './chart.ts';
 import {inScratch, ProgramFailure, runHelm, type Helm} from './program.ts';
 import {flag, pullChart, type Access} from './pull.ts';
-import {describeSource, hasVersions, isExactVersion, type ChartSource, type RemoteSource} from './source.ts';
+import {describeSource, hasVersions, type ChartSource, type RemoteSource} from './source.ts';
 
 export interface ChartRequest {
   source: ChartSource;
   /** One version or a range. Without it, the latest release. */
   version?: string;
   access: Access;
-  /** Downloads the dependencies that a local chart lacks. */
+  /** Downloads the dependencies that a local chart lacks, or has in another version. */
   updateDependencies?: boolean;
+  /** Asks for the chart of a revision that exists, which the cache may have whatever the repository has now. */
+  digest?: string;
 }
 
-/** Releases of one chart take turns, so that it is downloaded once and its folder is never read half written. */
-export const chartLocks = () => new KeyedLock();
+/** A run's own. Releases of one chart take turns, so that it is downloaded once and never read half written. */
+export const chartLoads = () => ({locks: new KeyedLock(), pulled: new Map<string, string>()});
 
-export async function loadChart(request: ChartRequest, helm: Helm, locks = chartLocks()): Promise<Chart> {
+export async function loadChart(request: ChartRequest, helm: Helm, {locks, pulled} = chartLoads()): Promise<Chart> {
   const {source, version} = request;
   const what = describeSource(source) + (version && hasVersions(source) ? ` at version ${version}` : '');
   try {
     const chart = await locks.run(what, helm.signal, () =>
-      source.type === 'local' ? localChart(source.path, request, helm) : remoteChart(source, request, helm),
+      source.type === 'local' ? localChart(source.path, request, helm) : remoteChart(source, request, helm, pulled),
     );
     if (!chart.missingDependencies.length) return chart;
     const advice = source.type === 'local' ? ' Run "helm dependency build", or set dependency_update = true.' : '';
@@ -47,22 +49,33 @@ async function localChart(path: string, {access, updateDependencies}: ChartReque
   if (!existsSync(path)) throw new Error('There is no such folder or file. A remote chart needs its repository.');
   if (access.verify) await runHelm(helm, ['verify', ...flag('keyring', access.keyring), path]);
   const chart = await readChart(path);
-  if (!chart.missingDependencies.length || !updateDependencies) return chart;
+  if (!updateDependencies || !(await needsDependencies(chart, helm))) return chart;
   // It downloads every index anew, and would fail on a home that cannot be written.
   await inScratch((folder) => runHelm(helm, ['dependency', 'update', path], {env: {HELM_CACHE_HOME: folder}}));
   return readChart(path);
 }
 
-async function remoteChart(source: RemoteSource, {version, access}: ChartRequest, helm: Helm): Promise<Chart> {
-  const nameOf = (exact: string) => {
-    const key = [source, exact.replace(/^v/, ''), access.verify ? (access.keyring ?? '') : null];
-    return `chart-${digest(key, 32)}.tgz`;
-  };
-  // What an address holds may change, so its archive is taken from the cache only for a version that is known.
-  const cached = version && isExactVersion(version) && cachedChart(nameOf(version));
-  if (cached) return readChart(cached);
+async function needsDependencies({path, missingDependencies, dependenciesMayDiffer}: Chart, helm: Helm) {
+  if (missingDependencies.length) return true;
+  // Helm is the judge of a range.
+  return dependenciesMayDiffer && /\twrong version\s*$/m.test(await runHelm(helm, ['dependency', 'list', path]));
+}
+
+const fileNameOf = (content: string) => `chart-${content}.tgz`;
+
+/** A version may be published again, so the cache goes by content alone, and each run asks the repository. */
+async function remoteChart(source: RemoteSource, request: ChartRequest, helm: Helm, pulled: Map<string, string>) {
+  const {version, access} = request;
+  const key = digest([source, version ?? '', {...access}], 32);
+  const known = request.digest ?? pulled.get(key);
+  const cached = known && cachedChart(fileNameOf(known));
+  // A damaged copy is downloaded again.
+  const kept = cached && (await readChart(cached).catch(() => undefined));
+  if (kept && kept.digest === known) return kept;
   return pullChart(source, version, access, helm, async (archive) => {
     const chart = await readChart(archive);
-    return {...chart, path: await cacheChart(archive, nameOf(chart.version))};
+    const path = await cacheChart(archive, fileNameOf(chart.digest));
+    pulled.set(key, chart.digest);
+    return {...chart, path};
   });
 }

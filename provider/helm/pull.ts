@@ -78,6 +78,9 @@ async function prepare(
     return {reference: source.url, env: {HELM_REGISTRY_CONFIG: await writeJson(folder, 'registry.json', {auths})}};
   }
 
+  if (source.type === 'archive' && !username && (await isUnderSavedRepository(source.url, helm)))
+    return {reference: source.url};
+
   const absolute = (file?: string) => file && resolve(file);
   const repository = {
     name: ALIAS,
@@ -105,8 +108,21 @@ async function prepare(
   return {reference: `${ALIAS}/chart`, env};
 }
 
+const savedRepositories = async (helm: Helm) =>
+  arrayOf(JSON.parse(await runHelm(helm, ['repo', 'list', '--output=json'])) as Json);
+
+/** Only then is helm shown the user's repositories, since it fails if any of them has no index in its cache. */
+async function isUnderSavedRepository(url: string, helm: Helm): Promise<boolean> {
+  // Helm 3 may fail for want of any.
+  const saved = await savedRepositories(helm).catch((error: unknown) =>
+    error instanceof ProgramFailure ? [] : Promise.reject(error),
+  );
+  const originOf = (address = '') => (URL.canParse(address) ? new URL(address).origin : address);
+  return saved.some((entry) => originOf(textIn(entry, 'url')) === originOf(url));
+}
+
 async function urlOfNamed(name: string, helm: Helm): Promise<string> {
-  const listed = arrayOf(JSON.parse(await runHelm(helm, ['repo', 'list', '--output=json'])) as Json);
+  const listed = await savedRepositories(helm);
   const url = textIn(
     listed.find((entry) => dig(entry, 'name') === name),
     'url',

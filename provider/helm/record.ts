@@ -66,8 +66,11 @@ const revisionIn = ({metadata: {labels = {}, annotations = {}, uid, resourceVers
   renewed: annotations[RENEWED],
 });
 
+/** As tight as Helm's, since a record must fit into a Secret. */
+const PACKING = {level: 9};
+
 export async function encodeRelease(release: Release): Promise<string> {
-  const packed = await promisify(gzip)(stringifyExactly(release));
+  const packed = await promisify(gzip)(stringifyExactly(release), PACKING);
   return Buffer.from(packed.toString('base64')).toString('base64');
 }
 

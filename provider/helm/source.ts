@@ -18,7 +18,11 @@ export function chartSource(given: string, repository = '', exists = existsSync)
   const chart = given.trim();
   if (isUrl(chart)) return {type: isOci(chart) ? 'oci' : 'archive', url: chart};
   if (isOci(repository)) return {type: 'oci', url: `${repository.replace(/\/+$/, '')}/${chart}`};
-  if (isUrl(repository)) return {type: 'repository', url: repository, name: chart};
+  if (isUrl(repository)) {
+    // A folder that merely has the chart's name does not stand in for it.
+    const isPath = /^[./]/.test(chart) || (/\/|\.tgz$/.test(chart) && exists(chart));
+    return isPath ? {type: 'local', path: resolve(chart)} : {type: 'repository', url: repository, name: chart};
+  }
   const path = repository && !chart.includes('/') ? `${repository}/${chart}` : chart;
   const [, alias, name] = /^(\w[^/]*)\/([^/]+)$/.exec(path) ?? [];
   return alias && name && !exists(path)

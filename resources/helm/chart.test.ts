@@ -11,8 +11,7 @@ const versions: [title: string, prior: State, config: State, expected: string | 
   ['newly pinned', remote, {...remote, version: '2.0.0'}, '2.0.0'],
   ['a range that stays', {...remote, version: '~1'}, {...remote, version: '~1'}, '1.2.0'],
   ['a range that changes', {...remote, version: '~1'}, {...remote, version: '^1'}, '^1'],
-  ['an address that stays', archive, archive, '1.2.0'],
-  ['an address that changes', archive, {chart: 'https://example.com/next.tgz'}, undefined],
+  ['an address, which holds one version only', archive, archive, undefined],
 ];
 for (const [title, prior, config, expected] of versions) {
   test(`the version that is asked for: ${title}`, (t) =>

@@ -1,12 +1,12 @@
 // Which chart a release's arguments ask for.
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
-import {chartLocks, loadChart} from '../../provider/helm/load.ts';
-import type {Helm} from '../../provider/helm/program.ts';
+import {chartLoads, loadChart} from '../../provider/helm/load.ts';
+import {LIMIT_SECONDS, type Helm} from '../../provider/helm/program.ts';
 import {describeSource, hasVersions, isExactVersion, sameVersion} from '../../provider/helm/source.ts';
 import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
-import {sameValue, type State} from '../../provider/terraform/value.ts';
+import type {State} from '../../provider/terraform/value.ts';
 import {chartRequestOf} from './arguments.ts';
 import {trackingOf, type Notes} from './state.ts';
 
@@ -15,7 +15,8 @@ export function helmFor(config: State, secrets: readonly string[], session: Sess
     itemsOf(config[name]).map((item) => textAt(item, 'value')),
   );
   const all = [...secrets, ...written, textAt(config, 'repository_password')].filter((text) => text !== undefined);
-  return {path: session.settings.helmPath, signal: session.signal, secrets: all};
+  const limitSeconds = Math.max(Number(config.timeout) || 0, LIMIT_SECONDS);
+  return {path: session.settings.helmPath, signal: session.signal, secrets: all, limitSeconds};
 }
 
 export const isLocal = (config: State): boolean => chartRequestOf(config, undefined).source.type === 'local';
@@ -24,11 +25,17 @@ export const isLocal = (config: State): boolean => chartRequestOf(config, undefi
 export function versionWanted(config: State, prior: State | null, installed: Notes['chart']): string | undefined {
   const given = textAt(config, 'version')?.trim();
   const {source} = chartRequestOf(config, undefined);
-  if (!hasVersions(source))
-    return prior && source.type === 'archive' && sameValue(prior.chart, config.chart) ? installed?.version : undefined;
+  if (!hasVersions(source)) return undefined;
   const name = 'name' in source ? source.name : 'url' in source ? source.url.split('/').at(-1) : undefined;
   const stays = name === installed?.name && (!given || (!isExactVersion(given) && given === prior?.version));
   return stays ? installed?.version : given;
+}
+
+/** The chart that the release in state was rendered from, as long as the cache has it. */
+export function installedChart(config: State, prior: State, session: Session): Promise<Chart> {
+  const request = chartRequestOf(config, versionWanted(config, prior, trackingOf(prior).notes.chart));
+  const digest = textAt(prior, 'chart_digest');
+  return loadChart({...request, digest}, helmFor(config, [], session), session.runState.get(chartLoads));
 }
 
 export async function chartFor(
@@ -38,7 +45,7 @@ export async function chartFor(
   installed = prior ? trackingOf(prior).notes.chart : undefined,
 ): Promise<Chart> {
   const request = chartRequestOf(config, versionWanted(config, prior, installed));
-  const chart = await loadChart(request, helmFor(config, [], session), session.runState.get(chartLocks));
+  const chart = await loadChart(request, helmFor(config, [], session), session.runState.get(chartLoads));
   const given = textAt(config, 'version')?.trim();
   if (!given || !isExactVersion(given) || sameVersion(given.replace(/\+.*/, ''), chart.version.replace(/\+.*/, '')))
     return chart;

@@ -14,7 +14,7 @@ import {stringifyExactly} from '../../provider/support/exact-json.ts';
 import {lazy} from '../../provider/support/lazy.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, renderRequestOf} from './arguments.ts';
-import {chartFor, helmFor} from './chart.ts';
+import {helmFor, installedChart} from './chart.ts';
 import {secretsOf, withProvenance} from './hiding.ts';
 import {trackingOf} from './state.ts';
 import type {Found, Outcome} from './target.ts';
@@ -47,7 +47,7 @@ export async function repairOf(found: Found & {prior: State; stored: Release}, s
   const options = optionsOf(config, secretsOf(prior, sensitive, [stored]));
   const request = lazy(async () => {
     const values = {tree: stored.config ?? {}, integers: valuesOf(prior)?.values.integers ?? [], sensitive};
-    const loaded = chart ?? (await chartFor(config, prior, session));
+    const loaded = chart ?? (await installedChart(config, prior, session));
     return renderRequestOf(config, loaded, values, renderedRevision(stored, history));
   });
   const helm = helmFor(config, options.hiding.values, session);

@@ -1,7 +1,7 @@
-import {mkdtempSync, readFileSync} from 'node:fs';
+import {mkdtempSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import test, {type ExecutionContext} from 'ava';
-import {loadChart} from '../../../provider/helm/load.ts';
+import {chartLoads, loadChart} from '../../../provider/helm/load.ts';
 import type {Access} from '../../../provider/helm/pull.ts';
 import {runHelm} from '../../../provider/helm/program.ts';
 import {chartSource} from '../../../provider/helm/source.ts';
@@ -22,7 +22,7 @@ function keyringOf(t: ExecutionContext, folder: string, name: string): string {
 }
 
 for (const version of HELM_VERSIONS) {
-  test.serial(`Helm ${version} gets a chart from each kind of source, once`, async (t) => {
+  test.serial(`Helm ${version} gets a chart from each kind of source`, async (t) => {
     const folder = mkdtempSync(join(scratch, 'sources-'));
     const helm = {path: await resolveTool('helm', {version}), signal: new AbortController().signal, secrets: []};
     for (const name of ['HELM_CACHE_HOME', 'HELM_CONFIG_HOME', 'HELM_DATA_HOME', 'BOWLINE_CACHE_DIR']) {
@@ -51,9 +51,16 @@ for (const version of HELM_VERSIONS) {
       await t.throwsAsync(load('shop', repository, '9.0.0'), {message: /at version 9.0.0/});
       t.is((await load('shop', repository)).version, '2.0.0');
       t.is((await load('shop', repository, '~1')).version, '1.1.0');
+      const [run, access] = [chartLoads(), {...LOGIN, caFile: server.caFile}];
+      const request = {source: chartSource('shop', repository), version: '1.1.0', access};
+      const before = server.requests.length;
+      const {digest} = await loadChart(request, helm, run);
       const requests = server.requests.length;
-      t.is((await load('shop', repository, '1.1.0')).version, '1.1.0');
-      t.is(server.requests.length, requests);
+      t.true(requests > before, 'the cache does not answer for a version');
+      await loadChart(request, helm, run);
+      await loadChart({...request, digest}, helm);
+      t.is(server.requests.length, requests, 'a run asks once, and a repair not at all');
+      await t.throwsAsync(loadChart({...request, access: {...access, password: 'wrong'}}, helm, run));
     }
     t.is((await loadChart({source: chartSource('shop', server.plainOci), access: LOGIN}, helm)).version, '2.0.0');
     t.is((await load(`${server.url}/shop-1.0.0.tgz`)).version, '1.0.0');
@@ -81,6 +88,26 @@ for (const version of HELM_VERSIONS) {
       message: /lacks the dependencies shop.*dependency_update/,
     });
     t.deepEqual((await load(parent)).missingDependencies, []);
+    for (const [wanted, file] of [
+      ['^1.0.0', 'shop-1.0.0.tgz'],
+      ['~2', 'shop-2.0.0.tgz'],
+    ]) {
+      const raised = [{...dependencies[0], version: wanted}];
+      writeFileSync(
+        join(parent, 'Chart.yaml'),
+        JSON.stringify({apiVersion: 'v2', name: 'parent', version: '1.0.0', dependencies: raised}),
+      );
+      await load(parent);
+      t.deepEqual(readdirSync(join(parent, 'charts')), [file]);
+    }
+
+    const login = [`--username=${LOGIN.username}`, `--password=${LOGIN.password}`, `--ca-file=${server.caFile}`];
+    // Helm finds an archive's login only through an index that gives its whole address.
+    const index = String(server.files.get('/index.yaml'));
+    server.files.set('/index.yaml', Buffer.from(index.replace('"shop-3', `"${server.url}/shop-3`)));
+    await runHelm(helm, ['repo', 'remove', 'team']);
+    await runHelm(helm, ['repo', 'add', 'private', server.url, ...login]);
+    t.is((await load(`${server.url}/shop-3.0.0-rc.1.tgz`, undefined, undefined, {})).version, '3.0.0-rc.1');
   });
 }
 
