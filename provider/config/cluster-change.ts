@@ -54,7 +54,7 @@ export async function requireHome(inner: ClusterResource, stored: Stored, sessio
   const move = await moveOf('update', inner, stored, session);
   if (!move) return;
   const isRefused = !session.settings.allowClusterChange && (await isPresent(inner, stored, session));
-  throw (isRefused ? refusal : notRefreshed)(inner, stored, move);
+  throw (isRefused ? refusal : notRefreshed)(inner, stored, move, session);
 }
 
 /** False where another cluster has nothing to delete. */
@@ -62,7 +62,7 @@ export async function mayDelete(inner: ClusterResource, stored: Stored, session:
   const move = await moveOf('delete', inner, stored, session);
   if (!move) return true;
   if (await isPresent(inner, stored, session))
-    throw (session.settings.allowClusterChange ? notRefreshed : refusal)(inner, stored, move);
+    throw (session.settings.allowClusterChange ? notRefreshed : refusal)(inner, stored, move, session);
   session.diagnostics.warn(
     'State forgets what it has in another cluster',
     `${described(inner, stored)} is not in this cluster, and is not deleted from the earlier one. ${explained(move)}`,
@@ -89,15 +89,17 @@ export function described(inner: ClusterResource, {state}: Stored): string {
 export const explained = ({from, to}: Move): string =>
   `The namespace "kube-system" has the uid ${to} here, and had ${from} where state was written.`;
 
-export const refusal = (inner: ClusterResource, stored: Stored, move: Move): Problem =>
+const placeOf = ({cluster}: Session) => (cluster ? ` in cluster "${cluster}"` : '');
+
+export const refusal = (inner: ClusterResource, stored: Stored, move: Move, session: Session): Problem =>
   new Problem(
-    `${described(inner, stored)} belongs to another cluster`,
+    `${described(inner, stored)}${placeOf(session)} belongs to another cluster`,
     'This cluster has its own, which would be overwritten or deleted. Check the context. If it was restored here, ' +
       `apply once with allow_cluster_change = true in the provider block.\n\n${explained(move)}`,
   );
 
-const notRefreshed = (inner: ClusterResource, stored: Stored, move: Move) =>
+const notRefreshed = (inner: ClusterResource, stored: Stored, move: Move, session: Session) =>
   new Problem(
-    `${described(inner, stored)} was planned for another cluster`,
+    `${described(inner, stored)}${placeOf(session)} was planned for another cluster`,
     `It was left alone. Check the context, or plan again with a refresh to see what this cluster needs.\n\n${explained(move)}`,
   );

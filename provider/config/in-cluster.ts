@@ -8,17 +8,15 @@ type Work<T> = (session: Session) => Promise<T>;
 
 /** Runs work in a cluster, and says in each error and warning which of the fleet's it was. */
 export async function inCluster<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
-  const suffix = name ? ` in cluster "${name}"` : '';
-  const diagnostics = new Diagnostics((diagnostic) => {
-    // A call may carry word of work in another cluster, which names its own.
-    const isPlaced = / in cluster "[^]*"$/.test(diagnostic.summary);
-    call.diagnostics.add(isPlaced ? diagnostic : {...diagnostic, summary: diagnostic.summary + suffix});
-  });
+  // A summary may name its cluster already, which need not be this one.
+  const placed = (summary: string) =>
+    !name || /^Cluster "| in cluster "/.test(summary) ? summary : `${summary} in cluster "${name}"`;
+  const diagnostics = new Diagnostics((it) => call.diagnostics.add({...it, summary: placed(it.summary)}));
   const named = (problem: Problem): Problem => {
     const {summary, detail, path} = problem;
-    if (!(problem instanceof ConnectionProblem)) return new Problem(summary + suffix, detail, path);
+    if (!(problem instanceof ConnectionProblem)) return new Problem(placed(summary), detail, path);
     const hint = !name && fleet.clusters.size ? `\n\nNo cluster argument is set here. ${fleet.listedNames}` : '';
-    return Object.assign(new ConnectionProblem(summary + suffix, detail + hint, path), {cause: problem.cause});
+    return Object.assign(new ConnectionProblem(placed(summary), detail + hint, path), {cause: problem.cause});
   };
   const session = fleet.session(name, {...call, diagnostics});
   return work(session).catch((error: unknown) => Promise.reject(mapProblems(error, named)));

@@ -9,6 +9,9 @@ import {titleOf, type Fleet} from './fleet.ts';
 /** By uid, the cluster that holds an object which state has under another name. Undefined is the provider's own. */
 const misplacedObjects = () => new Map<string, string | undefined>();
 
+/** The clusters that have failed a search, and are not waited for again. */
+const unsearchable = () => new Set<string | undefined>();
+
 /** Whether a refresh has shown that this cluster's name is still its own. */
 const nameConfirmed = () => ({value: false});
 
@@ -35,19 +38,20 @@ export async function isUnderAnotherName(
   async function holds(name: string | undefined): Promise<boolean> {
     const there = {...fleet.session(name, session), retry: 'short' as const};
     try {
-      if (there.offline) return false;
+      if (there.offline || session.runState.get(unsearchable).has(name)) return false;
       const found = home && (await clusterUid(there));
       return found ? found === home : (await liveUid?.(stored.state, there)) === uid;
     } catch (error) {
       session.signal.throwIfAborted();
       const cause = error instanceof Problem ? error.cause : error;
       // Neither a connection that was never set up nor credentials that may not read the object can have made it.
-      if (!isMissingPermission(cause) && !(name === undefined && cause instanceof ConfigError))
-        fleet.warnOnce(
-          session.diagnostics,
-          `${titleOf(name)} could not be searched for objects that are missing`,
-          'If it has exchanged its name with another cluster, what is planned as new is still in it.',
-        );
+      if (isMissingPermission(cause) || (name === undefined && cause instanceof ConfigError)) return false;
+      session.runState.get(unsearchable).add(name);
+      fleet.warnOnce(
+        session.diagnostics,
+        `${titleOf(name)} could not be searched for objects that are missing`,
+        'If it has exchanged its name with another cluster, what is planned as new is still in it.',
+      );
       return false;
     }
   }

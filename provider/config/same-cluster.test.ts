@@ -140,7 +140,7 @@ for (const [title, system, object, outcome] of [
   ['has the uid of its cluster', 'A', undefined, 'kept'],
   ['has its object, and hides its own uid', FORBIDDEN, 'ours', 'kept'],
   ['is a third one', 'C', undefined, /not the one that state/],
-  ['may not be read', FORBIDDEN, FORBIDDEN, /^warning: Cluster "blue" is not the one that state[^\n]*$/],
+  ['may not be read', FORBIDDEN, FORBIDDEN, /^warning: Cluster "blue" is not the one that state was written in$/],
   ['throttles to the end', THROTTLED, THROTTLED, /"green" could not be searched/],
 ]) {
   test(`a name has passed on, and another of the fleet ${title}`, async (t) => {
@@ -173,4 +173,11 @@ test('the record leaves private data as it was, and an attribute takes its place
   const holder = {clusterUidIn: 'tracking'};
   const recorded = withRecord(holder, withRecord(holder, {state: stored.state}, 'A'), 'B');
   t.deepEqual([recorded, recordedCluster(holder, recorded)], [{state: {tracking: 'v=1&cluster=B'}}, 'B']);
+});
+
+test("a fleet's refusal names the cluster once", async (t) => {
+  const {host} = await cluster(t, 'B', 'theirs');
+  const {resource, call} = run({config_path: '/nonexistent/kubeconfig', cluster: [{name: 'eu', host}]});
+  const {summary} = await t.throwsAsync(resource.read(writtenIn('A', {cluster: 'eu'}), call));
+  t.is(summary, 'The object in cluster "eu" belongs to another cluster');
 });

@@ -92,7 +92,7 @@ async function readAfterMove(inner: ClusterResource, fleet: Fleet, stored: Store
     );
     return null;
   }
-  if (!session.settings.allowClusterChange) throw refusal(inner, stored, move);
+  if (!session.settings.allowClusterChange) throw refusal(inner, stored, move, session);
   const uid = await inner.liveUid?.(stored.state, session);
   const restored = uid && inner.withUid ? {...stored, state: inner.withUid(stored.state, uid)} : stored;
   const fresh = await inner.read(withoutRecord(restored), session);
