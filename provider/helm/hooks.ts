@@ -62,9 +62,11 @@ export function plannedHooks(
   });
 }
 
+const policiesOf = ({delete_policies: given}: Hook) => (given?.length ? given : ['before-hook-creation']);
+
 /** A definition is never deleted, since its objects would go with it. */
-export const deletesOn = ({kind, delete_policies: policies}: Hook, policy: Policy): boolean =>
-  kind !== 'CustomResourceDefinition' && (policies?.length ? policies : ['before-hook-creation']).includes(policy);
+export const deletesOn = (hook: Hook, policy: Policy): boolean =>
+  hook.kind !== 'CustomResourceDefinition' && policiesOf(hook).includes(policy);
 
 function podEnded(pod: KubeObject): Readiness {
   const phase = dig(pod, 'status', 'phase') ?? 'Pending';
@@ -84,7 +86,7 @@ interface Made {
   uid?: string;
 }
 
-/** Notes each run in the hook's `last_run`, for the record. */
+/** Notes each run, and the policies that it had, in the hook, as Helm does for the record. */
 export async function runHooks(
   release: Release,
   event: HookEvent,
@@ -93,16 +95,25 @@ export async function runHooks(
 ): Promise<void> {
   const limited = (work: (session: Session) => Promise<void>) => withTimeLimit(options.timeLimitMs, session, work);
   const made: Made[] = [];
-  const clear = async (policyFor: (hook: Hook) => Policy) => {
-    for (const {hook, ref, uid} of made.toReversed()) {
-      if (!deletesOn(hook, policyFor(hook))) continue;
+  const clear = async (policy: Policy, which: Made[]) => {
+    for (const {ref, uid} of which.filter(({hook}) => deletesOn(hook, policy)))
       await withErrorContext({action: `delete the ${event} hook ${describeRef(ref)}`}, () =>
         limited((inner) => remove(ref, uid, inner)),
       );
-    }
+  };
+  const clearAfter = async (failed: Hook) => {
+    await clear(
+      'hook-failed',
+      made.filter(({hook}) => hook === failed),
+    );
+    await clear(
+      'hook-succeeded',
+      made.filter(({hook}) => hook !== failed),
+    );
   };
   for (const hook of hooksFor(release.hooks, event)) {
     const started = new Date().toISOString();
+    hook.delete_policies = policiesOf(hook);
     const end = (phase: string) =>
       (hook.last_run = {started_at: started, completed_at: new Date().toISOString(), phase});
     try {
@@ -113,14 +124,11 @@ export async function runHooks(
       end('Succeeded');
     } catch (error) {
       end('Failed');
-      if (!session.signal.aborted)
-        await clear((other) => (other === hook ? 'hook-failed' : 'hook-succeeded')).catch((more: unknown) =>
-          session.diagnostics.caught(more),
-        );
+      if (!session.signal.aborted) await clearAfter(hook).catch((more: unknown) => session.diagnostics.caught(more));
       throw error;
     }
   }
-  await clear(() => 'hook-succeeded');
+  await clear('hook-succeeded', made.toReversed());
 }
 
 async function remove(named: NamedRef, uid: string | undefined, session: Session): Promise<void> {

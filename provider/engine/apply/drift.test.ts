@@ -1,0 +1,36 @@
+import test from 'ava';
+import {refreshManifest} from './drift.ts';
+
+const metadata = {name: 'a'};
+const secret = (key) => ({apiVersion: 'v1', kind: 'Secret', metadata, data: {key}});
+const SECRET_FIELDS = {'f:data': {'f:key': {}}};
+const custom = (hosts) => ({apiVersion: 'example.com/v1', kind: 'Queue', metadata, spec: {hosts}});
+const CUSTOM_FIELDS = {'f:spec': {'f:hosts': {}}};
+const webhook = (more) => ({
+  apiVersion: 'admissionregistration.k8s.io/v1',
+  kind: 'ValidatingWebhookConfiguration',
+  metadata,
+  webhooks: [{name: 'hook', failurePolicy: 'Ignore', timeoutSeconds: 5, clientConfig: {caBundle: 'YQ=='}, ...more}],
+});
+const WEBHOOK_FIELDS = {
+  'f:webhooks': {
+    'k:{"name":"hook"}': {'f:failurePolicy': {}, 'f:timeoutSeconds': {}, 'f:clientConfig': {'f:caBundle': {}}},
+  },
+};
+
+for (const [title, wanted, live, fieldsV1, drifts] of [
+  ['an empty text that is filled', secret(''), secret('YQ=='), SECRET_FIELDS, []],
+  ['a text that is replaced', secret('Yg=='), secret('YQ=='), SECRET_FIELDS, ['operator', 'kubectl-edit']],
+  ['an empty list that is filled', custom([]), custom(['a']), CUSTOM_FIELDS, ['kubectl-edit']],
+  ['a webhook that is closed', webhook(), webhook({failurePolicy: 'Fail'}), WEBHOOK_FIELDS, ['kubectl-edit']],
+  ['a new certificate', webhook(), webhook({clientConfig: {caBundle: 'Yg=='}}), WEBHOOK_FIELDS, ['kubectl-edit']],
+  ["a webhook's other field", webhook(), webhook({timeoutSeconds: 9}), WEBHOOK_FIELDS, ['operator', 'kubectl-edit']],
+])
+  test(`in a set, ${title} is drift from: ${drifts.join(', ') || 'nobody'}`, (t) => {
+    const isDrift = (manager) => {
+      const edited = {...live, metadata: {...metadata, managedFields: [{manager, operation: 'Update', fieldsV1}]}};
+      const options = {fieldManager: 'helm', leavesFilled: true, computedPaths: []};
+      return refreshManifest(wanted, edited, options, {mutated: [], authors: []}).edits.length > 0;
+    };
+    t.deepEqual(['operator', 'kubectl-edit'].filter(isDrift), drifts);
+  });
