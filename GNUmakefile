@@ -6,7 +6,7 @@ RUN := node --import=tsx
 BIN := node_modules/.bin
 PACKAGES := node_modules/.package-lock.json
 
-.PHONY: mirror dist release bindings docs docs-check check lint types test testacc soak demo bench cluster-up cluster-down format
+.PHONY: mirror dist release bindings docs docs-check check lint types test testacc soak judge demo bench cluster-up cluster-down format
 
 # The provider, as a filesystem mirror in dist/mirror.
 mirror: $(PACKAGES)
@@ -50,6 +50,10 @@ testacc: $(PACKAGES)
 # The model-based test on new seeds. It takes MINUTES, SEED, KINDS and KEEP_GOING: see CONTRIBUTING.md.
 soak: $(PACKAGES)
 	@$(RUN) acceptance/model/soak.ts
+
+# The judge, which holds releases to the real helm, on new seeds. It takes MINUTES and SEED.
+judge: $(PACKAGES)
+	@$(RUN) acceptance/judge/main.ts
 
 demo: $(PACKAGES)
 	@TF=$(TF) exec $(RUN) acceptance/demo.ts

@@ -56,6 +56,15 @@ export class Scenario {
       .map((line) => line.trim().replace(/ +/g, ' '));
   }
 
+  /** The plan as it is printed, and the lines of each `changes` in it. */
+  async printedPlan(config?: string): Promise<{text: string; changes: string[]}> {
+    if (config !== undefined) this.tf.write('main.tf', config);
+    const text = await this.tf.must(['plan', '-no-color']);
+    const texts = [...text.matchAll(/ changes +=(?: <<-EOT\n([^]*?)\n +EOT| "(.*)")$/gm)];
+    const lines = texts.flatMap(([, long, short = '']) => (long ?? short).split('\n'));
+    return {text, changes: lines.map((line) => line.trim())};
+  }
+
   async expectNoChanges(config?: string): Promise<Outcome> {
     const outcome = await this.try('plan', config);
     const text = outcome.code === 2 ? (await this.tf.exec(['plan', '-no-color'])).stdout : outcome.errors.join('\n');

@@ -49,10 +49,10 @@ export class Terraform {
   }
 
   /** Starts a provider. Without a connection, its host is unknown. */
-  static async start(type: string, connection?: Connection): Promise<Terraform> {
+  static async start(type: string, connection?: Connection, more = {}): Promise<Terraform> {
     const provider = createProvider(registry);
     const settings = {host: connection?.server, cluster_ca_certificate: connection?.ca, token: connection?.token};
-    const config = blockFromJson(settings, provider.block);
+    const config = blockFromJson({...settings, ...more}, provider.block);
     provider.configure(connection ? config : {...config, host: UNKNOWN}, new Diagnostics());
     const load = provider.resources[type];
     if (!load) throw new Error(`The provider has no ${type}.`);

@@ -66,9 +66,9 @@ scenario('the platform is installed, upgraded, repaired and destroyed', {simulat
   edit('queues/definition.yaml', /( +)partitions: .*/, '$&\n$1durable: {type: boolean}');
   edit('queues/queues.yaml', /partitions: 4[^]*/, 'partitions: 8\n  durable: true\n');
   edit('mailer/base/kustomization.yaml', 'shop@', 'orders@');
-  const upgrade = (await s.changedLines()).join('\n');
-  s.t.regex(upgrade, /containers\[operator\].image" = "example.com\/queue-operator:1" -> ".*:2"/);
-  s.t.regex(upgrade, /"data.BROKER_TOKEN" = "\(sensitive/);
+  const {text: upgrade} = await s.printedPlan();
+  s.t.regex(upgrade, /containers\[operator\].image: example.com\/queue-operator:1 -> .*:2/);
+  s.t.regex(upgrade, /data.BROKER_TOKEN: changes \(/);
   s.t.notRegex(upgrade, SECRETS);
   await s.apply();
   s.t.deepEqual(await images('queue-operator'), Array(2).fill('example.com/queue-operator:2'));

@@ -45,12 +45,12 @@ export class Discovery {
     return [...core, ...others.flat()];
   }
 
-  /** An aggregated API whose backend is down answers 503 for as long as that lasts. */
+  /** An aggregated API whose backend is down answers 503 for as long as that lasts, and one that has none 404. */
   async #ifAvailable(apiVersion: string, options: CallOptions): Promise<ServedKind[]> {
     try {
       return await this.kindsIn(apiVersion, {...options, retry: 'short'});
     } catch (error) {
-      if (!hasStatus(error, 503, 403)) throw error;
+      if (!hasStatus(error, 503, 403, 404)) throw error;
       options.onWarning?.(
         `The kinds of ${apiVersion} were left out, since the cluster answers HTTP ${error.status} for it.`,
       );

@@ -30,19 +30,3 @@ export const job = (name: string, image: string, spec: JsonObject = {}): JsonObj
 
 export const uidOf = async (s: Scenario, kind: string, name: string): Promise<string | undefined> =>
   (await s.kube.find(kind, name))?.metadata.uid;
-
-/** The plan as it is printed, and its lines within `objects` that change something. */
-export async function printedPlan(s: Scenario, config?: string): Promise<{text: string; lines: string[]}> {
-  if (config !== undefined) s.tf.write('main.tf', config);
-  const text = await s.tf.must(['plan', '-no-color']);
-  const lines = text.split('\n').filter((line) => /^ +[-+~] "/.test(line));
-  return {
-    text,
-    lines: lines.map((line) =>
-      line
-        .trim()
-        .replace(/ +/g, ' ')
-        .replace(/(sensitive|hidden) [\w-]{10}/g, '$1'),
-    ),
-  };
-}

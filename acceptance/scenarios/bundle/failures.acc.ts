@@ -2,7 +2,7 @@ import {execFileSync} from 'node:child_process';
 import {startFront} from '../../harness/front.ts';
 import {eventually, kubeconfig, scenario} from '../../harness/index.ts';
 import {configMap, namesOf} from '../objects.ts';
-import {bundle, job, printedPlan, uidOf, workload} from './bundles.ts';
+import {bundle, job, uidOf, workload} from './bundles.ts';
 
 scenario('a failed create is resumed, and a failed update prunes nothing', {simulated: true}, async (s) => {
   const [settings, old] = ['settings', 'old'].map(configMap(s, {}));
@@ -64,7 +64,7 @@ scenario('what a killed apply wrote is found again, whatever the input is by the
   const uid = await uidOf(s, 'ConfigMap', 'settings');
   await s.fails('apply', bundle(s, [configMap(s, {})('unrelated')]), /bundle "\S+shop" already exists/);
   for (const next of [() => killedAtTheWorkload(further('another', 'app:2')), async () => {}]) {
-    s.t.notRegex((await printedPlan(s, bundle(s, wanted))).text, /"fast"/, 'it might have been sensitive');
+    s.t.notRegex((await s.printedPlan(bundle(s, wanted))).text, /"fast"/, 'it might have been sensitive');
     await s.apply();
     s.t.like(await s.kube.get('ConfigMap', 'settings'), {metadata: {uid}});
     s.t.deepEqual((await s.kube.get('ConfigMap', 'settings')).data, {mode: 'slow'});

@@ -1,6 +1,6 @@
 import {eventually, kubeconfig, scenario} from '../../harness/index.ts';
 import {claim, configMap, podTemplate, secret} from '../objects.ts';
-import {bundle, job, printedPlan, uidOf, workload} from './bundles.ts';
+import {bundle, job, uidOf, workload} from './bundles.ts';
 
 const NO_WAIT = 'wait = false';
 
@@ -25,18 +25,18 @@ scenario('a plan has a line for each value that changes, in the input or by hand
   await s.kube.patch('ConfigMap', 'settings', {data: {mode: 'edited'}});
   await s.kube.patch('Secret', 'login', {stringData: {user: 'intruder'}});
   await s.kube.delete('ConfigMap', 'spare');
-  const {text, lines} = await printedPlan(s, config(2, [configMap(s, {a: 'b'})('new')]));
-  s.t.deepEqual(lines, [
-    '+ "ConfigMap/new" = (known after apply)',
-    '~ "ConfigMap/settings" = {',
-    '~ "data.mode" = "edited" -> "slow"',
-    '+ "ConfigMap/spare" = (known after apply)',
-    '~ "Deployment/web" = {',
-    '~ "spec.template.spec.containers[app].env[URL].value" = "db://(sensitive)@db" -> "db://(sensitive)@db"',
-    '~ "spec.template.spec.containers[app].image" = "app:1" -> "app:2"',
-    '~ "Secret/login" = {',
-    '~ "data.password" = "(sensitive)" -> "(sensitive)"',
-    '~ "data.user" = "(sensitive)" -> "(sensitive)"',
+  const {text, changes} = await s.printedPlan(config(2, [configMap(s, {a: 'b'})('new')]));
+  s.t.deepEqual(changes, [
+    '~ ConfigMap/settings',
+    'data.mode: (hidden) -> slow (drift, by kubectl-patch)',
+    '~ Deployment/web',
+    'containers[app].image: app:1 -> app:2',
+    'containers[app].env[URL].value: changes in db://(sensitive)@db',
+    '~ Secret/login',
+    'data.password: changes (sensitive)',
+    'data.user: changes (sensitive) (drift, by kubectl-patch)',
+    '+ ConfigMap/new',
+    '+ ConfigMap/spare (drift: it was deleted)',
   ]);
   s.t.notRegex(text, /correct-horse|Y29ycmVjdC|of-web|intruder/);
 
@@ -82,12 +82,14 @@ scenario('input that is unknown at plan is applied, and never replaces a claim u
     }`;
   await s.applyOnly(config('slow', 'ReadWriteOnce'));
   const uid = await uidOf(s, 'PersistentVolumeClaim', 'data');
-  const {lines} = await printedPlan(s, config('fast', 'ReadWriteOnce'));
-  s.t.deepEqual(lines.slice(-2), ['~ "ConfigMap/settings" = {', '~ "data.mode" = "slow" -> (known after apply)']);
+  const {warnings} = await s.try('plan', config('fast', 'ReadWriteOnce'));
+  s.t.regex(warnings.join(), /ConfigMap\/settings\s+data.mode: .*known after apply/);
   await s.apply();
   s.t.is((await s.kube.get('ConfigMap', 'settings')).data.mode, 'fast');
 
-  await s.fails('apply', config('fast', 'ReadOnlyMany'), /inconsistent final plan[^]*data_deletions/);
+  await s.fails('apply', config('fast', 'ReadOnlyMany'), /PersistentVolumeClaim[^]*prune_data/);
+  const allowed = config('fast', 'ReadWriteMany').replace('name = "data"', '$&\nprune_data = true');
+  await s.fails('apply', allowed, /inconsistent final plan[^]*data_deletions/);
   s.t.is(await uidOf(s, 'PersistentVolumeClaim', 'data'), uid);
   s.t.regex((await s.try('plan')).warnings.join(), /Deleting PersistentVolumeClaim "\S+" deletes data/);
 });
@@ -102,7 +104,7 @@ scenario('a claim that is mounted is not replaced, and an ignored value that was
         workload('web', {}, {template: podTemplate('web', {volumes})}),
         configMap(s, {key, n: key.at(-1)})('settings'),
       ],
-      `${NO_WAIT}\nsensitive_values = ["${key}"]\nignore_fields {\npaths = ["data.key"]\n}`,
+      `${NO_WAIT}\nprune_data = true\nsensitive_values = ["${key}"]\nignore_fields {\npaths = ["data.key"]\n}`,
     );
   await s.applyOnly(config('sesame-1', ['ReadWriteOnce']));
   await s.fails('plan', config('sesame-1', ['ReadOnlyMany']), /while it is mounted: Deployment "\S+web" mounts it/);

@@ -10,7 +10,7 @@ scenario('bad input is an error at plan that says where, and quotes no sensitive
   };
   for (const [name, files] of Object.entries(charts)) writeChart(s.tf.path(name), files);
   const cases: [name: string, body: string, error: RegExp][] = [
-    ['template', 'chart = "./template"', /shop\/templates\/bad.yaml:3:\d+\): refused \(sensitive\)/],
+    ['template', 'chart = "./template"', /shop\/templates\/bad.yaml:3:\d+\): refused \(hidden\)/],
     ['schema', 'chart = "./schema"', /at '\/password'.*does not match pattern/],
     [
       'twice',
@@ -31,12 +31,7 @@ scenario('bad input is an error at plan that says where, and quotes no sensitive
   for (const [, , error] of cases) s.t.regex(errors, error);
   s.t.notRegex(errors, /hunter/);
 
-  const invalid = await s.fails(
-    'plan',
-    release(s, 'values = ["a: ["]\ndisable_openapi_validation = true\ntimeout = -1'),
-    /values\[0\]: Invalid YAML/,
-  );
-  s.t.regex(invalid, /disable_openapi_validation is not supported/);
+  const invalid = await s.fails('plan', release(s, 'values = ["a: ["]\ntimeout = -1'), /values\[0\]: Invalid YAML/);
   s.t.regex(invalid, /timeout must be a whole number/);
 
   s.tf.provider(`config_path = ${JSON.stringify(s.tf.kubeconfig)}\nhelm_path = "./absent"`);

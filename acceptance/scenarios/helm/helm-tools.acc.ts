@@ -16,8 +16,8 @@ for (const version of HELM_VERSIONS) {
 
       await helm('upgrade', 'shop', './chart', '--set=extra=true,image=example/web:2');
       const plan = await s.tf.must(['plan', '-no-color']);
-      s.t.regex(plan, /"example\/web:2" -> "example\/web:1"/);
-      s.t.regex(plan, /- "ConfigMap\/extra"/);
+      s.t.regex(plan, /example\/web:2 -> example\/web:1 \(drift, by revision 2\)/);
+      s.t.regex(plan, /- ConfigMap\/extra/);
       await s.apply();
       s.t.deepEqual([dig(await containerOf(s), 'image'), await namesOf(s, 'ConfigMap')], ['example/web:1', []]);
 

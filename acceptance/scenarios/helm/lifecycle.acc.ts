@@ -30,18 +30,18 @@ scenario('a release is installed, upgraded by a short plan, repaired and pruned'
   s.t.is(dig(await s.kube.get('Deployment', 'web'), 'status', 'availableReplicas'), 1);
 
   const upgraded = release(s, `max_history = 2\nset = [{name = "image", value = "example/web:2"}]`);
-  const lines = await s.changedLines(upgraded);
-  s.t.true(
-    lines.includes('~ "spec.template.spec.containers[web].image" = "example/web:1" -> "example/web:2"'),
-    lines.join('\n'),
-  );
-  s.t.true(lines.length < 20, lines.join('\n'));
+  s.t.deepEqual((await s.printedPlan(upgraded)).changes, [
+    '~ Deployment/web',
+    'containers[web].image: example/web:1 -> example/web:2',
+    '- ConfigMap/extra',
+    '> post-upgrade hook ConfigMap/ran-2',
+  ]);
   await s.applyOnly();
   s.t.deepEqual(await namesOf(s, 'ConfigMap'), ['ran-1', 'ran-2']);
 
   await s.kube.delete('Service', 'web');
   await s.kube.patch('Deployment', 'web', {spec: {replicas: 0}});
-  s.t.true((await s.changedLines()).includes('~ "spec.replicas" = "0" -> "1"'));
+  s.t.regex((await s.printedPlan()).text, /spec.replicas: 0 -> 1 \(drift, by kubectl-patch\)/);
   await s.apply();
   s.t.deepEqual(await namesOf(s, 'Service'), ['web']);
   s.t.deepEqual(await statuses(s), ['superseded', 'deployed'], 'a repair is no revision');
@@ -55,7 +55,7 @@ scenario('a release is installed, upgraded by a short plan, repaired and pruned'
 });
 
 scenario(
-  'a failed install is carried on with, and a killed upgrade is neither pending nor lost',
+  'a failed install is carried on with, and an interrupted upgrade is neither pending nor lost',
   {simulated: true},
   async (s) => {
     await setUp(s, {...WEB, 'templates/job.yaml': job('load', '{{ .Values.job | default "example/job:1" }}')});
@@ -77,9 +77,9 @@ scenario(
     // A run that is killed saves no state.
     s.tf.write('terraform.tfstate', state);
     s.t.deepEqual(await statuses(s), ['failed', 'deployed', 'failed']);
-    const lines = (await s.changedLines(release(s))).join('\n');
-    s.t.regex(lines, /env\[MODE\].value" = "\(sensitive .*" -> "slow"/);
-    s.t.notRegex(lines, /hunter/);
+    const {text} = await s.printedPlan(release(s));
+    s.t.regex(text, /env\[MODE\].value: \(sensitive\) -> slow/);
+    s.t.notRegex(text, /hunter/);
     await s.apply();
     s.t.is(dig(await containerOf(s), 'image'), 'example/web:1');
     s.t.deepEqual(await namesOf(s, 'ConfigMap'), []);

@@ -37,7 +37,7 @@ scenario('a move from helm_release changes nothing, and a field that is dropped 
   const {actions} = await s.apply(`${release(s, more)}moved {\nfrom = helm_release.shop\nto = ${ADDRESS}\n}`);
   s.t.deepEqual(actions, {[ADDRESS]: 'move'});
   s.t.deepEqual([await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')], [web, drawn]);
-  s.t.notRegex(JSON.stringify(s.attributes(ADDRESS).metadata), /hunter/);
+  s.t.is(JSON.parse(s.attributes(ADDRESS).metadata.values).unused, 'hunter-two');
 
   await s.apply(release(s, `${more}\n${values({debug: false})}`));
   s.t.like(await containerOf(s), {env: [{name: 'MODE', value: '12345678'}]});
@@ -66,28 +66,31 @@ scenario("a release moves from hashicorp/helm 2, and goes back to that provider'
   s.t.deepEqual([await identityOf(s, 'Deployment', 'web'), await namesOf(s, 'ConfigMap')], [web, []]);
 });
 
-scenario('an import takes over an upgrade that helm left pending, and prints none of its values', async (s) => {
-  const {helm} = await setUp(s, DRAWING, '3');
-  await helm('install', 'shop', './chart', '--set=extra=true');
-  await helm('upgrade', 'shop', './chart', '--set=mode=hunter-two');
-  for (const [revision, status] of [
-    [1, 'deployed'],
-    [2, 'pending-upgrade'],
-  ] as const) {
-    const name = `sh.helm.release.v1.shop.v${revision}`;
-    const stored = await decodeRelease(String(dig(await s.kube.get('Secret', name), 'data', 'release')));
-    const patch: JsonObject = {
-      metadata: {labels: {status}},
-      data: {release: stored && (await encodeRelease(withStatus(stored, status)))},
-    };
-    await s.kube.patch('Secret', name, patch);
-  }
-  const [web, drawn] = [await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')];
+scenario(
+  'an import takes over an upgrade that helm left pending long ago, and prints none of its values',
+  async (s) => {
+    const {helm} = await setUp(s, DRAWING, '3');
+    await helm('install', 'shop', './chart', '--set=extra=true');
+    await helm('upgrade', 'shop', './chart', '--set=mode=hunter-two');
+    for (const [revision, status] of [
+      [1, 'deployed'],
+      [2, 'pending-upgrade'],
+    ] as const) {
+      const name = `sh.helm.release.v1.shop.v${revision}`;
+      const stored = await decodeRelease(String(dig(await s.kube.get('Secret', name), 'data', 'release')));
+      const patch: JsonObject = {
+        metadata: {labels: {status, modifiedAt: '1'}},
+        data: {release: stored && (await encodeRelease(withStatus(stored, status)))},
+      };
+      await s.kube.patch('Secret', name, patch);
+    }
+    const web = await identityOf(s, 'Deployment', 'web');
 
-  const more = 'wait = false\nset_sensitive = [{name = "mode", value = "hunter-two"}]';
-  s.tf.write('main.tf', `${release(s, more)}import {\nto = ${ADDRESS}\nid = "${s.ns}/shop"\n}`);
-  s.t.notRegex(await s.tf.must(['apply', '-auto-approve', '-no-color']), /hunter/);
-  await s.expectNoChanges();
-  s.t.deepEqual([await identityOf(s, 'Deployment', 'web'), await s.kube.get('ConfigMap', 'drawn')], [web, drawn]);
-  s.t.deepEqual(await statuses(s), ['superseded', 'deployed']);
-});
+    const more = 'wait = false\nset_sensitive = [{name = "mode", value = "hunter-two"}]';
+    s.tf.write('main.tf', `${release(s, more)}import {\nto = ${ADDRESS}\nid = "${s.ns}/shop"\n}`);
+    s.t.notRegex(await s.tf.must(['apply', '-auto-approve', '-no-color']), /hunter/);
+    await s.expectNoChanges();
+    s.t.is(await identityOf(s, 'Deployment', 'web'), web);
+    s.t.deepEqual(await statuses(s), ['superseded', 'failed', 'deployed']);
+  },
+);

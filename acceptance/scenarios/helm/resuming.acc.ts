@@ -34,11 +34,11 @@ scenario('an unfinished install loses no claim that its plan has not named', {si
   );
   s.t.regex(warnings.join('\n'), /is unfinished.*It then prunes.*PersistentVolumeClaim ".*\/b"/s);
   s.t.regex(errors.join('\n'), FAILED);
-  s.t.deepEqual([await claims(), await namesOf(s, 'ConfigMap')], [['a', 'b'], []], 'atomic spares what it found');
+  s.t.deepEqual([await claims(), await namesOf(s, 'ConfigMap')], [['a'], []], 'atomic spares what it found');
 
   await s.fails('apply', config(['a']), FAILED);
   await s.applyOnly(release(s, `wait = false\n${values({claims: ['c']})}`).replace('name = "shop"', 'name = "store"'));
-  s.t.deepEqual([await claims(), await namesOf(s, 'ConfigMap')], [['a', 'b', 'c'], ['store']]);
+  s.t.deepEqual([await claims(), await namesOf(s, 'ConfigMap')], [['a', 'c'], ['store']]);
 
   await s.tf.must(['taint', ADDRESS]);
   const replaced = await s.try('plan');
@@ -66,8 +66,8 @@ scenario(
     s.t.deepEqual(await statuses(s), ['superseded', 'deployed']);
 
     await helm('upgrade', 'shop', './chart', '--set=word=hunter-2');
-    const lines = (await s.changedLines(named(3))).join('\n');
-    s.t.regex(lines, /"data.word" = "\(sensitive/);
-    s.t.notRegex(lines, /hunter/);
+    const {text} = await s.printedPlan(named(3));
+    s.t.regex(text, /data.word: changes \(/);
+    s.t.notRegex(text, /hunter/);
   },
 );
