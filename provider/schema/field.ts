@@ -74,6 +74,8 @@ export interface Nested extends Common {
   /** Exists in HCL only: in the API its fields sit in the parent. */
   readonly wrapper?: boolean;
   readonly emptyIsAbsent?: boolean;
+  /** The parent's `rewrite` makes an object of each block, so none is ignored. */
+  readonly everyBlockCounts?: boolean;
 }
 
 export type Traits = Leaves | Nested;

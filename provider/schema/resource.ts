@@ -18,6 +18,8 @@ export interface Wait {
   option?: string;
   /** For a resource that waits for something other than `readinessOf` the object. */
   until?(object: JsonObject, state: State): Readiness;
+  /** The attributes that the wait of this update has yet to fill. */
+  fills?(planned: State): string[];
 }
 
 /** An older layout of a resource in HCL. The engine works on the canonical one, which is the declared shape. */

@@ -29,7 +29,7 @@ export function validate(shape: Shape, config: State, diagnostics: Diagnostics, 
 
 function validateBlocks(traits: Nested, value: Value, diagnostics: Diagnostics, path: Path): void {
   const items = itemsOf(value);
-  if (traits.kind === 'block' && items.length > 1) {
+  if (traits.kind === 'block' && items.length > 1 && !traits.everyBlockCounts) {
     diagnostics.warn('Only the first block is used', `Kubernetes takes one ${formatPath(path)}.`, [...path, 1]);
   }
   items.forEach((item, i) => {

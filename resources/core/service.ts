@@ -33,7 +33,7 @@ import {
   type State,
   type Value,
 } from '../../provider/schema/index.ts';
-import {serviceStatus} from '../shared/load-balancer.ts';
+import {missingAddress, serviceStatus} from '../shared/load-balancer.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {protocol} from '../shared/pod/container.ts';
 
@@ -210,5 +210,9 @@ export default resource<V1Service>({
     waitForLoadBalancer: bool('Waits until a `LoadBalancer` Service has an address.').default(true).local(),
   },
   timeouts: {create: 10},
-  wait: {on: ['create', 'update'], option: 'wait_for_load_balancer'},
+  wait: {
+    on: ['create', 'update'],
+    option: 'wait_for_load_balancer',
+    fills: (planned) => (valueAt(planned, 'spec', 'type') === 'LoadBalancer' ? missingAddress(planned) : []),
+  },
 });

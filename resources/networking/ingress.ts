@@ -12,7 +12,7 @@ import {
   shape,
   string,
 } from '../../provider/schema/index.ts';
-import {ingressStatus} from '../shared/load-balancer.ts';
+import {ingressStatus, missingAddress} from '../shared/load-balancer.ts';
 import {namespacedMetadata} from '../shared/metadata.ts';
 import {typedReference} from '../shared/references.ts';
 
@@ -71,5 +71,5 @@ export default resource<k8s.V1Ingress>({
     status: ingressStatus,
     waitForLoadBalancer: bool('Waits until the Ingress has an address.').default(false).local(),
   },
-  wait: {on: ['create', 'update'], option: 'wait_for_load_balancer'},
+  wait: {on: ['create', 'update'], option: 'wait_for_load_balancer', fills: missingAddress},
 });

@@ -46,3 +46,12 @@ scenario('a volume that cannot go names the claim that holds it', {simulated: tr
   await s.kube.delete('PersistentVolumeClaim', 'reports');
   await eventually('the volume to go', async () => !(await s.kube.find('PersistentVolume', s.ns)));
 });
+
+scenario('a token Secret that comes before its account names that account', async (s) => {
+  const annotations = 'annotations = { "kubernetes.io/service-account.name" = "builder" }';
+  const config = `resource "kubernetes_secret_v1" "token" {
+    metadata {\nname = "token"\nnamespace = "${s.ns}"\n${annotations}\n}
+    type = "kubernetes.io/service-account-token"
+  }`;
+  s.t.notRegex(await s.fails('apply', config, /was deleted before[^]*ServiceAccount "builder"/), /object exists/);
+});

@@ -1,7 +1,7 @@
 // Asks the cluster why a wait failed. Best effort: what cannot be read is named, and the rest is still given.
 import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
 import {CLAIMS, EVENTS, PODS} from '../../objects/built-in.ts';
-import {conditionOf} from '../../objects/readiness.ts';
+import {conditionOf, TOKEN_SECRET_TYPE} from '../../objects/readiness.ts';
 import {selectorText} from '../../objects/selector.ts';
 import {groupBy} from '../../support/group.ts';
 import {arrayOf, dig, objectOf} from '../../support/json.ts';
@@ -59,6 +59,16 @@ export const causesOfStall = (object: KubeObject, session: Session): Promise<str
       ...(await claimTroubles(stuck, events, limited)),
     ];
   });
+
+export function causeOfDeletion(object: KubeObject): string {
+  const account =
+    object.type === TOKEN_SECRET_TYPE && object.metadata.annotations?.['kubernetes.io/service-account.name'];
+  if (!account) return 'Something in the cluster, or someone, removed it during the wait.';
+  return (
+    `Kubernetes deletes a token Secret whose service account is missing. Make the ServiceAccount "${account}" first: ` +
+    'refer to its name in the annotation, and take any reference to this Secret out of the account.'
+  );
+}
 
 export async function causesOfStuckDelete(object: KubeObject, session: Session): Promise<string> {
   const finalizers = [...(object.metadata.finalizers ?? []), ...arrayOf(dig(object, 'spec', 'finalizers'))];

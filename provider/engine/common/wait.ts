@@ -3,7 +3,7 @@ import {expiresByItself, failedBefore, type Readiness} from '../../objects/readi
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
-import {causesOfStall, causesOfStuckDelete} from './causes.ts';
+import {causeOfDeletion, causesOfStall, causesOfStuckDelete} from './causes.ts';
 import {explainFailure} from './failures.ts';
 import {hasEvent} from './listing.ts';
 import type {Session} from './session.ts';
@@ -38,7 +38,9 @@ export async function waitUntilReady(
   try {
     for await (const seen of session.client.watch(ref, {...session, from})) {
       if (!seen || seen.metadata.uid !== from.metadata.uid) {
-        return (await completedUnseen(object, session)) ? {object} : failed('was deleted before it became ready');
+        if (await completedUnseen(object, session)) return {object};
+        const summary = `${describeRef(ref)} was deleted before it became ready`;
+        return {object, problem: new Problem(summary, causeOfDeletion(object))};
       }
       const readiness = until((object = seen));
       if (readiness.ready) break;

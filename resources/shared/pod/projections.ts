@@ -72,8 +72,8 @@ const podCertificate = shape<k8s.V1PodCertificateProjection>({
 });
 
 const source = shape<k8s.V1VolumeProjection>({
-  secret: block('Keys of a Secret.', objectProjection).unbounded(),
-  configMap: block('Keys of a ConfigMap.', objectProjection).unbounded(),
+  secret: block('Keys of a Secret.', objectProjection).unbounded().with({everyBlockCounts: true}),
+  configMap: block('Keys of a ConfigMap.', objectProjection).unbounded().with({everyBlockCounts: true}),
   downwardAPI: block('Facts about the pod.', shape<k8s.V1DownwardAPIProjection>({items: podFiles})),
   serviceAccountToken: block("A token of the pod's service account.", token),
   clusterTrustBundle: block('Trusted authorities.', trustBundle).bowlineOnly(),

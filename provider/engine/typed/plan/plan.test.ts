@@ -9,6 +9,7 @@ import {
   configMap,
   containerOf,
   deployment,
+  ingress,
   job,
   limitRange,
   pod,
@@ -790,3 +791,21 @@ test('a zero that is written as text leaves with its argument', async (t) => {
   await it.apply(job());
   t.is(it.server.content.spec.ttlSecondsAfterFinished, undefined);
 });
+
+const waiting = ({type, body}, wait) => ({type, body: {...body, wait_for_load_balancer: wait}});
+const balanced = service({spec: {type: 'LoadBalancer'}});
+
+for (const [title, configuration, wait, addresses, isUnknown] of [
+  ['an Ingress without an address', ingress(), true, [], true],
+  ['a load balancer without an address', balanced, true, [], true],
+  ['the same, if the wait is not known yet', balanced, UNKNOWN, [], true],
+  ['an Ingress that has its address', ingress(), true, [{ip: '192.0.2.8'}], false],
+  ['a Service that gets none', service(), true, [], false],
+]) {
+  test(`turning the wait on leaves the status ${isUnknown ? 'unknown' : 'known'} for ${title}`, async (t) => {
+    const it = await Lifecycle.start(t);
+    await it.apply(waiting(configuration, false));
+    it.server.object.status = {loadBalancer: {ingress: addresses}};
+    t.is((await it.plan(waiting(configuration, wait))).state.status === UNKNOWN, isUnknown);
+  });
+}

@@ -22,7 +22,7 @@ export interface TypedPlan {
 }
 
 /** All that planning needs of a kind. Partial resources and credentials have no more than a shape. */
-type Plannable = Pick<Kind, 'shape' | 'adjustPlan'> & Partial<Pick<Kind, 'expand' | 'api'>>;
+type Plannable = Pick<Kind, 'shape' | 'adjustPlan'> & Partial<Pick<Kind, 'expand' | 'api' | 'wait'>>;
 
 export function planState(kind: Plannable, input: PlanInput): TypedPlan {
   const {config, prior, report} = input;
@@ -66,6 +66,7 @@ export function planState(kind: Plannable, input: PlanInput): TypedPlan {
   if (edit && valueAt(prior, 'metadata', 'generation') && movesGeneration(edit, kind))
     state = withUnknownMetadata(state, 'generation');
   if (state !== prior && privateState.foundUid) state = withUnknownMetadata(state, 'uid');
+  if (prior && state !== prior) state = withUnknownResultsOfWait(kind, state);
   for (const path of context.unconfigured) warnOfUnconfigured(path, report);
   return {state, edit, privateState: {...privateState, configuring: context.configuring.map(formatApiPath)}};
 }
@@ -122,6 +123,12 @@ function movesGeneration({before, after}: ObjectEdit, {api}: Plannable): boolean
     api?.kind === 'Deployment' ? (dig(metadata, 'annotations') ?? null) : null,
   ];
   return !sameJson(counted(before), counted(after));
+}
+
+function withUnknownResultsOfWait({wait}: Plannable, state: State): State {
+  const isOff = wait?.option !== undefined && state[wait.option] !== true && state[wait.option] !== UNKNOWN;
+  const filled = isOff ? [] : (wait?.fills?.(state) ?? []);
+  return {...state, ...Object.fromEntries(filled.map((name) => [name, UNKNOWN]))};
 }
 
 function withUnknownMetadata(state: State, name: string): State {
