@@ -46,6 +46,8 @@ export const kinds: Record<string, KindEntry> = {
   job_v1: {load: () => import('./batch/job.ts'), old: 'job'},
   lease_v1: {load: () => import('./cluster/lease.ts')},
   limit_range_v1: {load: () => import('./core/limit-range.ts'), old: 'limit_range'},
+  mutating_admission_policy_binding_v1: {load: () => import('./admission/mutating-admission-policy-binding.ts')},
+  mutating_admission_policy_v1: {load: () => import('./admission/mutating-admission-policy.ts')},
   mutating_webhook_configuration_v1: {
     load: () => import('./admission/mutating-webhook-configuration.ts'),
     old: 'mutating_webhook_configuration',

@@ -26,14 +26,20 @@ async function addFixtures({api}: Server): Promise<void> {
   );
 }
 
-export async function startServer(): Promise<{server: Server; stop(): Promise<void>}> {
+export async function startServer(
+  apiServer: Record<string, string> = {},
+): Promise<{server: Server; stop(): Promise<void>}> {
   const teardown = new Teardown();
   try {
     const scratch = scratchDirectory();
     teardown.add(scratch.remove);
     // `true` is the program that ends at once.
     const binaries = {...(await resolveBinaries()), 'kube-controller-manager': 'true', 'kube-scheduler': 'true'};
-    const {api, connection} = await startControlPlane(binaries, {scratch: scratch.path, logs: scratch.path}, teardown);
+    const {api, connection} = await startControlPlane(
+      binaries,
+      {scratch: scratch.path, logs: scratch.path, apiServer},
+      teardown,
+    );
     const server = new Server(api, connection);
     await addFixtures(server);
     return {server, stop: () => teardown.run()};

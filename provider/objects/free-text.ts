@@ -6,7 +6,7 @@ const words = (text: string) => new Set(text.split(/\s+/));
 
 /** Their keys are the user's, so a key that is spelled like a field below says nothing of its value. */
 const OPEN_MAPS = words(
-  'annotations auditAnnotations binaryData data extra options parameters stringData volumeAttributes',
+  'annotations auditAnnotations binaryData data extra options parameters stringData userAnnotations volumeAttributes',
 );
 
 /** Maps of labels or of quantities. */

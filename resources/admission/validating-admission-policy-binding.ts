@@ -1,23 +1,9 @@
-import type {
-  V1ParamRef,
-  V1ValidatingAdmissionPolicyBinding,
-  V1ValidatingAdmissionPolicyBindingSpec,
-} from '@kubernetes/client-node';
-import {block, choice, clusterWide, oneOf, resource, set, shape, string} from '../../provider/schema/index.ts';
+import type {V1ValidatingAdmissionPolicyBinding, V1ValidatingAdmissionPolicyBindingSpec} from '@kubernetes/client-node';
+import {block, choice, clusterWide, resource, set, shape, string} from '../../provider/schema/index.ts';
 import {clusterMetadata} from '../shared/metadata.ts';
-import {labelSelector} from '../shared/selectors.ts';
 import {matchResources} from './match-resources.ts';
+import {paramRef} from './policy-inputs.ts';
 import {ADMISSION} from './webhook.ts';
-
-const paramRef = shape<V1ParamRef>(
-  {
-    name: string('One object, by name.'),
-    selector: labelSelector('Any number of objects, by label.'),
-    namespace: string("Their namespace. Unset, the request's."),
-    parameterNotFoundAction: oneOf('What happens to a request when there is none.', 'Allow', 'Deny').required(),
-  },
-  {union: ['name', 'selector']},
-);
 
 const spec = shape<V1ValidatingAdmissionPolicyBindingSpec>({
   policyName: string('The ValidatingAdmissionPolicy.').required(),

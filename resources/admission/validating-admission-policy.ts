@@ -19,6 +19,7 @@ import {
 import {clusterMetadata} from '../shared/metadata.ts';
 import {labelSelectorShape} from '../shared/selectors.ts';
 import {matchResources} from './match-resources.ts';
+import {paramKind, variable} from './policy-inputs.ts';
 import {ADMISSION, failurePolicy, matchCondition} from './webhook.ts';
 
 /** The incumbent writes this one kind with `=` throughout, and its selector values as lists. */
@@ -51,19 +52,9 @@ const validation = shape<k8s.V1Validation>({
   ),
 });
 
-const variable = shape<k8s.V1Variable>({
-  name: string('Its name under `variables`.'),
-  expression: string('A CEL expression that gives its value.'),
-});
-
 const auditAnnotation = shape<k8s.V1AuditAnnotation>({
   key: string("The annotation's key.").required(),
   valueExpression: string('A CEL expression that gives its value.').required(),
-});
-
-const paramKind = shape<k8s.V1ParamKind>({
-  apiVersion: string('Its API version.').required(),
-  kind: string('Its kind.').required(),
 });
 
 const spec = shape<k8s.V1ValidatingAdmissionPolicySpec>({

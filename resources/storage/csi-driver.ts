@@ -42,6 +42,12 @@ const spec = shape<V1CSIDriverSpec>({
   seLinuxMount: bool('Whether it can mount with an SELinux context.').bowlineOnly(),
   storageCapacity: bool('Has the scheduler consider the capacity that it reports.').bowlineOnly(),
   tokenRequests: blocks("Tokens of the pod's account to pass to the driver.", tokenRequest, 'audience').bowlineOnly(),
+  serviceAccountTokenInSecrets: bool(
+    'Passes those tokens as secrets of the mount, and not in its context. Since Kubernetes 1.35.',
+  ).bowlineOnly(),
+  preventPodSchedulingIfMissing: bool(
+    'Keeps pods that need the driver away from nodes without it. Behind a feature gate of Kubernetes 1.36.',
+  ).bowlineOnly(),
   nodeAllocatableUpdatePeriodSeconds: int(
     "Seconds between updates of a node's volume limit.",
     rules.between(10),

@@ -35,7 +35,7 @@ type Flags = Record<string, string | number | boolean>;
 /** Starts the four programs, with their keys and data in `scratch` and their logs in `logs`. */
 export async function startControlPlane(
   binaries: Binaries,
-  {scratch, logs}: {scratch: string; logs: string},
+  {scratch, logs, apiServer}: {scratch: string; logs: string; apiServer?: Flags},
   teardown: Teardown,
 ): Promise<ControlPlane> {
   const save = (name: string, content: string | object) => {
@@ -99,6 +99,7 @@ export async function startControlPlane(
     'endpoint-reconciler-type': 'none',
     'egress-selector-config-file': save('egress.json', egress.selectorConfiguration),
     'allow-privileged': true,
+    ...apiServer,
   };
   const startApiServer = async () => {
     launch('kube-apiserver', apiServerFlags, egress.env);

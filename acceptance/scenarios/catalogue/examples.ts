@@ -7,6 +7,8 @@ import type {Scenario} from '../../harness/index.ts';
 
 /** Kinds that the API serves as v1 only from this minor version of Kubernetes. */
 const SINCE: Record<string, number> = {
+  mutating_admission_policy_v1: 36,
+  mutating_admission_policy_binding_v1: 36,
   device_class_v1: 34,
   resource_claim_v1: 34,
   resource_claim_template_v1: 34,
@@ -24,7 +26,7 @@ const WITHOUT_WAIT: Record<string, string> = {
   stateful_set_v1: 'wait_for_rollout = false',
 };
 
-const minor = Number((process.env.KUBERNETES_VERSION || '1.34').split('.')[1]);
+export const minor = Number((process.env.KUBERNETES_VERSION || '1.34').split('.')[1]);
 
 export const isServed = (name: string): boolean => minor >= (SINCE[name] ?? 0);
 

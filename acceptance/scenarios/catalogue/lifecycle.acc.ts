@@ -39,6 +39,18 @@ const edits = {
   job_v1: ['= 2', '= 3', 'spec.backoffLimit', 3],
   lease_v1: ['= 15', '= 30', 'spec.leaseDurationSeconds', 30],
   limit_range_v1: ['512Mi', '1024Mi', 'spec.limits.0.default.memory', '1Gi'],
+  mutating_admission_policy_binding_v1: [
+    '"front"',
+    '"back"',
+    'spec.matchResources.namespaceSelector.matchLabels.tier',
+    'back',
+  ],
+  mutating_admission_policy_v1: [
+    '"CREATE"',
+    '"UPDATE"',
+    'spec.matchConstraints.resourceRules.0.operations',
+    ['UPDATE'],
+  ],
   mutating_webhook_configuration_v1: ['= 5', '= 7', 'webhooks.0.timeoutSeconds', 7],
   namespace_v1: ['{ team', '{ step = "two", team', 'metadata.labels.step', 'two'],
   network_policy_v1: ['8080', '"http"', 'spec.ingress.0.ports.0.port', 'http'],

@@ -9,6 +9,7 @@ import {
   isNested,
   hasUnknownLength,
   itemsOf,
+  map,
   rules,
   shape,
   string,
@@ -69,6 +70,7 @@ const podCertificate = shape<k8s.V1PodCertificateProjection>({
   credentialBundlePath: string('The file for the key and the chain together.', rules.relativePath),
   keyPath: string('The file for the key.', rules.relativePath),
   certificateChainPath: string('The file for the chain.', rules.relativePath),
+  userAnnotations: map('Notes for the signer, by keys with a domain. Since Kubernetes 1.35.'),
 });
 
 const source = shape<k8s.V1VolumeProjection>({

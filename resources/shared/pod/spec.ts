@@ -47,6 +47,10 @@ const named = (doc: string) => shape<k8s.V1LocalObjectReference>({name: string(d
 
 const readinessGate = shape<k8s.V1PodReadinessGate>({conditionType: string('The type of the condition.').required()});
 
+const schedulingGroup = shape<k8s.V1PodSchedulingGroup>({
+  podGroupName: string('The PodGroup.', rules.dnsSubdomain).required(),
+});
+
 const FROM_CLASS = unsupported('Admission copies it from the class that the pod names.');
 
 export const podSpec = shape<k8s.V1PodSpec>(
@@ -130,6 +134,10 @@ export const podSpec = shape<k8s.V1PodSpec>(
       'Holds the pod back until each is removed.',
       named("The gate's name."),
       'name',
+    ).bowlineOnly(),
+    schedulingGroup: block(
+      'The group with which the pod is placed. Behind a feature gate of Kubernetes 1.36.',
+      schedulingGroup,
     ).bowlineOnly(),
     priorityClassName: string("The pod's PriorityClass."),
     preemptionPolicy: oneOf(
