@@ -73,6 +73,12 @@ test("recording: a list item's owner is the one of its value, not of its name", 
   t.deepEqual(Object.values(found), [{value: theirs, owner: owner('helm'), wrote: digest(ours)}]);
 });
 
+test('recording: a variable without a value that our manager has already applied displaces nothing', (t) => {
+  const fieldsV1 = {'f:env': {'k:{"name":"MODE"}': {'.': {}, 'f:name': {}}}};
+  const found = {metadata: {managedFields: [{...owner(US), fieldsV1}]}, env: [{name: 'MODE'}]};
+  t.deepEqual(recordDisplaced({before: [], after: [{path: ['env'], entries: found.env}]}, found, found, US, {}), {});
+});
+
 const restored = [{...entries('theirs')[0], owner: owner('helm')}];
 
 for (const [title, found, after, earlier, expected, managers = [US]] of [

@@ -5,7 +5,7 @@ import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
 import {appliedBy, Ownership} from '../../objects/ownership.ts';
 import {entryPath, formatApiPath} from '../../objects/path.ts';
 import {digest} from '../../support/digest.ts';
-import {cloneJson, isObject, objectOf, omit, own, type Json} from '../../support/json.ts';
+import {cloneJson, isObject, objectOf, omit, own, type Json, type JsonObject} from '../../support/json.ts';
 import {givenBack} from './earlier/owners.ts';
 import {
   allIn,
@@ -84,6 +84,10 @@ function holdsOurs(live: KubeObject, place: Entries, key: string, value: Json, m
   return !mayBeOthers && ownerOf(live, place, key, value) !== undefined;
 }
 
+/** A variable without a value has nothing to own but its name. */
+const isBareItemOf = (applied: JsonObject, place: Entries, key: string, value: Json) =>
+  isKeyedList(place) && Object.keys(objectOf(value)).length === 1 && allIn(applied, place).has(key);
+
 /** The record after a write that made `stored` of `live`. */
 export function recordDisplaced(
   {before, after}: EntriesChange,
@@ -93,7 +97,7 @@ export function recordDisplaced(
   earlier: PatchRecord,
 ): PatchRecord {
   const record: Record<string, Displaced> = {};
-  const ours = appliedEntry(live, manager);
+  const [ours, applied] = [appliedEntry(live, manager), appliedBy(live, manager)];
   for (const place of after) {
     const [had, was, is] = [keysAt(before, place), allIn(live, place), allIn(stored, place)];
     for (const key of byKey(place).keys()) {
@@ -103,7 +107,10 @@ export function recordDisplaced(
       const other = place.atomic ? undefined : ownerOf(live, place, key, value, ours);
       const owner = place.atomic ? undefined : (other ?? ownerOf(live, place, key, value));
       // A value that is shared with its owner stays by itself. One that nobody owns would go with the patch.
-      const isTakenOver = digest(value) === wrote ? !had.has(key) && !owner : !had.has(key) || other || known;
+      const isTakenOver =
+        digest(value) === wrote
+          ? !had.has(key) && !owner && !isBareItemOf(applied, place, key, value)
+          : !had.has(key) || other || known;
       if (known && holdsOurs(live, place, key, value, manager, known)) record[location] = {...known, wrote};
       else if (isTakenOver)
         record[location] = {value, wrote, owner: owner && {manager: owner.manager, operation: owner.operation}};
