@@ -35,7 +35,7 @@ export function nextStep(random: Random, target: Target, values: JsonObject): St
     [0.7, {sort: 'drop', edits: [drop], mishap: 'unsaved'}],
     [1, {sort: 'drop', edits: [{path: [name]}]}],
     [1, {sort: 'change', edits: [drop, {path: [other, 'fields', slot], value: dig(values, ...drop.path)}]}],
-    [0.7, {sort: 'change', edits: [{path: [name, 'restore'], value: dig(values, name, 'restore') === false}]}],
+    [2, {sort: 'change', edits: [{path: [name, 'restore'], value: dig(values, name, 'restore') === false}]}],
     [
       1.5,
       {sort: 'rename', edits: [{path: [name, 'generation'], value: Number(dig(values, name, 'generation') ?? 0) + 1}]},

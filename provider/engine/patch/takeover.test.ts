@@ -64,6 +64,11 @@ for (const [title, owned, after, stranded] of [
   });
 }
 
+test('items without an owner are left so when the last owned one only changes its manager', (t) => {
+  const live = {metadata: {managedFields: [owning('A'), {...owning('A'), manager: 'next'}]}, env: [A, B, C]};
+  t.deepEqual(strandedItems({before: [place(A)], after: []}, live), []);
+});
+
 test("a reference takes the object's spelling only where it means the same", (t) => {
   const reference = (more) => ({name: 'A', valueFrom: {secretKeyRef: {name: 'login', key: 'user', ...more}}});
   const sent = (ours) => inLiveSpelling([place(ours)], {metadata: {}, env: [reference()]})[0].entries;

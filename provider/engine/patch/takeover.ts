@@ -42,7 +42,11 @@ export function strandedItems(change: EntriesChange, live: KubeObject): Entries[
     .filter((place) => isKeyedList(place) && byKey(place).size && !keysAt(change.after, place).size)
     .flatMap((place) => {
       const staying = [...allIn(live, place)].filter(([key]) => !byKey(place).has(key));
-      const isHeld = staying.some(([key]) => ownership.at([...place.path, {key}]).isExplicit);
+      const ownersOf = (key: string) => ownership.at([...place.path, {key}]);
+      // An item that is given up keeps the list too, if a second manager has it.
+      const isHeld =
+        staying.some(([key]) => ownersOf(key).isExplicit) ||
+        [...byKey(place).keys()].some((key) => ownersOf(key).isExplicit && ownersOf(key).owners.length > 1);
       return isHeld ? [] : [withEntries(place, staying)];
     });
 }
