@@ -37,6 +37,9 @@ export async function chartFiles(path: string): Promise<Files> {
   return withSubcharts(await (isFolder ? folderFiles(path, take) : archiveFiles(createReadStream(path), take)), take);
 }
 
+/** Terragrunt and macOS leave these in any folder. They differ between checkouts, which would fail a saved plan. */
+const STRAY_NAME = /^\.(terragrunt-|DS_Store$)/;
+
 async function folderFiles(root: string, take: Allowance): Promise<Files> {
   const names = await readdir(root);
   // Not a chart, and it may be any size.
@@ -45,6 +48,7 @@ async function folderFiles(root: string, take: Allowance): Promise<Files> {
   const files: Files = new Map();
   async function visit(folder: string): Promise<void> {
     for (const name of await readdir(join(root, folder))) {
+      if (STRAY_NAME.test(name)) continue;
       const path = folder + name;
       const entry = await stat(join(root, path));
       if (isIgnored(path, entry.isDirectory())) continue;

@@ -46,6 +46,7 @@ test('the digest follows what helm reads', async (t) => {
     (await readChart(join(folderWith(t, {...shop, ...more}), 'shop'))).digest;
   const plain = await digestWith({});
   t.is(await digestWith({'shop/old.bak': 'x', 'shop/Chart.lock': 'x', 'shop/templates/.swap': 'x'}), plain);
+  t.is(await digestWith({'shop/crds/.terragrunt-source-manifest': '/builds/1', 'shop/.DS_Store': 'x'}), plain);
   t.not(await digestWith({'shop/files/a.conf': 'x'}), plain);
 });
 

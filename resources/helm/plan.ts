@@ -197,8 +197,8 @@ async function planUpdate(intent: Intent, prior: State, planned: State, decided:
   );
   const isSettled =
     decided.operation === 'repair' && !hasWrites && decided.state !== 'revised by helm' && prior.status === 'deployed';
-  const hasSameChart = (prior.chart_digest ?? planned.chart_digest) === planned.chart_digest;
-  if (isSettled && hasSameChart && hasSameArguments(prior, planned)) return prior;
+  // Also where the chart's files differ: one that changes no object is no reason for a plan.
+  if (isSettled && hasSameArguments(prior, planned)) return prior;
   const metadata = plannedMetadata(intent, decided);
   return {
     ...planned,

@@ -81,7 +81,7 @@ scenario("try plans a Terragrunt unit with the unit's inputs and arguments", asy
   s.t.deepEqual([lock(), await s.kube.get('ConfigMap', 'settings')], before);
 });
 
-scenario('install --project serves a unit, also in another checkout', async (s) => {
+scenario('install --project serves a unit, whose chart plans nothing in another checkout', async (s) => {
   const root = repository(
     s,
     `${s.tf.read('versions.tf')}
@@ -103,7 +103,9 @@ scenario('install --project serves a unit, also in another checkout', async (s) 
   rmSync(join(root, 'live/prod/.terragrunt-cache'), {recursive: true});
   const clone = temporary('a clone');
   cpSync(root, clone, {recursive: true});
+  writeFileSync(join(clone, 'module/chart/ideas.txt'), 'No template reads this.');
   const theirs = unitOf(clone);
+  await theirs.terragrunt('plan', '-detailed-exitcode');
   await theirs.terragrunt('destroy', '-auto-approve');
   s.t.is(await s.kube.find('ConfigMap', 'shop'), undefined);
 });
