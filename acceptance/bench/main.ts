@@ -1,5 +1,6 @@
 // `make bench`: prints Markdown tables. docs/guides/performance.md has the method.
 import {parseArgs} from 'node:util';
+import {compareAddOns, compareSmallReleases, countFirstApplies} from './add-ons.ts';
 import {compareBundles, measureBundleScale} from './bundles.ts';
 import {compare} from './compare.ts';
 import {measureGrowth} from './growth.ts';
@@ -10,7 +11,19 @@ import {measureWaits} from './waits.ts';
 import {compareWholePackage} from './whole.ts';
 import {workloads} from './workloads.ts';
 
-const PARTS = [...Object.keys(workloads), 'bundles', 'bundle-scale', 'helm', 'whole', 'waits', 'scale', 'growth'];
+const PARTS = [
+  'add-ons',
+  'first-applies',
+  'small-releases',
+  ...Object.keys(workloads),
+  'bundles',
+  'bundle-scale',
+  'helm',
+  'whole',
+  'waits',
+  'scale',
+  'growth',
+];
 const CONTENDERS: Contender[] = ['incumbent', 'bowline', 'floor'];
 
 const {values, positionals} = parseArgs({
@@ -26,6 +39,10 @@ if (parts.some((part) => !PARTS.includes(part)) || !contenders.length || !(Numbe
 
 const rig = await startRig();
 try {
+  // These come first, since the other parts leave CRDs in the cluster.
+  if (parts.includes('add-ons')) await compareAddOns(rig, Number(values.rounds));
+  if (parts.includes('first-applies')) await countFirstApplies(rig);
+  if (parts.includes('small-releases')) await compareSmallReleases(rig);
   if (parts.some((part) => part in workloads)) await compare(rig, parts, contenders, Number(values.rounds));
   if (parts.includes('bundles')) await compareBundles(rig, Number(values.rounds));
   if (parts.includes('bundle-scale')) await measureBundleScale(rig);

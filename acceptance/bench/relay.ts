@@ -5,17 +5,22 @@ export interface Relay {
   port: number;
   /** The most connections that were open at once since the last call. */
   takePeak(): number;
+  /** Of both directions, since the start. */
+  bytes(): number;
   close(): void;
 }
 
 /** A loopback TCP relay that delays each direction by half the round trip. TLS passes through it untouched. */
 export async function startRelay(targetPort: number, roundTripMs: number): Promise<Relay> {
   const open = new Set<Socket>();
-  let peak = 0;
+  let [peak, bytes] = [0, 0];
   const forward = (from: Socket, to: Socket) => {
     const later = (step: () => void) => setTimeout(step, roundTripMs / 2);
     from.setNoDelay(true);
-    from.on('data', (chunk) => later(() => to.write(chunk)));
+    from.on('data', (chunk) => {
+      bytes += chunk.length;
+      later(() => to.write(chunk));
+    });
     from.on('close', () => later(() => to.end()));
     from.on('error', () => to.destroy());
   };
@@ -34,6 +39,7 @@ export async function startRelay(targetPort: number, roundTripMs: number): Promi
       peak = open.size;
       return seen;
     },
+    bytes: () => bytes,
     close() {
       server.close();
       for (const socket of open) socket.destroy();

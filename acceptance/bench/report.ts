@@ -10,6 +10,9 @@ export const summarise = (runs: Measurement[]): Measurement => ({
   seconds: median(runs.map(({seconds}) => seconds)),
   cpuSeconds: median(runs.map(({cpuSeconds}) => cpuSeconds)),
   requests: median(runs.map(({requests}) => requests)),
+  allCpuSeconds: median(runs.map(({allCpuSeconds}) => allCpuSeconds)),
+  trafficMegabytes: median(runs.map(({trafficMegabytes}) => trafficMegabytes)),
+  allMegabytes: Math.max(...runs.map(({allMegabytes}) => allMegabytes)),
   peakMegabytes: Math.max(...runs.map(({peakMegabytes}) => peakMegabytes)),
   connections: Math.max(...runs.map(({connections}) => connections)),
 });

@@ -33,6 +33,9 @@ export interface Measurement extends Usage {
   seconds: number;
   requests: number;
   connections: number;
+  trafficMegabytes: number;
+  /** Of the CLI, its plugins and their programs. */
+  allCpuSeconds: number;
 }
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
@@ -95,13 +98,14 @@ export async function startRig() {
         ...(beside ? [await resolveProvider(...HELM)] : []),
       ),
     );
-    const env = {...cleanEnvironment(), TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc')};
+    const homes = ['CACHE', 'CONFIG', 'DATA'].map((name) => [`HELM_${name}_HOME`, join(cwd, '.helm')]);
+    const env = {...cleanEnvironment(), ...Object.fromEntries(homes), TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc')};
 
     async function measure(args: string[], onOutput?: (text: string) => void): Promise<Measurement> {
       const before = await requestsSoFar();
-      let stop = (): Usage => ({cpuSeconds: 0, peakMegabytes: 0});
+      let stop = (): Usage => ({cpuSeconds: 0, peakMegabytes: 0, allMegabytes: 0});
       relay.takePeak();
-      const started = performance.now();
+      const [started, bytes, cpu] = [performance.now(), relay.bytes(), childrenCpuSeconds()];
       const {code, stdout, stderr} = await run(cli, [...args, '-no-color'], {
         cwd,
         env,
@@ -114,7 +118,8 @@ export async function startRig() {
       const usage = stop();
       if (code)
         throw new Error(`${contender}: ${args.join(' ')} ended with ${code}:\n${stderr || stdout.slice(-3000)}`);
-      return {seconds, ...usage, connections: relay.takePeak(), requests: (await requestsSoFar()) - before};
+      const totals = {trafficMegabytes: (relay.bytes() - bytes) / 1e6, allCpuSeconds: childrenCpuSeconds() - cpu};
+      return {seconds, ...usage, ...totals, connections: relay.takePeak(), requests: (await requestsSoFar()) - before};
     }
 
     async function cpuOf(args: string[]): Promise<number> {

@@ -6,6 +6,8 @@ const TICKS_PER_SECOND = 100;
 export interface Usage {
   cpuSeconds: number;
   peakMegabytes: number;
+  /** The most that the CLI, its plugins and their programs held at once. */
+  allMegabytes: number;
 }
 
 /** A process may end between two reads. */
@@ -31,13 +33,26 @@ function ticks(pid: number | string): {own: number; children: number} {
 /** Of all the programs that this process has run to their end, and of theirs. */
 export const childrenCpuSeconds = (): number => ticks('self').children / TICKS_PER_SECOND;
 
+const childrenOf = (pid: number | string) =>
+  orElse(() => readdirSync(`/proc/${pid}/task`), [])
+    .flatMap((thread) => proc(`${pid}/task/${thread}/children`).split(' '))
+    .filter(Boolean);
+
+/** Until it has started its own program, a child has its parent's name and shows its memory. */
+function megabytesUnder(pid: number | string, parent?: string): number {
+  const status = proc(`${pid}/status`);
+  const name = /^Name:\s+(.*)/.exec(status)?.[1];
+  const own = name === parent ? 0 : Number(/VmRSS:\s+(\d+)/.exec(status)?.[1] ?? 0) / 1024;
+  return childrenOf(pid).reduce((sum, child) => sum + megabytesUnder(child, name), own);
+}
+
 /** Follows the plugins of a running Terraform through /proc, without standing between the two. Linux only. */
 export function followPlugins(pid: number): () => Usage {
-  const usage = {cpuSeconds: 0, peakMegabytes: 0};
+  const usage = {cpuSeconds: 0, peakMegabytes: 0, allMegabytes: 0};
   const timer = setInterval(() => {
     const ended = ticks(pid).children;
-    const threads = orElse(() => readdirSync(`/proc/${pid}/task`), []);
-    const plugins = threads.flatMap((thread) => proc(`${pid}/task/${thread}/children`).split(' ')).filter(Boolean);
+    const plugins = childrenOf(pid);
+    usage.allMegabytes = Math.max(usage.allMegabytes, megabytesUnder(pid));
     const total = plugins.reduce((sum, plugin) => sum + ticks(plugin).own, ended);
     usage.cpuSeconds = Math.max(usage.cpuSeconds, total / TICKS_PER_SECOND);
     for (const plugin of plugins) {
