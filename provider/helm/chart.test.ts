@@ -3,7 +3,7 @@ import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import test, {type ExecutionContext} from 'ava';
 import {create} from 'tar';
-import {readChart} from './chart.ts';
+import {readChart, varies} from './chart.ts';
 import {ignoreRules} from './helmignore.ts';
 
 function folderWith(t: ExecutionContext, files: Record<string, string>): string {
@@ -87,3 +87,17 @@ for (const [rule, path, isFolder, expected] of ignored) {
   test(`"${rule}" ${expected ? 'ignores' : 'keeps'} the ${isFolder ? 'folder' : 'file'} ${path}`, (t) =>
     t.is(ignoreRules(rule)(path, isFolder), expected));
 }
+
+for (const [text, expected] of [
+  ['a: {{ .Values.a | quote }}', false],
+  ['# the values and keys of now\n{{ $values := .Values.keys }}{{/* the date */}}', false],
+  ['{{ randAlphaNum 8 }}', true],
+  ['{{ printf "}}%s" (uuidv4) }}', true],
+  ['{{- $ca := genCA "a" 1 -}}', true],
+  ['{{ keys .Values.a | join "," }}', true],
+  ['{{ now\n| date "2006" }}', true],
+  ['{{ htpasswd "a" "b" }}', true],
+])
+  test(`${JSON.stringify(text)} ${expected ? 'may differ' : 'is the same'} in two renders`, (t) => {
+    t.is(varies(text), expected);
+  });

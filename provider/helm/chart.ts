@@ -23,6 +23,8 @@ export interface Chart {
   dependenciesMayDiffer: boolean;
   /** Whether a template may read the time. */
   mayReadClock: boolean;
+  /** Whether two renders of the same input may differ. */
+  mayVary: boolean;
   mayLookUp: boolean;
   hasSubchartNotes: boolean;
   /** The custom APIs that templates look for among the capabilities, as `GROUP/VERSION` or `GROUP/VERSION/KIND`. */
@@ -69,6 +71,7 @@ export async function readChart(path: string): Promise<Chart> {
         !present.some((subchart) => ['name', 'version'].every((key) => dig(subchart, key) === dig(wanted, key))),
     ),
     mayReadClock: texts.some(readsClock),
+    mayVary: texts.some(varies),
     mayLookUp: texts.some((text) => /\blookup\b/.test(text)),
     hasSubchartNotes: paths.some((name) => name.startsWith('charts/') && name.endsWith('NOTES.txt')),
     probedApis: [...new Set(texts.flatMap(apisProbedIn))],
@@ -83,6 +86,15 @@ const withoutProse = (path: string, text: string) =>
   /(^|\/)values\.yaml$/.test(path) ? text.replace(/^ {0,4}#.*/gm, '') : text;
 
 export const readsClock = (text: string): boolean => /\{\{[^}]*\b(now|ago)\b/.test(text);
+
+/** The template functions that draw at random, read the clock or the network, or list a map in any order. */
+const VARYING =
+  /(?<![.$\w-])(rand\w+|uuidv4|shuffle|gen[A-Z]\w+|encryptAES|htpasswd|bcrypt|getHostByName|now|ago|(html)?[dD]ate\w*|\w+ToDate|toDate|durationRound|keys|values)\b(?![.-]\w)/;
+
+const ACTION = /\{\{(?!-?\s*\/\*)(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^}]|\}(?!\}))*/g;
+
+/** Any text may be given to `tpl`, so it counts wherever it has such a call in an action. */
+export const varies = (text: string): boolean => (text.match(ACTION) ?? []).some((action) => VARYING.test(action));
 
 const apisProbedIn = (text: string): string[] =>
   [...text.matchAll(/APIVersions\.Has\b[^}]*?"([\w.-]+\/v\w+)(\/\w+)?"/gi)].flatMap(([, apiVersion, kind = '']) =>

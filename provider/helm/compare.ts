@@ -12,25 +12,20 @@ import type {Rendered} from './render.ts';
 import {sameValues} from './values.ts';
 
 /** The objects with what is drawn at random unknown. Undefined if that includes which objects there are. */
-export function agreedObjects(
-  {release, second}: Rendered,
-  options: BundleOptions,
-  third?: Release,
-): WantedObjects | undefined {
-  let objects = wantedObjects(manifestsOf(release, false), options);
-  for (const other of third ? [second, third] : [second]) {
-    if (other?.manifest === release.manifest) continue;
-    const others = other && wantedOf(other, options);
-    if (others?.size !== objects.size) return undefined;
-    objects = new Map(
-      [...objects].map(([key, one]) => [
-        key,
-        {...one, object: agreed(one.object, others.get(key)?.object) as KubeObject},
-      ]),
-    );
-    if (![...objects.values()].every(({object}) => object.kind && identityIsKnown(object))) return undefined;
-  }
-  return objects;
+export function agreedObjects({release, second}: Rendered, options: BundleOptions): WantedObjects | undefined {
+  const objects = wantedObjects(manifestsOf(release, false), options);
+  if (second?.manifest === release.manifest) return objects;
+  const others = second && wantedOf(second, options);
+  return others?.size === objects.size ? agreedWith(objects, others) : undefined;
+}
+
+/** Undefined if one of the objects is not among the others. */
+export function agreedWith(objects: WantedObjects, others: WantedObjects): WantedObjects | undefined {
+  const both = [...objects].map(([key, one]) => {
+    const object = agreed(one.object, others.get(key)?.object) as KubeObject;
+    return [key, {...one, object}] as const;
+  });
+  return both.every(([, {object}]) => object.kind && identityIsKnown(object)) ? new Map(both) : undefined;
 }
 
 /** Helm joins the notes of subcharts in any order. So `earlier` stands if it has the same lines, and nothing else is known. */

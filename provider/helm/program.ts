@@ -2,8 +2,9 @@
 import {execFile} from 'node:child_process';
 import {mkdtempSync, rmSync} from 'node:fs';
 import {rm, writeFile} from 'node:fs/promises';
-import {tmpdir} from 'node:os';
+import {availableParallelism, tmpdir} from 'node:os';
 import {join} from 'node:path';
+import {Semaphore} from '../support/async.ts';
 import {atExit, endAtExit} from '../support/at-exit.ts';
 import type {Json} from '../support/json.ts';
 import {stringifyForYaml} from '../support/exact-json.ts';
@@ -20,7 +21,12 @@ export interface Helm {
   secrets: readonly string[];
   /** For each run of a program. */
   limitSeconds?: number;
+  /** The run's, from `programSlots`. */
+  slots?: Semaphore;
 }
+
+/** A helm takes 50 MB or more, and more of them than there are cores finish no sooner. */
+export const programSlots = (): Semaphore => new Semaphore(Math.min(Math.max(availableParallelism(), 2), 4));
 
 /** A program ran and failed. The message is its own, without secrets. */
 export class ProgramFailure extends Error {}
@@ -53,17 +59,13 @@ export const withoutSecrets = (text: string, secrets: readonly string[]): string
     .reduce((rest, secret) => rest.replaceAll(`'${secret}'`, '(sensitive)'), redact(text, secrets))
     .replace(QUOTED_YAML, '…');
 
-export function runProgram(
-  file: string,
-  args: readonly string[],
-  {
-    input = '',
-    env,
-    signal,
-    secrets,
-    limitSeconds = LIMIT_SECONDS,
-  }: Omit<Helm, 'path'> & {input?: string; env?: NodeJS.ProcessEnv},
-): Promise<string> {
+type ProgramCall = Omit<Helm, 'path'> & {input?: string; env?: NodeJS.ProcessEnv};
+
+export const runProgram = (file: string, args: readonly string[], call: ProgramCall): Promise<string> =>
+  call.slots ? call.slots.run(call.signal, () => execute(file, args, call)) : execute(file, args, call);
+
+function execute(file: string, args: readonly string[], call: ProgramCall): Promise<string> {
+  const {input = '', env, signal, secrets, limitSeconds = LIMIT_SECONDS} = call;
   return new Promise((resolve, reject) => {
     const limits = {
       maxBuffer: MOST_MEGABYTES * 2 ** 20,

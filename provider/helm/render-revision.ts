@@ -1,12 +1,15 @@
 // Renders a chart for a revision: again for one that exists, or anew with what cannot be foreseen left unknown.
 import type {WantedObjects} from '../engine/bundle/wanted.ts';
+import {kindsComing} from '../engine/common/coming-kinds.ts';
 import type {Session} from '../engine/common/session.ts';
+import type {ApiKind} from '../objects/reference.ts';
 import {dig, objectOf, type Json} from '../support/json.ts';
-import {agreedObjects, isRenderOf} from './compare.ts';
+import {agreedObjects, agreedWith, isRenderOf} from './compare.ts';
+import {wantedOf} from './manifest.ts';
 import type {ReleaseOptions} from './release.ts';
 import type {Helm} from './program.ts';
 import type {Release} from './record.ts';
-import {render, unservedApis, type Rendered} from './render.ts';
+import {ANY_KIND, render, unservedApis, type Rendered} from './render.ts';
 import {RenderProblem, type RenderRequest} from './run-chart.ts';
 import type {Values} from './values.ts';
 
@@ -32,20 +35,40 @@ export async function renderAgain(
   return undefined;
 }
 
-/** The same apply may make what the chart looks for in the cluster. A new release's plan is left open for that. */
+export interface RenderedAnew extends Rendered {
+  /** The objects, with unknown values where another render may differ. Unset if which objects there are may, too. */
+  expected?: WantedObjects;
+  /** The keys of further objects that there will be if an API comes before the apply renders. */
+  possible?: string[];
+}
+
+/** The APIs that the chart asks about, that the cluster lacks, and that a resource planned before it will define. */
+async function plannedApis(request: RenderRequest, session: Session): Promise<ApiKind[]> {
+  const coming = kindsComing(session);
+  const unserved = coming.length ? await unservedApis(request, session) : [];
+  return coming.filter((it) =>
+    unserved.some(({apiVersion, kind}) => apiVersion === it.apiVersion && [it.kind, ANY_KIND].includes(kind)),
+  );
+}
+
+/**
+ * The same apply may make what the chart looks for in the cluster. New releases often come together and in any order, so
+ * their plans are left open for that. An upgrade counts on what is planned before it.
+ */
 export async function renderAnew(
   request: RenderRequest,
   secondValues: Values,
   {isCreate, options}: {isCreate: boolean; options: ReleaseOptions},
   helm: Helm,
   session: Session,
-): Promise<Rendered & {expected?: WantedObjects}> {
+): Promise<RenderedAnew> {
   const withMoreApis = async () => {
     const coming = await unservedApis(request, session);
     const ifStopped = (error: unknown) => (error instanceof RenderProblem ? ('fails' as const) : Promise.reject(error));
     return coming.length ? render(request, {coming}, helm, session).catch(ifStopped) : undefined;
   };
-  const rendered = await render(request, {secondValues}, helm, session).catch(async (error: unknown) => {
+  const coming = isCreate ? [] : await plannedApis(request, session);
+  const rendered = await render(request, {secondValues, coming}, helm, session).catch(async (error: unknown) => {
     const mayPass = error instanceof RenderProblem && !error.mayPassLater && typeof (await withMoreApis()) === 'object';
     throw mayPass ? new RenderProblem(error.detail, true) : error;
   });
@@ -55,5 +78,13 @@ export async function renderAnew(
   if (rendered.missed.some((path) => !names.includes(path.split('/').at(-1)))) return rendered;
   const other = await withMoreApis();
   if (!other) return {...rendered, expected};
-  return {...rendered, expected: other === 'fails' ? undefined : agreedObjects(rendered, options, other.release)};
+  return other === 'fails' ? rendered : {...rendered, ...withAdded(expected, rendered, other.release, options)};
+}
+
+/** Terraform lets a plan's unknown object turn out empty, but not vanish. So an API may only add objects or change them. */
+function withAdded(expected: WantedObjects, {release}: Rendered, other: Release, options: ReleaseOptions) {
+  const others = wantedOf(other, options);
+  const hooksOf = ({hooks = []}: Release) => hooks.map(({kind, name, events}) => [kind, name, events]).join();
+  if (hooksOf(release) !== hooksOf(other)) return {};
+  return {expected: agreedWith(expected, others), possible: [...others.keys()].filter((key) => !expected.has(key))};
 }

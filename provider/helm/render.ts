@@ -5,16 +5,16 @@ import type {PlacedManifest} from '../objects/manifests.ts';
 import {namespaced, type ApiKind} from '../objects/reference.ts';
 import {KeyedLock, sleep} from '../support/async.ts';
 import {parseExactly, stringifyForYaml} from '../support/exact-json.ts';
-import {objectOf} from '../support/json.ts';
+import {objectOf, sameJson} from '../support/json.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {definitionsOf, kindsDefinedBy} from './chart-definitions.ts';
-import {readsClock} from './chart.ts';
+import {readsClock, varies} from './chart.ts';
 import {withoutConversion} from './integers.ts';
 import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCall} from './program.ts';
 import type {Release} from './record.ts';
 import {withRelay, type View} from './relay.ts';
 import {explaining, runChart, withoutValues, type RenderRequest} from './run-chart.ts';
-import {helmInput, valuesFile, type Values} from './values.ts';
+import {helmInput, textsAt, valuesFile, type Values} from './values.ts';
 
 export interface Rendered {
   release: Release;
@@ -29,7 +29,14 @@ export interface Rendered {
 /** Another hour and minute than nearly anywhere, so that a formatted time differs. */
 const OTHER_ZONE = 'Pacific/Chatham';
 
-/** With `secondValues` the chart is rendered twice. */
+/** Whether a second render with these values is sure to give what the first gave. */
+const isAlike = ({chart, values, reusing, postRenderer}: RenderRequest, second: Values) =>
+  !chart.mayVary &&
+  !postRenderer &&
+  sameJson(values.tree, second.tree) &&
+  ![values.tree, reusing?.config ?? {}].some((tree) => textsAt(tree, [[]]).some(varies));
+
+/** With `secondValues` the chart is rendered twice, where that may tell anything. */
 export async function render(
   request: RenderRequest,
   {coming = [], isHidden, secondValues}: Partial<View> & {secondValues?: Values},
@@ -54,7 +61,8 @@ export async function render(
         return renderOnce({...request, values}, helm, {server, env: {TZ: OTHER_ZONE}}, session);
       };
       // Other values may fail where the real ones do not. Then nothing is known of what is drawn.
-      const second = secondValues && again(secondValues).catch(() => undefined);
+      const second =
+        secondValues && (isAlike(request, secondValues) ? first : again(secondValues)).catch(() => undefined);
       await Promise.allSettled([first, second]);
       for (const apiVersion of [...closed].filter((it) => request.chart.probedApis.some((api) => api.startsWith(it))))
         session.diagnostics.warn(
@@ -133,6 +141,9 @@ const postRendered = (
       },
     );
 
+/** Stands in where a chart asks about an API version, and names no kind. */
+export const ANY_KIND = 'Any';
+
 /** The APIs that the chart asks about and the cluster lacks. */
 export async function unservedApis({chart}: RenderRequest, session: Session): Promise<ApiKind[]> {
   // An aggregated API that is down is not one that this apply brings.
@@ -143,7 +154,7 @@ export async function unservedApis({chart}: RenderRequest, session: Session): Pr
     const isServed = kind
       ? await session.client.discover(apiVersion, kind, {...session, retry: 'short'}).catch(ifDown)
       : (await session.client.versionsOf(group, session)).includes(apiVersion);
-    return isServed ? [] : [namespaced(apiVersion, kind ?? 'Any', `${kind ?? 'any'}s`.toLowerCase())];
+    return isServed ? [] : [namespaced(apiVersion, kind ?? ANY_KIND, `${kind ?? 'any'}s`.toLowerCase())];
   });
   return (await Promise.all(checked)).flat();
 }

@@ -57,6 +57,11 @@ export class KubeClient {
     this.#objects = new Objects(this.#requester, this.#discovery, onRead);
   }
 
+  /** What was read while this had another value may be out of date. */
+  get writeCount(): number {
+    return this.#requester.writeCount;
+  }
+
   /** Undefined only when the API server says that this object does not exist. */
   async get(ref: ObjectRef, options: CallOptions): Promise<KubeObject | undefined> {
     return (await this.#objects.read(ref, options))?.object;

@@ -38,6 +38,8 @@ export interface Answer {
 export class Requester {
   readonly health = new ServerHealth();
   readonly budget: RetryBudget;
+  /** Moves when a write begins, and again when it ends. */
+  writeCount = 0;
   readonly #slots = new Semaphore(MAX_CONCURRENT_REQUESTS);
   readonly #link: () => Promise<{transport: Transport; credentials: Credentials}>;
 
@@ -57,7 +59,17 @@ export class Requester {
   }
 
   /** The JSON of a successful answer. */
-  send(request: ApiRequest, options: CallOptions): Promise<Answer> {
+  async send(request: ApiRequest, options: CallOptions): Promise<Answer> {
+    const writes = Number(request.method !== 'GET' && !request.query?.dryRun);
+    this.writeCount += writes;
+    try {
+      return await this.#json(request, options);
+    } finally {
+      this.writeCount += writes;
+    }
+  }
+
+  #json(request: ApiRequest, options: CallOptions): Promise<Answer> {
     return this.#retrying(request, options, 'requests', async (answer, transport) => {
       const body = await readJson(answer, transport);
       if (body !== undefined) return {body, headers: answer.headers};

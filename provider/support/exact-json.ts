@@ -4,7 +4,7 @@ import {ExactNumber, type Json} from './json.ts';
 
 const PLACEHOLDER = `exact${Math.random().toString(36).slice(2)}:`;
 const WRITTEN_PLACEHOLDER = new RegExp(`"${PLACEHOLDER}([^"]*)"`, 'g');
-const LONG_NUMBER = /[:,[]\s*-?[\d.]{16}/;
+const LONG_NUMBER = /[:,[]\s*(-?[\d.]{16}[\d.eE+-]*)/g;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 /** A number as Kubernetes holds it: exact if it is a 64-bit integer, and otherwise a double. */
@@ -20,7 +20,8 @@ export const terraformNumber = (text: string): number | ExactNumber =>
   /^-?[\d.]{16,}$/.test(text) && String(Number(text)) !== text ? new ExactNumber(text) : Number(text);
 
 export function parseExactly(text: string, readNumber = kubernetesNumber): Json {
-  if (!LONG_NUMBER.test(text)) return JSON.parse(text) as Json;
+  const isRounded = ([, digits = '']: string[]) => readNumber(digits) instanceof ExactNumber;
+  if (![...text.matchAll(LONG_NUMBER)].some(isRounded)) return JSON.parse(text) as Json;
   const quoted = text.replace(STRING_OR_NUMBER, (token) => {
     const number = token.startsWith('"') ? undefined : readNumber(token);
     return number instanceof ExactNumber ? `"${PLACEHOLDER}${number.text}"` : token;
@@ -32,10 +33,14 @@ export function parseExactly(text: string, readNumber = kubernetesNumber): Json 
   ) as Json;
 }
 
-export const stringifyExactly = (json: Json): string =>
-  JSON.stringify(json, (_key, value: unknown) =>
+export function stringifyExactly(json: Json): string {
+  // A replacer takes several times as long, and hardly any object has such a number.
+  const text = JSON.stringify(json);
+  if (!text.includes('{"text":"')) return text;
+  return JSON.stringify(json, (_key, value: unknown) =>
     value instanceof ExactNumber ? PLACEHOLDER + value.text : value,
   ).replace(WRITTEN_PLACEHOLDER, '$1');
+}
 
 /** YAML refuses these characters, or takes them for line breaks. */
 const UNSAFE_IN_YAML = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;

@@ -4,7 +4,7 @@ import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
 import {newRecord, type BundleRecord} from '../../provider/engine/bundle/record.ts';
 import {refreshMembers, withoutExpired} from '../../provider/engine/bundle/refresh.ts';
 import {removeMembers} from '../../provider/engine/bundle/removal.ts';
-import {showObjects} from '../../provider/engine/bundle/shown.ts';
+import {showObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
@@ -64,7 +64,8 @@ async function refreshBundle({state}: Stored, session: Session): Promise<Stored 
   const options = optionsOf(state, notes);
   const isFinished =
     wasFinished && inventory?.status === 'finished' && inventory.attempt === notes.attempt && !notes.aliases;
-  if (isFinished && refreshed === record) return {state: {...state, objects: showObjects(record, options.hiding)}};
+  if (isFinished && refreshed === record)
+    return {state: {...state, objects: showObjects(record, options.hiding, state.objects as ShownObjects)}};
   // What a missed apply wrote is recovered first, or it would be shown as a hand edit, secrets and all.
   const recovered = await withUnrecorded({record, notes}, inventory, options, session);
   const fresh = recovered === record && notes === stored ? refreshed : await refresh(recovered, notes);

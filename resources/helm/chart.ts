@@ -2,7 +2,7 @@
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {chartLoads, loadChart} from '../../provider/helm/load.ts';
-import {LIMIT_SECONDS, type Helm} from '../../provider/helm/program.ts';
+import {LIMIT_SECONDS, programSlots, type Helm} from '../../provider/helm/program.ts';
 import {describeSource, hasVersions, isExactVersion, sameVersion} from '../../provider/helm/source.ts';
 import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
@@ -16,7 +16,8 @@ export function helmFor(config: State, secrets: readonly string[], session: Sess
   );
   const all = [...secrets, ...written, textAt(config, 'repository_password')].filter((text) => text !== undefined);
   const limitSeconds = Math.max(Number(config.timeout) || 0, LIMIT_SECONDS);
-  return {path: session.settings.helmPath, signal: session.signal, secrets: all, limitSeconds};
+  const slots = session.runState.get(programSlots);
+  return {path: session.settings.helmPath, signal: session.signal, secrets: all, limitSeconds, slots};
 }
 
 export const isLocal = (config: State): boolean => chartRequestOf(config, undefined).source.type === 'local';

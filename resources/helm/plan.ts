@@ -1,4 +1,5 @@
 // The plan of a release.
+import {Masking} from '../../provider/engine/bundle/masking.ts';
 import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
@@ -183,8 +184,11 @@ async function planCreate(
   const {objects, changes} = await planReleaseObjects(decided, decided.expected, null, session);
   // By the apply, what the chart now finds of the earlier release may be gone.
   const isOpen = isReplacement && decided.chart?.mayLookUp;
-  const unknown = Object.fromEntries(Object.keys(objects).map((key) => [key, UNKNOWN]));
-  return {...planned, changes: changes || null, objects: isOpen ? unknown : objects};
+  const possible = decided.possible?.map((key) => new Masking(decided.options.hiding, '').maskKey(key));
+  const unknown = [...(isOpen ? Object.keys(objects) : []), ...(possible ?? [])].map((key) => [key, UNKNOWN]);
+  // The apply's render may have the API, and then says more of the objects that depend on it.
+  const text = possible?.length ? UNKNOWN : changes || null;
+  return {...planned, changes: text, objects: {...objects, ...Object.fromEntries(unknown)}};
 }
 
 async function planUpdate(intent: Intent, prior: State, planned: State, decided: DecidedTarget, session: Session) {

@@ -1,6 +1,6 @@
 // The refresh of a release, which also completes an import or a move.
 import {refreshMembers, withoutExpired} from '../../provider/engine/bundle/refresh.ts';
-import {showObjects} from '../../provider/engine/bundle/shown.ts';
+import {showObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {keyOf} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {hasOwner, inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
@@ -63,7 +63,8 @@ export async function refreshRelease(state: State, session: Session): Promise<St
     return withRevisions(state, {record, definitions, notes}, {history, latest, releases, release}, session);
   const metadata =
     isMasked && release ? metadataOf(release, writeOnlyAmong(notes.sensitive, release, state)) : state.metadata;
-  if (record === tracking.record) return {...state, metadata, objects: showObjects(record, options.hiding)};
+  if (record === tracking.record)
+    return {...state, metadata, objects: showObjects(record, options.hiding, state.objects as ShownObjects)};
   return withTracking({...state, metadata}, {record, definitions, notes: {...notes, drifted: true}}, options);
 }
 

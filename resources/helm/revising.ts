@@ -111,6 +111,7 @@ export class Revising {
       definitions: rendered.definitions,
       hooks: this.hooksOf(rendered.release, rendered.second),
       expected: rendered.expected,
+      possible: rendered.possible,
       notesAreKnown: isKnown,
     };
   }

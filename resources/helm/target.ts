@@ -24,6 +24,8 @@ export interface Outcome extends Target {
   options: ReleaseOptions;
   /** The manifest's objects, with unknown values where another render may differ. Unset if its objects may, too. */
   expected?: WantedObjects;
+  /** The keys of further objects that there will be if an API comes before the apply renders. */
+  possible?: string[];
   hooks: PlannedHook[];
   /** Whether another render gives the same notes. */
   notesAreKnown: boolean;

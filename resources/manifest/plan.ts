@@ -5,6 +5,7 @@ import {proposeUpdate} from '../../provider/engine/apply/replacement.ts';
 import {tryUpdate} from '../../provider/engine/apply/update.ts';
 import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
 import {fieldDropped} from '../../provider/engine/common/failures.ts';
+import {noteComing} from '../../provider/engine/common/coming-kinds.ts';
 import {warnOfNarrowing} from '../../provider/engine/common/narrowing.ts';
 import {
   checkIfReplacing,
@@ -97,6 +98,7 @@ export async function planManifestCreate(config: State, session: Session): Promi
   const manifest = manifestOf(config);
   const wanted = wantedBy(manifest);
   notePlannedCreate(refIn(wanted), session);
+  noteComing(wanted, session);
   await checkIfReplacing(refIn(wanted), () => successorFor(config, {after: wanted, before: {}}), session);
   await tryOnServer(null, config, wanted, session, (short) => tryCreate(wanted, short));
   return {

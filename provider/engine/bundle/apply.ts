@@ -8,7 +8,7 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {createMarkedObject} from '../apply/create.ts';
 import {recordOfWrite} from '../apply/drift.ts';
-import type {Applied} from '../apply/options.ts';
+import type {Applied, ApplyRecord} from '../apply/options.ts';
 import {updateObject} from '../apply/update.ts';
 import {hasReason} from '../common/failures.ts';
 import {resolveRef, type Found} from '../common/live.ts';
@@ -37,6 +37,7 @@ import {removeMembers} from './removal.ts';
 import {mayBeReplaced} from './replacement.ts';
 import type {Replacements} from './shown.ts';
 import {Stages} from './stages.ts';
+import {hasStampOf, stampFor} from './stamps.ts';
 import {refuseExisting, stepFor, type Step, type StepBasis} from './steps.ts';
 import {keepingIgnored} from './user-paths.ts';
 import {waitUntilAllReady, type ReadinessRule} from './waits.ts';
@@ -147,13 +148,26 @@ export class BundleApply {
         masking,
         options,
       );
+    const stampWith = (applied: ApplyRecord) =>
+      found && (hasStampOf(member, found.live, options) ? member.stamp : stampFor(after, found.live, applied, options));
     // Without all of the chart, less is known of it than when it was written.
     if (options.hiding.provenance?.sources.isPartial && !record.imported) {
       const manifest = masking.withoutProvenance().mask(member.manifest);
-      return void this.record.members.set(wanted.key, {...member, record, manifest, edits: undefined});
+      return void this.record.members.set(wanted.key, {
+        ...member,
+        record,
+        manifest,
+        edits: undefined,
+        stamp: stampWith(record),
+      });
     }
     const kept = record.imported && found ? asWritten(found.live) : {...member, record, manifest: masking.mask(after)};
-    this.record.members.set(wanted.key, {...kept, ...this.printing.recordOf(kept.manifest, wanted), edits: undefined});
+    this.record.members.set(wanted.key, {
+      ...kept,
+      ...this.printing.recordOf(kept.manifest, wanted),
+      edits: undefined,
+      stamp: stampWith(kept.record),
+    });
   }
 
   private async writeStep(step: Step, outer: Session): Promise<void> {
@@ -228,7 +242,12 @@ export class BundleApply {
     step.found = {ref: applied.ref, live: applied.stored};
     step.action = 'none';
     const written = writtenMember(after, applied, this.masking, this.options);
-    step.member = {...written, ...this.printing.recordOf(written.manifest, step.wanted), adopted: step.member?.adopted};
+    step.member = {
+      ...written,
+      ...this.printing.recordOf(written.manifest, step.wanted),
+      adopted: step.member?.adopted,
+      stamp: stampFor(after, applied.stored, written.record, this.options),
+    };
     this.record.members.set(step.wanted.key, step.member);
   }
 

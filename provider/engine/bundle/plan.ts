@@ -3,6 +3,7 @@ import {isDefinition} from '../../objects/built-in.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {holdsData} from '../../objects/storage.ts';
 import {containsUnknown, own, UNKNOWN} from '../../support/json.ts';
+import {noteComing} from '../common/coming-kinds.ts';
 import {warnOfDataLoss} from '../common/data-loss.ts';
 import type {Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
@@ -98,6 +99,7 @@ class SetPlan {
     if ((!edit.changes && !member.failed) || definition === 'stays') return shown;
 
     refuseUnquoted([wanted]);
+    noteComing(wanted.object, this.session);
     const planned = shownChange(shown as ShownObject, edit.before, edit.after, masking);
     const replacedSince = await this.planReplacement(wanted, member, edit);
     this.writes.edited.push({wanted, member, edit, replacedSince, isUsed: definition && definition === 'narrows'});
@@ -106,6 +108,7 @@ class SetPlan {
 
   private planNew(wanted: Wanted, note?: string): ShownObjects[string] {
     const {prior} = this.input;
+    noteComing(wanted.object, this.session);
     if (wanted.staysIfUsed && prior && !note) this.writes.offered.push(wanted);
     else this.writes.created.push({wanted, note});
     return wanted.staysIfUsed ? UNKNOWN : showNew(wanted.object, this.masking, {hasKey: prior !== undefined});

@@ -1,5 +1,6 @@
 // Reads many objects with few requests.
 import {hasStatus} from '../../kube/index.ts';
+import {isDefinition} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn, refTo, type ApiKind, type ObjectRef} from '../../objects/reference.ts';
 import {groupsOf} from '../../support/group.ts';
@@ -8,10 +9,12 @@ import {Problem} from '../../terraform/diagnostics.ts';
 import {withErrorContext} from '../common/failures.ts';
 import {inServedVersion, type Found} from '../common/live.ts';
 import type {Session} from '../common/session.ts';
+import {sharedList} from '../common/shared-lists.ts';
 import type {Owner} from './options.ts';
 
 /** Fewer objects than this are asked for by name. */
 const FEWEST_LISTED = 6;
+const FEWEST_SHARED = 3;
 /** A search for names is given up in a namespace that is this many times as full. */
 const MOST_OTHERS = 20;
 
@@ -20,12 +23,16 @@ export const selectorOf = ({marks}: Owner): string =>
     .map(([key, value]) => `${key}=${value}`)
     .join(',');
 
-/** Finds each object that exists, in whichever version of its kind is served. */
+/** A list by labels that other sets have too would hold all their CRDs, which run to megabytes. */
+export const isListedByLabel = (api: ApiKind, {marks}: Owner): boolean => !marks.annotations || !isDefinition({...api});
+
+/** Finds each object that exists, in whichever version of its kind is served. A refresh `mayShare` lists with others. */
 export async function readObjects<T>(
   items: Iterable<T>,
   objectIn: (item: T) => JsonObject,
   owner: Owner,
   session: Session,
+  {mayShare = false} = {},
 ): Promise<Map<T, Found>> {
   const found = new Map<T, Found>();
   const named = [...items].map((item) => ({item, ...refIn(objectIn(item))}));
@@ -36,7 +43,7 @@ export async function readObjects<T>(
       const placed = ofKind.map(({item, name, namespace}) => ({item, ref: refTo(api, name, namespace)}));
       const groups = groupsOf(placed, ({ref}) => ref.namespace ?? '').map(async (group) => {
         const refs = group.map(({ref}) => ref);
-        const objects = await readInNamespace(api, refs, owner, session);
+        const objects = await readInNamespace(api, refs, owner, mayShare, session);
         for (const {item, ref} of group) {
           const live = objects.get(ref.name);
           if (live) found.set(item, {ref, live});
@@ -50,14 +57,17 @@ export async function readObjects<T>(
   return found;
 }
 
-async function readInNamespace(api: ApiKind, refs: ObjectRef[], owner: Owner, session: Session) {
+async function readInNamespace(api: ApiKind, refs: ObjectRef[], owner: Owner, mayShare: boolean, session: Session) {
   const found = new Map<string, KubeObject | undefined>();
   const options = {...session, namespace: refs[0]?.namespace};
   let missing = refs;
   try {
-    if (missing.length >= FEWEST_LISTED) {
-      for await (const live of session.client.list(api, {...options, labelSelector: selectorOf(owner)}))
-        found.set(live.metadata.name ?? '', live);
+    if (missing.length >= (mayShare ? FEWEST_SHARED : FEWEST_LISTED) && isListedByLabel(api, owner)) {
+      const filter = {namespace: options.namespace, labelSelector: selectorOf(owner)};
+      const listed = mayShare
+        ? await sharedList(api, filter, session)
+        : session.client.list(api, {...session, ...filter});
+      for await (const live of listed) found.set(live.metadata.name ?? '', live);
       missing = missing.filter(({name}) => !found.has(name));
     }
     if (missing.length >= FEWEST_LISTED) {

@@ -30,6 +30,8 @@ export interface Member {
   expired?: boolean;
   /** A CRD that was there before the set. */
   adopted?: boolean;
+  /** For a large object, a digest of its metadata when it was last found to agree with the manifest. */
+  stamp?: string;
 }
 
 export interface BundleRecord {

@@ -21,6 +21,7 @@ import {
 import type {BundleOptions} from './options.ts';
 import {readObjects} from './reads.ts';
 import {identityOf, type BundleRecord, type Member} from './record.ts';
+import {unchangedAmong} from './stamps.ts';
 import {keyOf} from './wanted.ts';
 
 /** Gives the very same record if nothing has changed. `unfinished` says that the last apply failed. */
@@ -30,12 +31,13 @@ export async function refreshMembers(
   session: Session,
 ): Promise<BundleRecord> {
   const masking = new Masking(options.hiding, record.key);
-  const found = await readObjects(record.members.values(), ({manifest}) => manifest, options.owner, session);
+  const {found, unchanged} = await readMembers([...record.members.values()], options, session);
   const members = new Map<string, Member>();
   const [adopted, missing]: [KubeObject[], string[]] = [[], [...(record.missing ?? [])]];
   for (const [key, member] of record.members) {
     const {live, ref} = found.get(member) ?? {};
-    if (!live || !ref) {
+    if (unchanged.has(member)) members.set(key, member);
+    else if (!live || !ref) {
       if (await hasExpired(member, session))
         members.set(key, member.expired ? member : {...member, pending: undefined, expired: true});
       else if (!expiresByItself(member.manifest)) missing.push(key);
@@ -56,6 +58,23 @@ export async function refreshMembers(
   }
   const isSame = [...record.members].every(([key, member]) => members.get(key) === member);
   return isSame ? record : {...record, members, missing, adoptedByOthers: [...record.adoptedByOthers, ...adopted]};
+}
+
+async function readMembers(members: Member[], options: BundleOptions, session: Session) {
+  const read = (some: Member[], mayShare?: boolean) =>
+    readObjects(some, ({manifest}) => manifest, options.owner, session, {mayShare});
+  const stamped = members.filter(({stamp}) => stamp);
+  const kinds = new Set(stamped.map(({manifest}) => manifest.kind));
+  // A list of a kind that has large objects would bring those along.
+  const [others, beside] = [false, true].map((isBeside) =>
+    members.filter(({manifest, stamp}) => !stamp && kinds.has(manifest.kind) === isBeside),
+  ) as [Member[], Member[]];
+  const readChanged = async () => {
+    const unchanged = await unchangedAmong(stamped, options, session);
+    return {unchanged, found: await read([...beside, ...stamped.filter((member) => !unchanged.has(member))])};
+  };
+  const [small, {unchanged, found}] = await Promise.all([read(others, options.isRelease), readChanged()]);
+  return {unchanged, found: new Map([...small, ...found])};
 }
 
 function refreshedMember(
@@ -90,7 +109,7 @@ function refreshedMember(
     const manifest = masking.maskEdit(edited as KubeObject, plain, member.manifest);
     return {...notes, manifest, edits: {...member.edits, ...Object.fromEntries(found)}};
   }
-  const {manifest, ...earlier} = member;
+  const {manifest, stamp: _stamp, ...earlier} = member;
   return sameJson(earlier as unknown as Json, notes as unknown as Json) ? member : {...notes, manifest};
 }
 

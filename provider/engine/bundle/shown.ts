@@ -1,5 +1,5 @@
 // A set's `objects`, which is for programs: for each object, a map from path to value.
-import {builtInKind} from '../../objects/built-in.ts';
+import {isDefinition} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {
   canonicalJson,
@@ -49,7 +49,7 @@ export interface ValuesByPath {
 /** Takes a masked object. Undefined if an unknown value leaves open which paths there are; `earlier` may tell. */
 export function valuesByPath(object: KubeObject, masking: Masking, earlier?: ShownObject): ValuesByPath | undefined {
   const [values, orders]: [ShownObject, Map<string, string[]>] = [{}, new Map()];
-  const isDefinition = builtInKind(object) === 'CustomResourceDefinition';
+  const hasSchemas = isDefinition(object);
   const digested = (text: string, what: string) => `(${what} ${masking.digest(text)})`;
   const show = (path: string, text: string) => put<ShownObject[string]>(values, path, masking.maskText(text));
   let isComplete = true;
@@ -58,7 +58,7 @@ export function valuesByPath(object: KubeObject, masking: Masking, earlier?: Sho
     if (json === undefined) return;
     const items = Array.isArray(json) ? json.filter((item) => item !== null) : undefined;
     const names = items && itemNames(items);
-    const isSchema = isDefinition && DEFINITION_SCHEMA.test(path);
+    const isSchema = hasSchemas && DEFINITION_SCHEMA.test(path);
     if (isScalar(json)) {
       const text = String(json);
       const lines = text.length > LONGEST_TEXT && text.trimEnd().split('\n').length;
@@ -95,9 +95,12 @@ export function showNew(object: KubeObject, masking: Masking, {hasKey}: {hasKey:
     : {...Object.fromEntries(values), [UID]: UNKNOWN};
 }
 
-export function showObjects({members, key}: BundleRecord, hiding: Hiding): ShownObjects {
+/** `earlier` is what state has for the same record. It saves the digests of the CRDs' schemas. */
+export function showObjects({members, key}: BundleRecord, hiding: Hiding, earlier: ShownObjects = {}): ShownObjects {
   const masking = new Masking(hiding, key);
-  return Object.fromEntries([...members].map(([name, member]) => [masking.maskKey(name), showMember(member, masking)]));
+  const show = (name: string, member: Member) =>
+    (member.stamp && isDefinition(member.manifest) && own(earlier, name)) || showMember(member, masking);
+  return Object.fromEntries([...members].map(([name, member]) => [masking.maskKey(name), show(name, member)]));
 }
 
 /** The plan of an object that changes. A value that stays keeps the text that state has for it, until the next refresh. */

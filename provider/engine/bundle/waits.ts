@@ -4,7 +4,7 @@ import {builtInKind, STORAGE_CLASSES} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {failedBefore, readinessOf, READY, type Readiness} from '../../objects/readiness.ts';
 import {describeRef, shortId} from '../../objects/reference.ts';
-import {onAbort} from '../../support/async.ts';
+import {onAbort, sleep} from '../../support/async.ts';
 import {groupsOf} from '../../support/group.ts';
 import {dig, textIn, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
@@ -17,7 +17,7 @@ import {Timeout} from '../common/time-limit.ts';
 import {completedUnseen} from '../common/wait.ts';
 import type {Owner} from './options.ts';
 import {bulleted} from './messages.ts';
-import {selectorOf} from './reads.ts';
+import {isListedByLabel, selectorOf} from './reads.ts';
 
 /** The check for an object of this kind, or undefined if it is not waited for. */
 export type ReadinessRule = (object: JsonObject) => ((live: JsonObject) => Readiness) | undefined;
@@ -29,6 +29,15 @@ export const bundleReadiness: ReadinessRule = (object) => (builtInKind(object) =
 const MOST_EXPLAINED = 5;
 
 const idOf = ({metadata: {name = '', namespace}}: KubeObject): string => shortId({name, namespace});
+
+const [FIRST_POLL_MS, LONGEST_POLL_MS] = [100, 2000];
+
+async function* polling(poll: (signal: AbortSignal) => Promise<KubeObject[]>, signal: AbortSignal) {
+  for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 2, LONGEST_POLL_MS)) {
+    await sleep(pause, signal);
+    yield {type: 'listed' as const, objects: await poll(signal)};
+  }
+}
 
 /** Takes each item out of `pending` once `isOver` says so, given the object or undefined if it is gone. A throw ends all. */
 async function watchAll(
@@ -51,14 +60,17 @@ async function watchAll(
       open.delete(shortId(item.ref));
       pending.delete(item);
     };
-    const events = session.client.watchKind(api, {
-      ...session,
-      signal: stop.signal,
-      namespace: items.every(({ref}) => ref.namespace === namespace) ? namespace : undefined,
-      labelSelector: items.every(isMarked) ? selectorOf(owner) : undefined,
-      poll: async (signal) =>
-        (await Promise.all([...open.values()].map(({ref}) => read(ref, signal)))).filter((it) => it !== undefined),
-    });
+    const poll = async (signal: AbortSignal) =>
+      (await Promise.all([...open.values()].map(({ref}) => read(ref, signal)))).filter((it) => it !== undefined);
+    const events = isListedByLabel(api, owner)
+      ? session.client.watchKind(api, {
+          ...session,
+          signal: stop.signal,
+          namespace: items.every(({ref}) => ref.namespace === namespace) ? namespace : undefined,
+          labelSelector: items.every(isMarked) ? selectorOf(owner) : undefined,
+          poll,
+        })
+      : polling(poll, stop.signal);
     try {
       for await (const event of events) {
         if (event.type === 'listed') {
