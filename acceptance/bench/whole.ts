@@ -2,7 +2,7 @@
 import {header, median, row} from './report.ts';
 import type {Rig} from './rig.ts';
 
-const RUNS = 15;
+const RUNS = 45;
 const CONFIG = `
   resource "kubernetes_config_map_v1" "one" {
     metadata {
