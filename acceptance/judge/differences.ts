@@ -48,7 +48,9 @@ export const ALLOWANCES: Allowance[] = [
   },
   {
     row: 'A key whose value renders as null',
-    covers: (path, {bowline}) => path.at(-1) === 'unset' && dig(bowline.objects, ...path.slice(1)) === '',
+    // Helm 4 patches as Helm 3 does where a revision is not its own, so a helm that is run by hand may drop it.
+    covers: (path, {bowline, step}) =>
+      path.at(-1) === 'unset' && (dig(bowline.objects, ...path.slice(1)) === '' || step.endsWith('with helm')),
   },
   {
     row: 'An object that only a failed or an earlier revision has',

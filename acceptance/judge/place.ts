@@ -70,6 +70,7 @@ function recordIn(secret: JsonObject): JsonObject {
 
 export class Place {
   private readonly watched = new Map<string, string>();
+  private edit?: string;
 
   constructor(
     private readonly api: Api,
@@ -128,6 +129,12 @@ export class Place {
     return `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/queues.${this.namespace}.example.com`;
   }
 
+  private isNewEdit(edit: string | undefined): boolean {
+    const isNew = edit !== this.edit;
+    this.edit = edit;
+    return isNew;
+  }
+
   /** All kinds share one etcd here, so resource versions order their events. */
   private async order(): Promise<string[]> {
     const events: {at: number; text: string}[] = [];
@@ -140,7 +147,8 @@ export class Place {
       for await (const {type, object} of this.api.watch<JsonObject>(`${path}?watch&resourceVersion=${since}`)) {
         const [name, at] = [nameOf(object), Number(dig(object, 'metadata', 'resourceVersion'))];
         if (name.startsWith('hook-') && type !== 'MODIFIED') events.push({at, text: `${name} ${type.toLowerCase()}`});
-        if (name === 'settings' && !dig(object, 'metadata', 'deletionTimestamp')) events.push({at, text: 'objects'});
+        if (name === 'settings' && this.isNewEdit(type === 'DELETED' ? undefined : textIn(object, 'data', 'edit')))
+          events.push({at, text: 'objects'});
         if (at >= Number(until)) break;
       }
     }

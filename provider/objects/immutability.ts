@@ -104,12 +104,12 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
       // What this edit leaves alone is no change of its own, whatever the object has there.
       if (!isEdited) found.changes.length = earlierChanges;
       // A dropped block that said no more than the server fills, as a Job's empty selector, is not filled again by an update.
-      const saidNothing = below.after === undefined && after !== undefined && field.same(after, below.before);
-      const meansTheSame =
+      const saidNothing = () => below.after === undefined && after !== undefined && field.same(after, below.before);
+      const meansTheSame = () =>
         isEdited && !field.fields
           ? found.changes.length === earlierChanges
-          : saidNothing || field.same(below.after, below.live);
-      if (immutable && meansTheSame && (isEdited || below.live === undefined))
+          : saidNothing() || field.same(below.after, below.live);
+      if (immutable && (isEdited || below.live === undefined) && meansTheSame())
         found.pinned.push({path: [...path, name], value: below.live});
       else if (!immutable && field.immutable && below.after === undefined && isScalar(after))
         found.pinned.push({path: [...path, name], value: after});
@@ -134,7 +134,8 @@ export function immutableFieldsIn(fields: readonly FieldFacts[], object: ObjectE
       );
     if (after === UNKNOWN || (Array.isArray(after) && after.includes(UNKNOWN))) return change();
     if (after === live) return;
-    const differs = (value: Json | undefined) => containsUnknown(value) || !field.same(value, live);
+    // Comparing a large value, such as a CRD's schema, takes long, and tells nothing where it may change.
+    const differs = (value: Json | undefined) => immutable && (containsUnknown(value) || !field.same(value, live));
     if (!field.fields) return differs(mergedMap(edit)) ? change() : undefined;
     if (!field.pair) {
       const comesOrGoes = (after == null) !== (live == null) && (before == null || after == null);

@@ -8,7 +8,7 @@ import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {chartRequestOf} from './arguments.ts';
-import {trackingOf, type Notes} from './state.ts';
+import {notesOf, type Notes} from './state.ts';
 
 export function helmFor(config: State, secrets: readonly string[], session: Session): Helm {
   const written = ['set_sensitive', 'set_wo'].flatMap((name) =>
@@ -34,7 +34,7 @@ export function versionWanted(config: State, prior: State | null, installed: Not
 
 /** The chart that the release in state was rendered from, as long as the cache has it. */
 export function installedChart(config: State, prior: State, session: Session): Promise<Chart> {
-  const request = chartRequestOf(config, versionWanted(config, prior, trackingOf(prior).notes.chart));
+  const request = chartRequestOf(config, versionWanted(config, prior, notesOf(prior).chart));
   const digest = textAt(prior, 'chart_digest');
   return loadChart({...request, digest}, helmFor(config, [], session), session.runState.get(chartLoads));
 }
@@ -43,7 +43,7 @@ export async function chartFor(
   config: State,
   prior: State | null,
   session: Session,
-  installed = prior ? trackingOf(prior).notes.chart : undefined,
+  installed = prior ? notesOf(prior).chart : undefined,
 ): Promise<Chart> {
   const request = chartRequestOf(config, versionWanted(config, prior, installed));
   const chart = await loadChart(request, helmFor(config, [], session), session.runState.get(chartLoads));

@@ -5,7 +5,7 @@ import {sameJson} from '../../provider/support/json.ts';
 import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {CHART_ARGUMENTS, RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
 import {chartFor, isLocal} from './chart.ts';
-import {trackingOf} from './state.ts';
+import {notesOf} from './state.ts';
 import {writeOnlyNames} from './values.ts';
 
 export interface Intent {
@@ -23,7 +23,7 @@ export async function intentOf(prior: State | null, given: State, session: Sessi
   const isKnown = !CHART_ARGUMENTS.some((name) => hasUnknown(config[name]));
   const chart = isKnown && isLocal(config) ? await chartFor(config, prior, session) : undefined;
   if (!prior) return {prior, config, chart, isUnchanged: false};
-  const {confirmed, writeOnly = {}} = trackingOf(prior).notes;
+  const {confirmed, writeOnly = {}} = notesOf(prior);
   const isUnchanged =
     confirmed === true &&
     RENDER_ARGUMENTS.every((name) =>

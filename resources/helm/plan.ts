@@ -27,7 +27,7 @@ import {intentOf, type Intent} from './intent.ts';
 import {metadataOf, unknownMetadata, writeOnlyAmong} from './metadata.ts';
 import {planOverUnfinished, planReleaseDestroy, planReplacement} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
-import {trackingOf} from './state.ts';
+import {notesOf, trackingOf} from './state.ts';
 import {decideTarget, type DecidedTarget} from './target.ts';
 import {valuesOf} from './values.ts';
 
@@ -101,7 +101,7 @@ function withChart(open: State, {prior, config, isUnchanged}: Intent, chart: Cha
 const isIdle = (intent: Intent, prior: State, open: State, session: Session) =>
   intent.isUnchanged &&
   hasSameArguments(prior, withChart(open, intent, intent.chart)) &&
-  (!trackingOf(prior).notes.drifted || session.offline);
+  (!notesOf(prior).drifted || session.offline);
 
 function mayBeRendered({prior, config, isUnchanged}: Intent): boolean {
   // A password that is read anew for each run need not be known for a release that stays.
@@ -142,7 +142,7 @@ function warnOfState({state, release, history, operation}: DecidedTarget, prior:
       `The ${title} exists`,
       'Unless this plan replaces it, it is taken over, and its objects get the values that the chart sets.',
     );
-  else if (prior && trackingOf(prior).notes.foreign) {
+  else if (prior && notesOf(prior).foreign) {
     const effect =
       operation === 'repair'
         ? 'It is what the configuration renders, and stays.'

@@ -25,7 +25,7 @@ import {planRelease} from './plan.ts';
 import {refreshRelease} from './refresh.ts';
 import {planReleaseDestroy} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
-import {hasSeen, isAnothers, readRevisions, trackingOf} from './state.ts';
+import {hasSeen, isAnothers, notesOf, readRevisions, trackingOf} from './state.ts';
 import {releaseName, validateRelease} from './validation.ts';
 
 /** Runs an operation under the limit that `timeouts` gives it, if any, and explains its failure. */
@@ -65,10 +65,10 @@ export const helmReleaseResource: ClusterResource = {
     version: textAt(state, 'metadata', 'version'),
   }),
   describe: (state) => describeRelease(nameOf(state)),
-  storedUid: (state) => trackingOf(state).notes.seen?.uid,
+  storedUid: (state) => notesOf(state).seen?.uid,
   async liveUid(state, session) {
     const history = await historyOf(nameOf(state), session);
-    return (history.find(({uid}) => uid === trackingOf(state).notes.seen?.uid) ?? history.at(-1))?.uid;
+    return (history.find(({uid}) => uid === notesOf(state).seen?.uid) ?? history.at(-1))?.uid;
   },
 };
 

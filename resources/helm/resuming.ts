@@ -15,7 +15,7 @@ import type {State} from '../../provider/terraform/value.ts';
 import {handedOverState, mayResume, planResuming, refreshedState} from '../sets/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {secretsOf, withProvenance} from './hiding.ts';
-import {hasAnotherOwner, readRevisions, trackingOf, type Tracking} from './state.ts';
+import {hasAnotherOwner, notesOf, readRevisions, trackingOf, type Tracking} from './state.ts';
 import type {DecidedTarget} from './target.ts';
 
 export async function planReleaseDestroy(state: State, session: Session, occasion?: 'unwarned'): Promise<void> {
@@ -46,7 +46,7 @@ export async function contentsToResume(
 /** Warns of what a replacement destroys. Returns whether the create is one of a release that was finished. */
 export async function planReplacement(config: State, session: Session): Promise<boolean> {
   const replaced = refreshedState(describeRelease(nameOf(config)), session);
-  if (!replaced || trackingOf(replaced).notes.creating) return false;
+  if (!replaced || notesOf(replaced).creating) return false;
   await planReleaseDestroy(replaced, session, 'unwarned');
   return true;
 }

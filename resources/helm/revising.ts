@@ -16,7 +16,7 @@ import {nameOf, optionsOf, renderRequestOf, reusesValues} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
 import {withProvenance} from './hiding.ts';
 import {objectsToRestore, trackedOf} from './repair.ts';
-import {trackingOf} from './state.ts';
+import {notesOf} from './state.ts';
 import type {Found, Outcome} from './target.ts';
 import {valuesOf, type GivenValues} from './values.ts';
 
@@ -25,7 +25,7 @@ function givenValues({prior, config, stored}: Found): GivenValues | undefined {
   if (!prior || !stored || !sameValue(prior.set_wo_revision, config.set_wo_revision)) return valuesOf(config);
   return valuesOf(config, {
     tree: stored.config ?? {},
-    paths: trackingOf(prior).notes.writeOnly ?? (prior.chart ? undefined : {}),
+    paths: notesOf(prior).writeOnly ?? (prior.chart ? undefined : {}),
   });
 }
 
@@ -39,7 +39,7 @@ export class Revising {
     const {prior, config, history, stored} = found;
     const [given, deployed] = [givenValues(found), lastDeployed(history)];
     if (!given) return undefined;
-    const installed = (prior && trackingOf(prior).notes.chart) ?? (deployed && chartIdOf(stored));
+    const installed = (prior && notesOf(prior).chart) ?? (deployed && chartIdOf(stored));
     const chart = found.chart ?? (await chartFor(config, prior, session, installed));
     const reusing =
       deployed && reusesValues(config) ? await readRevision(nameOf(config), deployed.number, session) : undefined;
@@ -55,7 +55,7 @@ export class Revising {
     private readonly session: Session,
   ) {
     const {prior, config, history} = found;
-    const paths = [...given.values.sensitive, ...(reusing && prior ? trackingOf(prior).notes.sensitive : [])];
+    const paths = [...given.values.sensitive, ...(reusing && prior ? notesOf(prior).sensitive : [])];
     this.sensitive = [...new Map(paths.map((path) => [JSON.stringify(path), path])).values()];
     this.options = optionsOf(config, textsAt(this.merged(given.values.tree), this.sensitive));
     const installsAgain = !prior && config.replace === true && !lastDeployed(history);

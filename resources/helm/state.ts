@@ -8,6 +8,7 @@ import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
 import {readRevision, type Release, type Revision} from '../../provider/helm/record.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {textAt, valueAt} from '../../provider/schema/state.ts';
+import {digest} from '../../provider/support/digest.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf} from './arguments.ts';
@@ -41,6 +42,8 @@ export interface Tracking extends Contents {
 type Encoded = Notes & Pick<Contents, 'definitions'>;
 
 const decoded = new WeakMap<State, Tracking>();
+const notesByDigest = new Map<string, Notes>();
+const digestOf = (state: State) => digest(textAt(state, 'tracking'), 32);
 
 export function trackingOf(state: State): Tracking {
   let tracking = decoded.get(state);
@@ -50,9 +53,13 @@ export function trackingOf(state: State): Tracking {
       notes: {definitions, ...notes},
     } = decodeRecord<Encoded>(textAt(state, 'tracking') ?? '');
     decoded.set(state, (tracking = {record, definitions, notes}));
+    notesByDigest.set(digestOf(state), notes);
   }
   return tracking;
 }
+
+/** An idle plan needs only these, and so does not unpack the megabytes of objects that its refresh has. */
+export const notesOf = (state: State): Notes => notesByDigest.get(digestOf(state)) ?? trackingOf(state).notes;
 
 export const withTracking = (
   state: State,

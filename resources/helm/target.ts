@@ -16,7 +16,7 @@ import type {Intent} from './intent.ts';
 import {repairOf} from './repair.ts';
 import {mayTakeOver} from './resuming.ts';
 import {Revising} from './revising.ts';
-import {anotherOwner, isAnothers, trackingOf} from './state.ts';
+import {anotherOwner, isAnothers, notesOf} from './state.ts';
 import {ACTIONS, stateOf, type ReleaseState} from './states.ts';
 import type {WriteOnlyPaths} from './values.ts';
 
@@ -53,7 +53,7 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
   const state = stateOf({
     history,
     isUnchanged,
-    notes: prior ? trackingOf(prior).notes : undefined,
+    notes: prior ? notesOf(prior) : undefined,
     isAnothers: prior !== null && (await isAnothers(prior, history, session)),
     timeoutMs: optionsOf(config, []).timeLimitMs,
   });
@@ -79,7 +79,7 @@ async function act(state: ReleaseState, found: Found, session: Session): Promise
 }
 
 function refuseIfMovedOn(prior: State, latest: Revision | undefined): void {
-  const {seen} = trackingOf(prior).notes;
+  const {seen} = notesOf(prior);
   if (!latest || (latest.uid === seen?.uid && (latest.status !== 'deployed' || !seen?.status.startsWith('pending'))))
     return;
   throw new Problem(

@@ -63,8 +63,12 @@ function base64Forms(text: string): string[] {
 
 export class Masking {
   private readonly values: string[];
+  /** The values, also in base64. */
+  private readonly wholes: Set<string>;
   /** Spellings in which a value may be part of a longer text. */
   private readonly encoded: string[];
+  /** A plan masks an object several times, and most of its texts are the same before and after. */
+  private readonly spelled = new Map<Leaf, string>();
 
   constructor(
     readonly hiding: Hiding,
@@ -73,6 +77,7 @@ export class Masking {
     // A value from a file often ends in a line break that the object does not have.
     const values = hiding.values.flatMap((value) => [value, value.trim()]).filter(Boolean);
     this.values = [...new Set(values)].sort((a, b) => b.length - a.length);
+    this.wholes = new Set(this.values.flatMap((value) => [value, Buffer.from(value).toString('base64')]));
     this.encoded = this.values.flatMap((value) =>
       value.length < SHORTEST_ANYWHERE
         ? []
@@ -90,11 +95,16 @@ export class Masking {
 
   private whole = (leaf: Leaf): Json => (digestIn(leaf) ? leaf : `(sensitive ${this.digest(String(leaf))})`);
 
+  private mayHaveValue(text: string): boolean {
+    const isIn = (form: string) => form.includes('\n') || text.includes(form);
+    return this.wholes.has(text) || this.values.some(isIn) || this.encoded.some(isIn);
+  }
+
   /** The text around a sensitive value stays readable. The digest is that of the whole text. */
   maskText(text: string): string {
-    if (!this.values.length || digestIn(text)) return text;
+    if (!this.mayHaveValue(text) || digestIn(text)) return text;
     const mask = () => this.whole(text) as string;
-    if (this.values.some((value) => text === value || text === Buffer.from(value).toString('base64'))) return mask();
+    if (this.wholes.has(text)) return mask();
     const parts = this.values.reduce(
       (rest, value) => (value.length < SHORTEST_ANYWHERE ? rest : rest.flatMap((part) => part.split(value))),
       [text],
@@ -108,6 +118,12 @@ export class Masking {
 
   /** Also masks what a template may have made of a sensitive value. Small numbers are what templates compute. */
   private maskSpellings(leaf: Leaf): string {
+    const masked = this.spelled.get(leaf) ?? this.withoutSpellings(leaf);
+    this.spelled.set(leaf, masked);
+    return masked;
+  }
+
+  private withoutSpellings(leaf: Leaf): string {
     const [text, {provenance}] = [String(leaf), this.hiding];
     const masked = this.maskText(text);
     if (!provenance || digestIn(text) || (typeof leaf !== 'string' && text.length < SHORTEST_ANYWHERE)) return masked;

@@ -8,7 +8,7 @@ export const HIDDEN = '(hidden)';
 const PART = /[^\s",]+/g;
 export const WORD = /[\p{L}\p{N}]+/gu;
 /** The start of a flag or an assignment, which stays readable before a hidden value. */
-const LEAD = /[-\w./]+[=:](?:\/\/)?/g;
+const LEAD = /^[-\w./]{1,200}[=:](?:\/\/)?/;
 /** A shorter value is found only where it stands alone, or `1` would hide every version. */
 const SHORTEST_WITHIN = 4;
 const LONGEST_NAME = 63;
@@ -48,10 +48,7 @@ function vocabularyOf(files: readonly string[]): Vocabulary {
   return known;
 }
 
-function leadOf(part: string): string {
-  const [lead = ''] = part.slice(0, 200).match(LEAD) ?? [];
-  return part.startsWith(lead) ? lead : '';
-}
+const leadOf = (part: string): string => LEAD.exec(part)?.[0] ?? '';
 
 /** Templates cut names short. */
 const beginningsOf = (texts: readonly string[]) =>
