@@ -153,7 +153,7 @@ class Bundle implements Stepper {
       else if (name !== 'data' && is) resource.fault('fresh', 'an object that left the input stays', name);
       else if (this.values[name]) outcomes.push(is ? 'left behind' : 'pruned');
     }
-    this.checkHidden(prior, known.plan.state, resource.stored?.state);
+    this.checkHidden(prior, known.plan.state, resource.stored?.state, isRecovery);
     if (!this.faults.length) await resource.checkNextPlan(terraform, config);
     return outcomes;
   }
@@ -190,10 +190,11 @@ class Bundle implements Stepper {
     return isRefused ? 'replaced' : changed.length ? 'updated' : 'unchanged';
   }
 
-  /** An import is not told of the sensitive values, so there it is enough that the plan does not show them. */
-  private checkHidden(prior: State | undefined, planned: State, stored: State | undefined): void {
+  /** An import is not told of the sensitive values, so `objects` loses them only in the next refresh. */
+  private checkHidden(prior: State | undefined, planned: State, stored: State | undefined, isRecovery: boolean): void {
     const members = [...decodeRecord(String(stored?.tracking)).record.members];
-    const text = JSON.stringify([prior?.objects, planned.objects, stored?.objects, members]);
+    const objects = isRecovery ? [] : [prior?.objects, planned.objects, stored?.objects];
+    const text = JSON.stringify([planned.changes, objects, members]);
     if (text.includes(SECRET) || text.includes(btoa(SECRET).slice(0, 12)))
       this.resource.fault('loss', 'a secret is shown or stored');
   }
