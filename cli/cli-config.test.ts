@@ -19,12 +19,12 @@ for (const [title, settings] of Object.entries({
 })) {
   test(`the override is placed among ${title}`, (t) => {
     const expected = settings.includes('^') ? settings.replace('^', OURS) : settings + BLOCK;
-    t.is(squeezed(withOverride(settings.replace('^', ''), ['a/b'], '/p')), squeezed(expected));
+    t.is(squeezed(withOverride(settings.replace('^', ''), {'a/b': '/p'})), squeezed(expected));
   });
 }
 
 test('a path stays text', (t) => {
-  t.true(withOverride('', ['a/b'], '/"x"/${y}').includes(String.raw`"/\"x\"/\u0024{y}"`));
+  t.true(withOverride('', {'a/b': '/"x"/${y}'}).includes(String.raw`"/\"x\"/\u0024{y}"`));
 });
 
 const ALL = ['.terraformrc', '.tofurc', '.terraform.d/credentials.tfrc.json', '.terraform.d/a.tfrc', '.terraform.d/x'];

@@ -64,8 +64,9 @@ function placeForOverride(settings: string): number | undefined {
   return undefined;
 }
 
-export function withOverride(settings: string, addresses: readonly string[], directory: string): string {
-  const override = hclEntry('dev_overrides', Object.fromEntries(addresses.map((address) => [address, directory])));
+/** `packages` has the directory for each address. */
+export function withOverride(settings: string, packages: Record<string, string>): string {
+  const override = hclEntry('dev_overrides', packages);
   const at = placeForOverride(settings);
   if (at === undefined) return `${settings}\nprovider_installation {\n${override}}\n`;
   return `${settings.slice(0, at)}\n${override}${settings.slice(at)}`;

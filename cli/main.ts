@@ -31,7 +31,9 @@ const program = new Command('bowline')
 
 program
   .command('try')
-  .description("run this folder's plan on Bowline in place of hashicorp/kubernetes, and alter nothing")
+  .description(
+    "run this folder's plan on Bowline in place of hashicorp/kubernetes and hashicorp/helm, and alter nothing",
+  )
   .usage('[options] [-- plan arguments]')
   .argument('[plan arguments...]', 'for the plan, such as -var-file=prod.tfvars')
   .option('--cli <program>', 'default: terraform or tofu, whichever initialised the folder')
@@ -47,7 +49,7 @@ program
 program
   .command('install')
   .description('put the provider where Terraform and OpenTofu find it')
-  .option('--as <source@version>', 'stand in for another provider, such as hashicorp/kubernetes@3.1.99')
+  .option('--as <source@version>', 'stand in for hashicorp/kubernetes or hashicorp/helm, as in hashicorp/helm@3.1.99')
   .option('--project <folder>', 'only for the configuration in that folder, in a form that can be committed')
   .action(({as, project}: InstallOptions) => {
     const installation = {home: homedir(), from: PACKAGE, as};
@@ -70,7 +72,7 @@ program
   .option(...KUBECONFIG_OPTION)
   .option(...CONTEXT_OPTION)
   .option('-l, --selector <labels>', 'only objects whose labels match, such as app=web')
-  .option('--include-managed', 'also objects that a controller owns or that the cluster makes')
+  .option('--include-managed', 'also objects that a controller, a release or a bundle owns, or that the cluster makes')
   .option('--cluster <name>', "what the provider's cluster block calls this cluster, in a fleet")
   .option('--imports-only', 'write no resource blocks')
   .option('-o, --output <file>', 'a new file to write instead of standard output')

@@ -90,6 +90,7 @@ export const registry: Registry = {
     kubernetes_server_version: async () => (await facts()).serverVersion,
   },
   fleetDataSources: {
+    kubernetes_helm_template: async () => (await import('./helm/template.ts')).default,
     kubernetes_fleet_endpoints: async () => (await import('./fleet/endpoints.ts')).default,
     kubernetes_placement: async () => (await import('./fleet/placement.ts')).default,
   },

@@ -14,7 +14,7 @@ import {registry} from '../../resources/index.ts';
 import {sessionFor, type ClusterOptions} from '../connection.ts';
 import {note} from '../report.ts';
 import {importBlock, labeller, resourceBlock} from './hcl.ts';
-import {discoverSources, MANIFEST, type Source} from './sources.ts';
+import {discoverSources, MANIFEST, SETS, type Source} from './sources.ts';
 
 export interface ImportOptions extends ClusterOptions {
   namespace: string;
@@ -53,22 +53,24 @@ async function* namespaceBlocks(options: ImportOptions): AsyncGenerator<string> 
   const sources = await withErrorContext({action: 'discover kinds'}, () => discoverSources(session));
   const labellers = new Map<string, ReturnType<typeof labeller>>();
   let total = 0;
-  for (const source of sources) {
+  // With their objects, sets would give those a second owner.
+  for (const source of options.includeManaged ? sources : [...sources, ...SETS]) {
+    const title = source.set?.title ?? source.api.kind;
     const label = labellers.get(source.type) ?? labeller();
     labellers.set(source.type, label);
     let count = 0;
     try {
       for await (const text of objectBlocks(source, options, label, session)) {
         yield total + count++ ? `\n${text}` : text;
-        if (count % 1000 === 0) note(`${source.api.kind}: ${count} so far`);
+        if (count % 1000 === 0) note(`${title}: ${count} so far`);
       }
     } catch (error) {
       const cause = error instanceof Error && error.cause;
-      if (isMissingPermission(cause)) note(`${source.api.kind}: left out, since you may not list ${source.api.plural}`);
+      if (isMissingPermission(cause)) note(`${title}: left out, since you may not list ${source.api.plural}`);
       // A definition that was deleted since discovery took its objects with it.
       else if (!(cause instanceof KindNotServedError)) throw error;
     }
-    if (count) note(`${source.api.kind}: ${count}`);
+    if (count) note(`${title}: ${count}`);
     total += count;
   }
   if (!total) throw new Error(`Nothing to import was found in the namespace "${options.namespace}".`);
@@ -84,7 +86,7 @@ async function requireNamespace(name: string, session: Session): Promise<void> {
 }
 
 async function* objectBlocks(
-  {type, api}: Source,
+  {type, api, set}: Source,
   {namespace, selector, includeManaged, cluster, importsOnly}: ImportOptions,
   label: (name: string) => string,
   session: Session,
@@ -101,7 +103,7 @@ async function* objectBlocks(
     include_managed: includeManaged,
   };
   for await (const {state} of resource.list.find(filters, session)) {
-    const name = textAt(resource.identity?.of(state), 'name') ?? '';
+    const name = textAt(set ? state : resource.identity?.of(state), 'name') ?? '';
     const isManifest = type === MANIFEST;
     const id = (isManifest ? longId : shortId)(refTo(api, name, namespace));
     // The cluster and the namespace keep the files of several runs from clashing in one directory.
@@ -109,6 +111,7 @@ async function* objectBlocks(
     const to = label(parts.filter(Boolean).join('_'));
     const imports = importBlock(type, to, idInCluster(id, cluster));
     const config = {...(resource.generateConfig?.(state) ?? state), cluster};
-    yield importsOnly ? imports : `${imports}\n${resourceBlock(type, to, schema, config)}`;
+    const comment = set?.unknown.map((line) => `# ${line}\n`).join('') ?? '';
+    yield importsOnly ? imports : `${imports}\n${comment}${resourceBlock(type, to, schema, config)}`;
   }
 }

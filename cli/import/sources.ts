@@ -1,6 +1,9 @@
 // Which resource type adopts each kind that a cluster serves.
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {ApiKind} from '../../provider/kube/index.ts';
+import {CONFIG_MAPS, SECRETS} from '../../provider/objects/built-in.ts';
+import {UNKNOWN_OF_BUNDLE} from '../../resources/bundle/listing.ts';
+import {UNKNOWN_OF_RELEASE} from '../../resources/helm/importing.ts';
 import {kinds} from '../../resources/kinds.ts';
 import {note} from '../report.ts';
 
@@ -9,7 +12,14 @@ export const MANIFEST = 'kubernetes_manifest';
 export interface Source {
   type: string;
   api: ApiKind;
+  /** Set for a release or a bundle, whose `api` is that of its record. */
+  set?: {title: string; unknown: readonly string[]};
 }
+
+export const SETS: readonly Source[] = [
+  {type: 'kubernetes_helm_release', api: SECRETS, set: {title: 'Helm release', unknown: UNKNOWN_OF_RELEASE}},
+  {type: 'kubernetes_bundle', api: CONFIG_MAPS, set: {title: 'Bundle', unknown: UNKNOWN_OF_BUNDLE}},
+];
 
 /** Records of what happened, which nobody declares. */
 const isEvent = ({apiVersion, kind}: ApiKind) => kind === 'Event' && /^(events\.k8s\.io\/)?v1/.test(apiVersion);

@@ -23,6 +23,10 @@ Then run "terraform init" or "tofu init".`;
 export const lockAdvice = ({source}: Alias) =>
   `A configuration that has used ${source} holds the other program and its checksums.\n${START_AFRESH}`;
 
+/** hashicorp/helm has Helm built in, so its users may have none. */
+export const helmAdvice = (type: string): string[] =>
+  type === 'helm' ? ['Each machine that runs it needs Helm 3.13 or later on PATH.'] : [];
+
 export function removalReport(paths: readonly string[], packages: readonly Installed[], as?: string): string {
   if (!paths.length) return `Bowline is not installed${as ? ` as ${as}` : ''}.`;
   const shadowed = packages.filter(({address}) => address !== ADDRESS);

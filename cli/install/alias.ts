@@ -1,11 +1,12 @@
 // The provider that `--as` has Bowline stand in for.
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
 import type {Installed} from './places.ts';
+import {requireSchemaFor, standInAt, type StandIn} from './stand-in.ts';
 
 /** A source without a host means the first to Terraform and the second to OpenTofu. */
 const DEFAULT_HOSTS = ['registry.terraform.io', 'registry.opentofu.org'];
 
-const ALIAS = /^(?:([a-z0-9][a-z0-9.-]*)\/)?([a-z0-9][a-z0-9-]*)\/kubernetes(?:@v?(\d+\.\d+\.\d+))?$/;
+const ALIAS = /^(?:([a-z0-9][a-z0-9.-]*)\/)?([a-z0-9][a-z0-9-]*)\/(kubernetes|helm)(?:@v?(\d+\.\d+\.\d+))?$/;
 
 export interface Alias {
   source: string;
@@ -14,10 +15,12 @@ export interface Alias {
 }
 
 export function parseAlias(text: string): Alias {
-  const [, host, namespace, version] = ALIAS.exec(text.toLowerCase()) ?? [];
+  const [, host, namespace, type, version] = ALIAS.exec(text.toLowerCase()) ?? [];
   if (!namespace)
-    throw new Error(`--as takes a source and version such as hashicorp/kubernetes@3.1.99, not "${text}".`);
-  const name = `${namespace}/kubernetes`;
+    throw new Error(
+      `--as takes a source and version such as hashicorp/kubernetes@3.1.99 or hashicorp/helm@3.1.99, not "${text}".`,
+    );
+  const name = `${namespace}/${type}`;
   return {
     source: host ? `${host}/${name}` : name,
     addresses: (host ? [host] : DEFAULT_HOSTS).map((registry) => `${registry}/${name}`),
@@ -26,11 +29,13 @@ export function parseAlias(text: string): Alias {
 }
 
 /** The addresses and the version under which to install. */
-export function targetOf(as: string | undefined): {alias?: Alias; addresses: string[]; version: string} {
-  if (as === undefined) return {addresses: [ADDRESS], version: VERSION};
+export function targetOf(as: string | undefined): {alias?: Alias; addresses: string[]} & StandIn {
+  if (as === undefined) return {addresses: [ADDRESS], ...standInAt(ADDRESS, VERSION)};
   const alias = parseAlias(as);
   if (!alias.version) throw new Error(`--as needs a version that your modules accept, such as ${as}@3.1.99.`);
-  return {alias, addresses: alias.addresses, version: alias.version};
+  const standIn = standInAt(alias.source, alias.version);
+  requireSchemaFor(standIn);
+  return {alias, addresses: alias.addresses, ...standIn};
 }
 
 /** Picks the packages that `uninstall --as` means: all of them without it. */

@@ -6,6 +6,7 @@ import {
   ANOTHER_BUILD,
   cacheAdvice,
   cachedBuildAdvice,
+  helmAdvice,
   lockAdvice,
   noteOtherVersions,
   removalReport,
@@ -25,6 +26,7 @@ import {
   rootsIn,
   rootToInstallIn,
 } from './places.ts';
+import {copyAs, type StandIn} from './stand-in.ts';
 
 export interface Installation {
   home: string;
@@ -39,7 +41,7 @@ export interface Installation {
 export function install({home, from, as, node = process.execPath, env = process.env}: Installation): string {
   if (process.platform === 'win32')
     throw new Error("The provider's launcher needs a POSIX shell. On Windows, use WSL.");
-  const {alias, addresses, version} = targetOf(as);
+  const {alias, addresses, type, version} = targetOf(as);
   const root = rootToInstallIn(home, env);
   const targets = addresses.map((address) => packageIn(root, address, version));
   const taken = targets.find((target) => existsSync(target) && readdirSync(target).length && !isBowline(target));
@@ -50,7 +52,7 @@ export function install({home, from, as, node = process.execPath, env = process.
     note(`A copy of ${node} does not run by itself, so it was linked. If you remove it, run "bowline install" again.`);
   const replacesBuild = targets.some((target) => isAnotherBuild(target, from));
   for (const target of targets) {
-    place(from, target, dirname(nodeIn(root)));
+    place(from, target, dirname(nodeIn(root)), {type, version});
     note(`Installed Bowline ${VERSION} in ${target}`);
   }
   noteOtherVersions(installedIn(root), addresses, version);
@@ -62,23 +64,24 @@ export function install({home, from, as, node = process.execPath, env = process.
     `Bowline now answers as ${alias.source} ${version}, in every configuration that this user runs.`,
     `It shadows all releases of ${alias.source}: init no longer looks for them in a registry.`,
     lockAdvice(alias),
+    ...helmAdvice(type),
     ...cacheAdvice(alias, home, env),
     `To undo this: bowline uninstall --as ${alias.source}`,
   ].join('\n');
 }
 
 /** Copies outside the mirror first, so that an interrupted install leaves no half package for init to find. */
-function place(from: string, target: string, scratch: string): void {
+function place(from: string, target: string, scratch: string, standIn: StandIn): void {
   const draft = mkdtempSync(join(scratch, 'draft-'));
   try {
-    cpSync(from, join(draft, 'package'), {recursive: true});
+    copyAs(from, join(draft, 'package'), standIn);
     mkdirSync(dirname(target), {recursive: true});
     rmSync(target, {recursive: true, force: true});
     try {
       renameSync(join(draft, 'package'), target);
     } catch {
       // The mirror is a link to another file system.
-      cpSync(from, target, {recursive: true});
+      cpSync(join(draft, 'package'), target, {recursive: true});
     }
   } finally {
     rmSync(draft, {recursive: true, force: true});

@@ -55,7 +55,9 @@ const foldersIn = (directory: string) =>
 /** The addresses under which a mirror may hold Bowline. */
 export const addressesIn = (mirror: string): string[] =>
   foldersIn(mirror).flatMap((host) =>
-    foldersIn(join(mirror, host)).map((namespace) => `${host}/${namespace}/kubernetes`),
+    foldersIn(join(mirror, host)).flatMap((namespace) =>
+      ['kubernetes', 'helm'].map((type) => `${host}/${namespace}/${type}`),
+    ),
   );
 
 /** Bowline's packages, under whichever address. */

@@ -7,7 +7,8 @@ export const PRODUCT = 'terraform-provider-kubernetes';
 export const PLATFORMS = ['darwin_amd64', 'darwin_arm64', 'linux_amd64', 'linux_arm64'] as const;
 export type Platform = (typeof PLATFORMS)[number];
 
-export const zipName = (version: string, platform: string) => `${PRODUCT}_${version}_${platform}.zip`;
+export const zipName = (version: string, platform: string, type = 'kubernetes') =>
+  `terraform-provider-${type}_${version}_${platform}.zip`;
 
 export type PackageFiles = Record<string, {content: Uint8Array; executable: boolean}>;
 

@@ -1,7 +1,7 @@
 // An install for one configuration, in the mirror that both CLIs search in their working directory. It is zipped, so
 // that neither line endings nor file modes depend on a teammate's git settings.
 import {existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync} from 'node:fs';
-import {dirname, join, resolve} from 'node:path';
+import {basename, dirname, join, resolve} from 'node:path';
 import {VERSION} from '../../provider/support/release.ts';
 import {isTerragruntUnit, requireConfiguration} from '../configuration.ts';
 import {note} from '../report.ts';
@@ -9,6 +9,7 @@ import {
   ANOTHER_BUILD,
   cacheAdvice,
   cachedBuildAdvice,
+  helmAdvice,
   lockAdvice,
   noteOtherVersions,
   removalReport,
@@ -17,7 +18,8 @@ import {
 } from './advice.ts';
 import {isNamedBy, targetOf} from './alias.ts';
 import {addressesIn, pruneAbove, type Installed} from './places.ts';
-import {filesIn, isBowlineZip, isWholeZip, PLATFORMS, PRODUCT, zipFiles, zipName} from './portable.ts';
+import {filesIn, isBowlineZip, isWholeZip, PLATFORMS, zipFiles, zipName} from './portable.ts';
+import {filesAs} from './stand-in.ts';
 
 export interface ProjectInstallation {
   project: string;
@@ -27,7 +29,8 @@ export interface ProjectInstallation {
   as?: string;
 }
 
-const NOT_IGNORED = `# Commit these, even where other zip files are ignored.\n!${PRODUCT}_*.zip\n`;
+const notIgnoredIn = (folder: string) =>
+  `# Commit these, even where other zip files are ignored.\n!terraform-provider-${basename(folder)}_*.zip\n`;
 const ADVICE = 'Give --project the folder in which you run "terraform init".';
 
 const mirrorOf = (project: string) => resolve(project, 'terraform.d', 'plugins');
@@ -44,10 +47,12 @@ const installedIn = (mirror: string): Installed[] =>
 export function installInProject({project, home, from, as}: ProjectInstallation): string {
   // Terragrunt copies terraform.d to where it runs the CLI.
   if (!isTerragruntUnit(project)) requireConfiguration(project, ADVICE);
-  const {alias, addresses, version} = targetOf(as);
+  const {alias, addresses, type, version} = targetOf(as);
   const mirror = mirrorOf(project);
   const folders = addresses.map((address) => join(mirror, address));
-  const targets = folders.flatMap((folder) => PLATFORMS.map((platform) => join(folder, zipName(version, platform))));
+  const targets = folders.flatMap((folder) =>
+    PLATFORMS.map((platform) => join(folder, zipName(version, platform, type))),
+  );
   const taken = [...targets, ...folders.map((folder) => join(folder, version))].find(
     (path) => existsSync(path) && !isBowlineZip(path),
   );
@@ -58,11 +63,11 @@ export function installInProject({project, home, from, as}: ProjectInstallation)
       `${whole} is the whole package, which workers without Node may need. Remove it to get the small one.`,
     );
 
-  const zip = zipFiles(filesIn(from));
+  const zip = zipFiles(filesAs(filesIn(from), {type, version}));
   const replacesBuild = targets.some((target) => existsSync(target) && !readFileSync(target).equals(zip));
   for (const folder of folders) {
     mkdirSync(folder, {recursive: true});
-    if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), NOT_IGNORED);
+    if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), notIgnoredIn(folder));
   }
   for (const target of targets) {
     // By a rename, so that an interrupted install leaves no half package for init to find.
@@ -81,6 +86,7 @@ export function installInProject({project, home, from, as}: ProjectInstallation)
   return [
     `Bowline now answers as ${alias.source} ${version}, in this configuration.`,
     lockAdvice(alias),
+    ...helmAdvice(type),
     ...cacheAdvice(alias, home),
   ].join('\n');
 }
@@ -94,7 +100,7 @@ export function uninstallFromProject({project, as}: Pick<ProjectInstallation, 'p
     rmSync(path);
     const ignore = join(dirname(path), '.gitignore');
     const isLeftOver = readdirSync(dirname(path)).join() === '.gitignore';
-    if (isLeftOver && readFileSync(ignore, 'utf8').replaceAll('\r', '') === NOT_IGNORED) rmSync(ignore);
+    if (isLeftOver && readFileSync(ignore, 'utf8').replaceAll('\r', '') === notIgnoredIn(dirname(path))) rmSync(ignore);
     pruneAbove(path, resolve(project));
   }
   return removalReport(removed, packages, as);

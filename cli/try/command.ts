@@ -3,11 +3,12 @@ import {homedir} from 'node:os';
 import {join} from 'node:path';
 import type {Json} from '../../provider/support/json.ts';
 import {VERSION} from '../../provider/support/release.ts';
+import {copyAs, standInAt} from '../install/stand-in.ts';
 import {findCli, withScratch} from '../programs.ts';
 import {note} from '../report.ts';
 import {configFiles, readAsHcl, withOverride} from '../cli-config.ts';
 import {allPlanArguments, checkPlanArguments, variablesIn, withoutArguments} from './arguments.ts';
-import {inspectFolder, requireWorkspace} from './folder.ts';
+import {inspectFolder, requireWorkspace, sourcesOf} from './folder.ts';
 import {changesIn, summary} from './summary.ts';
 import {needsTerragrunt, tryInUnit} from './terragrunt.ts';
 
@@ -31,7 +32,14 @@ export async function tryBowline({from, command, cli: named, planArguments}: Try
 
   return withScratch(async ({directory, run, must}) => {
     const [settingsFile, planFile] = [join(directory, 'cli.tfrc'), join(directory, 'plan')];
-    writeFileSync(settingsFile, withOverride(settings, folder.addresses, from));
+    const packages = folder.providers.map(({address, version}, i) => {
+      const standIn = standInAt(address, version);
+      if (standIn.type === 'kubernetes') return [address, from] as const;
+      copyAs(from, join(directory, `package-${i}`), standIn);
+      return [address, join(directory, `package-${i}`)] as const;
+    });
+    writeFileSync(settingsFile, withOverride(settings, Object.fromEntries(packages)));
+    const sources = sourcesOf(folder.providers);
     const onIncumbent = {
       ...process.env,
       // A remote run would use the provider that is installed there.
@@ -65,14 +73,14 @@ export async function tryBowline({from, command, cli: named, planArguments}: Try
 
     let incumbent;
     if (bowline.size) {
-      note('Planning on hashicorp/kubernetes, to tell which of these changes come from switching.');
+      note(`Planning on ${sources}, to tell which of these changes come from switching.`);
       const theirs = await run(cli, [...plan, '-input=false'], {env: onIncumbent});
       if (succeeded(theirs.code)) incumbent = await savedChanges(onIncumbent);
       else note(theirs.stderr.trim());
     }
     // With -json, standard output holds nothing but the plan's events.
     (allArguments.some((argument) => /^--?json$/.test(argument)) ? note : console.log)(
-      `\n${summary(bowline, incumbent)}`,
+      `\n${summary(bowline, incumbent, sources)}`,
     );
     return code;
   });

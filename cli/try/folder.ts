@@ -5,14 +5,18 @@ import {readText} from '../../provider/kube/files.ts';
 import {ADDRESS, PLATFORM} from '../../provider/support/release.ts';
 import {requireConfiguration} from '../configuration.ts';
 import {isBowline} from '../install/places.ts';
+import {requireSchemaFor, standInAt} from '../install/stand-in.ts';
 
 export interface Folder {
   /** The CLI that initialised it. */
   cli: 'terraform' | 'tofu';
-  /** The full addresses under which it uses hashicorp/kubernetes. */
-  addresses: string[];
+  /** The providers that Bowline can stand in for, by full address, as they are locked. */
+  providers: {address: string; version: string}[];
   workspace: string;
 }
+
+export const sourcesOf = (providers: Folder['providers']): string =>
+  [...new Set(providers.map(({address}) => address.replace(/^[^/]+\//, '')))].join(' and ');
 
 function selectedWorkspace(data: string, env: NodeJS.ProcessEnv): string {
   const file = join(data, 'environment');
@@ -27,23 +31,28 @@ export function inspectFolder(directory: string, env: NodeJS.ProcessEnv): Folder
     throw new Error('This folder is not initialised. Run "terraform init" or "tofu init" first.');
   const lock = readText(lockFile, 'the lock file');
   const locked = [...lock.matchAll(/^\s*provider\s+"([^"]+)"/gm)].map(([, address = '']) => address);
-  const addresses = locked.filter((address) => address.endsWith('/hashicorp/kubernetes'));
+  const candidates = [
+    ...lock.matchAll(/"([^"]+\/hashicorp\/(?:kubernetes|helm))"\s*\{\s*version\s*=\s*"([^"]+)"/g),
+  ].map(([, address = '', version = '']) => ({address, version}));
   const isTofu = lock.includes('"tofu init"') || locked.some((address) => address.startsWith('registry.opentofu.org/'));
   const cli = isTofu ? 'tofu' : 'terraform';
-  if (!addresses.length) {
+  if (!candidates.length) {
     throw new Error(
       locked.includes(ADDRESS)
         ? `This folder uses Bowline already. Run "${cli} plan".`
-        : `This folder does not use hashicorp/kubernetes. If you have just added it, run "${cli} init" first.`,
+        : `This folder does not use hashicorp/kubernetes or hashicorp/helm. If you have just added one, run "${cli} init" first.`,
     );
   }
   const data = resolve(directory, env.TF_DATA_DIR || '.terraform');
   if (!existsSync(data)) throw new Error(`This folder is not initialised. Run "${cli} init" first.`);
   // After `install --as`, both plans would run on Bowline.
-  const versions = [...lock.matchAll(/"([^"]+\/hashicorp\/kubernetes)"\s*\{\s*version\s*=\s*"([^"]+)"/g)];
-  if (versions.some(([, address = '', version = '']) => isBowline(join(data, 'providers', address, version, PLATFORM))))
-    throw new Error(`This folder uses Bowline already, as hashicorp/kubernetes. Run "${cli} plan".`);
-  return {cli, addresses, workspace: selectedWorkspace(data, env)};
+  const providers = candidates.filter(
+    ({address, version}) => !isBowline(join(data, 'providers', address, version, PLATFORM)),
+  );
+  if (!providers.length)
+    throw new Error(`This folder uses Bowline already, as ${sourcesOf(candidates)}. Run "${cli} plan".`);
+  for (const {address, version} of providers) requireSchemaFor(standInAt(address, version));
+  return {cli, providers, workspace: selectedWorkspace(data, env)};
 }
 
 /** A plan would create a missing workspace in the backend. `listed` is what `workspace list` prints. */

@@ -7,6 +7,7 @@ import {inspectFolder, requireWorkspace} from './folder.ts';
 import {changesIn, summary} from './summary.ts';
 
 const INCUMBENT = 'registry.terraform.io/hashicorp/kubernetes';
+const HELM = 'registry.terraform.io/hashicorp/helm';
 const lock = (address: string, cli = 'terraform', version = '3.1.0') =>
   `# By "${cli} init".\n\nprovider "${address}" {\n  version = "${version}"\n}\n`;
 const locked = (content: string | Buffer) => ({'main.tf': '', '.terraform.lock.hcl': content});
@@ -15,6 +16,7 @@ const STAND_IN = {[`${UNPACKED}/provider.cjs`]: '', [`${UNPACKED}/GetProviderSch
 
 for (const [title, files, message] of [
   ['Bowline under the other name', {...locked(lock(INCUMBENT)), ...STAND_IN}, /uses Bowline already, as hashicorp/],
+  ['hashicorp/helm 1', {...locked(lock(HELM, 'terraform', '1.3.2')), '.terraform/x': ''}, /none for 1\.3\.2/],
   ['no configuration', {'notes.txt': ''}, /holds no \.tf files\. Run "bowline try" where/],
   ['no lock file', {'cdk.tf.json': ''}, /not initialised\. Run "terraform init" or "tofu init"/],
   ['only a committed lock file', locked(lock(INCUMBENT, 'tofu')), /not initialised\. Run "tofu init"/],
@@ -28,14 +30,19 @@ test('the lock file names the CLI and the address, however it was saved', (t) =>
   const folder = folderWith(t, {...locked(utf16(lock(INCUMBENT, 'tofu'))), 'data/x': ''});
   t.deepEqual(inspectFolder(folder, {TF_DATA_DIR: 'data'}), {
     cli: 'tofu',
-    addresses: [INCUMBENT],
+    providers: [{address: INCUMBENT, version: '3.1.0'}],
     workspace: 'default',
   });
 });
 
 test('a copy of Bowline that is no longer the locked version is ignored', (t) => {
   const folder = folderWith(t, {...locked(lock(INCUMBENT, 'terraform', '3.0.0')), ...STAND_IN});
-  t.deepEqual(inspectFolder(folder, {}).addresses, [INCUMBENT]);
+  t.deepEqual(inspectFolder(folder, {}).providers, [{address: INCUMBENT, version: '3.0.0'}]);
+});
+
+test('hashicorp/helm is tried beside a hashicorp/kubernetes that is Bowline already', (t) => {
+  const folder = folderWith(t, {...locked(lock(INCUMBENT) + lock(HELM, 'terraform', '2.17.0')), ...STAND_IN});
+  t.deepEqual(inspectFolder(folder, {}).providers, [{address: HELM, version: '2.17.0'}]);
 });
 
 test('the selected workspace must exist', (t) => {
@@ -132,4 +139,18 @@ for (const [title, bowline, incumbent, expected] of [
 test('a changed output counts, and a failed comparison is owned up to', (t) => {
   const changes = changesIn({output_changes: {ip: {actions: ['update'], before: 'a', after: 'b'}}});
   t.regex(summary(changes, undefined), /^Bowline plans 1 change \(update output\.ip\)\. .* were not compared\.$/);
+});
+
+test("a release's own plan is no difference, and its drift is named", (t) => {
+  const releases = (changes: object) =>
+    changesIn({
+      resource_changes: Object.entries(changes).map(([address, change]) => ({address, change, type: 'helm_release'})),
+    });
+  const before = {version: '1', metadata: {revision: 1}};
+  const theirs = releases({a: update(before, {version: '2'}, {metadata: true})});
+  const ours = releases({
+    a: update(before, {version: '2', metadata: {revision: 2}, changes: '~ Service/a'}),
+    b: update(before, {...before, changes: '~ Service/b'}),
+  });
+  t.regex(summary(ours, theirs), /add 1 change \(update b\)\. Both .* other change\.\n1 release has drift that/);
 });

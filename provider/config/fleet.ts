@@ -24,9 +24,9 @@ export class Fleet {
   private readonly runState = new SharedState();
   private readonly said = new Set<string>();
 
-  configure(config: State): void {
+  configure(config: State, more: Partial<Settings> = {}): void {
     this.config = config;
-    this.settings = settingsOf(config);
+    this.settings = {...settingsOf(config), ...more};
     this.members = new Map(itemsOf(config.cluster).map((member) => [textAt(member, 'name') ?? '', member]));
     this.members.delete('');
     this.connections.clear();

@@ -44,7 +44,7 @@ const connection = {
   configContextCluster: string("The cluster entry to use instead of the context's."),
   exec: block('A command that prints credentials.', exec).unbounded(),
 };
-const connectionShape = looseShape(connection);
+export const connectionShape = looseShape(connection);
 
 export const clusterName = matching(/^(?!\*$)[^,\s][^,]*$/, 'a name without commas or a leading space, other than "*"');
 
@@ -52,6 +52,15 @@ const cluster = looseShape({
   name: string('What resources call this cluster in their `cluster` argument.', clusterName).required(),
   labels: labels('What a cluster selector matches.'),
   ...connection,
+});
+
+export const registryShape = looseShape({
+  url: string(
+    'The registry, such as "oci://registry.example.com". A path in it is ignored.',
+    matching(/^([a-z]+:\/\/)?[^\s/@]+(\/\S*)?$/, 'the address of a registry, without a login in it'),
+  ).required(),
+  username: string('The user at that registry.').required(),
+  password: string('The password or token.').sensitive().required(),
 });
 
 const pattern = textOf(textThat((text) => goRegExp(text) !== undefined, 'a regular expression'));
@@ -78,6 +87,12 @@ export const providerShape = looseShape(
     helmPath: string(
       "The `helm` program that renders charts. Defaults to the whole package's own, or else to the one on PATH.",
     ),
+    registries: blocks(
+      'Logins at the OCI registries that hold charts. They stay out of state and of plans.',
+      registryShape,
+    )
+      .with({attribute: true})
+      .sensitive(),
     clusters: blocks('A further cluster, with a connection of its own.', cluster).named('cluster'),
     experiments: block(
       'Accepted for configurations that still have it.',
@@ -112,6 +127,12 @@ export function settingsOf(config: State): Settings {
     ignoreAnnotations: patterns('ignore_annotations'),
     ignoreLabels: patterns('ignore_labels'),
     helmPath: textAt(config, 'helm_path'),
+    registries: itemsOf(config.registries).map((item) => ({
+      url: textAt(item, 'url') ?? '',
+      username: textAt(item, 'username') ?? '',
+      password: textAt(item, 'password') ?? '',
+    })),
+    registriesUnknown: hasUnknown(config.registries),
     allowClusterChange: config.allow_cluster_change === true,
     showForeignChanges: config.show_foreign_changes === true,
     kustomizePath: textAt(config, 'kustomize_path'),

@@ -12,15 +12,14 @@ import {lazy} from '../support/lazy.ts';
 export interface Registry {
   resources: Catalogue<ClusterResource>;
   dataSources: Catalogue<ClusterReader>;
-  /** Data sources that look at the fleet as a whole. */
+  /** Data sources that look at the fleet as a whole, or may need no cluster. */
   fleetDataSources: Catalogue<(fleet: Fleet) => Reader>;
   ephemerals: Catalogue<ClusterReader>;
   actions: Catalogue<ClusterAction>;
   functions: Catalogue<ProviderFunction>;
 }
 
-export function createProvider(registry: Registry): Provider {
-  const fleet = new Fleet();
+export function createProvider(registry: Registry, fleet = new Fleet()): Provider {
   const bind = <T, R>(catalogue: Catalogue<T>, wrap: (inner: T, fleet: Fleet) => R): Catalogue<R> =>
     Object.fromEntries(
       Object.entries(catalogue).map(([type, load]) => [type, lazy(async () => wrap(await load(), fleet))]),

@@ -45,7 +45,7 @@ export async function definitionsOf(
 
 const helmVersions = () => new Map<string | undefined, string>();
 
-async function versionOf(helm: Helm, {runState}: Session): Promise<string> {
+export async function versionOf(helm: Helm, {runState}: Session): Promise<string> {
   const known = runState.get(helmVersions);
   const version = known.get(helm.path) ?? (await runHelm(helm, ['version', '--short']));
   known.set(helm.path, version);

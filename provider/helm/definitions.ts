@@ -13,9 +13,10 @@ import {isTerraform, managedFieldsOf} from '../objects/managers.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {describeRef, refIn} from '../objects/reference.ts';
+import {isHelmManager} from '../objects/set-marks.ts';
 import {sinceInstall} from './history.ts';
 import {keyIn, manifestsInFile} from './manifest.ts';
-import {describeRelease, isHelmManager, releaseOf} from './owner.ts';
+import {describeRelease, releaseOf} from './owner.ts';
 import {historyOf, type Release} from './record.ts';
 import type {Contents} from './release.ts';
 

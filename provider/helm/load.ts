@@ -6,6 +6,7 @@ import {digest} from '../support/digest.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {cacheChart, cachedChart} from './chart-cache.ts';
 import {readChart, type Chart} from './chart.ts';
+import {allLogins, loginAdvice} from './logins.ts';
 import {inScratch, ProgramFailure, runHelm, type Helm} from './program.ts';
 import {flag, pullChart, type Access} from './pull.ts';
 import {describeSource, hasVersions, type ChartSource, type RemoteSource} from './source.ts';
@@ -36,6 +37,8 @@ export async function loadChart(request: ChartRequest, helm: Helm, {locks, pulle
     throw new Error(`Its charts/ folder lacks the dependencies ${chart.missingDependencies.join(', ')}.${advice}`);
   } catch (error) {
     if (error instanceof Problem || helm.signal.aborted) throw error;
+    const advice = source.type === 'oci' && loginAdvice(source.url, messageOf(error), request.access, helm);
+    if (advice) throw new Problem('Cannot load the chart', withoutLogins(`Looked for ${what}: ${advice}`), ['chart']);
     const isUnnamed = source.type === 'named' && error instanceof ProgramFailure;
     const also = isUnnamed ? `\n\nThere is no folder ${source.repository}/${source.name} either.` : '';
     const cause = messageOf(error).replace(/\.? \(try 'helm repo update'\)/, source.type === 'named' ? '$&' : '');
@@ -51,7 +54,9 @@ async function localChart(path: string, {access, updateDependencies}: ChartReque
   const chart = await readChart(path);
   if (!updateDependencies || !(await needsDependencies(chart, helm))) return chart;
   // It downloads every index anew, and would fail on a home that cannot be written.
-  await inScratch((folder) => runHelm(helm, ['dependency', 'update', path], {env: {HELM_CACHE_HOME: folder}}));
+  await inScratch(async (folder) =>
+    runHelm(helm, ['dependency', 'update', path], {env: {HELM_CACHE_HOME: folder, ...(await allLogins(helm, folder))}}),
+  );
   return readChart(path);
 }
 

@@ -1,6 +1,7 @@
 // How Helm names a release, and marks an object as part of it.
 import {PART_OF} from '../engine/bundle/inventory.ts';
 import type {Owner} from '../engine/bundle/options.ts';
+import {RELEASE_NAME} from '../objects/set-marks.ts';
 import {textIn, type JsonObject} from '../support/json.ts';
 
 export interface ReleaseName {
@@ -8,15 +9,10 @@ export interface ReleaseName {
   namespace: string;
 }
 
-const RELEASE_NAME = 'meta.helm.sh/release-name';
 const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
 
 /** Under Helm's own name, so that a later `helm upgrade` or `helm rollback` meets no conflict. */
 export const MANAGER = 'helm';
-
-/** hashicorp/helm writes under the name of its executable. */
-export const isHelmManager = (manager: string): boolean =>
-  manager === MANAGER || manager.startsWith('terraform-provider-helm');
 
 export const describeRelease = ({name, namespace}: ReleaseName): string => `release "${namespace}/${name}"`;
 

@@ -4,6 +4,7 @@ import {mkdtempSync, rmSync} from 'node:fs';
 import {rm, writeFile} from 'node:fs/promises';
 import {availableParallelism, tmpdir} from 'node:os';
 import {join} from 'node:path';
+import type {RegistryLogin} from '../engine/common/session.ts';
 import {Semaphore} from '../support/async.ts';
 import {atExit, endAtExit} from '../support/at-exit.ts';
 import type {Json} from '../support/json.ts';
@@ -16,6 +17,9 @@ import {log} from '../terraform/log.ts';
 export interface Helm {
   /** From the provider block. Without it, the package's own `helm` runs, or else that on PATH. */
   path?: string;
+  /** From the provider block too: where helm's configuration is, and logins beside its own. */
+  variables?: Readonly<Record<string, string>>;
+  registries?: readonly RegistryLogin[];
   signal: AbortSignal;
   /** What no message may quote. */
   secrets: readonly string[];
@@ -129,6 +133,7 @@ export const runHelm = (helm: Helm, args: readonly string[], call: HelmCall = {}
   inScratch(async (folder) => {
     const env = {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !STEERING.test(name))),
+      ...helm.variables,
       KUBECONFIG: await writeJson(folder, 'kubeconfig', kubeconfigFor(call.server ?? NO_SERVER)),
       KUBECACHEDIR: folder,
       HELM_DRIVER: 'memory',

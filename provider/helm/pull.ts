@@ -4,6 +4,7 @@ import {join, resolve} from 'node:path';
 import {isLoopback} from '../kube/proxy.ts';
 import {arrayOf, dig, textIn, type Json} from '../support/json.ts';
 import {redact} from '../support/redact.ts';
+import {loginFor, onlyLogin} from './logins.ts';
 import {causesIn, inScratch, ProgramFailure, runHelm, writeJson, type Helm} from './program.ts';
 import type {RemoteSource} from './source.ts';
 
@@ -70,12 +71,8 @@ async function prepare(
     return prepare({type: 'repository', url, name: source.name}, access, helm, folder);
   }
   if (source.type === 'oci') {
-    if (!username) return {reference: source.url};
-    const {host} = registryOf(source.url);
-    // Docker Hub's logins are filed under its older address.
-    const key = /^(registry-1\.)?docker\.io$/.test(host) ? 'https://index.docker.io/v1/' : host;
-    const auths = {[key]: {auth: Buffer.from(`${username}:${password}`).toString('base64')}};
-    return {reference: source.url, env: {HELM_REGISTRY_CONFIG: await writeJson(folder, 'registry.json', {auths})}};
+    const login = username ? {url: source.url, username, password} : loginFor(source.url, helm);
+    return {reference: source.url, env: login && (await onlyLogin(login, folder))};
   }
 
   if (source.type === 'archive' && !username && (await isUnderSavedRepository(source.url, helm)))

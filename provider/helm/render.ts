@@ -121,7 +121,7 @@ async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall, se
   return {...release, manifest: await session.runState.get(postRendererLocks).run(postRenderer.path, helm.signal, run)};
 }
 
-const postRendered = (
+export const postRendered = (
   input: string,
   {path, args}: NonNullable<RenderRequest['postRenderer']>,
   request: RenderRequest,

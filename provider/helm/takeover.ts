@@ -15,10 +15,10 @@ import type {KubeObject} from '../objects/object.ts';
 import {follow} from '../objects/path.ts';
 import {expiresByItself} from '../objects/readiness.ts';
 import {isZeroValue} from '../objects/spelling.ts';
+import {isHelmManager} from '../objects/set-marks.ts';
 import {groupsOf} from '../support/group.ts';
 import {canonicalJson} from '../support/json.ts';
 import {wantedOf} from './manifest.ts';
-import {isHelmManager} from './owner.ts';
 import type {Release} from './record.ts';
 
 /** `releases` are the revisions in effect. Each object is taken as it is in the one that the cluster is nearest to. */

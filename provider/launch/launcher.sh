@@ -16,6 +16,8 @@ export BOWLINE_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS" BOWLINE_NODE_OPTIONS="
 unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
 # The whole package has helm and kustomize here. PATH cannot say so: a registry's port puts a colon in the path.
 export BOWLINE_PACKAGE_DIR="$here"
+# Its name says which provider to be.
+export BOWLINE_LAUNCHER="${0##*/}"
 
 # The system's glibc is preferred, since it gets the system's updates and knows its ways of resolving names.
 has_glibc() {

@@ -8,6 +8,7 @@ import {showObjects, type ShownObjects} from '../../provider/engine/bundle/shown
 import {withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {shortId} from '../../provider/objects/reference.ts';
 import {textMapOf} from '../../provider/schema/state.ts';
 import {timeLimit} from '../../provider/schema/timeouts.ts';
 import {validate} from '../../provider/schema/validate.ts';
@@ -17,6 +18,8 @@ import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {applyBundle} from './apply.ts';
 import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
+import {findBundles} from './listing.ts';
+import {setList} from '../sets/listing.ts';
 import {withoutChanges} from '../sets/objects.ts';
 import {planBundle} from './plan.ts';
 import {deleteAliases, withAlias} from './renaming.ts';
@@ -43,6 +46,13 @@ export const bundleResource: ClusterResource = {
     ),
   import: importBundle,
   generateConfig: (state) => ({...blockFromJson({}, bundleBlock), ...nameOf(state)}),
+  list: {
+    ...setList('Finds bundles to import.', 'inventory'),
+    async *find(filters, session) {
+      for await (const bundle of findBundles(filters, session))
+        yield {displayName: shortId(bundle), ...(await importBundle({identity: {...bundle}}, session))};
+    },
+  },
   describe: (state) => titleOf(nameOf(state)),
   storedUid: (state) => trackingOf(state).notes.inventoryUid,
   liveUid: async (state, session) => (await readInventory(nameOf(state), session))?.stored.metadata.uid,

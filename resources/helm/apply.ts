@@ -100,7 +100,7 @@ function stateAfter(
   const {sensitive, writeOnly, chart} = target;
   const notes = {
     ...tracking.notes,
-    ...(args === planned && {chart: {name, version}, sensitive, writeOnly}),
+    ...(args === planned && {chart: {name, version}, sensitive, writeOnly, imported: undefined}),
     seen: revision ? seenOf({...revision, status: release.info.status}) : tracking.notes.seen,
     confirmed: isDone || (release.info.status === 'deployed' && tracking.notes.confirmed),
     foreign: false,

@@ -6,18 +6,28 @@ import {LIMIT_SECONDS, programSlots, type Helm} from '../../provider/helm/progra
 import {describeSource, hasVersions, isExactVersion, sameVersion} from '../../provider/helm/source.ts';
 import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
-import type {State} from '../../provider/terraform/value.ts';
-import {chartRequestOf} from './arguments.ts';
+import {hasUnknown, type State} from '../../provider/terraform/value.ts';
+import {CHART_ARGUMENTS, chartRequestOf} from './arguments.ts';
 import {notesOf, type Notes} from './state.ts';
 
 export function helmFor(config: State, secrets: readonly string[], session: Session): Helm {
   const written = ['set_sensitive', 'set_wo'].flatMap((name) =>
     itemsOf(config[name]).map((item) => textAt(item, 'value')),
   );
-  const all = [...secrets, ...written, textAt(config, 'repository_password')].filter((text) => text !== undefined);
+  const {helmPath: path, helmVariables: variables, registries = []} = session.settings;
+  const passwords = [textAt(config, 'repository_password'), ...registries.map(({password}) => password)];
+  const all = [...secrets, ...written, ...passwords].filter((text): text is string => Boolean(text));
   const limitSeconds = Math.max(Number(config.timeout) || 0, LIMIT_SECONDS);
   const slots = session.runState.get(programSlots);
-  return {path: session.settings.helmPath, signal: session.signal, secrets: all, limitSeconds, slots};
+  return {path, variables, registries, signal: session.signal, secrets: all, limitSeconds, slots};
+}
+
+/** Whether all that it takes to get the chart is known. */
+export function isChartKnown(config: State, {settings}: Session): boolean {
+  if (CHART_ARGUMENTS.some((name) => hasUnknown(config[name]))) return false;
+  const {source, access, updateDependencies} = chartRequestOf(config, undefined);
+  const mayLogIn = source.type === 'oci' ? !access.username : source.type === 'local' && updateDependencies;
+  return !(mayLogIn && settings.registriesUnknown);
 }
 
 export const isLocal = (config: State): boolean => chartRequestOf(config, undefined).source.type === 'local';

@@ -2,9 +2,9 @@
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {sameJson} from '../../provider/support/json.ts';
-import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {CHART_ARGUMENTS, RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
-import {chartFor, isLocal} from './chart.ts';
+import {sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
+import {RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
+import {chartFor, isChartKnown, isLocal} from './chart.ts';
 import {notesOf} from './state.ts';
 import {writeOnlyNames} from './values.ts';
 
@@ -20,8 +20,7 @@ export interface Intent {
 /** A local chart is read for every plan, and a remote one only when it is needed. */
 export async function intentOf(prior: State | null, given: State, session: Session): Promise<Intent> {
   const config: State = {...withDefaults(given), set_wo: given.set_wo};
-  const isKnown = !CHART_ARGUMENTS.some((name) => hasUnknown(config[name]));
-  const chart = isKnown && isLocal(config) ? await chartFor(config, prior, session) : undefined;
+  const chart = isChartKnown(config, session) && isLocal(config) ? await chartFor(config, prior, session) : undefined;
   if (!prior) return {prior, config, chart, isUnchanged: false};
   const {confirmed, writeOnly = {}} = notesOf(prior);
   const isUnchanged =

@@ -23,6 +23,10 @@ test('the blocks of hashicorp/helm 2.x become attributes, and its unmasked metad
   });
 });
 
+test('the state of 2.x before 2.9 moves', (t) => {
+  t.like(movedState('helm_release', 0, {...common, set: [], postrender: []}), {...common, set: null, postrender: null});
+});
+
 test('another type, or a version that is not known, does not move', (t) => {
   t.is(movedState('kubernetes_manifest', 1, common), undefined);
   t.is(movedState('helm_release', 3, common), undefined);

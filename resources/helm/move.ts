@@ -7,10 +7,10 @@ import type {State} from '../../provider/terraform/value.ts';
 import {withDefaults} from './arguments.ts';
 import {releaseBlock} from './schema.ts';
 
-/** hashicorp/helm 2.x has schema version 1, and 3.x version 2. */
-const MOVABLE_VERSIONS = [1, 2];
+/** hashicorp/helm has schema version 0 before 2.9, then 1, and 2 since 3.0. */
+const MOVABLE_VERSIONS = [0, 1, 2];
 
-const unread = (state: State): State => ({
+export const unread = (state: State): State => ({
   ...withDefaults(state),
   id: state.name,
   objects: {},
@@ -24,7 +24,7 @@ export function movedState(type: string, version: number, json: Json): State | u
   if (type !== 'helm_release' || !MOVABLE_VERSIONS.includes(version)) return undefined;
   // Its metadata holds the values unmasked.
   const stored = omit(objectOf(json), ['metadata', 'manifest', 'resources', 'set_wo']);
-  if (version === 1) {
+  if (version < 2) {
     // These were blocks, so none is an empty list, and an unset text in one is empty.
     stored.postrender = arrayOf(stored.postrender)[0];
     stored.set_sensitive = arrayOf(stored.set_sensitive).map((item) => ({

@@ -21,11 +21,11 @@ import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {HIDING_ARGUMENTS} from '../sets/objects.ts';
 import {successorMark} from '../sets/succession.ts';
-import {CHART_ARGUMENTS, nameOf, optionsOf, renderRequestOf, withDefaults} from './arguments.ts';
-import {chartFor, helmFor} from './chart.ts';
+import {nameOf, optionsOf, renderRequestOf, withDefaults} from './arguments.ts';
+import {chartFor, helmFor, isChartKnown} from './chart.ts';
 import {intentOf, type Intent} from './intent.ts';
 import {metadataOf, unknownMetadata, writeOnlyAmong} from './metadata.ts';
-import {planOverUnfinished, planReleaseDestroy, planReplacement} from './resuming.ts';
+import {planOverUnfinished, planReleaseDestroy, planReplacement, warnOfRunning} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
 import {notesOf, trackingOf} from './state.ts';
 import {decideTarget, type DecidedTarget} from './target.ts';
@@ -103,17 +103,17 @@ const isIdle = (intent: Intent, prior: State, open: State, session: Session) =>
   hasSameArguments(prior, withChart(open, intent, intent.chart)) &&
   (!notesOf(prior).drifted || session.offline);
 
-function mayBeRendered({prior, config, isUnchanged}: Intent): boolean {
+function mayBeRendered({prior, config, isUnchanged}: Intent, session: Session): boolean {
   // A password that is read anew for each run need not be known for a release that stays.
   const needsChart = !isUnchanged || (prior && trackingOf(prior).definitions.length);
-  return ![...NEEDED, ...(needsChart ? CHART_ARGUMENTS : [])].some((name) => hasUnknown(config[name]));
+  return !NEEDED.some((name) => hasUnknown(config[name])) && (!needsChart || isChartKnown(config, session));
 }
 
 async function planState(intent: Intent, open: State, key: string, session: Session): Promise<State> {
   const {prior, config} = intent;
   if (prior && isIdle(intent, prior, open, session)) return prior;
   const isReplacement = !prior && (await planReplacement(config, session));
-  const mayRender = mayBeRendered(intent);
+  const mayRender = mayBeRendered(intent, session);
   const decided =
     mayRender && !session.offline ? await deferring(session, () => decideTarget(intent, session)) : undefined;
   if (!decided) {
@@ -123,6 +123,7 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
   }
   session.clusterState.get(plannedTargets).set(key, decided);
   warnOfState(decided, prior, session);
+  if (decided.inTheWay && !isReplacement) warnOfRunning(nameOf(config), decided.inTheWay, session);
   const planned = withChart(open, intent, decided.chart);
   if (prior) return planUpdate(intent, prior, planned, decided, session);
   // A replacement finds the release gone at apply, and may then take another version.
@@ -248,7 +249,7 @@ async function checkWhatIsKnown(
   // Which version is installed is not known yet.
   const mayFollowRelease =
     !prior && config.version == null && (config.upgrade_install !== false || config.replace !== false);
-  if (CHART_ARGUMENTS.some((name) => hasUnknown(config[name]))) return undefined;
+  if (!isChartKnown(config, session)) return undefined;
   const chart = local ?? (await chartFor(config, prior, session));
   const values = mayRender && session.offline && config.reuse_values !== true && valuesOf(config)?.values;
   if (values) {

@@ -18,6 +18,7 @@ import {
   anotherOwner,
   hasSeen,
   isAnothers,
+  isImported,
   readRevisions,
   seenOf,
   trackingOf,
@@ -87,7 +88,7 @@ async function withRevisions(
   {history, latest, releases, release}: {history: Revision[]; latest: Revision; releases: Release[]; release: Release},
   session: Session,
 ): Promise<State> {
-  const isImport = state.chart == null;
+  const isImport = isImported(state);
   const given = plainValuesOf(state);
   const unexplained = pathsNotGiven(release.config ?? {}, given.tree);
   // A move does not say where its write-only values are: they may be any that state does not give.
@@ -115,6 +116,7 @@ async function withRevisions(
     chart: notes.chart ?? {name, version},
     seen: seenOf(latest),
     confirmed: isAsMoved,
+    imported: isImport || undefined,
     foreign: notes.seen !== undefined,
     drifted: true,
     sensitive,

@@ -7,26 +7,25 @@ import {describeRelease} from '../../provider/helm/owner.ts';
 import {historyOf} from '../../provider/helm/record.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {uninstall} from '../../provider/helm/undo.ts';
-import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
-import {unmet} from '../../provider/schema/rules.ts';
-import {textAt, textMapOf} from '../../provider/schema/state.ts';
+import {textAt} from '../../provider/schema/state.ts';
 import {parseDuration} from '../../provider/support/duration.ts';
-import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
+import {setList} from '../sets/listing.ts';
 import {withoutChanges} from '../sets/objects.ts';
 import {noteRefreshedSet, occasionOfDelete} from '../sets/succession.ts';
 import {applyRelease} from './apply.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {secretsOf} from './hiding.ts';
-import {importedState, movedState} from './move.ts';
+import {findReleases, importRelease, releaseConfig} from './importing.ts';
+import {movedState} from './move.ts';
 import {planRelease} from './plan.ts';
 import {refreshRelease} from './refresh.ts';
 import {planReleaseDestroy} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
 import {hasSeen, isAnothers, notesOf, readRevisions, trackingOf} from './state.ts';
-import {releaseName, validateRelease} from './validation.ts';
+import {validateRelease} from './validation.ts';
 
 /** Runs an operation under the limit that `timeouts` gives it, if any, and explains its failure. */
 const running = <T>(operation: string, state: State, session: Session, work: (session: Session) => Promise<T>) =>
@@ -58,12 +57,8 @@ export const helmReleaseResource: ClusterResource = {
   }),
   delete: (stored, session) => running('delete', stored.state, session, (limited) => deleteRelease(stored, limited)),
   import: importRelease,
-  generateConfig: (state) => ({
-    ...blockFromJson({}, releaseBlock),
-    ...nameOf(state),
-    chart: textAt(state, 'metadata', 'chart') ?? '',
-    version: textAt(state, 'metadata', 'version'),
-  }),
+  generateConfig: releaseConfig,
+  list: {...setList('Finds Helm releases to import.', 'record'), find: findReleases},
   describe: (state) => describeRelease(nameOf(state)),
   storedUid: (state) => notesOf(state).seen?.uid,
   async liveUid(state, session) {
@@ -85,16 +80,4 @@ async function deleteRelease({state, private: mark}: Stored, session: Session): 
   const options = optionsOf(state, secretsOf(state, notes.sensitive, releases));
   const all = isKnown ? record : await withObjectsOf(releases, record, options, session);
   await uninstall(id, history, {record: all, definitions}, occasion, options, session);
-}
-
-async function importRelease(from: {id: string} | {identity: State}, session: Session): Promise<Stored> {
-  const [, namespace = '', name = ''] = 'id' in from ? (/^([^/]+)\/([^/]+)$/.exec(from.id) ?? []) : [];
-  const identity = 'id' in from ? {namespace, release_name: name} : textMapOf(from.identity);
-  const id = {name: identity.release_name ?? '', namespace: identity.namespace ?? DEFAULT_NAMESPACE};
-  if (unmet(releaseName, id.name)) throw new Problem('Invalid import id', 'The id of a release is NAMESPACE/NAME.');
-  const state = await running('import', importedState(id), session, (limited) =>
-    refreshRelease(importedState(id), limited),
-  );
-  if (state) return {state};
-  throw new Problem(`Cannot import ${describeRelease(id)}`, 'The namespace has no Secret that records such a release.');
 }

@@ -66,11 +66,24 @@ export async function planOverUnfinished(config: State, target: DecidedTarget, s
   );
 }
 
-export const nameTaken = (id: ReleaseName, {cluster}: Session): Problem =>
+const OWN_TYPE = 'kubernetes_helm_release';
+
+/** The plan may well destroy the release under its earlier address, which no provider is told. */
+export function warnOfRunning(id: ReleaseName, {number}: Revision, {cluster, settings, diagnostics}: Session): void {
+  const type = settings.releaseType ?? OWN_TYPE;
+  diagnostics.warn(
+    `The ${describeRelease(id)} is already running`,
+    `It is at revision ${number}. If this plan destroys it under another address, the apply uninstalls it. ` +
+      `To keep it running, write:\n\n  moved {\n    from = helm_release.OLD_NAME\n    to   = ${type}.NAME\n  }\n\n` +
+      `If this state does not have it, the apply is refused. Import it:\n\n${importBlockFor(type, shortId(id), cluster)}`,
+  );
+}
+
+export const nameTaken = (id: ReleaseName, {cluster, settings}: Session): Problem =>
   new Problem(
     `The ${describeRelease(id)} already exists`,
     'It was left untouched. Give this one another name, set upgrade_install = true, or import it:\n\n' +
-      importBlockFor('kubernetes_helm_release', shortId(id), cluster),
+      importBlockFor(settings.releaseType ?? OWN_TYPE, shortId(id), cluster),
   );
 
 /** Of the unfinished create that this one is to succeed, unless another state has taken its release since. */

@@ -7,16 +7,17 @@ import {plannedHooks} from '../../provider/helm/hooks.ts';
 import {chartIdOf, readRevision, type Release} from '../../provider/helm/record.ts';
 import type {ReleaseOptions} from '../../provider/helm/release.ts';
 import {renderAgain, renderAnew} from '../../provider/helm/render-revision.ts';
-import {lint} from '../../provider/helm/render.ts';
+import {lint, type Rendered} from '../../provider/helm/render.ts';
+import type {RenderRequest} from '../../provider/helm/run-chart.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
-import {helmInput, mergeTrees, sameValues, textsAt} from '../../provider/helm/values.ts';
-import type {JsonObject} from '../../provider/support/json.ts';
+import {helmInput, mergeTrees, pathsWhere, sameValues, textsAt} from '../../provider/helm/values.ts';
+import {dig, type JsonObject} from '../../provider/support/json.ts';
 import {sameValue} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, renderRequestOf, reusesValues} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
 import {withProvenance} from './hiding.ts';
 import {objectsToRestore, trackedOf} from './repair.ts';
-import {notesOf} from './state.ts';
+import {isImported, notesOf} from './state.ts';
 import type {Found, Outcome} from './target.ts';
 import {valuesOf, type GivenValues} from './values.ts';
 
@@ -25,7 +26,7 @@ function givenValues({prior, config, stored}: Found): GivenValues | undefined {
   if (!prior || !stored || !sameValue(prior.set_wo_revision, config.set_wo_revision)) return valuesOf(config);
   return valuesOf(config, {
     tree: stored.config ?? {},
-    paths: notesOf(prior).writeOnly ?? (prior.chart ? undefined : {}),
+    paths: notesOf(prior).writeOnly ?? (isImported(prior) ? {} : undefined),
   });
 }
 
@@ -65,11 +66,10 @@ export class Revising {
   /** The last revision, if it is what the configuration renders. */
   async sameRevision(): Promise<Outcome | undefined> {
     const {found, chart, options, session} = this;
-    const {stored, history, prior, config} = found;
+    const {stored, prior, config} = found;
     if (!stored || !this.isInputOf(stored)) return undefined;
-    const request = this.requestAt(renderedRevision(stored, history));
-    const again = await renderAgain(stored, request, options, this.helm, session);
-    if (!again) return undefined;
+    const [request, again] = (await this.fittingRender(stored)) ?? [];
+    if (!request || !again) return undefined;
     const isDone = stored.info.status === 'deployed';
     // Moving in changes nothing: crds/ that are not tracked yet come with the next revision.
     const isChartEdited =
@@ -114,6 +114,25 @@ export class Revising {
       possible: rendered.possible,
       notesAreKnown: isKnown,
     };
+  }
+
+  /** The first request whose render the revision fits. A record does not say which of its reused numbers were integers. */
+  private async fittingRender(stored: Release): Promise<[RenderRequest, Rendered] | undefined> {
+    const base = this.requestAt(renderedRevision(stored, this.found.history));
+    const values = {...base.values, tree: this.merged(base.values.tree)};
+    const whole = pathsWhere(this.reusing?.config ?? {}, Number.isInteger).filter((path) =>
+      Number.isInteger(dig(values.tree, ...path)),
+    );
+    const asIntegers = {
+      ...values,
+      integers: [...values.integers, ...whole],
+      sensitive: [...values.sensitive, ...whole],
+    };
+    for (const request of [values, ...(whole.length ? [asIntegers] : [])].map((it) => ({...base, values: it}))) {
+      const again = await renderAgain(stored, request, this.options, this.helm, this.session);
+      if (again) return [request, again];
+    }
+    return undefined;
   }
 
   private get helm() {

@@ -62,13 +62,28 @@ const DEFAULTED: Record<keyof typeof DEFAULTS, string> = {
 
 const TEXTS: Type = ['list', 'string'];
 
-const required = (description: string, type: Type = 'string'): Attribute => ({type, description, required: true});
-const optional = (description: string, type: Type = 'string'): Attribute => ({type, description, optional: true});
-const computed = (description: string, type: Type = 'string'): Attribute => ({type, description, computed: true});
-const filled = (description: string, type?: Type): Attribute => ({...optional(description, type), computed: true});
+export const required = (description: string, type: Type = 'string'): Attribute => ({
+  type,
+  description,
+  required: true,
+});
+export const optional = (description: string, type: Type = 'string'): Attribute => ({
+  type,
+  description,
+  optional: true,
+});
+export const computed = (description: string, type: Type = 'string'): Attribute => ({
+  type,
+  description,
+  computed: true,
+});
+export const filled = (description: string, type?: Type): Attribute => ({
+  ...optional(description, type),
+  computed: true,
+});
 const writeOnly = (attribute: Attribute): Attribute => ({...attribute, writeOnly: true});
 
-function nested(attribute: Attribute, nesting: Nesting, attributes: Block['attributes']): Attribute {
+export function nested(attribute: Attribute, nesting: Nesting, attributes: Block['attributes']): Attribute {
   const inner = {nesting, block: {description: attribute.description, attributes, blocks: {}}};
   return {...attribute, type: nestedType(inner), nested: inner};
 }

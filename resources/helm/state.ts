@@ -28,6 +28,8 @@ export interface Notes {
   drifted?: boolean;
   /** No apply has succeeded yet. */
   creating?: boolean;
+  /** No apply has followed the import, so the arguments in state do not say what the values are. */
+  imported?: boolean;
   /** Of the chart that was last applied. */
   chart?: {name: string; version: string};
   /** Where the release's values are sensitive. */
@@ -70,6 +72,9 @@ export const withTracking = (
   objects: showObjects(record, hiding),
   tracking: encodeRecord(record, {...notes, definitions} satisfies Encoded),
 });
+
+/** Earlier releases marked an import only by the chart that it lacked. */
+export const isImported = (state: State): boolean => state.chart == null || notesOf(state).imported === true;
 
 export const seenOf = ({number, uid, status}: Revision): Notes['seen'] => ({number, uid, status});
 

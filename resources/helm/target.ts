@@ -34,7 +34,11 @@ export interface Outcome extends Target {
   writeOnly?: WriteOnlyPaths;
 }
 
-export type DecidedTarget = Outcome & {state: ReleaseState};
+export type DecidedTarget = Outcome & {
+  state: ReleaseState;
+  /** The deployed revision of a release that a create finds, and may not take over. */
+  inTheWay?: Revision;
+};
 
 /** What is known of a release before anything is rendered. */
 export interface Found extends Intent {
@@ -67,7 +71,7 @@ export async function decideTarget(intent: Intent, session: Session): Promise<De
     {...intent, history, stored: latest && (await readRevision(id, latest.number, session))},
     session,
   );
-  return outcome && {...outcome, state};
+  return outcome && {...outcome, state, inTheWay: history === all ? undefined : lastDeployed(all)};
 }
 
 async function act(state: ReleaseState, found: Found, session: Session): Promise<Outcome | undefined> {

@@ -1,6 +1,7 @@
 import {mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {provider} from '../../provider/main.ts';
+import {answerName, HELM_MAJORS} from '../../provider/launch/served.ts';
+import {providerAs} from '../../provider/main.ts';
 import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {describe} from '../../provider/terraform/describe.ts';
 import {bundleLibrary, bundleProvider, bundleStarter, ROOT} from './bundle.ts';
@@ -22,13 +23,12 @@ const FROM_FILES = `
 
 /** Writes the provider's package: a launcher, the bundle, its larger libraries and the encoded schemas. */
 export async function buildPackage(directory: string, entry?: string): Promise<void> {
-  const [bundle, description] = await Promise.all([
-    bundleProvider(FROM_FILES, entry, LOADED_ON_USE),
-    describe(provider),
-  ]);
+  const bundle = await bundleProvider(FROM_FILES, entry, LOADED_ON_USE);
   rmSync(directory, {recursive: true, force: true});
   mkdirSync(directory, {recursive: true});
-  for (const [method, bytes] of Object.entries(description)) writeFileSync(join(directory, `${method}.pb`), bytes);
+  for (const major of [undefined, ...HELM_MAJORS])
+    for (const [method, bytes] of Object.entries(await describe(await providerAs(major))))
+      writeFileSync(join(directory, `${answerName(method, major)}.pb`), bytes);
   writeFileSync(join(directory, 'provider.cjs'), bundle);
   for (const name of LOADED_ON_USE) writeFileSync(join(directory, `${name}.cjs`), await bundleLibrary(name));
   writeFileSync(join(directory, 'start.cjs'), await bundleStarter(bundle));

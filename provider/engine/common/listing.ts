@@ -2,6 +2,7 @@ import type {ApiKind, KubeObject, ListOptions} from '../../kube/index.ts';
 import {EVENTS} from '../../objects/built-in.ts';
 import {isManagedByCluster} from '../../objects/managers.ts';
 import type {ObjectMeta} from '../../objects/object.ts';
+import {isPartOfSet} from '../../objects/set-marks.ts';
 import {bool, string} from '../../schema/combinators.ts';
 import type {Field} from '../../schema/field.ts';
 import {dnsLabel} from '../../schema/rules.ts';
@@ -25,7 +26,9 @@ export const listFilters = (extra: Record<string, Field> = {}) =>
     namespace: string('Lists this namespace only. Without it, all of them.', dnsLabel),
     labelSelector: string('Lists the objects whose labels match, such as "app=web,tier!=cache".'),
     fieldSelector: string('Lists the objects whose fields match, such as "metadata.name=web".'),
-    includeManaged: bool('Also lists objects that a controller owns or that the cluster makes by itself.'),
+    includeManaged: bool(
+      'Also lists objects that a controller, a Helm release or a bundle owns, or that the cluster makes by itself.',
+    ),
   });
 
 /** The objects that a `list` block asks for, a page at a time. */
@@ -43,7 +46,8 @@ export async function* findObjects(
   try {
     for await (const object of session.client.list(api, {...session, ...options})) {
       if (object.metadata.deletionTimestamp) continue;
-      if (filters.include_managed === true || !(isManagedByCluster(object) || isBuiltIn?.(object))) yield object;
+      const isManaged = isManagedByCluster(object) || isPartOfSet(object) || isBuiltIn?.(object);
+      if (filters.include_managed === true || !isManaged) yield object;
     }
   } catch (error) {
     const explained = explainFailure(error, {action: `list ${api.plural}`});

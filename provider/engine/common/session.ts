@@ -11,9 +11,22 @@ export interface ReadSettings {
   showForeignChanges: boolean;
 }
 
+export interface RegistryLogin {
+  url: string;
+  username: string;
+  password: string;
+}
+
 export interface Settings extends ReadSettings {
   allowClusterChange?: boolean;
   helmPath?: string;
+  /** The variables that tell helm where its configuration is. */
+  helmVariables?: Readonly<Record<string, string>>;
+  registries?: readonly RegistryLogin[];
+  /** Only apply will reveal some of the logins. */
+  registriesUnknown?: boolean;
+  /** What configurations call a release, where that is not kubernetes_helm_release. */
+  releaseType?: string;
   dryRun: 'off' | 'warn' | 'error';
   kustomizePath?: string;
 }
