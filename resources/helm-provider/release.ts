@@ -95,9 +95,7 @@ export function asHelmRelease(release: Resource, major: Major): Resource {
     import:
       importer &&
       (async (from, call) => {
-        // hashicorp/helm takes a bare name for one in the namespace "default".
-        const isBare = 'id' in from && !from.id.includes('/');
-        const imported = await importer(isBare ? {id: `default/${from.id}`} : from, call);
+        const imported = await importer(from, call);
         return {...imported, state: toOld(withMaskedValues(imported.state, null))};
       }),
     generateConfig: generateConfig && ((state) => toOld(generateConfig(toNew(state)))),

@@ -69,3 +69,31 @@ scenario('a release that Bowline made as 2.x is read by the peer, and by Bowline
   await s.expectNoChanges(plain(3));
   s.t.deepEqual(await statuses(s), ['deployed']);
 });
+
+scenario("a write-only value of the peer's stays out of state, through an upgrade that is rolled back", async (s) => {
+  const refused = '{{ if .Values.broken }}{apiVersion: v1, kind: Service, metadata: {name: broken}}{{ end }}';
+  await setUpHelm(s, {'templates/about.yaml': CHART['templates/about.yaml'], 'templates/refused.yaml': refused});
+  const secret = `atomic = true\nset_wo_revision = 1\n${listed(3, 'set_wo', [setting('note', 'hunter-two')])}`;
+  const withSet = (name: string) => release(s, secret + listed(3, 'set', [setting(name, 'a')]), 'helm_release');
+  await use(s, 'peer', 3);
+  await s.applyOnly(withSet('pick'));
+  await use(s, 'bowline', 3);
+  await s.expectNoChanges();
+  await s.fails('apply', withSet('broken'), /Service.*broken/);
+  s.t.notRegex(s.tf.read('terraform.tfstate'), /hunter/);
+  s.t.deepEqual(await dataOf(s), {pick: 'a', note: 'hunter-two'});
+  await use(s, 'peer', 3);
+  await s.expectNoChanges(withSet('pick'));
+});
+
+scenario('as hashicorp/helm 2, a generated configuration keeps the values of a release', async (s) => {
+  const helm = await setUpHelm(s, {'templates/about.yaml': CHART['templates/about.yaml']});
+  await helm('install', 'shop', './chart', '--set=note=hunter-two');
+  await use(s, 'bowline', 2);
+  s.tf.write('imports.tf', `import {\nto = ${RELEASE}\nid = "${s.ns}/shop"\n}`);
+  // It fails for want of the chart, which the cluster does not locate.
+  const {stdout} = await s.tf.exec(['plan', '-generate-config-out=main.tf']);
+  s.t.notRegex(stdout + s.tf.read('main.tf'), /hunter/);
+  await s.applyOnly(s.tf.read('main.tf').replace(/(chart += )"shop"/, '$1"./chart"'));
+  s.t.deepEqual([await dataOf(s), await statuses(s)], [{pick: '', note: 'hunter-two'}, ['deployed']]);
+});
