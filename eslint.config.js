@@ -33,17 +33,9 @@ const KINDS = [
   'shared',
   'storage',
 ].map((folder) => `resources/${folder}`);
-const ADAPTERS = [
-  'sets',
-  'credentials',
-  'data-sources',
-  'fleet',
-  'functions',
-  'manifest',
-  'partial',
-  'patch',
-  'actions',
-].map((folder) => `resources/${folder}`);
+const ADAPTERS = ['credentials', 'data-sources', 'fleet', 'functions', 'manifest', 'partial', 'patch', 'actions'].map(
+  (folder) => `resources/${folder}`,
+);
 
 const LAYERS = {
   'provider/support': ['package.json'],
@@ -58,7 +50,8 @@ const LAYERS = {
   'provider/engine/bundle': [...STATELESS, 'provider/engine/apply', 'provider/terraform/versions.ts'],
   'provider/engine/patch': STATELESS,
   'provider/engine/typed': [...COMMON, 'provider/engine/patch/displaced.ts'],
-  'provider/helm': [...STATELESS, 'provider/engine/apply', 'provider/engine/bundle'],
+  'provider/kustomize': STATELESS,
+  'provider/helm': [...STATELESS, 'provider/kustomize', 'provider/engine/apply', 'provider/engine/bundle'],
   'resources/helm': [...ENGINES, 'provider/helm', 'resources/shared', 'resources/sets', 'resources/kinds.ts'],
   'resources/helm-provider': [
     ...ENGINES,
@@ -70,7 +63,8 @@ const LAYERS = {
   'provider/main.ts': ['provider', 'resources/index.ts', 'resources/helm-provider/provider.ts'],
   ...Object.fromEntries(KINDS.map((folder) => [folder, [...SCHEMA, ...KINDS]])),
   ...Object.fromEntries(ADAPTERS.map((folder) => [folder, [...ENGINES, 'resources/shared', 'resources/kinds.ts']])),
-  'resources/bundle': [...ENGINES, 'resources/sets'],
+  'resources/sets': [...ENGINES, 'provider/kustomize', 'resources/shared', 'resources/kinds.ts'],
+  'resources/bundle': [...ENGINES, 'provider/kustomize', 'resources/sets'],
   'resources/kinds.ts': [...ENGINES, ...KINDS],
   'resources/index.ts': [...ENGINES, 'resources'],
   'test-cluster': SUPPORT,

@@ -6,6 +6,7 @@ import {readObjects} from '../engine/bundle/reads.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
 import type {Replacements} from '../engine/bundle/shown.ts';
 import {runTasks, tasksOf, type SetTasks, type Task} from '../engine/bundle/tasks.ts';
+import {withWaitsFor} from '../engine/bundle/wait-rules.ts';
 import type {WantedObjects} from '../engine/bundle/wanted.ts';
 import {explainFailure, hasReason} from '../engine/common/failures.ts';
 import type {Session} from '../engine/common/session.ts';
@@ -125,7 +126,7 @@ export class ReleaseApply {
         ...task('delete the pods', isRestarted, (it) => deletePodsOf(contents.record, it)),
       ],
       prunesFirst: true,
-      readiness: options.wait ? releaseReadiness(options) : undefined,
+      readiness: withWaitsFor(options.wait ? releaseReadiness(options) : undefined, options),
       afterWait: hooks('post'),
       confirm: (it) => this.held.confirm(it),
       finish: task('record the outcome', true, (it) => this.finish(it)),

@@ -4,7 +4,7 @@ import {cp, mkdir, stat, writeFile} from 'node:fs/promises';
 import {dirname, join} from 'node:path';
 import {arrayOf, textIn} from '../support/json.ts';
 import type {Chart} from './chart.ts';
-import {inScratch} from './program.ts';
+import {inScratch} from '../support/scratch.ts';
 import type {Release} from './record.ts';
 import type {ValuePath} from './set-syntax.ts';
 

@@ -7,7 +7,8 @@ import {Problem} from '../terraform/diagnostics.ts';
 import {cacheChart, cachedChart} from './chart-cache.ts';
 import {readChart, type Chart} from './chart.ts';
 import {allLogins, loginAdvice} from './logins.ts';
-import {inScratch, ProgramFailure, runHelm, type Helm} from './program.ts';
+import {inScratch} from '../support/scratch.ts';
+import {ProgramFailure, runHelm, type Helm} from './program.ts';
 import {flag, pullChart, type Access} from './pull.ts';
 import {describeSource, hasVersions, type ChartSource, type RemoteSource} from './source.ts';
 

@@ -1,15 +1,15 @@
 // Runs helm, which is never left to find a cluster or a release by itself.
 import {execFile} from 'node:child_process';
-import {mkdtempSync, rmSync} from 'node:fs';
-import {rm, writeFile} from 'node:fs/promises';
-import {availableParallelism, tmpdir} from 'node:os';
+import {writeFile} from 'node:fs/promises';
+import {availableParallelism} from 'node:os';
 import {join} from 'node:path';
 import type {RegistryLogin} from '../engine/common/session.ts';
 import {Semaphore} from '../support/async.ts';
-import {atExit, endAtExit} from '../support/at-exit.ts';
+import {endAtExit} from '../support/at-exit.ts';
 import type {Json} from '../support/json.ts';
 import {stringifyForYaml} from '../support/exact-json.ts';
 import {redact} from '../support/redact.ts';
+import {inScratch} from '../support/scratch.ts';
 import {shipped} from '../support/shipped.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {log} from '../terraform/log.ts';
@@ -99,18 +99,6 @@ function execute(file: string, args: readonly string[], call: ProgramCall): Prom
     // A program may fail before it reads its input.
     child.stdin?.on('error', () => {}).end(input);
   });
-}
-
-/** Gives work a folder that only this user can read, and removes it afterwards. */
-export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), 'bowline-helm-'));
-  const callOff = atExit(() => rmSync(folder, {recursive: true, force: true, maxRetries: 3}));
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, {recursive: true, force: true});
-    callOff();
-  }
 }
 
 export async function writeJson(folder: string, name: string, json: Json): Promise<string> {

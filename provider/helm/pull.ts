@@ -5,7 +5,8 @@ import {isLoopback} from '../kube/proxy.ts';
 import {arrayOf, dig, textIn, type Json} from '../support/json.ts';
 import {redact} from '../support/redact.ts';
 import {loginFor, onlyLogin} from './logins.ts';
-import {causesIn, inScratch, ProgramFailure, runHelm, writeJson, type Helm} from './program.ts';
+import {inScratch} from '../support/scratch.ts';
+import {causesIn, ProgramFailure, runHelm, writeJson, type Helm} from './program.ts';
 import type {RemoteSource} from './source.ts';
 
 export interface Access {

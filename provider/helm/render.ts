@@ -10,10 +10,11 @@ import {Problem} from '../terraform/diagnostics.ts';
 import {definitionsOf, kindsDefinedBy} from './chart-definitions.ts';
 import {readsClock, varies} from './chart.ts';
 import {withoutConversion} from './integers.ts';
+import {patchedManifest} from './patches.ts';
 import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCall} from './program.ts';
 import type {Release} from './record.ts';
 import {withRelay, type View} from './relay.ts';
-import {explaining, runChart, withoutValues, type RenderRequest} from './run-chart.ts';
+import {explaining, runChart, schemaFlags, withoutValues, type RenderRequest} from './run-chart.ts';
 import {helmInput, textsAt, valuesFile, type Values} from './values.ts';
 
 export interface Rendered {
@@ -86,9 +87,13 @@ export async function checkOffline(request: RenderRequest, helm: Helm): Promise<
 export async function lint(request: RenderRequest, helm: Helm): Promise<void> {
   const {id, chart, values} = request;
   const {input, args} = helmInput(values);
-  await runHelm(helm, ['lint', `--namespace=${id.namespace}`, '--values=-', ...args, chart.path], {
-    input: valuesFile(input),
-  })
+  await runHelm(
+    helm,
+    ['lint', ...schemaFlags(request), `--namespace=${id.namespace}`, '--values=-', ...args, chart.path],
+    {
+      input: valuesFile(input),
+    },
+  )
     .catch(withoutValues(request, helm))
     .catch((error: unknown) => {
       throw error instanceof ProgramFailure ? new Problem('The chart fails helm lint', error.message, ['lint']) : error;
@@ -99,7 +104,7 @@ export async function lint(request: RenderRequest, helm: Helm): Promise<void> {
 const postRendererLocks = () => new KeyedLock();
 
 async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall, session: Session): Promise<Release> {
-  const {id, revision, reusing, subchartNotes, postRenderer} = request;
+  const {id, revision, reusing, subchartNotes, postRenderer, patches = []} = request;
   const command = [
     ...(revision > 1 ? ['upgrade', reusing ? '--reuse-values' : '--reset-values'] : ['install']),
     '--dry-run=server',
@@ -116,9 +121,13 @@ async function renderOnce(request: RenderRequest, helm: Helm, call: HelmCall, se
   };
   const output = await runChart(command, request, helm, {...call, releases: revision > 1 ? [previous] : []});
   const {apply_method: _method, ...release} = withoutConversion(objectOf(parseExactly(output)) as Release);
-  if (!postRenderer) return release;
-  const run = () => postRendered(release.manifest ?? '', postRenderer, request, helm);
-  return {...release, manifest: await session.runState.get(postRendererLocks).run(postRenderer.path, helm.signal, run)};
+  let {manifest} = release;
+  if (postRenderer) {
+    const run = () => postRendered(release.manifest ?? '', postRenderer, request, helm);
+    manifest = await session.runState.get(postRendererLocks).run(postRenderer.path, helm.signal, run);
+  }
+  if (patches.length) manifest = await patchedManifest(manifest ?? '', patches, session);
+  return {...release, manifest};
 }
 
 export const postRendered = (

@@ -1,4 +1,5 @@
 // Runs a helm command on a chart with its values, and explains a template's failure.
+import type {Patch} from '../kustomize/patches.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Chart} from './chart.ts';
 import {withIntegers} from './integers.ts';
@@ -20,6 +21,9 @@ export interface RenderRequest {
   subchartNotes?: boolean;
   /** Messages may quote the values that nobody has named as sensitive. */
   showsValues?: boolean;
+  skipSchemaValidation?: boolean;
+  /** Applied after the post-renderer. */
+  patches?: readonly Patch[];
   postRenderer?: {path: string; args: readonly string[]};
 }
 
@@ -55,11 +59,23 @@ export const withoutValues =
     );
   };
 
+export const schemaFlags = ({skipSchemaValidation}: RenderRequest): string[] =>
+  skipSchemaValidation ? ['--skip-schema-validation'] : [];
+
 export function runChart(command: readonly string[], request: RenderRequest, helm: Helm, call: HelmCall) {
   const {id, chart, values} = request;
   const {input, args, hiddenIntegers} = helmInput(values);
   return withIntegers(chart, hiddenIntegers, (path) => {
-    const all = [...command, `--namespace=${id.namespace}`, '--values=-', ...args, '--', id.name, path];
+    const all = [
+      ...command,
+      ...schemaFlags(request),
+      `--namespace=${id.namespace}`,
+      '--values=-',
+      ...args,
+      '--',
+      id.name,
+      path,
+    ];
     return runHelm(helm, all, {...call, input: valuesFile(input)}).catch(withoutValues(request, helm));
   });
 }

@@ -16,6 +16,10 @@ export function readText(path: string, what: string): string {
   } catch (error) {
     throw new ConfigError(`Cannot read ${what} ${showPath(path)}: ${CAUSES[codeOf(error)] ?? codeOf(error)}.`);
   }
+  return decodeText(bytes);
+}
+
+export function decodeText(bytes: Buffer): string {
   const mark = bytes.toString('hex', 0, 2);
   return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
 }

@@ -5,8 +5,9 @@ import {createNamespace} from '../../provider/engine/bundle/namespace.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import {completedObjects, replacementsIn, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {runTasks, tasksOf} from '../../provider/engine/bundle/tasks.ts';
+import {withWaitsFor} from '../../provider/engine/bundle/wait-rules.ts';
 import {bundleReadiness} from '../../provider/engine/bundle/waits.ts';
-import {objectsIn, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {objectsIn} from '../../provider/engine/bundle/wanted.ts';
 import {explainFailure, withErrorContext} from '../../provider/engine/common/failures.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
@@ -24,11 +25,11 @@ import {anotherOwner, nameTaken, replacedCreate} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Notes, type Tracking} from './state.ts';
 import {mayResume, refuseSecondCreate} from '../sets/succession.ts';
 
-export async function applyBundle({prior, planned}: Change & {planned: State}, outer: Session): Promise<State> {
+export async function applyBundle({prior, planned, config}: Change & {planned: State}, outer: Session): Promise<State> {
   const bundle = nameOf(planned);
-  const wanted = await plannedInput(planned, outer);
+  const {wanted, localDigest} = await plannedInput(planned, config, outer);
   const earlier = await trackingBefore(prior, planned, outer);
-  const notes: Notes = {owner: newNonce(), creating: true, attempt: '', ...earlier?.notes};
+  const notes: Notes = {owner: newNonce(), creating: true, attempt: '', ...earlier?.notes, settled: localDigest};
   const options = optionsOf(planned, notes);
   const judged = prior && (isRenamed(prior, planned) ? renamedTracking(prior, bundle) : trackingOf(prior));
   const replacements = replacementsIn(planned.objects as ShownObjects, judged?.record, options.hiding);
@@ -65,7 +66,7 @@ export async function applyBundle({prior, planned}: Change & {planned: State}, o
     };
     const tasks = tasksOf(apply, {
       begin: [{name: 'write the inventory', run: begin}],
-      readiness: planned.wait === false ? undefined : bundleReadiness,
+      readiness: withWaitsFor(planned.wait === false ? undefined : bundleReadiness, options),
       confirm: () => writer.confirm(),
       finish: [{name: 'finish the inventory', run: finish}],
     });
@@ -101,13 +102,11 @@ async function trackingBefore(prior: State | null, planned: State, session: Sess
   );
 }
 
-async function plannedInput(planned: State, session: Session): Promise<WantedObjects> {
+async function plannedInput(planned: State, config: State, session: Session) {
   const inputs = session.runState.get(plannedInputs);
   const known = inputs.get(planned.input_digest);
   inputs.delete(planned.input_digest);
-  const {wanted, digest} = known
-    ? {wanted: known, digest: planned.input_digest}
-    : await readInput(planned, optionsOf(planned), session);
-  if (wanted && digest === planned.input_digest) return wanted;
+  const {wanted, digest, localDigest} = known ?? (await readInput(config, optionsOf(planned), session));
+  if (wanted && digest === planned.input_digest) return {wanted, localDigest};
   throw new Problem("The bundle's input has changed since the plan", 'Nothing was written. Plan again.');
 }

@@ -1,14 +1,15 @@
 // The schema of kubernetes_bundle.
-import {bool, list, string} from '../../provider/schema/combinators.ts';
+import {bool, int, list, string} from '../../provider/schema/combinators.ts';
 import {dnsLabel} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {timeoutsField} from '../../provider/schema/timeouts.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
 import {objectArguments, objectAttributes, setName} from '../sets/objects.ts';
+import {nestedAttribute, patchesAttribute} from '../sets/patches.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
-const INPUTS = ['files', 'yaml', 'manifests', 'kustomize'];
+const INPUTS = ['files', 'urls', 'yaml', 'yaml_wo', 'manifests', 'kustomize'];
 
 export const bundleShape = looseShape(
   {
@@ -19,7 +20,13 @@ export const bundleShape = looseShape(
     ),
     files: list('Files, folders and globs, of YAML or JSON.'),
     yaml: list('Texts of YAML or JSON, each with any number of documents.').sensitive(),
+    yamlWo: list('As `yaml`, but the values of these objects are kept out of state and plans.').writeOnly(),
+    yamlWoRevision: int('Change it to send `yaml_wo` anew. Until then its objects keep the values they have.'),
     kustomize: string('A folder with a kustomization, to be rendered by `kustomize` or `kubectl`.'),
+    kustomizeHelm: bool('Lets the kustomization use `helmCharts`.'),
+    kustomizeLoadAnywhere: bool(
+      'Lets it read files outside its own folder, as `--load-restrictor=LoadRestrictionsNone` does.',
+    ),
     createNamespace: bool('Creates the namespace if it is missing. A destroy leaves it.'),
     adopt: bool('Takes over objects that exist. Without it, they are refused before anything is written.'),
     wait: bool('Waits until every object is ready. Defaults to true.'),
@@ -32,7 +39,7 @@ export const bundleShape = looseShape(
   {
     check(config, report) {
       if (INPUTS.every((name) => config[name] == null))
-        report.error('The bundle has no input', 'Set files, yaml, manifests or kustomize, in any mix.');
+        report.error('The bundle has no input', 'Set files, urls, yaml, yaml_wo, manifests or kustomize, in any mix.');
       if (config.name === '') report.error('Invalid value', 'name must not be empty.', ['name']);
     },
   },
@@ -53,6 +60,16 @@ export const bundleBlock: Block = {
       sensitive: true,
       description: 'A list of objects, each written as it would be in YAML.',
     },
+    urls: nestedAttribute('Files of YAML or JSON to download.', 'list', {
+      url: {
+        type: 'string',
+        required: true,
+        sensitive: true,
+        description: 'An HTTPS or HTTP address. It may have a login.',
+      },
+      sha256: {type: 'string', required: true, description: 'The SHA-256 of the content, as `sha256sum` prints it.'},
+    }),
+    patches: patchesAttribute,
     ...objectAttributes,
     status: {
       type: 'string',

@@ -41,10 +41,13 @@ export function readManifestFile(path: string): string {
   const stat = statOf(path);
   if (stat && !stat.isFile()) throw new Error(`${path} is not an ordinary file.`);
   if (stat && stat.size > MAX_BYTES) throw new Error(`${path} is larger than 64 MB.`);
-  const text = readText(path, 'the file');
-  // Reading on would write this character into the cluster, where the file has another.
+  return refusingBroken(readText(path, 'the file'), () => readFileSync(path), path);
+}
+
+/** Reading on would write a replacement character into the cluster, where the source has another. */
+export function refusingBroken(text: string, bytes: () => Buffer, source: string): string {
   const broken = text.indexOf('\uFFFD');
-  if (broken >= 0 && !isUtf8(readFileSync(path)))
-    throw new Error(`${path} is not UTF-8 in line ${text.slice(0, broken).split('\n').length}. Save it as UTF-8.`);
+  if (broken >= 0 && !isUtf8(bytes()))
+    throw new Error(`${source} is not UTF-8 in line ${text.slice(0, broken).split('\n').length}. Save it as UTF-8.`);
   return text;
 }

@@ -1,28 +1,30 @@
 // The plan of a bundle.
 import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN} from '../../provider/terraform/value.ts';
 import {bundleBlock} from './arguments.ts';
-import {readInput} from './input.ts';
+import {readInput, type Input} from './input.ts';
 import {isRenamed, refuseTakenName, renamedTracking} from './renaming.ts';
 import {planOverExisting} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf} from './state.ts';
 import {successorMark} from '../sets/succession.ts';
 
 /** By their digest, the objects that this run has planned. Terraform plans a resource again just before it applies it. */
-export const plannedInputs = () => new Map<unknown, WantedObjects>();
+export const plannedInputs = () => new Map<unknown, Input>();
 
 const ARGUMENTS = [
-  ...Object.keys(bundleBlock.attributes).filter((name) => !bundleBlock.attributes[name]?.computed),
+  ...Object.keys(bundleBlock.attributes).filter(
+    (name) => name !== 'yaml_wo' && !bundleBlock.attributes[name]?.computed,
+  ),
   ...Object.keys(bundleBlock.blocks),
 ];
 
 export async function planBundle({prior, config}: Change, session: Session): Promise<Plan> {
   const planned = {
     ...config,
+    yaml_wo: null,
     objects: UNKNOWN,
     changes: UNKNOWN,
     tracking: UNKNOWN,
@@ -34,7 +36,10 @@ export async function planBundle({prior, config}: Change, session: Session): Pro
   if (isRename && !session.offline) await refuseTakenName(prior, nameOf(config), session);
   const tracking = prior && (isRename ? renamedTracking(prior, nameOf(config)) : trackingOf(prior));
   const options = optionsOf(config, tracking?.notes);
-  const {wanted, digest} = await readInput(config, options, session);
+  const isSame = prior?.status === 'applied' && ARGUMENTS.every((name) => sameValue(prior[name], config[name]));
+  const input = await readInput(config, options, session, isSame ? tracking?.notes.settled : undefined);
+  if (prior && input.isSettled) return {state: prior};
+  const {wanted, digest} = input;
   if (!prior) planned.data_deletions = await planOverExisting(config, wanted, session);
   const mark = prior ? undefined : successorMark(options.owner.title, session);
   if (!wanted || (prior && hasUnknown(config.ignore_fields)))
@@ -48,9 +53,9 @@ export async function planBundle({prior, config}: Change, session: Session): Pro
     options,
     session,
   );
-  const isSame = prior && ARGUMENTS.every((name) => sameValue(prior[name], config[name]));
-  if (isSame && !hasWrites && prior.status === 'applied') return {state: prior};
-  session.runState.get(plannedInputs).set(digest, wanted);
+  if (isSame && !hasWrites) return {state: prior};
+  // The digest does not cover write-only values, so two bundles may share it.
+  if (config.yaml_wo == null) session.runState.get(plannedInputs).set(digest, input);
   const data_deletions = Number(planned.data_deletions) + dataDeletions;
   // The text has to be the same when the apply plans again, with these values known.
   const isFinal = digest !== UNKNOWN && !options.hiding.incomplete && !session.offline;

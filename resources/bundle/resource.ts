@@ -21,6 +21,7 @@ import {bundleBlock, bundleShape, TIMEOUT_MINUTES} from './arguments.ts';
 import {findBundles} from './listing.ts';
 import {setList} from '../sets/listing.ts';
 import {withoutChanges} from '../sets/objects.ts';
+import {validatePatches} from '../sets/patches.ts';
 import {planBundle} from './plan.ts';
 import {deleteAliases, withAlias} from './renaming.ts';
 import {anotherOwner} from './resuming.ts';
@@ -30,7 +31,10 @@ import {noteRefreshedSet, occasionOfDelete} from '../sets/succession.ts';
 export const bundleResource: ClusterResource = {
   schema: {version: 0, block: bundleBlock},
   identity: {version: 0, attributes: {name: 'required', namespace: 'optional'}, of: (state) => ({...nameOf(state)})},
-  validate: (config, diagnostics) => validate(bundleShape, config, diagnostics),
+  validate(config, diagnostics) {
+    validate(bundleShape, config, diagnostics);
+    validatePatches(config, diagnostics);
+  },
   upgrade: (_version, json) => withoutChanges(blockFromJson(json, bundleBlock)),
   async read(stored, session) {
     const fresh = await refreshBundle(stored, session);
@@ -79,7 +83,13 @@ async function refreshBundle({state}: Stored, session: Session): Promise<Stored 
   // What a missed apply wrote is recovered first, or it would be shown as a hand edit, secrets and all.
   const recovered = await withUnrecorded({record, notes}, inventory, options, session);
   const fresh = recovered === record && notes === stored ? refreshed : await refresh(recovered, notes);
-  return {state: withTracking(state, {record: inventory ? fresh : withoutExpired(fresh), notes}, isFinished)};
+  return {
+    state: withTracking(
+      state,
+      {record: inventory ? fresh : withoutExpired(fresh), notes: {...notes, settled: undefined}},
+      isFinished,
+    ),
+  };
 }
 
 async function deleteBundle({state, private: mark}: Stored, session: Session): Promise<void> {

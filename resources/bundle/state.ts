@@ -19,6 +19,8 @@ export interface Notes {
   creating?: boolean;
   /** Its other names, while a rename is unfinished. */
   aliases?: BundleName[];
+  /** For a bundle with `urls`: the digest of its other sources, for as long as its objects are as they were applied. */
+  settled?: string;
 }
 
 export interface Tracking {

@@ -26,7 +26,7 @@ export const withOldSets = (block: Block): Block =>
   );
 
 // Modules hand `metadata` to outputs that are not marked sensitive.
-const block3 = withNested(releaseBlock, 'metadata', (inner) =>
+const block3 = withNested(without(releaseBlock, ['patches', 'values_wo', 'values_wo_revision']), 'metadata', (inner) =>
   withFlags(inner, ['values', 'notes'], {sensitive: false}),
 );
 

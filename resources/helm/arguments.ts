@@ -10,6 +10,7 @@ import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
 import {itemsOf, textAt, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {objectOptionsOf} from '../sets/objects.ts';
+import {patchesOf} from '../sets/patches.ts';
 import {DEFAULTS} from './schema.ts';
 
 /** The arguments that say which chart it is, and how to get it. */
@@ -35,6 +36,8 @@ export const RENDER_ARGUMENTS = [
   'set_list',
   'set_sensitive',
   'set_wo_revision',
+  'values_wo_revision',
+  'patches',
   'postrender',
   'reuse_values',
   'reset_values',
@@ -52,6 +55,7 @@ export function withDefaults(config: State): State {
     ...Object.fromEntries(filled.map(([name, value]) => [name, config[name] ?? value])),
     set,
     set_wo: null,
+    values_wo: null,
   };
 }
 
@@ -112,6 +116,8 @@ export const renderRequestOf = (config: State, chart: Chart, values: Values, rev
     skipDefinitions: config.skip_crds === true,
     subchartNotes: config.render_subchart_notes === true,
     showsValues: config.show_values === true,
+    skipSchemaValidation: config.skip_schema_validation === true,
+    patches: patchesOf(config),
     postRenderer: path ? {path, args: textsOf(valueAt(config, 'postrender', 'args'))} : undefined,
   };
 };

@@ -7,6 +7,7 @@ import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {isUnderAny, mapScalars, textsAt} from '../../provider/helm/values.ts';
 import {objectOf} from '../../provider/support/json.ts';
 import type {State} from '../../provider/terraform/value.ts';
+import {patchesOf} from '../sets/patches.ts';
 import {plainValuesOf} from './values.ts';
 
 /** The sensitive values in state, and those that these revisions have in the same places. */
@@ -37,6 +38,14 @@ export function withProvenance(
       ? null
       : value,
   );
-  const provenance = provenanceOf(release, chart, named.length || isUntold ? objectOf(plain) : undefined);
+  // What the patches say explains a text as a plain value does.
+  const patches = patchesOf(state)
+    .map(({patch}) => patch)
+    .filter((text) => !named.some((secret) => text.includes(secret)));
+  const provenance = provenanceOf(
+    release,
+    chart,
+    named.length || isUntold ? {...objectOf(plain), '': patches} : undefined,
+  );
   return {...options, hiding: {...options.hiding, provenance}};
 }

@@ -19,7 +19,7 @@ export interface Intent {
 
 /** A local chart is read for every plan, and a remote one only when it is needed. */
 export async function intentOf(prior: State | null, given: State, session: Session): Promise<Intent> {
-  const config: State = {...withDefaults(given), set_wo: given.set_wo};
+  const config: State = {...withDefaults(given), set_wo: given.set_wo, values_wo: given.values_wo};
   const chart = isChartKnown(config, session) && isLocal(config) ? await chartFor(config, prior, session) : undefined;
   if (!prior) return {prior, config, chart, isUnchanged: false};
   const {confirmed, writeOnly = {}} = notesOf(prior);

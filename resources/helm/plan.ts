@@ -48,6 +48,8 @@ const NEEDED = [
   'name',
   'namespace',
   'postrender',
+  'patches',
+  'skip_schema_validation',
   'reuse_values',
   'reset_values',
   'skip_crds',

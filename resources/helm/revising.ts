@@ -12,7 +12,6 @@ import type {RenderRequest} from '../../provider/helm/run-chart.ts';
 import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {helmInput, mergeTrees, pathsWhere, sameValues, textsAt} from '../../provider/helm/values.ts';
 import {dig, type JsonObject} from '../../provider/support/json.ts';
-import {sameValue} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, renderRequestOf, reusesValues} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
 import {withProvenance} from './hiding.ts';
@@ -21,13 +20,10 @@ import {isImported, notesOf} from './state.ts';
 import type {Found, Outcome} from './target.ts';
 import {valuesOf, type GivenValues} from './values.ts';
 
-/** A write-only value that was sent before is taken from the release, until `set_wo_revision` changes. */
 function givenValues({prior, config, stored}: Found): GivenValues | undefined {
-  if (!prior || !stored || !sameValue(prior.set_wo_revision, config.set_wo_revision)) return valuesOf(config);
-  return valuesOf(config, {
-    tree: stored.config ?? {},
-    paths: notesOf(prior).writeOnly ?? (isImported(prior) ? {} : undefined),
-  });
+  if (!prior || !stored) return valuesOf(config);
+  const paths = notesOf(prior).writeOnly ?? (isImported(prior) ? {} : undefined);
+  return valuesOf(config, {prior, tree: stored.config ?? {}, paths});
 }
 
 export class Revising {

@@ -5,6 +5,7 @@ import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {nestedType, type Attribute, type Block, type Nesting} from '../../provider/terraform/schema.ts';
 import type {Type} from '../../provider/terraform/value.ts';
 import {objectArguments, objectAttributes} from '../sets/objects.ts';
+import {patchesAttribute} from '../sets/patches.ts';
 
 /** What an argument is when it is not set. */
 export const DEFAULTS = {
@@ -101,6 +102,7 @@ export const sharedShape = looseShape({
   pruneData: bool(
     "Lets an apply delete or replace what may hold data, narrow a CRD under its objects, and delete a Namespace or CRD with others' objects.",
   ),
+  skipSchemaValidation: bool("Does not check the values against the chart's schema. It needs Helm 3.16 or later."),
   waitForCustomObjects: bool('Also waits for the `Ready` condition of a custom object that has one. Defaults to true.'),
   ...objectArguments,
 });
@@ -149,6 +151,14 @@ export const releaseBlock: Block = {
       'Change it to send `set_wo` anew. Until then the release keeps the values it has.',
       'number',
     ),
+    values_wo: writeOnly(
+      optional('As `values`, but kept out of state and plans. They win over all but `set_wo`.', TEXTS),
+    ),
+    values_wo_revision: optional(
+      'Change it to send `values_wo` anew. Until then the release keeps the values it has.',
+      'number',
+    ),
+    patches: patchesAttribute,
     description: filled('What `helm history` says of the revisions.'),
     postrender: nested(optional('A program that edits the rendered manifest, apart from hooks.'), 'single', {
       binary_path: required('The program. It reads the manifest and prints the new one.'),
@@ -181,7 +191,7 @@ export const releaseBlock: Block = {
       chart: computed('The name of the chart.'),
       version: computed("The chart's version."),
       app_version: computed('The version of the application, as the chart gives it.'),
-      values: {...computed('The given values as JSON, without those of `set_wo`.'), sensitive: true},
+      values: {...computed('The given values as JSON, without those that are write-only.'), sensitive: true},
       notes: {...computed("The chart's notes."), sensitive: true},
       first_deployed: computed('When the release was installed, in seconds since 1970.', 'number'),
       last_deployed: computed('When this revision was made, in seconds since 1970.', 'number'),

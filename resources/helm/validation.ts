@@ -5,6 +5,7 @@ import {validate} from '../../provider/schema/validate.ts';
 import type {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import {formatPath, hasUnknown, type Path, type State, type Value} from '../../provider/terraform/value.ts';
 import {setName} from '../sets/objects.ts';
+import {validatePatches} from '../sets/patches.ts';
 import {sharedShape} from './schema.ts';
 import {plainValuesOf} from './values.ts';
 
@@ -17,6 +18,7 @@ const RULES: Record<string, Rule> = {
   timeout: matching(/^\d+$/, 'a whole number of seconds'),
   max_history: matching(/^\d+$/, 'a whole number, or 0 for no limit'),
   set_wo_revision: matching(/^[1-9]\d*$/, 'a whole number from 1'),
+  values_wo_revision: matching(/^[1-9]\d*$/, 'a whole number from 1'),
 };
 
 export function validateRelease(config: State, diagnostics: Diagnostics): void {
@@ -25,6 +27,7 @@ export function validateRelease(config: State, diagnostics: Diagnostics): void {
     if (expectation) diagnostics.error('Invalid value', `${formatPath(path)} must be ${expectation}.`, path);
   };
   validate(sharedShape, config, diagnostics);
+  validatePatches(config, diagnostics);
   for (const [name, rule] of Object.entries(RULES)) check([name], config[name], rule);
   for (const [name, value] of Object.entries(itemsOf(config.timeouts)[0] ?? {}))
     check(['timeouts', name], value, durationText);

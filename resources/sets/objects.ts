@@ -9,6 +9,7 @@ import {itemsOf, textAt, textsOf} from '../../provider/schema/state.ts';
 import type {Attribute} from '../../provider/terraform/schema.ts';
 import {hasUnknown, type State, type Value} from '../../provider/terraform/value.ts';
 import {declarationOf} from '../kinds.ts';
+import {waitFields, waitOptionsOf} from '../shared/wait.ts';
 
 const IDENTITY = /^(apiVersion|kind|metadata(\.name|\.namespace)?)$/;
 
@@ -18,6 +19,12 @@ const path = textOf(
     return steps !== undefined && !IDENTITY.test(steps.join('.'));
   }, "a path such as spec.template.spec.containers[web].image, and not the object's name, namespace or kind"),
 );
+
+const selection = {
+  kind: string('The kind of the objects, such as "Deployment". Without it, any.'),
+  name: string('Their name. Without it, any.'),
+  namespace: string('Their namespace. Without it, any.'),
+};
 
 export const objectArguments = {
   sensitiveValues: list('Values to mask wherever they occur in an object, also in base64.').sensitive(),
@@ -31,12 +38,24 @@ export const objectArguments = {
   ignoreFields: blocks(
     'Fields to leave alone. A new object gets them from the input; after that they are neither drift nor written.',
     looseShape({
-      kind: string('The kind of the objects, such as "Deployment". Without it, any.'),
-      name: string('Their name. Without it, any.'),
-      namespace: string('Their namespace. Without it, any.'),
+      ...selection,
       paths: list('The paths, as a plan prints them.', path).required(),
     }),
   ).named('ignore_fields'),
+  waitFor: blocks(
+    'What some objects are waited for, in place of their usual readiness, and even with `wait = false`. The last block that matches decides.',
+    looseShape(
+      {...selection, skip: bool('Does not wait for them at all.'), ...waitFields},
+      {
+        check(block, report) {
+          const {rollout, conditions, fields} = waitOptionsOf({wait: block});
+          const waits = rollout || conditions.length > 0 || Object.keys(fields).length > 0;
+          if (!hasUnknown(block) && (waits === (block.skip === true) || conditions.some(({type}) => !type)))
+            report.error('Invalid wait_for', 'Set either skip, or any of rollout, fields and a condition with a type.');
+        },
+      },
+    ),
+  ).named('wait_for'),
 };
 
 /** The arguments that decide what is masked. */
@@ -84,8 +103,16 @@ const pathsIn = (value: Value | undefined) =>
     .map(parseShownPath)
     .filter((it) => it !== undefined);
 
+const selectionOf = (item: State) => ({
+  kind: textAt(item, 'kind'),
+  name: textAt(item, 'name'),
+  namespace: textAt(item, 'namespace'),
+});
+
 /** The options that `objectArguments` give. */
-export function objectOptionsOf(state: State): Pick<BundleOptions, 'hiding' | 'ignoredFields' | 'fieldFactsOf'> {
+export function objectOptionsOf(
+  state: State,
+): Pick<BundleOptions, 'hiding' | 'ignoredFields' | 'waitsFor' | 'fieldFactsOf'> {
   return {
     hiding: {
       values: textsOf(state.sensitive_values),
@@ -94,10 +121,13 @@ export function objectOptionsOf(state: State): Pick<BundleOptions, 'hiding' | 'i
       incomplete: HIDING_ARGUMENTS.some((name) => hasUnknown(state[name])),
     },
     ignoredFields: itemsOf(state.ignore_fields).map((item) => ({
-      kind: textAt(item, 'kind'),
-      name: textAt(item, 'name'),
-      namespace: textAt(item, 'namespace'),
+      ...selectionOf(item),
       paths: pathsIn(item.paths),
+    })),
+    waitsFor: itemsOf(state.wait_for).map((item) => ({
+      ...selectionOf(item),
+      ...waitOptionsOf({wait: item}),
+      skip: item.skip === true,
     })),
     fieldFactsOf: async (api: KindName) => (await declarationOf(api))?.fieldFacts,
   };

@@ -22,7 +22,7 @@ export const patternRule = textThat(
   'a regular expression, or "*"',
 );
 
-const waitShape = looseShape({
+export const waitFields = {
   rollout: bool(
     'Waits until the object is ready: a workload rolled out, a Job complete, or any other kind by its Ready condition.',
   ),
@@ -38,9 +38,9 @@ const waitShape = looseShape({
       status: string('The status that it must have. Defaults to "True".'),
     }),
   ),
-});
+};
 
-export const waitBlock = (doc: string) => block(`${doc} All that is set must hold.`, waitShape);
+export const waitBlock = (doc: string) => block(`${doc} All that is set must hold.`, looseShape(waitFields));
 
 export function validateConditions(config: State, diagnostics: Diagnostics): void {
   if (itemsOf(valueAt(config, 'wait', 'condition')).some(({type}) => !type))

@@ -37,6 +37,12 @@ resource "kubernetes_helm_release" "queue_operator" {
   chart         = "${path.module}/charts/queue-operator"
   set           = [{ name = "image", value = var.operator_image }]
   set_sensitive = [{ name = "brokerToken", value = var.broker_token }]
+
+  # The chart has no value for this.
+  patches = [{
+    target = { kind = "Deployment", name = "queue-operator" }
+    patch  = yamlencode({ spec = { revisionHistoryLimit = 3 } })
+  }]
 }
 
 # A CRD and its objects, from plain YAML. In a destroy they go while their operator still runs.

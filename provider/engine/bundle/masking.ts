@@ -9,6 +9,7 @@ import {lazy} from '../../support/lazy.ts';
 import {SHORTEST_ANYWHERE} from '../../support/redact.ts';
 import type {Hiding} from './options.ts';
 import {placesOf} from '../../objects/user-paths.ts';
+import {isWriteOnly, writeOnlyAnnotations} from './write-only.ts';
 
 type Leaf = Exclude<Json, null | Json[] | JsonObject>;
 
@@ -141,8 +142,8 @@ export class Masking {
   }
 
   private hiddenPlaces(object: JsonObject): FieldPath[] {
-    const sections = isSecret(object) ? Object.keys(omit(object, SHOWN_OF_SECRET)) : [];
-    const paths = [...this.hiding.paths, ...sections.map((key) => [key])];
+    const sections = isSecret(object) || isWriteOnly(object) ? Object.keys(omit(object, SHOWN_OF_SECRET)) : [];
+    const paths = [...this.hiding.paths, ...sections.map((key) => [key]), ...writeOnlyAnnotations(object)];
     if (paths.length) paths.push(LAST_APPLIED_PATH);
     return paths.flatMap((path) => placesOf(object, path)).filter((path) => follow(object, path) != null);
   }

@@ -21,6 +21,7 @@ import type {Printing, Sourced} from './printing.ts';
 import type {Member} from './record.ts';
 import {ignoredPlaces, keepingIgnored} from './user-paths.ts';
 import {inBundle, type Wanted} from './wanted.ts';
+import {isWriteOnly, writeOnlyRevisionOf} from './write-only.ts';
 
 /** An apply undoes all that its plan showed, so it is forced. What the plan did not change, it repeats as it finds it. */
 export const applyOptionsFor = (object: JsonObject, options: BundleOptions, isRendered?: boolean): ApplyOptions => ({
@@ -46,15 +47,18 @@ export function editOf(
   options: BundleOptions,
   live?: KubeObject,
 ) {
-  let before = masking.unmask(member.manifest, wanted, live);
   const {imported} = member.record;
+  const isSent = isWriteOnly(wanted) && writeOnlyRevisionOf(wanted) === writeOnlyRevisionOf(member.manifest);
+  if (isSent && !member.edits && !member.failed)
+    return {before: member.manifest, after: member.manifest, changes: false};
+  let before = masking.unmask(member.manifest, wanted, live);
   // What was read from the cluster lacks a count that an autoscaler has taken over.
   if (imported && dig(before, 'spec', 'replicas') == null && dig(wanted, 'spec', 'replicas') != null)
     before = withValue(before, ['spec', 'replicas'], dig(wanted, 'spec', 'replicas')) as KubeObject;
   // An ignored value stays masked, since it may no longer be among those that are named as sensitive.
   const after = keepingIgnored(wanted, member.manifest, options);
   before = keepingIgnored(before, after, options);
-  return {before, after, changes: !sameJson(before, after) && !(imported && sameContent(before, after))};
+  return {before, after, changes: isSent || (!sameJson(before, after) && !(imported && sameContent(before, after)))};
 }
 
 export const updateOf = async ({before, after}: Edit, options: BundleOptions): Promise<ObjectUpdate> => ({

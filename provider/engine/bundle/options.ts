@@ -3,6 +3,7 @@ import type {FieldFacts} from '../../objects/immutability.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import type {FieldPath} from '../../objects/path.ts';
 import type {KindName} from '../../objects/reference.ts';
+import type {WaitOptions} from '../apply/waits.ts';
 import type {Provenance} from './provenance.ts';
 
 /** Whose the objects are, and how the cluster shows that. */
@@ -38,12 +39,19 @@ export interface Hiding {
   incomplete?: boolean;
 }
 
-export interface IgnoredFields {
-  /** Each that is unset matches any. */
+/** Each that is unset matches any. */
+export interface Selection {
   kind?: string;
   name?: string;
   namespace?: string;
+}
+
+export interface IgnoredFields extends Selection {
   paths: readonly FieldPath[];
+}
+
+export interface WaitFor extends Selection, WaitOptions {
+  skip: boolean;
 }
 
 export interface BundleOptions {
@@ -52,6 +60,7 @@ export interface BundleOptions {
   namespace: string;
   hiding: Hiding;
   ignoredFields: readonly IgnoredFields[];
+  waitsFor?: readonly WaitFor[];
   /** Takes over objects that exist. */
   adopt: boolean;
   /** Lets a member go that holds data or others' objects. */

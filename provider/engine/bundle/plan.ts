@@ -20,7 +20,9 @@ import {lookIfPossible, readObjects} from './reads.ts';
 import {newRecord, type BundleRecord, type Member} from './record.ts';
 import {mayBeReplaced, refuseIfMounted, replacementCause} from './replacement.ts';
 import {showMember, shownChange, showNew, UID, type ShownObject, type ShownObjects} from './shown.ts';
-import {refuseUnquoted, type Wanted, type WantedObjects} from './wanted.ts';
+import {warnOfIdleWaits} from './wait-rules.ts';
+import {objectsIn, refuseUnquoted, type Wanted, type WantedObjects} from './wanted.ts';
+import {isWriteOnly} from './write-only.ts';
 
 export interface PlannedObjects {
   objects: ShownObjects;
@@ -73,6 +75,7 @@ class SetPlan {
     );
     const objects = Object.fromEntries(await Promise.all(planned));
     refuseUnquoted(writes.created.map(({wanted}) => wanted));
+    warnOfIdleWaits(objectsIn(all), options, session);
     const {deleted, left, dataDeletions} = await planPruning(record, all, options, session);
     if (!session.offline && !session.diagnostics.failed) {
       const adopted = [...found].filter(([{key}]) => !record.members.has(key));
@@ -103,6 +106,7 @@ class SetPlan {
     const planned = shownChange(shown as ShownObject, edit.before, edit.after, masking);
     const replacedSince = await this.planReplacement(wanted, member, edit);
     this.writes.edited.push({wanted, member, edit, replacedSince, isUsed: definition && definition === 'narrows'});
+    if (isWriteOnly(wanted.object)) return UNKNOWN;
     return replacedSince && planned !== UNKNOWN ? {...planned, [UID]: UNKNOWN} : planned;
   }
 
@@ -111,7 +115,9 @@ class SetPlan {
     noteComing(wanted.object, this.session);
     if (wanted.staysIfUsed && prior && !note) this.writes.offered.push(wanted);
     else this.writes.created.push({wanted, note});
-    return wanted.staysIfUsed ? UNKNOWN : showNew(wanted.object, this.masking, {hasKey: prior !== undefined});
+    return wanted.staysIfUsed || isWriteOnly(wanted.object)
+      ? UNKNOWN
+      : showNew(wanted.object, this.masking, {hasKey: prior !== undefined});
   }
 
   /** Gives the cause, if the member is replaced. */

@@ -5,15 +5,16 @@ import {objectOf, type JsonObject} from '../../support/json.ts';
 import {withDataPaths} from '../../objects/content.ts';
 import {isSecret} from '../../objects/built-in.ts';
 import {placesOf} from '../../objects/user-paths.ts';
-import type {BundleOptions} from './options.ts';
+import type {BundleOptions, Selection} from './options.ts';
+
+export function isMeantBy(it: Selection, object: JsonObject): boolean {
+  const {api, name, namespace} = refIn(object);
+  return (it.kind ?? api.kind) === api.kind && (it.name ?? name) === name && (it.namespace ?? namespace) === namespace;
+}
 
 export function ignoredPlaces(object: JsonObject, {ignoredFields}: BundleOptions): FieldPath[] {
   if (!ignoredFields.length) return [];
-  const {api, name, namespace} = refIn(object);
-  const paths = ignoredFields
-    .filter((it) => (it.kind ?? api.kind) === api.kind && (it.name ?? name) === name)
-    .filter((it) => (it.namespace ?? namespace) === namespace)
-    .flatMap((it) => it.paths);
+  const paths = ignoredFields.filter((it) => isMeantBy(it, object)).flatMap((it) => it.paths);
   // A Secret's texts are among its data by now.
   const whole = isSecret(object) && paths.some((path) => path.join() === 'stringData') ? [['data']] : [];
   return [...withDataPaths(paths, object), ...whole].flatMap((path) => placesOf(object, path));

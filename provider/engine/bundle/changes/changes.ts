@@ -5,6 +5,7 @@ import {groupBy, groupsOf} from '../../../support/group.ts';
 import {canonicalJson, containsUnknown, objectOf, UNKNOWN} from '../../../support/json.ts';
 import type {Printing, Sourced} from '../printing.ts';
 import type {Wanted} from '../wanted.ts';
+import {isWriteOnly} from '../write-only.ts';
 import {describeEdit, printable, type EditedMember, type Item} from './edit.ts';
 import {factsOf} from './new-object.ts';
 import {counted, flowText, LONGEST_LINE, visible} from './texts.ts';
@@ -73,7 +74,8 @@ function hookLines(hooks: readonly PlannedHook[], isInstall: boolean, printing: 
 }
 
 function withFacts(title: string, source: Sourced | undefined, printing: Printing): string[] {
-  if (!source || printing.masking.hiding.show === 'paths' || isDefinition(source.object)) return [title];
+  if (!source || printing.masking.hiding.show === 'paths' || isDefinition(source.object) || isWriteOnly(source.object))
+    return [title];
   const masked = printing.masking.mask(source.object);
   const facts = factsOf(objectOf(printable(masked, [], (text, path) => printing.newText(text, path, source))));
   const line = facts.length ? `${title}: ${facts.join('; ')}` : title;
@@ -85,7 +87,7 @@ function editLines(edited: SetChanges['edited'], printing: Printing): string[] {
   const described = edited.map((it) => ({
     ...it,
     name: printing.name(it.wanted.key),
-    items: describeEdit(it, printing),
+    items: isWriteOnly(it.wanted.object) ? [['is sent anew from yaml_wo'] as Item] : describeEdit(it, printing),
   }));
   const all = described.flatMap(({name, items}) => items.map((item) => ({name, item})));
   const isShared = (group: typeof all) =>

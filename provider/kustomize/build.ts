@@ -1,14 +1,14 @@
-// Renders an overlay with kustomize, or with the copy of it in kubectl.
+// Runs kustomize, or the copy of it in kubectl.
 import {execFile} from 'node:child_process';
 import {statSync} from 'node:fs';
 import {devNull} from 'node:os';
 import {basename, resolve} from 'node:path';
 import {promisify} from 'node:util';
 import which from 'which';
-import type {Session} from '../../provider/engine/common/session.ts';
-import {endAtExit} from '../../provider/support/at-exit.ts';
-import {MAX_BYTES} from '../../provider/support/limits.ts';
-import {shipped} from '../../provider/support/shipped.ts';
+import type {Session} from '../engine/common/session.ts';
+import {endAtExit} from '../support/at-exit.ts';
+import {MAX_BYTES} from '../support/limits.ts';
+import {shipped} from '../support/shipped.ts';
 
 const TIME_LIMIT_MS = 300_000;
 const STDERR_SHOWN = 2000;
@@ -25,13 +25,44 @@ async function programOf({kustomizePath}: Session['settings']): Promise<string> 
   );
 }
 
-/** Plugins and Helm stay off, since no flag turns them on. */
-export async function renderOverlay(folder: string, {settings, signal}: Session): Promise<string> {
+export interface OverlayOptions {
+  /** Lets `helmCharts` run Bowline's own helm. */
+  enableHelm?: boolean;
+  /** Lets a kustomization read files outside its own folder. */
+  loadAnywhere?: boolean;
+}
+
+/** Plugins stay off, since no flag turns them on. */
+export async function renderOverlay(folder: string, session: Session, options: OverlayOptions = {}): Promise<string> {
   if (!statSync(folder, {throwIfNoEntry: false})?.isDirectory())
     throw new Error(`There is no folder ${folder}. A relative path starts at ${resolve()}.`);
+  const flags = [
+    ...(options.enableHelm ? ['--enable-helm', `--helm-command=${helmOf(session.settings)}`] : []),
+    ...(options.loadAnywhere ? ['--load-restrictor=LoadRestrictionsNone'] : []),
+  ];
+  return build(folder, flags, session).catch((error: unknown) => {
+    if (!(error instanceof BuildFailure)) throw error;
+    const advice = `Values are left out here. To see them, run: ${[error.command, folder, ...flags].join(' ')}`;
+    throw new Error(`${folder} could not be rendered: ${error.message}\n\n${advice}`, {cause: error});
+  });
+}
+
+const helmOf = ({helmPath}: Session['settings']) => helmPath ?? shipped('helm') ?? 'helm';
+
+/** The message has no value of any object. */
+class BuildFailure extends Error {
+  constructor(
+    cause: string,
+    readonly command: string,
+  ) {
+    super(cause);
+  }
+}
+
+export async function build(folder: string, flags: readonly string[], {settings, signal}: Session): Promise<string> {
   const program = await programOf(settings);
   // An absolute path cannot be taken for a flag or an address.
-  const args = [basename(program).startsWith('kubectl') ? 'kustomize' : 'build', resolve(folder)];
+  const args = [basename(program).startsWith('kubectl') ? 'kustomize' : 'build', resolve(folder), ...flags];
   // Rendering needs no cluster, and kubectl's preferences file could add flags.
   const env = {...process.env, KUBECONFIG: devNull, KUBERC: 'off'};
   try {
@@ -47,12 +78,7 @@ export async function renderOverlay(folder: string, {settings, signal}: Session)
       : killed
         ? 'it did not finish in 5 minutes'
         : withoutValues(stderr);
-    throw new Error(
-      `${basename(program)} could not render ${folder}: ${cause || `it ended with ${code}`}\n\nValues are left out here. To see them, run: ${basename(program)} ${args[0]} ${folder}`,
-      {
-        cause: error,
-      },
-    );
+    throw new BuildFailure(cause || `it ended with ${code}`, `${basename(program)} ${args[0]}`);
   }
 }
 

@@ -3,7 +3,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import test from 'ava';
 import {resolveTool} from '../../test-cluster/tools/index.ts';
-import {renderOverlay} from './kustomize.ts';
+import {renderOverlay} from './build.ts';
 
 const secret = (value) => `apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData:\n  key: ${value}\n`;
 const generator = (source) => `secretGenerator:\n- name: login\n  ${source}\n`;
