@@ -35,6 +35,8 @@ function isRunAgain(helm: Result, bowline: Result): boolean {
   return what === 'deleted' && bowline.order[first + 1] === `${name} added` && !isCleared;
 }
 
+const hooksIn = ({order}: Result) => order.filter((event) => event.startsWith('hook-')).join();
+
 export const ALLOWANCES: Allowance[] = [
   {
     row: 'The CRDs in `crds/`',
@@ -62,6 +64,18 @@ export const ALLOWANCES: Allowance[] = [
     row: 'A hook that an earlier run left behind',
     // Where helm stops at it, nothing after it is alike.
     covers: (_path, {helm, bowline}) => /hook-\w+" already exists/.test(helm.error ?? '') || isRunAgain(helm, bowline),
+    parts: true,
+  },
+  {
+    row: 'A failed install',
+    // To run it again, helm has to uninstall it, which writes its objects once more.
+    covers: ([part], {step, helm, bowline}) =>
+      step === 'retry' && part === 'order' && hooksIn(helm) === hooksIn(bowline),
+  },
+  {
+    row: "A change of a workload's strategy",
+    covers: (_path, {helm, bowline}) =>
+      !bowline.error && /server-side apply failed.*rollingUpdate/.test(helm.error ?? ''),
     parts: true,
   },
   {

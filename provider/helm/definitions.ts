@@ -34,7 +34,9 @@ export const wantedDefinitions = (given: readonly PlacedManifest[], templated: W
 export function sparedBy(definitions: readonly string[], release?: Release): ReadonlyMap<string, string> {
   const hooks = (release?.hooks ?? []).flatMap(({manifest, path}) => manifestsInFile(manifest, path));
   return new Map([
-    ...hooks.map((hook) => [keyIn(hook, release?.namespace ?? ''), 'the chart has it as a hook'] as const),
+    ...hooks.map(
+      (hook) => [keyIn(hook, release?.namespace ?? ''), 'it is a hook now, and goes by its delete policy'] as const,
+    ),
     ...definitions.map((key) => [key, IN_CRDS] as const),
   ]);
 }

@@ -191,3 +191,12 @@ for (const [refused, statuses, isLeft] of [
     await t.throwsAsync(bed.uninstall());
     t.deepEqual([await bed.statuses(), Boolean(bed.cluster.find('ConfigMap', 'a'))], [statuses, isLeft]);
   });
+
+for (const pruneData of [false, true])
+  test(`a claim that becomes a hook is ${pruneData ? 'made anew with prune_data' : 'not deleted'}`, async (t) => {
+    const [bed, claim] = [new Bed(), object('PersistentVolumeClaim', 'data')];
+    await bed.deploy([claim]);
+    const hooks = [hook('data', 'pre-upgrade', {kind: claim.kind, manifest: JSON.stringify(claim)})];
+    await bed.deploy([map('a')], {hooks, pruneData}).catch(() => {});
+    t.is(bed.writes().includes('delete PersistentVolumeClaim/data'), pruneData);
+  });

@@ -16,6 +16,7 @@ import {Problem} from '../terraform/diagnostics.ts';
 import {sparedBy, writeDefinitions} from './definitions.ts';
 import {createGenerated, generatedOf} from './generated.ts';
 import {isPending, ownerIn, ownerLabels} from './history.ts';
+import {checkHookLosses} from './hook-losses.ts';
 import {hooksFor, runHooks} from './hooks.ts';
 import {HeldRevision, overtaken, takeOver} from './lock.ts';
 import {wantedOf} from './manifest.ts';
@@ -111,6 +112,7 @@ export class ReleaseApply {
     const isRestarted = options.recreatePods && /upgrade|rollback/.test(operation);
     return {
       begin: [
+        ...task('check what the hooks delete', true, (it) => this.checkHooks(it)),
         ...task('note what is adopted', mayBeUndone, (it) => this.noteAdopted(it)),
         ...task('create the namespace', options.createNamespace && !this.history.length, (it) =>
           createNamespace(options.namespace, it, {name: options.namespace}),
@@ -155,6 +157,11 @@ export class ReleaseApply {
 
   private async takeOver(pending: Revision, session: Session): Promise<void> {
     this.history = this.history.with(-1, await takeOver(this.release, pending, this.options.timeLimitMs, session));
+  }
+
+  private async checkHooks(session: Session): Promise<void> {
+    await checkHookLosses(this.target, this.contents.record, this.options, session);
+    if (session.diagnostics.failed) throw new AggregateError([]);
   }
 
   private async noteAdopted(session: Session): Promise<void> {

@@ -77,5 +77,7 @@ export async function rollbackOf(
   return new ReleaseApply({operation: 'rollback', release, history, wanted}, contents, new Map(), owner, {
     ...options,
     pruneData: false,
+    // As under Helm, the failed revision stays, to say what went wrong.
+    maxHistory: 0,
   });
 }

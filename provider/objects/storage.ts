@@ -37,6 +37,13 @@ export const deletesClaims = (set: JsonObject): boolean =>
   claimTemplatesOf(set).length > 0 &&
   dig(set, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete';
 
+/** Whether giving a StatefulSet this count of replicas deletes claims. */
+export const losesClaimsAt = (set: JsonObject, replicas: Json | undefined): boolean =>
+  claimTemplatesOf(set).length > 0 &&
+  dig(set, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenScaled') === 'Delete' &&
+  typeof replicas === 'number' &&
+  replicas < Number(dig(set, 'spec', 'replicas') ?? 1);
+
 /** The claim templates of a StatefulSet that ask for more than they did. */
 export function grownClaimTemplates(before: JsonObject, after: JsonObject): Json[] {
   const earlier = claimTemplatesOf(before);

@@ -38,6 +38,7 @@ export function optionsOf(state: State, {aliases}: Partial<Notes> = {}): BundleO
     ...objectOptionsOf(state),
     owner: ownerOf(nameOf(state), aliases),
     namespace: nameOf(state).namespace,
+    isMoving: aliases?.some(({namespace}) => namespace !== nameOf(state).namespace),
     adopt: state.adopt === true,
     pruneData: state.prune_data === true,
   };

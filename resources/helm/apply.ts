@@ -7,6 +7,7 @@ import {ReleaseApply} from '../../provider/helm/deploy.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
 import {chartIdOf, historyOf, type Release} from '../../provider/helm/record.ts';
 import {rollbackOf, uninstall} from '../../provider/helm/undo.ts';
+import {isUnderAny} from '../../provider/helm/values.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import {blockAt} from '../../provider/schema/state.ts';
 import {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts';
@@ -98,9 +99,11 @@ function stateAfter(
 ): State {
   const {name, version} = chartIdOf(target.release);
   const {sensitive, writeOnly, chart} = target;
+  const earlier = [...(tracking.notes.formerlySensitive ?? []), ...tracking.notes.sensitive];
+  const formerlySensitive = earlier.filter((path, i) => !isUnderAny(path, [...sensitive, ...earlier.slice(0, i)]));
   const notes = {
     ...tracking.notes,
-    ...(args === planned && {chart: {name, version}, sensitive, writeOnly, imported: undefined}),
+    ...(args === planned && {chart: {name, version}, sensitive, writeOnly, formerlySensitive, imported: undefined}),
     seen: revision ? seenOf({...revision, status: release.info.status}) : tracking.notes.seen,
     confirmed: isDone || (release.info.status === 'deployed' && tracking.notes.confirmed),
     foreign: false,

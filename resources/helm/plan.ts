@@ -10,6 +10,7 @@ import {definitionsToWrite, sparedBy, wantedDefinitions} from '../../provider/he
 import {isNewRevision} from '../../provider/helm/release.ts';
 import {generatedOf} from '../../provider/helm/generated.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
+import {checkHookLosses} from '../../provider/helm/hook-losses.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
 import {checkOffline} from '../../provider/helm/render.ts';
 import {RenderProblem} from '../../provider/helm/run-chart.ts';
@@ -150,7 +151,10 @@ function warnOfState({state, release, history, operation}: DecidedTarget, prior:
       operation === 'repair'
         ? 'It is what the configuration renders, and stays.'
         : 'The apply brings the release back to the configuration.';
-    diagnostics.warn(`The ${title} has a revision that this state did not finish`, `${standing} ${effect}`);
+    diagnostics.warn(
+      `The ${title} has a revision that was not made or finished from this state`,
+      `${standing} ${effect}`,
+    );
   }
 }
 
@@ -171,6 +175,7 @@ async function planReleaseObjects(
   const [planned] = await Promise.all([
     planObjects({all: new Map([...definitions, ...expected]), prior: earlier, hooks, nameless}, rules, session),
     definitionsToWrite(definitions, record, 'plan', options, session),
+    checkHookLosses(decided, record, options, session),
   ]);
   return planned;
 }

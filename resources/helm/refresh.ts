@@ -92,7 +92,10 @@ async function withRevisions(
   const given = plainValuesOf(state);
   const unexplained = pathsNotGiven(release.config ?? {}, given.tree);
   // A move does not say where its write-only values are: they may be any that state does not give.
-  const sensitive = notes.seen ? notes.sensitive : [...given.sensitive, ...(state.set_wo_revision ? unexplained : [])];
+  const former = (notes.formerlySensitive ?? []).filter((path) => !isUnderAny(path, notes.sensitive));
+  const sensitive = notes.seen
+    ? [...notes.sensitive, ...former]
+    : [...given.sensitive, ...(state.set_wo_revision ? unexplained : [])];
   // Neither an import nor a run that was killed has said what is sensitive.
   const isOwnUnseen = (revision: Revision) => revision.number > (notes.seen?.number ?? Infinity) && hasOwner(revision);
   const isUntold = isImport || inEffect(history).some(isOwnUnseen);

@@ -2,7 +2,7 @@
 import type {Session} from '../../provider/engine/common/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {agreedNotes} from '../../provider/helm/compare.ts';
-import {lastDeployed, renderedRevision, wasInstalled} from '../../provider/helm/history.ts';
+import {hasOwner, lastDeployed, renderedRevision, sinceInstall, wasInstalled} from '../../provider/helm/history.ts';
 import {plannedHooks} from '../../provider/helm/hooks.ts';
 import {chartIdOf, readRevision, type Release} from '../../provider/helm/record.ts';
 import type {ReleaseOptions} from '../../provider/helm/release.ts';
@@ -18,12 +18,15 @@ import {withProvenance} from './hiding.ts';
 import {objectsToRestore, trackedOf} from './repair.ts';
 import {isImported, notesOf} from './state.ts';
 import type {Found, Outcome} from './target.ts';
-import {valuesOf, type GivenValues} from './values.ts';
+import {valuesOf, writeOnlyNames, type GivenValues} from './values.ts';
 
-function givenValues({prior, config, stored}: Found): GivenValues | undefined {
+/** Write-only values come from the last revision that Terraform made, since a later one may have changed them. */
+async function givenValues({prior, config, stored, history}: Found, session: Session) {
   if (!prior || !stored) return valuesOf(config);
+  const own = writeOnlyNames(config).length ? sinceInstall(history).findLast(hasOwner) : undefined;
+  const sent = own && own.number !== stored.version ? await readRevision(nameOf(config), own.number, session) : stored;
   const paths = notesOf(prior).writeOnly ?? (isImported(prior) ? {} : undefined);
-  return valuesOf(config, {prior, tree: stored.config ?? {}, paths});
+  return valuesOf(config, {prior, tree: sent.config ?? {}, paths});
 }
 
 export class Revising {
@@ -34,7 +37,7 @@ export class Revising {
   /** Undefined while a value is unknown. */
   static async of(found: Found, session: Session): Promise<Revising | undefined> {
     const {prior, config, history, stored} = found;
-    const [given, deployed] = [givenValues(found), lastDeployed(history)];
+    const [given, deployed] = [await givenValues(found, session), lastDeployed(history)];
     if (!given) return undefined;
     const installed = (prior && notesOf(prior).chart) ?? (deployed && chartIdOf(stored));
     const chart = found.chart ?? (await chartFor(config, prior, session, installed));

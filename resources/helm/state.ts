@@ -35,6 +35,8 @@ export interface Notes {
   /** Where the release's values are sensitive. */
   sensitive: readonly ValuePath[];
   writeOnly?: WriteOnlyPaths;
+  /** Where earlier revisions have sensitive values. A rollback brings those back. */
+  formerlySensitive?: readonly ValuePath[];
 }
 
 export interface Tracking extends Contents {

@@ -65,7 +65,7 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          properties: {spec: {type: object, additionalProperties: {type: string}}, short: {type: string, pattern: "^.$"}}`,
+          properties: {users: {type: array, items: {type: object, properties: {name: {type: string}}}}, spec: {type: object, additionalProperties: {type: string}}, short: {type: string, pattern: "^.$"}}`,
     'templates/NOTES.txt': `{{ $drawn := "" }}${at('notes', (_name, _quoted, bare) => bare)}`,
     'templates/all.yaml': `{{ $drawn := randAlphaNum 20 }}
 {{- if eq .Values.stop "render" }}{{ fail (print "No: " ${slots.map(({text}) => `(${text}) " "`).join(' ')}) }}{{ end }}
@@ -101,6 +101,7 @@ apiVersion: ${group}/v1
 kind: Queue
 metadata: {name: orders}
 spec: {${at('custom', entry)}}
+users: [{name: {{ quote .Values.plain }}}]
 {{ if eq .Values.stop "server" }}short: {{ print ${slots.map(({text}) => `(${text}) " "`).join(' ')} | quote }}{{ end }}
 ---
 apiVersion: batch/v1

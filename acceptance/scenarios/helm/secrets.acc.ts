@@ -41,7 +41,7 @@ ${configMap('public', '{certificate: {{ quote $pair.Cert }}, at: "{{ now | unixE
 });
 
 scenario('sensitive and write-only values are masked wherever they land', {cli: 'terraform'}, async (s) => {
-  await setUp(s, {
+  const {helm} = await setUp(s, {
     'templates/NOTES.txt': 'Log in with {{ .Values.password }}, {{ .Values.token }} or {{ .Values.plain }}.',
     'templates/a.yaml': `${configMap('settings', '{url: "db://{{ .Values.password }}@db", token: "{{ b64enc .Values.token }}", tag: "{{ .Values.tag }}"}')}---
 {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {token: "{{ .Values.token }}", plain: "{{ .Values.plain }}"}}`,
@@ -72,4 +72,12 @@ scenario('sensitive and write-only values are masked wherever they land', {cli: 
   await s.tf.must(['apply', '-var=token=written-late', 'saved']);
   s.t.is(await secretOf(s, 'login', 'token'), 'written-late');
   await s.expectNoChanges();
+
+  await helm('rollback', 'shop', '1');
+  s.t.is(await applied(config(2, 2)), 'written-late', "another's revision does not decide what was sent");
+  s.tf.write('main.tf', release(s, values({token: 'none'})));
+  await s.tf.must(['apply', '-auto-approve']);
+  await helm('rollback', 'shop', '1');
+  await s.tf.must(['apply', '-auto-approve', '-refresh-only']);
+  s.t.notRegex(s.tf.read('terraform.tfstate'), /written-/);
 });

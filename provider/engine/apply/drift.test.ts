@@ -6,6 +6,13 @@ const secret = (key) => ({apiVersion: 'v1', kind: 'Secret', metadata, data: {key
 const SECRET_FIELDS = {'f:data': {'f:key': {}}};
 const custom = (hosts) => ({apiVersion: 'example.com/v1', kind: 'Queue', metadata, spec: {hosts}});
 const CUSTOM_FIELDS = {'f:spec': {'f:hosts': {}}};
+const store = (replicas, whenScaled) => ({
+  apiVersion: 'apps/v1',
+  kind: 'StatefulSet',
+  metadata,
+  spec: {replicas, volumeClaimTemplates: [{metadata}], persistentVolumeClaimRetentionPolicy: {whenScaled}},
+});
+const REPLICAS = {'f:spec': {'f:replicas': {}}};
 const webhook = (more) => ({
   apiVersion: 'admissionregistration.k8s.io/v1',
   kind: 'ValidatingWebhookConfiguration',
@@ -22,6 +29,10 @@ for (const [title, wanted, live, fieldsV1, drifts] of [
   ['an empty text that is filled', secret(''), secret('YQ=='), SECRET_FIELDS, []],
   ['a text that is replaced', secret('Yg=='), secret('YQ=='), SECRET_FIELDS, ['operator', 'kubectl-edit']],
   ['an empty list that is filled', custom([]), custom(['a']), CUSTOM_FIELDS, ['kubectl-edit']],
+  ['a field in an item', custom([{a: 1}]), custom([{a: 1, id: 2}]), CUSTOM_FIELDS, ['kubectl-edit']],
+  ['a changed item', custom([{a: 1}]), custom([{a: 2}]), CUSTOM_FIELDS, ['operator', 'kubectl-edit']],
+  ['a further replica whose claim would go', store(1, 'Delete'), store(2, 'Delete'), REPLICAS, []],
+  ['a further replica whose claim would stay', store(1, 'Retain'), store(2, 'Retain'), REPLICAS, ['kubectl-edit']],
   ['a webhook that is closed', webhook(), webhook({failurePolicy: 'Fail'}), WEBHOOK_FIELDS, ['kubectl-edit']],
   ['a new certificate', webhook(), webhook({clientConfig: {caBundle: 'Yg=='}}), WEBHOOK_FIELDS, ['kubectl-edit']],
   ["a webhook's other field", webhook(), webhook({timeoutSeconds: 9}), WEBHOOK_FIELDS, ['operator', 'kubectl-edit']],

@@ -7,9 +7,9 @@ import {follow, formatApiPath, overlapsAny, withValue, type FieldPath} from '../
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {followingShifts, sensitivePaths} from '../../objects/sensitive.ts';
 import {includes, isZeroValue, sameAmount, sameContent} from '../../objects/spelling.ts';
-import {CLAIM_SIZE, isGrownByOthers} from '../../objects/storage.ts';
+import {CLAIM_SIZE, isGrownByOthers, losesClaimsAt} from '../../objects/storage.ts';
 import {decide, type Decision} from '../../support/decision.ts';
-import {arrayOf, dig, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
+import {arrayOf, dig, isObject, objectOf, sameJson, type Json, type JsonObject} from '../../support/json.ts';
 import {log} from '../../terraform/log.ts';
 import {manifestDifferences, pathHash, type ManifestDifference} from './differences.ts';
 import {EMPTY_RECORD, isOurManager, type ApplyOptions, type ApplyRecord} from './options.ts';
@@ -58,6 +58,20 @@ export function isFilledByOthers(drift: ManifestDrift): boolean {
   return value === '' || ((sameJson(value, []) || sameJson(value, {})) && isByController(drift));
 }
 
+function onlyGainedFields(want: Json | undefined, live: Json | undefined): boolean {
+  if (Array.isArray(want))
+    return Array.isArray(live) && live.length === want.length && want.every((it, i) => onlyGainedFields(it, live[i]));
+  if (!isObject(want)) return sameJson(want, live);
+  return isObject(live) && Object.entries(want).every(([key, it]) => onlyGainedFields(it, dig(live, key)));
+}
+
+/** A list without keys has one owner, so an operator that adds a field to an item takes all of it. */
+const isCompletedByOperator = (drift: ManifestDrift) =>
+  drift.options.leavesFilled &&
+  !builtInKind(drift.object) &&
+  isByController(drift) &&
+  onlyGainedFields(follow(drift.wanted, drift.path), drift.live);
+
 /** An operator gives its webhook a certificate, and closes it once it serves. */
 const isWebhookArming = ({path, object}: ManifestDrift) =>
   builtInKind(object) !== '' && (path.at(-1) === 'caBundle' || (path[0] === 'webhooks' && path[2] === 'failurePolicy'));
@@ -99,6 +113,13 @@ export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> =
     {
       name: 'a controller has armed its webhook',
       when: (it) => isWebhookArming(it) && isByController(it),
+      verdict: 'ignore',
+    },
+    {name: "an operator has added fields to a list's items", when: isCompletedByOperator, verdict: 'ignore'},
+    {
+      name: 'undoing it would delete claims',
+      when: ({path, object, wanted, options}) =>
+        options.leavesFilled && formatApiPath(path) === 'spec.replicas' && losesClaimsAt(object, follow(wanted, path)),
       verdict: 'ignore',
     },
     {name: 'admission answered our write with it', when: isMutation, verdict: 'ignore'},

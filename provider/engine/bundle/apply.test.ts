@@ -16,11 +16,11 @@ const settings = (mode, metadata = {}) => object('ConfigMap', 'settings', {data:
 
 /** Gives the errors, which are empty if it has applied. */
 async function apply(cluster, record, manifests, more = {}) {
-  const {staysIfUsed, ...rest} = more;
+  const {staysIfUsed, replaced = new Map(), ...rest} = more;
   const [options, session] = [bundleOptions(rest), cluster.session()];
   const placed = manifests.map((manifest) => ({manifest, place: () => 'a file'}));
   const wanted = new Map([...wantedObjects(placed, options)].map(([key, it]) => [key, {...it, staysIfUsed}]));
-  const run = new BundleApply(record, wanted, new Map(), options);
+  const run = new BundleApply(record, wanted, replaced, options);
   try {
     await run.check(session);
     await run.write(session);
@@ -188,4 +188,32 @@ for (const [title, member, event, options, runsAgain] of [
     const refreshed = await refreshMembers(record, {...bundleOptions(), unfinished: false}, cluster.session());
     t.is(await apply(cluster, refreshed, [job], options), '');
     t.is(Boolean(cluster.find('Job', 'setup')), runsAgain);
+  });
+
+test("a Secret's empty key that an operator has filled is no drift", async (t) => {
+  const {cluster, record} = await installed(object('Secret', 'tls', {data: {key: ''}}));
+  cluster.put({...cluster.find('Secret', 'tls'), data: {key: 'YQ=='}});
+  const fieldsV1 = {'f:data': {'f:key': {}}};
+  cluster.find('Secret', 'tls').metadata.managedFields = [{manager: 'operator', operation: 'Update', fieldsV1}];
+  t.is(await refreshMembers(record, bundleOptions(), cluster.session()), record);
+});
+
+for (const [title, data, options, errors] of [
+  ['only its own keys', {}, {}, /^$/],
+  ["another's key", {ca: 'Yg=='}, {}, /others have written its keys ca[^]*prune_data/],
+  ["another's key, with prune_data", {ca: 'Yg=='}, {pruneData: true}, /^$/],
+])
+  test(`replacing a Secret with ${title}`, async (t) => {
+    const secret = (type) => object('Secret', 'tls', {type, data: {key: 'YQ=='}});
+    const {cluster, record} = await installed(secret('Opaque'));
+    Object.assign(cluster.find('Secret', 'tls').data, data);
+    const replaced = new Map([['Secret/tls', true]]);
+    t.regex(await apply(cluster, record, [secret('example.com/tls')], {...options, replaced}), errors);
+  });
+
+for (const isMoving of [false, true])
+  test(`a custom object is ${isMoving ? 'left behind by a set that moves' : 'pruned'}`, async (t) => {
+    const {cluster, record} = await installed(queue('a', {}));
+    t.is(await apply(cluster, record, [settings('a')], {isMoving}), '');
+    t.is(Boolean(cluster.find('Queue', 'a')), isMoving);
   });

@@ -36,6 +36,7 @@ export interface Leaving {
 interface Candidate extends Leaving {
   occasion: Occasion;
   pruneData: boolean;
+  isMoving?: boolean;
   /** The namespaces and definitions of the objects that stay. */
   inUse: ReadonlySet<string | undefined>;
 }
@@ -71,7 +72,8 @@ const lossDecision: Decision<Candidate, Verdict> = {
     },
     {
       name: 'it may stand for something that holds data',
-      when: ({object, occasion, pruneData}) => !pruneData && occasion === 'replace' && !builtInKind(object),
+      when: ({object, occasion, pruneData, isMoving}) =>
+        !pruneData && (occasion === 'replace' || (occasion === 'prune' && isMoving)) && !builtInKind(object),
       verdict: 'needs prune_data',
     },
     {name: 'objects that stay need it', when: ({object, inUse}) => inUse.has(asPrerequisite(object)), verdict: 'stays'},
@@ -84,12 +86,12 @@ const lossDecision: Decision<Candidate, Verdict> = {
 export function fateOf(
   member: Leaving,
   occasion: Occasion,
-  {pruneData, isRelease}: Pick<BundleOptions, 'pruneData' | 'isRelease'>,
+  {pruneData, isRelease, isMoving}: Pick<BundleOptions, 'pruneData' | 'isRelease' | 'isMoving'>,
   inUse: Candidate['inUse'] = new Set(),
 ): {verdict: Verdict; why: string} {
   const mark = member.keptBy ?? keepMarkOf(member.object);
   const keptBy = isRelease && occasion === 'destroy' && mark === PRUNE_ONLY_MARK ? undefined : mark;
-  const {name, verdict} = decide(lossDecision, {...member, keptBy, occasion, pruneData, inUse});
+  const {name, verdict} = decide(lossDecision, {...member, keptBy, occasion, pruneData, isMoving, inUse});
   const particulars: Record<string, string | undefined> = {
     [SPARED]: member.spared,
     [MARKED]: `${MARKED} by ${keptBy}`,

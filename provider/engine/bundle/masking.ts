@@ -178,7 +178,8 @@ export class Masking {
     let known: Map<string, Json> | undefined;
     const search = (digest: string) => {
       if (!known) {
-        const all = (known = new Map<string, Json>());
+        // An empty value that someone has filled is in no source.
+        const all = (known = new Map<string, Json>([[this.digest(''), '']]));
         for (const source of sources.toReversed())
           mapLeaves({...source, metadata: {...(source?.metadata as JsonObject), managedFields: null}}, (leaf) => {
             all.set(this.digest(String(leaf)), leaf);

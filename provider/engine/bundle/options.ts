@@ -69,6 +69,8 @@ export interface BundleOptions {
   spared?: ReadonlyMap<string, string>;
   /** Its objects were written for Helm, which gives other tools' annotations no meaning. */
   isRelease?: boolean;
+  /** The set has another namespace now, so what is pruned is made anew there. */
+  isMoving?: boolean;
   /** With false, an object that a finalizer holds is waited for only briefly. */
   awaitsDeletion?: boolean;
   /** Whether a member is one that another part of the set's apply looks after. */

@@ -1,8 +1,9 @@
 // The plan of a set of objects.
 import {isDefinition} from '../../objects/built-in.ts';
+import {withValue} from '../../objects/path.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
-import {holdsData} from '../../objects/storage.ts';
-import {containsUnknown, own, UNKNOWN} from '../../support/json.ts';
+import {holdsData, losesClaimsAt} from '../../objects/storage.ts';
+import {containsUnknown, dig, own, UNKNOWN, type JsonObject} from '../../support/json.ts';
 import {noteComing} from '../common/coming-kinds.ts';
 import {warnOfDataLoss} from '../common/data-loss.ts';
 import type {Found} from '../common/live.ts';
@@ -18,7 +19,7 @@ import {leavingOf, planPruning} from './plan-removal.ts';
 import {Printing, type Sourced} from './printing.ts';
 import {lookIfPossible, readObjects} from './reads.ts';
 import {newRecord, type BundleRecord, type Member} from './record.ts';
-import {mayBeReplaced, refuseIfMounted, replacementCause} from './replacement.ts';
+import {holdsKeys, keysOfOthers, mayBeReplaced, refuseIfMounted, replacementCause} from './replacement.ts';
 import {showMember, shownChange, showNew, UID, type ShownObject, type ShownObjects} from './shown.ts';
 import {warnOfIdleWaits} from './wait-rules.ts';
 import {objectsIn, refuseUnquoted, type Wanted, type WantedObjects} from './wanted.ts';
@@ -105,6 +106,7 @@ class SetPlan {
     noteComing(wanted.object, this.session);
     const planned = shownChange(shown as ShownObject, edit.before, edit.after, masking);
     const replacedSince = await this.planReplacement(wanted, member, edit);
+    if (!replacedSince) this.planScaling(edit);
     this.writes.edited.push({wanted, member, edit, replacedSince, isUsed: definition && definition === 'narrows'});
     if (isWriteOnly(wanted.object)) return UNKNOWN;
     return replacedSince && planned !== UNKNOWN ? {...planned, [UID]: UNKNOWN} : planned;
@@ -120,12 +122,30 @@ class SetPlan {
       : showNew(wanted.object, this.masking, {hasKey: prior !== undefined});
   }
 
+  private planScaling({before, after}: Edit): void {
+    const scaled = withValue(after, ['spec', 'replicas'], dig(before, 'spec', 'replicas')) as JsonObject;
+    if (!losesClaimsAt(scaled, dig(after, 'spec', 'replicas'))) return;
+    this.session.diagnostics.warn(
+      `Scaling ${describeRef(refIn(after))} down deletes data`,
+      'Its retention policy has whenScaled: Delete, so the claims of the pods that go are deleted.',
+    );
+  }
+
   /** Gives the cause, if the member is replaced. */
   private async planReplacement(wanted: Wanted, member: Member, edit: Edit): Promise<string | undefined> {
     const {options, session} = this;
     const cause = await replacementCause({member, wanted, edit}, this.printing, options, session);
-    if (!cause || !mayBeReplaced(leavingOf(wanted.key, member, options), cause, options, session)) return undefined;
+    if (!cause) return undefined;
     const ref = refIn(edit.before);
+    const read = () => readObjects(holdsKeys(edit.before) ? [member] : [], (it) => it.manifest, options.owner, session);
+    const found = await lookIfPossible(
+      options,
+      "The apply looks for others' keys before it replaces one.",
+      session,
+      read,
+    );
+    const holds = keysOfOthers(member, wanted.object, found?.get(member)?.live, this.masking);
+    if (!mayBeReplaced({...leavingOf(wanted.key, member, options), holds}, cause, options, session)) return undefined;
     refuseIfMounted(edit.before, this.record, session);
     session.diagnostics.warn(`${describeRef(ref)} must be replaced`, `${cause}, so it is deleted and created anew.`);
     await warnOfDataLoss(edit.before, session);

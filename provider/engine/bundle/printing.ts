@@ -21,6 +21,10 @@ export interface Sourced {
 /** A message quotes a value. Out of quotes, a shorter one is as likely one of its own words. */
 const SHORTEST_UNQUOTED = 8;
 
+/** The keys that an object gets beside what its template says: a Secret's data, a namespace and Helm's marks. */
+const ADDED_WORDS =
+  /^(data|metadata|name(space)?|labels|annotations|app|kubernetes|io|managed|by|meta|helm|sh|release)$/;
+
 const keyOf = (text: string) => digest(text, 8);
 
 const allHidden = (text: string) => text.replace(/\S.*/g, HIDDEN);
@@ -112,7 +116,7 @@ export class Printing {
     if (isPublic || !provenance?.sources.plain) return undefined;
     const names = [refIn(object).name, ...keysIn(isDefinition(object) ? object.metadata : object)];
     const words = [...new Set(names.flatMap((text) => text.match(WORD) ?? []))];
-    const found = words.filter((word) => !provenance.explains(word));
+    const found = words.filter((word) => !ADDED_WORDS.test(word) && !provenance.explains(word));
     return found.length ? found : undefined;
   }
 

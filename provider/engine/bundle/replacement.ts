@@ -5,7 +5,7 @@ import type {KubeObject} from '../../objects/object.ts';
 import {formatApiPath, type FieldPath} from '../../objects/path.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {withStandIns} from '../../objects/unknowns.ts';
-import {arrayOf, dig} from '../../support/json.ts';
+import {arrayOf, dig, objectOf} from '../../support/json.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
 import {proposeUpdate} from '../apply/replacement.ts';
 import {forcedReplacements} from '../common/replacement.ts';
@@ -13,7 +13,7 @@ import {schemaIfAny} from '../common/schemas.ts';
 import type {Session} from '../common/session.ts';
 import {trySuccessor} from '../common/successor.ts';
 import {fateOf, type Leaving} from './loss-rules.ts';
-import {withLiveForMasks} from './masking.ts';
+import {withLiveForMasks, type Masking} from './masking.ts';
 import {applyOptionsFor, errorContextFor, updateOf, type Edit} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import type {Printing} from './printing.ts';
@@ -36,6 +36,22 @@ export function refuseIfMounted(claim: KubeObject, {members}: BundleRecord, {dia
     `${describeRef(refIn(holder.manifest))} mounts it. Give the new claim another name, which also keeps the old one's data. ` +
       'Or else first apply a change that removes that workload or scales it to zero.',
   );
+}
+
+/** A controller fills a token anew. */
+export const holdsKeys = (object: KubeObject): boolean =>
+  /^(Secret|ConfigMap)$/.test(builtInKind(object)) && object.type !== 'kubernetes.io/service-account-token';
+
+/** What others have written to a Secret or a ConfigMap, and that no plan shows, as a clause. A new object would lack it. */
+export function keysOfOthers({manifest}: Member, wanted: KubeObject, live: KubeObject | undefined, masking: Masking) {
+  if (!live || !holdsKeys(live)) return undefined;
+  const known = [masking.unmask(manifest, live), wanted];
+  const keys = ['data', 'binaryData'].flatMap((section) =>
+    Object.entries(objectOf(live[section])).flatMap(([key, value]) =>
+      known.some((object) => String(dig(object, section, key) ?? '') === value) ? [] : [masking.maskKey(key)],
+    ),
+  );
+  return keys.length ? `others have written its keys ${keys.join(', ')}` : undefined;
 }
 
 /** Reports an error unless the rules let the member go. */

@@ -15,7 +15,7 @@ import type {Owner} from './options.ts';
 import type {Printing} from './printing.ts';
 import type {Member} from './record.ts';
 import {isInherited} from './removal.ts';
-import {mayBeReplaced, replacementCause} from './replacement.ts';
+import {keysOfOthers, mayBeReplaced, replacementCause} from './replacement.ts';
 import type {Replacements} from './shown.ts';
 import type {Wanted} from './wanted.ts';
 
@@ -91,7 +91,10 @@ async function stepForPresent(
   const isReplaced =
     planned.get(masking.maskKey(wanted.key)) ??
     (!holdsData(found.ref.api) && (await replacementCause({member, wanted, edit}, printing, options, session)));
-  if (isReplaced) mayBeReplaced({object: live}, 'The plan replaces it', options, session);
+  if (isReplaced) {
+    const holds = keysOfOthers(member, wanted.object, live, masking);
+    mayBeReplaced({object: live, holds}, 'The plan replaces it', options, session);
+  }
   return {wanted, found, member, action: isReplaced ? 'replace' : edit.changes ? 'update' : 'none'};
 }
 

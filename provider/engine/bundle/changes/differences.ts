@@ -9,13 +9,15 @@ export interface Difference {
   /** With list items by name, where they have one. */
   label: string;
   path: LeafPath;
+  /** The named items on the way. `isNew` if the later version has it. */
+  items?: {name: string; path: LeafPath; isNew: boolean}[];
   /** `item` is one that comes or goes in a list without names, and `order` has the names of a list's items. */
   sort: 'value' | 'item' | 'order';
   before?: Json;
   after?: Json;
 }
 
-type Place = Pick<Difference, 'label' | 'path'>;
+type Place = Pick<Difference, 'label' | 'path' | 'items'>;
 
 /** A longer diff takes quadratic time, and nobody would read it. */
 const MOST_EDITS = 2000;
@@ -44,14 +46,18 @@ export function differencesBetween(
   if (Array.isArray(before) && Array.isArray(after)) return itemDifferences(before, after, at);
   if (!isObject(before) || !isObject(after)) return [{...at, sort: 'value', before, after}];
   return Object.keys({...before, ...after}).flatMap((key) =>
-    differencesBetween(own(before, key), own(after, key), {label: pathTo(at.label, key), path: [...at.path, key]}),
+    differencesBetween(own(before, key), own(after, key), {
+      label: pathTo(at.label, key),
+      path: [...at.path, key],
+      items: at.items,
+    }),
   );
 }
 
-function itemDifferences(all: Json[], after: Json[], {label, path}: Place): Difference[] {
+function itemDifferences(all: Json[], after: Json[], {label, path, items = []}: Place): Difference[] {
   // An item that someone has removed leaves a null.
   const before = after.includes(null) ? all : all.filter((item) => item !== null);
-  const item = (name: string | number) => ({label: `${label}[${name}]`, path: [...path, 0]});
+  const item = (name: string | number) => ({label: `${label}[${name}]`, path: [...path, 0], items});
   const [was, is] = [before, after].map((list) => (list.length ? itemNames(list) : []));
   if (was && is) {
     const byName = (list: Json[]) => new Map(list.map((it) => [textIn(it, 'name'), it]));
@@ -62,16 +68,19 @@ function itemDifferences(all: Json[], after: Json[], {label, path}: Place): Diff
     );
     return [
       ...[...new Set([...was, ...is])].flatMap((name) =>
-        differencesBetween(olds.get(name), news.get(name), item(name)),
+        differencesBetween(olds.get(name), news.get(name), {
+          ...item(name),
+          items: [...items, {name, path: [...path, 0, 'name'], isNew: news.has(name)}],
+        }),
       ),
-      ...(isMoved ? [{label, path: [...path, 0, 'name'], sort: 'order' as const, after: is}] : []),
+      ...(isMoved ? [{label, items, path: [...path, 0, 'name'], sort: 'order' as const, after: is}] : []),
     ];
   }
   const keysOf = (list: Json[]) => list.map((it, i) => (containsUnknown(it) ? `unknown ${i}` : canonicalJson(it)));
   return changedRuns(keysOf(before), keysOf(after)).flatMap(({gone, come}): Difference[] => {
     if (gone.length === come.length)
       return come.flatMap((j, k) => differencesBetween(before[gone[k] ?? -1], after[j], item(j)));
-    const at = {label, path: [...path, 0], sort: 'item' as const};
+    const at = {label, items, path: [...path, 0], sort: 'item' as const};
     return [...gone.map((i) => ({...at, before: before[i]})), ...come.map((j) => ({...at, after: after[j]}))];
   });
 }

@@ -71,10 +71,22 @@ export function printable(json: Json | undefined, path: LeafPath, print: (text: 
   return mapLeaves(json, (leaf, below) => (typeof leaf === 'string' ? print(leaf, [...path, ...below]) : leaf));
 }
 
+/** The name of an item is a text like any other, and in a custom object that is free text. */
+function withPrintableItems(
+  {label, items = []}: Difference,
+  {wanted, member}: EditedMember,
+  printing: Printing,
+): string {
+  return items.reduce((text, {name, path, isNew}) => {
+    const printed = isNew ? printing.newText(name, path, wanted) : printing.oldText(name, path, member);
+    return text.replaceAll(`[${name}]`, () => `[${printed}]`);
+  }, label);
+}
+
 function describeDifference(difference: Difference, edited: EditedMember, printing: Printing): Item[] {
   const {path, sort, before, after} = difference;
   const {wanted, member} = edited;
-  const label = printing.name(difference.label.replace(POD_SPEC, ''));
+  const label = printing.name(withPrintableItems(difference, edited, printing).replace(POD_SPEC, ''));
   const drift = driftOf(difference, member);
   if (printing.masking.hiding.show === 'paths') return [[`${label}: changes${drift}`]];
 
