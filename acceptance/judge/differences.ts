@@ -67,6 +67,14 @@ export const ALLOWANCES: Allowance[] = [
     parts: true,
   },
   {
+    row: 'A kept object that returns to the chart',
+    covers: ([, key, field], {helm}) =>
+      key === 'configmaps/kept' &&
+      field === 'annotations' &&
+      !String(Object.values(helm.records).at(-1)?.manifest).includes('resource-policy'),
+    parts: true,
+  },
+  {
     row: 'A failed install',
     // To run it again, helm has to uninstall it, which writes its objects once more.
     covers: ([part], {step, helm, bowline}) =>

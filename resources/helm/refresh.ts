@@ -6,6 +6,7 @@ import type {Session} from '../../provider/engine/common/session.ts';
 import {hasOwner, inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {chartIdOf, historyOf, type Release, type Revision} from '../../provider/helm/record.ts';
 import type {ReleaseOptions} from '../../provider/helm/release.ts';
+import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {sameVersion} from '../../provider/helm/source.ts';
 import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {isUnderAny, pathsNotGiven, pathsWhere, sameValues} from '../../provider/helm/values.ts';
@@ -81,6 +82,13 @@ function uninstalled(state: State, {record, definitions, notes}: Tracking, optio
   );
 }
 
+/** Where a revision that state has not seen may have sensitive values. */
+function sensitiveAmong(state: State, notes: Notes, given: readonly ValuePath[], unexplained: ValuePath[]) {
+  // A move does not say where its write-only values are: they may be any that state does not give.
+  if (!notes.seen) return [...given, ...(state.set_wo_revision ? unexplained : [])];
+  return [...notes.sensitive, ...(notes.formerlySensitive ?? []).filter((it) => !isUnderAny(it, notes.sensitive))];
+}
+
 /** Takes in revisions that state has not seen. */
 async function withRevisions(
   state: State,
@@ -91,11 +99,7 @@ async function withRevisions(
   const isImport = isImported(state);
   const given = plainValuesOf(state);
   const unexplained = pathsNotGiven(release.config ?? {}, given.tree);
-  // A move does not say where its write-only values are: they may be any that state does not give.
-  const former = (notes.formerlySensitive ?? []).filter((path) => !isUnderAny(path, notes.sensitive));
-  const sensitive = notes.seen
-    ? [...notes.sensitive, ...former]
-    : [...given.sensitive, ...(state.set_wo_revision ? unexplained : [])];
+  const sensitive = sensitiveAmong(state, notes, given.sensitive, unexplained);
   // Neither an import nor a run that was killed has said what is sensitive.
   const isOwnUnseen = (revision: Revision) => revision.number > (notes.seen?.number ?? Infinity) && hasOwner(revision);
   const isUntold = isImport || inEffect(history).some(isOwnUnseen);
