@@ -68,3 +68,18 @@ for (const [title, patch, message] of [
     t.deepEqual(error.path, ['patches', 0]);
     t.notRegex(error.message, /hunter2/);
   });
+
+test('an object that kustomize would leave out is patched like any other, and displaces none', async (t) => {
+  const local = {...settings, metadata: {name: 'local', annotations: {'config.kubernetes.io/local-config': 'true'}}};
+  const patches = [
+    {target: {kind: 'ConfigMap'}, patch: 'immutable: true'},
+    {target: {name: 'web-worker'}, patch: '$patch: delete'},
+  ];
+  const session = {settings: {kustomizePath: await resolveTool('kustomize')}, signal: new AbortController().signal};
+  t.deepEqual(await patched([local, web, worker, settings], patches, session), [
+    {...local, immutable: true},
+    web,
+    undefined,
+    {...settings, immutable: true},
+  ]);
+});

@@ -53,9 +53,22 @@ export const checkPatches = (patches: readonly Patch[]): void => patches.forEach
 
 type Numbered = [index: number, object: JsonObject];
 
+/** kustomize leaves an object with this annotation out. */
+const LOCAL = 'config.kubernetes.io/local-config';
+const HIDDEN_LOCAL = 'bowline/local-config';
+
+function renamed(object: JsonObject, from: string, to: string): JsonObject {
+  const {[from]: value, ...others} = objectOf(dig(object, 'metadata', 'annotations'));
+  if (value === undefined) return object;
+  return {...object, metadata: {...objectOf(object.metadata), annotations: {...others, [to]: value}}};
+}
+
 async function run(objects: readonly JsonObject[], patch: JsonObject, i: number, session: Session) {
   const output = await inScratch(async (folder) => {
-    await writeFile(join(folder, 'objects.yaml'), objects.map(stringifyForYaml).join('\n---\n'));
+    await writeFile(
+      join(folder, 'objects.yaml'),
+      objects.map((it) => stringifyForYaml(renamed(it, LOCAL, HIDDEN_LOCAL))).join('\n---\n'),
+    );
     const kustomization = {resources: ['objects.yaml'], patches: [patch], sortOptions: {order: 'fifo'}};
     await writeFile(join(folder, 'kustomization.yaml'), stringifyForYaml(kustomization));
     return build(folder, [], session).catch((error: unknown) => {
@@ -63,7 +76,10 @@ async function run(objects: readonly JsonObject[], patch: JsonObject, i: number,
       throw problem(i, messageOf(error).replaceAll(folder, ''));
     });
   });
-  return manifestsIn(output).map(({manifest}) => manifest);
+  const made = manifestsIn(output).map(({manifest}) => renamed(manifest, HIDDEN_LOCAL, LOCAL));
+  // Only their order says which object is which.
+  if (made.length === objects.length) return made;
+  throw problem(i, `kustomize made ${made.length} objects of ${objects.length}. To delete one, use "$patch: delete".`);
 }
 
 /** kustomize says which objects a target selects, when it is given only their metadata and a patch that marks them. */

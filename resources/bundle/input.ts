@@ -3,7 +3,7 @@ import {resolve} from 'node:path';
 import {throwAll} from '../../provider/engine/bundle/messages.ts';
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {identityIsKnown, wantedObjects, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import {asWriteOnly, plannedPartOf} from '../../provider/engine/bundle/write-only.ts';
+import {asWriteOnly, isWriteOnly, plannedPartOf} from '../../provider/engine/bundle/write-only.ts';
 import type {Session} from '../../provider/engine/common/session.ts';
 import {messageOf} from '../../provider/kube/errors.ts';
 import {decodeText} from '../../provider/kube/files.ts';
@@ -111,7 +111,10 @@ class Reading {
       for (const manifest of await read()) this.manifests.push(manifest);
     } catch (error) {
       this.session.signal.throwIfAborted();
-      this.problems.push(new Problem(`Cannot read ${path[0]}`, messageOf(error), path));
+      // Terraform quotes the line that an error points at, and that of an address may have a login.
+      this.problems.push(
+        new Problem(`Cannot read ${path[0]}`, messageOf(error), path[0] === 'urls' ? undefined : path),
+      );
     }
   }
 
@@ -171,7 +174,10 @@ async function withPatches(manifests: PlacedManifest[], patches: Patch[], sessio
   );
   return manifests.flatMap((placed, i) => {
     const manifest = results[i];
-    return manifest === placed.manifest ? [placed] : manifest ? [{...placed, manifest, isPublic: false}] : [];
+    if (manifest === placed.manifest) return [placed];
+    if (!isWriteOnly(placed.manifest)) return manifest ? [{...placed, manifest, isPublic: false}] : [];
+    const detail = `Its target matches ${placed.place()}, which is sent only with a new revision. Edit that YAML instead.`;
+    throw new Problem('A patch cannot change a write-only object', detail, ['patches']);
   });
 }
 

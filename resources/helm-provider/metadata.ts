@@ -42,10 +42,14 @@ function withTexts(state: State, pick: (name: string, metadata: State) => State[
 }
 
 /** A plan would print new values and notes, and Terraform never says which came from `sensitive()`. */
-export const withNewTextsUnknown = (planned: State, prior: State | null): State =>
-  withTexts(planned, (name, metadata) =>
-    sameValue(metadata[name], blockAt(prior, 'metadata')?.[name]) ? metadata[name] : UNKNOWN,
-  );
+export function withNewTextsUnknown(planned: State, prior: State | null): State {
+  const earlier = blockAt(prior, 'metadata');
+  return withTexts(planned, (name, metadata) => {
+    // It would also print the old notes, in which hashicorp/helm masks nothing.
+    if (name === 'notes' && earlier && sameValue(metadata.revision, earlier.revision)) return earlier.notes;
+    return sameValue(metadata[name], earlier?.[name]) ? metadata[name] : UNKNOWN;
+  });
+}
 
 /** A refresh keeps the texts that state has for a revision, whichever provider wrote them. */
 export function withStoredTexts(fresh: State, stored: State): State {

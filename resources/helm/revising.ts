@@ -127,7 +127,12 @@ export class Revising {
       integers: [...values.integers, ...whole],
       sensitive: [...values.sensitive, ...whole],
     };
-    for (const request of [values, ...(whole.length ? [asIntegers] : [])].map((it) => ({...base, values: it}))) {
+    // Helm writes reused values among the chart's defaults, and the revision may have been made either way.
+    const ways = this.reusing && base.revision > 1 ? [undefined, this.reusing] : [this.reusing];
+    const requests = ways.flatMap((reusing) =>
+      [values, ...(whole.length ? [asIntegers] : [])].map((it) => ({...base, reusing, values: it})),
+    );
+    for (const request of requests) {
       const again = await renderAgain(stored, request, this.options, this.helm, this.session);
       if (again) return [request, again];
     }

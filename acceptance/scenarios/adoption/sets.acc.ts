@@ -11,7 +11,8 @@ const INPUT = 'manifests = [{apiVersion = "v1", kind = "ConfigMap", metadata = {
 /** A release that helm made, a bundle that no state has, and one loose object. */
 async function fill(s: Scenario) {
   const {helm} = await setUp(s, CHART, '3');
-  await helm('install', 'shop', './chart', '--set=mode=hunter-two,size=12345678');
+  await helm('install', 'shop', './chart', '--set=mode=hunter-two,size=1');
+  await helm('upgrade', 'shop', './chart', '--set=mode=hunter-two,size=12345678');
   await s.kube.create({apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'loose'}});
   await s.applyOnly(`resource "kubernetes_bundle" "a" {\nname = "vendor"\nnamespace = "${s.ns}"\n${INPUT}\n}`);
   for (const file of ['main.tf', 'terraform.tfstate']) s.tf.remove(file);

@@ -100,7 +100,7 @@ class SetPlan {
     const edit = editOf(member, wanted.object, masking, options);
     if (member.expired && (edit.changes || options.rerunsJobs)) return this.planNew(wanted);
     const shown = own(this.input.prior?.objects ?? {}, masking.maskKey(wanted.key)) ?? showMember(member, masking);
-    if ((!edit.changes && !member.failed) || definition === 'stays') return shown;
+    if ((!edit.changes && !member.failed) || definition === 'stays') return this.newlyMasked(member) ?? shown;
 
     refuseUnquoted([wanted]);
     noteComing(wanted.object, this.session);
@@ -110,6 +110,15 @@ class SetPlan {
     this.writes.edited.push({wanted, member, edit, replacedSince, isUsed: definition && definition === 'narrows'});
     if (isWriteOnly(wanted.object)) return UNKNOWN;
     return replacedSince && planned !== UNKNOWN ? {...planned, [UID]: UNKNOWN} : planned;
+  }
+
+  /** A value that stays as it is may be sensitive from now on, and must then leave state with this apply. */
+  private newlyMasked(member: Member): ShownObject | undefined {
+    const {masking} = this;
+    const manifest = masking.withoutProvenance().mask(member.manifest);
+    return manifest === member.manifest || masking.hiding.incomplete
+      ? undefined
+      : showMember({...member, manifest}, masking);
   }
 
   private planNew(wanted: Wanted, note?: string): ShownObjects[string] {

@@ -110,7 +110,11 @@ export function shownChange(prior: ShownObject, before: KubeObject, after: KubeO
   if (!was || !is || masking.hiding.incomplete) return UNKNOWN;
   const planned: ShownObject = {[UID]: prior[UID] ?? ''};
   for (const [path, text] of Object.entries(is.values))
-    put(planned, path, (own(was.values, path) === text ? own(prior, path) : undefined) ?? text);
+    put(
+      planned,
+      path,
+      (own(was.values, path) === text && !DIGEST.test(String(text)) ? own(prior, path) : undefined) ?? text,
+    );
   for (const [path, names] of is.orders) {
     const [earlier, later] = [was.orders.get(path) ?? [], new Set(names)];
     const staying = new Set(earlier.filter((name) => later.has(name)));
