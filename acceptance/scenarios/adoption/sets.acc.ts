@@ -36,7 +36,7 @@ async function adopts(s: Scenario, generated: string, also: string[] = []) {
   );
   s.t.deepEqual(
     [(await s.kube.get('ConfigMap', 'about')).data, await statuses(s)],
-    [{mode: 'hunter-two', size: '12345678'}, ['deployed']],
+    [{mode: 'hunter-two', size: '12345678'}, ['superseded', 'deployed']],
   );
   s.tf.remove('terraform.tfstate');
 }
