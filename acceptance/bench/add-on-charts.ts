@@ -46,7 +46,10 @@ function definition(group: string, number: number, labels: boolean): string {
     Object.fromEntries(Array.from({length: count}, (_, i) => [`field${i}`, make(i)]));
   const section = (i: number) => ({
     type: 'object',
-    properties: fields(18, (j) => ({type: 'string', description: sentence(`${i < 1 && group + number} ${i % 3} ${j}`)})),
+    properties: fields(18, (j) => ({
+      type: 'string',
+      description: sentence(`${i < 1 && group + number} ${i % 3} ${j}`),
+    })),
   });
   const openAPIV3Schema = {type: 'object', properties: {spec: {type: 'object', properties: fields(20, section)}}};
   return stringify({

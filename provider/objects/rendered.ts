@@ -9,7 +9,7 @@ const named = (text: string) => new Set(text.split(/\s+/));
 
 // A plan needs no cluster, so these come without a schema. A test holds them to the declarations.
 const TEXT_MAPS = named(`annotations binaryData data labels matchLabels nodeSelector options parameters selector
-  stringData volumeAttributes`);
+  stringData userAnnotations volumeAttributes`);
 const QUANTITY_MAPS = named('default defaultRequest hard limits max maxLimitRequestRatio min podFixed requests');
 const TEXT_LISTS = named(`accessModes add addresses admissionReviewVersions apiGroups apiVersions args categories cidrs
   clusterIPs command conversionReviewVersions drop except externalIPs finalizers hostnames hosts ipFamilies

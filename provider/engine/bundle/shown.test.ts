@@ -48,7 +48,13 @@ for (const [title, before, after, hiding, lines] of [
   ['an unknown in place of a value', {a: 1}, {a: UNKNOWN}, {}, ['a=?']],
   ['an unknown in place of an object', {a: {b: 1}}, {a: UNKNOWN}, {}, 'all unknown'],
   ['a new label that is unknown', {}, {metadata: {name: 'a', labels: {x: UNKNOWN}}}, {}, ['metadata.labels.x=?']],
-  ['a value that is sensitive from now on', {a: 'sesame', b: 1}, {a: 'sesame', b: 2}, {values: ['sesame']}, ['b=2']],
+  [
+    'a value that is sensitive from now on',
+    {a: 'sesame', b: 1},
+    {a: 'sesame', b: 2},
+    {values: ['sesame']},
+    ['a=(sensitive)', 'b=2'],
+  ],
   ['sensitive values that are unknown', {a: 1}, {a: 2}, {incomplete: true}, 'all unknown'],
 ])
   test(`the plan of ${title}`, (t) => t.deepEqual(changes(before, after, hiding), lines));

@@ -103,7 +103,7 @@ export function showObjects({members, key}: BundleRecord, hiding: Hiding, earlie
   return Object.fromEntries([...members].map(([name, member]) => [masking.maskKey(name), show(name, member)]));
 }
 
-/** The plan of an object that changes. A value that stays keeps the text that state has for it, until the next refresh. */
+/** The plan of an object that changes. A value that stays keeps the text that state has for it, unless it is masked now. */
 export function shownChange(prior: ShownObject, before: KubeObject, after: KubeObject, masking: Masking) {
   const was = valuesByPath(masking.mask(before), masking);
   const is = valuesByPath(masking.mask(after), masking, was?.values);
