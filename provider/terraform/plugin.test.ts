@@ -43,7 +43,8 @@ test('only the holder of the certificate that launched the plugin is served, unt
 });
 
 const WORK = `
-  const {inScratch, runProgram} = await import(${JSON.stringify(import.meta.resolve('../helm/program.ts'))});
+  const {inScratch} = await import(${JSON.stringify(import.meta.resolve('../support/scratch.ts'))});
+  const {runProgram} = await import(${JSON.stringify(import.meta.resolve('../helm/program.ts'))});
   ${SERVE}
   const program = 'net.connect(process.env.PORT, "127.0.0.1").write(process.argv[1]); setTimeout(() => {}, 60_000)';
   const limits = {signal: new AbortController().signal, secrets: []};
