@@ -12,7 +12,9 @@ const ADDED_TO_RELEASE = [
   'sensitive_fields',
   'sensitive_values',
   'show_values',
+  'skip_schema_validation',
   'tracking',
+  'wait_for',
   'wait_for_custom_objects',
 ];
 const ADDED = [

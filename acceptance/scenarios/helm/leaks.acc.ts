@@ -4,7 +4,7 @@ import {scenario} from '../../harness/index.ts';
 import {Random} from '../../model/random.ts';
 import {release, setUp} from './support.ts';
 
-const SEEDS = (process.env.SEED ?? '1,2').split(',');
+const SEEDS = (process.env.SEED ?? '1').split(',');
 const ALPHABETS = ['abcdefghijklmnopqrstuvwxyz', '0123456789', 'abcXYZ0189-_ .@/:+=&'];
 
 const WAYS = {

@@ -46,7 +46,7 @@ for (const version of HELM_VERSIONS) {
 
     for (const repository of [server.url, server.oci]) {
       await t.throwsAsync(load('shop', repository, '1.0.0', {...LOGIN, password: 'wrong'}), {
-        message: /"?shop.* at version 1.0.0: .*(401|nauthorized)/s,
+        message: /"?shop.* at version 1.0.0: .*(401|nauthorized|refused the login)/s,
       });
       await t.throwsAsync(load('shop', repository, '9.0.0'), {message: /at version 9.0.0/});
       t.is((await load('shop', repository)).version, '2.0.0');
