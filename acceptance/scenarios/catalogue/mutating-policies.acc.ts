@@ -13,14 +13,20 @@ const respelled = (json, from, to) => json.replaceAll(`"${from}"`, `"${to}"`);
 
 async function serveAsStable(t, {server, ca, token}) {
   const proxy = createServer(async (incoming, outgoing) => {
-    const headers = {authorization: `Bearer ${token}`, 'content-type': incoming.headers['content-type'] ?? ''};
+    const body = respelled(await text(incoming), STABLE, BETA);
+    // Without a length, the server reads the body of a DELETE as the next request.
+    const headers = {
+      authorization: `Bearer ${token}`,
+      'content-type': incoming.headers['content-type'] ?? '',
+      'content-length': Buffer.byteLength(body),
+    };
     const url = server + incoming.url.replace(STABLE, BETA);
     const upstream = request(url, {method: incoming.method, headers, ca}, (answer) => {
       outgoing.writeHead(answer.statusCode, {'content-type': 'application/json'});
       answer.on('data', (chunk) => outgoing.write(respelled(String(chunk), BETA, STABLE)));
       answer.on('close', () => outgoing.end()).on('error', () => outgoing.destroy());
     });
-    upstream.on('error', () => outgoing.destroy()).end(respelled(await text(incoming), STABLE, BETA));
+    upstream.on('error', () => outgoing.destroy()).end(body);
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   t.teardown(() => proxy.close().closeAllConnections());
