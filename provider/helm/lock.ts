@@ -34,7 +34,8 @@ export function isAbandoned(pending: Revision, timeoutMs: number, unchangedMs = 
   const {renewed, labels} = pending;
   if (renewed) return unchangedMs >= STALE_MS || now - Date.parse(renewed.split(' ')[0] ?? '') > MOST_SKEW_MS;
   const written = Number(labels.modifiedAt ?? labels.createdAt ?? 0) * 1000;
-  return now - written > helmsLimit(timeoutMs);
+  // A short timeout here says nothing of the one that Helm's run has.
+  return now - written > Math.max(helmsLimit(timeoutMs), HELM_TIMEOUT_MS);
 }
 
 /** Waits until a pending revision turns out to be abandoned, and marks it failed. Throws if its run was alive. */

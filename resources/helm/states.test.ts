@@ -19,6 +19,7 @@ const ROWS = [
   ["our run's time is too young to tell from a slow clock", [deployed, ours(60)], {}, 'locked', 'retry'],
   ['our run died long ago', [deployed, ours(600)], {}, 'abandoned', 'retry'],
   ['helm is within the timeout', [deployed, helms(200)], {}, 'locked', 'retry'],
+  ['helm is past a short timeout only', [deployed, helms(60)], {timeoutMs: 10_000}, 'locked', 'retry'],
   ['helm is past the timeout', [deployed, helms(400)], {}, 'abandoned', 'retry'],
   ['helm is past its default, with no timeout', [helms(400)], {timeoutMs: Infinity}, 'abandoned', 'retry'],
   ['the last upgrade failed', [deployed, revision('failed')], {}, 'failed', 'retry'],
