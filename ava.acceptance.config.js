@@ -4,6 +4,7 @@ export default {
   files: ['acceptance/**/*.acc.ts', ...(process.env.BOWLINE_ACC_KUBECONFIG ? ['!acceptance/cluster/**'] : [])],
   extensions: {ts: 'module'},
   nodeArguments: ['--import=tsx'],
+  require: ['./scripts/file-time.ts'],
   workerThreads: false,
   concurrency: 3,
   timeout: '10m',

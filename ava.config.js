@@ -3,6 +3,7 @@ export default {
   files: ['**/*.test.ts', '!dist/**'],
   extensions: {ts: 'module'},
   nodeArguments: ['--import=tsx'],
+  require: ['./scripts/file-time.ts'],
   workerThreads: false,
   timeout: '3m',
 };
