@@ -9,12 +9,14 @@ const tests = ['**/*.test.ts', '**/*.acc.ts', '**/*.test-support.ts'];
 const SUPPORT = ['provider/support'];
 const OBJECTS = [...SUPPORT, 'provider/objects'];
 const SCHEMA = [...OBJECTS, 'provider/terraform', 'provider/schema'];
-const COMMON = [...SCHEMA, 'provider/kube', 'provider/engine/common'];
+// What every engine is built from. Each may import those before it.
+const SHARED = ['session', 'reads', 'waits', 'writes', 'replacement'].map((folder) => `provider/engine/${folder}`);
+const COMMON = [...SCHEMA, 'provider/kube', ...SHARED];
 // The engines for objects of any kind report through diagnostics and the log, and never see a resource's state or schema.
 const STATELESS = [
   ...OBJECTS,
   'provider/kube',
-  'provider/engine/common',
+  ...SHARED,
   'provider/terraform/diagnostics.ts',
   'provider/terraform/log.ts',
 ];
@@ -45,7 +47,7 @@ const LAYERS = {
   'provider/kube': OBJECTS,
   'provider/schema': SCHEMA,
   'provider/config': COMMON,
-  'provider/engine/common': COMMON,
+  ...Object.fromEntries(SHARED.map((folder, i) => [folder, [...SCHEMA, 'provider/kube', ...SHARED.slice(0, i)]])),
   'provider/engine/apply': STATELESS,
   'provider/engine/bundle': [...STATELESS, 'provider/engine/apply', 'provider/terraform/versions.ts'],
   'provider/engine/patch': STATELESS,

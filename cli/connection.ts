@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {delimiter, join} from 'node:path';
-import {standaloneSession, type Session} from '../provider/engine/common/session.ts';
+import {standaloneSession, type Session} from '../provider/engine/session/session.ts';
 import {connect, type ConnectionSettings} from '../provider/kube/index.ts';
 import {note} from './report.ts';
 

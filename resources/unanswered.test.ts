@@ -1,6 +1,6 @@
 // The hooks of single kinds after a request that failed.
 import test from 'ava';
-import {standaloneSession} from '../provider/engine/common/session.ts';
+import {standaloneSession} from '../provider/engine/session/session.ts';
 import {forbidden, serve, status} from '../provider/kube/testing/server.ts';
 import {registry} from './index.ts';
 import {claimHooks} from './storage/persistent-volume-claim.hooks.ts';

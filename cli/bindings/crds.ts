@@ -1,7 +1,7 @@
 // The kinds that CustomResourceDefinitions serve, from files or from a cluster.
 import {readdirSync, statSync} from 'node:fs';
 import {join} from 'node:path';
-import {listAll} from '../../provider/engine/common/listing.ts';
+import {listAll} from '../../provider/engine/reads/listing.ts';
 import {readText} from '../../provider/kube/files.ts';
 import {DEFINITIONS} from '../../provider/objects/built-in.ts';
 import {decodeYaml} from '../../provider/objects/yaml/decode.ts';

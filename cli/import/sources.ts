@@ -1,5 +1,5 @@
 // Which resource type adopts each kind that a cluster serves.
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {ApiKind} from '../../provider/kube/index.ts';
 import {CONFIG_MAPS, SECRETS} from '../../provider/objects/built-in.ts';
 import {UNKNOWN_OF_BUNDLE} from '../../resources/bundle/listing.ts';

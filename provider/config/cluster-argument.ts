@@ -1,9 +1,9 @@
 // Gives a resource or data source its `cluster` argument, and decides what happens when that cluster cannot be used.
-import {backgroundCreates} from '../engine/common/background-creates.ts';
-import {ConnectionProblem, withErrorContext} from '../engine/common/failures.ts';
-import {refOfIdentity} from '../engine/common/identity.ts';
-import {warnOfAnotherObject} from '../engine/common/live.ts';
-import type {ClusterAction, ClusterReader, ClusterResource, Session} from '../engine/common/session.ts';
+import {backgroundCreates} from '../engine/reads/background-creates.ts';
+import {ConnectionProblem, withErrorContext} from '../engine/session/failures.ts';
+import {refOfIdentity} from '../engine/reads/identity.ts';
+import {warnOfAnotherObject} from '../engine/reads/live.ts';
+import type {ClusterAction, ClusterReader, ClusterResource, Session} from '../engine/session/session.ts';
 import {ConfigError} from '../kube/index.ts';
 import type {NamedRef} from '../objects/reference.ts';
 import {textAt} from '../schema/state.ts';

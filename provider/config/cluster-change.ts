@@ -1,6 +1,6 @@
 // Finds out whether a resource is in another cluster than its state's, before it is written or deleted, and says so.
-import {ConnectionProblem, withErrorContext} from '../engine/common/failures.ts';
-import type {ClusterResource, Session} from '../engine/common/session.ts';
+import {ConnectionProblem, withErrorContext} from '../engine/session/failures.ts';
+import type {ClusterResource, Session} from '../engine/session/session.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Stored} from '../terraform/provider.ts';
 import {recordedCluster, withoutRecord} from './cluster-record.ts';

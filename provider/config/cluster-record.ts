@@ -1,5 +1,5 @@
 // Where state keeps the uid of its cluster: in private data, which no plan prints, or else in the resource's own attribute.
-import type {ClusterResource} from '../engine/common/session.ts';
+import type {ClusterResource} from '../engine/session/session.ts';
 import {textAt} from '../schema/state.ts';
 import {objectOf, omit, textIn, type Json, type JsonObject} from '../support/json.ts';
 import type {Stored} from '../terraform/provider.ts';

@@ -1,5 +1,5 @@
 // A cluster is known by the uid of its first namespace, which is made with it and cannot be deleted.
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {hasStatus} from '../kube/index.ts';
 import {SharedTask} from '../support/async.ts';
 import {textIn} from '../support/json.ts';

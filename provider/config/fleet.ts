@@ -1,5 +1,5 @@
-import {reportWarnings} from '../engine/common/failures.ts';
-import {SharedState, type Session, type Settings} from '../engine/common/session.ts';
+import {reportWarnings} from '../engine/session/failures.ts';
+import {SharedState, type Session, type Settings} from '../engine/session/session.ts';
 import {ConfigError, connect, type KubeClient, type KubeObject} from '../kube/index.ts';
 import {hasUnknownLength, itemsOf, textAt} from '../schema/state.ts';
 import {Problem, type Diagnostics} from '../terraform/diagnostics.ts';

@@ -1,7 +1,7 @@
 import {Diagnostics, mapProblems, Problem} from '../terraform/diagnostics.ts';
 import type {Call} from '../terraform/provider.ts';
-import {ConnectionProblem} from '../engine/common/failures.ts';
-import type {Session} from '../engine/common/session.ts';
+import {ConnectionProblem} from '../engine/session/failures.ts';
+import type {Session} from '../engine/session/session.ts';
 import {titleOf, type Fleet} from './fleet.ts';
 
 type Work<T> = (session: Session) => Promise<T>;

@@ -1,5 +1,5 @@
 // A cluster's name may pass to another cluster. Its objects would then look deleted or re-created, and be dropped from state.
-import type {ClusterResource, Session} from '../engine/common/session.ts';
+import type {ClusterResource, Session} from '../engine/session/session.ts';
 import {ConfigError, isMissingPermission} from '../kube/index.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Stored} from '../terraform/provider.ts';

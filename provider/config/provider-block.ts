@@ -6,7 +6,7 @@ import {matching, textThat} from '../schema/rules.ts';
 import {looseShape, type Report} from '../schema/shape.ts';
 import {itemsOf, textAt, textsOf} from '../schema/state.ts';
 import {hasUnknown, type State} from '../terraform/value.ts';
-import type {Settings} from '../engine/common/session.ts';
+import type {Settings} from '../engine/session/session.ts';
 import {goRegExp} from '../support/go-regexp.ts';
 
 const exec = looseShape(

@@ -5,7 +5,7 @@ import {providerShape} from './provider-block.ts';
 import {Fleet} from './fleet.ts';
 import {actionInCluster, readerInCluster, resourceInCluster} from './cluster-argument.ts';
 import {keptToItsCluster} from './same-cluster.ts';
-import type {ClusterAction, ClusterReader, ClusterResource} from '../engine/common/session.ts';
+import type {ClusterAction, ClusterReader, ClusterResource} from '../engine/session/session.ts';
 import {lazy} from '../support/lazy.ts';
 
 /** Everything that the provider offers, by type name. */

@@ -1,6 +1,6 @@
 // Keeps a resource to the cluster that its state was written in. In another one, what is absent is created, so that a
 // rebuilt cluster works, and what is present is refused, so that the wrong context harms nothing.
-import type {ClusterResource, Session} from '../engine/common/session.ts';
+import type {ClusterResource, Session} from '../engine/session/session.ts';
 import {Diagnostics} from '../terraform/diagnostics.ts';
 import type {Change, Plan, Stored} from '../terraform/provider.ts';
 import {hasUnknown, sameValue, type State} from '../terraform/value.ts';

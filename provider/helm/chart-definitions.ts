@@ -1,5 +1,5 @@
 // Which objects of a chart's crds/ an install would bring, and the kinds that they define.
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {isDefinition} from '../objects/built-in.ts';
 import {kindsServedBy} from '../objects/definition-changes.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';

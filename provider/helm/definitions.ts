@@ -6,7 +6,7 @@ import type {BundleOptions} from '../engine/bundle/options.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord} from '../engine/bundle/record.ts';
 import {wantedObjects, type Wanted, type WantedObjects} from '../engine/bundle/wanted.ts';
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {hasStatus} from '../kube/index.ts';
 import {isDefinition} from '../objects/built-in.ts';
 import {isTerraform, managedFieldsOf} from '../objects/managers.ts';

@@ -1,7 +1,7 @@
 // Helm's lock: a revision is pending while someone works on it. Ours also carries a time that is renewed, so that a run
 // which was killed is soon told from one that is alive.
-import {hasReason} from '../engine/common/failures.ts';
-import type {Session} from '../engine/common/session.ts';
+import {hasReason} from '../engine/session/failures.ts';
+import type {Session} from '../engine/session/session.ts';
 import {newNonce} from '../kube/index.ts';
 import {Semaphore, sleep} from '../support/async.ts';
 import {Problem} from '../terraform/diagnostics.ts';

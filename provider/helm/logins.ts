@@ -1,6 +1,6 @@
 // Hands helm the logins at registries, in a file that lasts as long as the call.
 import {readFile} from 'node:fs/promises';
-import type {RegistryLogin} from '../engine/common/session.ts';
+import type {RegistryLogin} from '../engine/session/session.ts';
 import {objectOf, omit, type Json, type JsonObject} from '../support/json.ts';
 import {runHelm, writeJson, type Helm} from './program.ts';
 

@@ -1,5 +1,5 @@
 // A release's `patches`, applied to its rendered manifest.
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {patched, type Patch} from '../kustomize/patches.ts';
 import {encodeYaml} from '../objects/yaml/encode.ts';
 import {manifestsInFile} from './manifest.ts';

@@ -1,11 +1,11 @@
 // Restarts a release's workloads by deleting their pods.
 import type {BundleRecord} from '../engine/bundle/record.ts';
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {builtInKind, PODS} from '../objects/built-in.ts';
 import {refIn, refTo} from '../objects/reference.ts';
 import {selectorText} from '../objects/selector.ts';
 import {dig, objectOf, textIn} from '../support/json.ts';
-import {resolveRef} from '../engine/common/live.ts';
+import {resolveRef} from '../engine/reads/live.ts';
 
 const WORKLOADS = ['Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet'];
 

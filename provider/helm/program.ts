@@ -3,7 +3,7 @@ import {execFile} from 'node:child_process';
 import {writeFile} from 'node:fs/promises';
 import {availableParallelism} from 'node:os';
 import {join} from 'node:path';
-import type {RegistryLogin} from '../engine/common/session.ts';
+import type {RegistryLogin} from '../engine/session/session.ts';
 import {Semaphore} from '../support/async.ts';
 import {endAtExit} from '../support/at-exit.ts';
 import type {Json} from '../support/json.ts';

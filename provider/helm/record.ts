@@ -1,7 +1,7 @@
 // Helm's record of a release: one Secret for each revision, in the form that Helm 3 and 4 read.
 import {promisify} from 'node:util';
 import {gunzip, gzip} from 'node:zlib';
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {SECRETS} from '../objects/built-in.ts';
 import type {KubeObject} from '../objects/object.ts';
 import {refTo} from '../objects/reference.ts';

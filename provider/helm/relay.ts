@@ -4,7 +4,7 @@ import {randomUUID} from 'node:crypto';
 import {once} from 'node:events';
 import {createServer} from 'node:http';
 import type {AddressInfo} from 'node:net';
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {ApiError, hasStatus, type ApiKind} from '../kube/index.ts';
 import {builtInKind, groupOf, isDefinition} from '../objects/built-in.ts';
 import {stringifyExactly} from '../support/exact-json.ts';

@@ -1,7 +1,7 @@
 // Renders a chart for a revision: again for one that exists, or anew with what cannot be foreseen left unknown.
 import type {WantedObjects} from '../engine/bundle/wanted.ts';
-import {kindsComing} from '../engine/common/coming-kinds.ts';
-import type {Session} from '../engine/common/session.ts';
+import {kindsComing} from '../engine/reads/coming-kinds.ts';
+import type {Session} from '../engine/session/session.ts';
 import type {ApiKind} from '../objects/reference.ts';
 import {dig, objectOf, type Json} from '../support/json.ts';
 import {agreedObjects, agreedWith, isRenderOf} from './compare.ts';

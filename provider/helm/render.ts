@@ -1,5 +1,5 @@
 // Has helm render a chart as it would for an install or an upgrade.
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {hasStatus} from '../kube/index.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import {namespaced, type ApiKind} from '../objects/reference.ts';

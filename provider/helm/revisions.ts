@@ -1,6 +1,6 @@
 // What becomes of a release's other revisions when one is made, as under Helm.
-import {retryingConflicts} from '../engine/common/conflicts.ts';
-import type {Session} from '../engine/common/session.ts';
+import {retryingConflicts} from '../engine/writes/conflicts.ts';
+import type {Session} from '../engine/session/session.ts';
 import {lastDeployed, sinceInstall} from './history.ts';
 import type {ReleaseName} from './owner.ts';
 import {historyOf, patchRevision, readRevision, withStatus, type Revision} from './record.ts';

@@ -8,7 +8,7 @@ import type {BundleOptions} from '../engine/bundle/options.ts';
 import {Printing} from '../engine/bundle/printing.ts';
 import {readObjects} from '../engine/bundle/reads.ts';
 import type {BundleRecord, Member} from '../engine/bundle/record.ts';
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {keepMarkOf} from '../objects/keep.ts';
 import {managedFieldsOf} from '../objects/managers.ts';
 import type {KubeObject} from '../objects/object.ts';

@@ -1,5 +1,5 @@
 // Asks the server whether it knows the kinds and the fields of a rendered chart. Nothing is stored.
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {hasStatus} from '../kube/index.ts';
 import {messageOf} from '../kube/errors.ts';
 import type {KubeObject} from '../objects/object.ts';

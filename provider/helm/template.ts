@@ -1,7 +1,7 @@
 // Renders a chart to text, as `helm template` does, with its notes and its crds/.
 import {mkdir, writeFile} from 'node:fs/promises';
 import {dirname, join} from 'node:path';
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {textIn} from '../support/json.ts';
 import {versionOf} from './chart-definitions.ts';
 import {chartFiles} from './chart-files.ts';

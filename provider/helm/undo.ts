@@ -1,8 +1,8 @@
 // Uninstalls a release, or takes it back to its last deployed revision.
 import type {Occasion} from '../engine/bundle/loss-rules.ts';
 import {removeMembers} from '../engine/bundle/removal.ts';
-import type {Session} from '../engine/common/session.ts';
-import {withTimeLimit} from '../engine/common/time-limit.ts';
+import type {Session} from '../engine/session/session.ts';
+import {withTimeLimit} from '../engine/session/time-limit.ts';
 import {NAMESPACES} from '../objects/built-in.ts';
 import {HELM_KEEP_MARK, keepMarkOf} from '../objects/keep.ts';
 import {ReleaseApply} from './deploy.ts';

@@ -5,7 +5,7 @@ import {devNull} from 'node:os';
 import {basename, resolve} from 'node:path';
 import {promisify} from 'node:util';
 import which from 'which';
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {endAtExit} from '../support/at-exit.ts';
 import {MAX_BYTES} from '../support/limits.ts';
 import {shipped} from '../support/shipped.ts';

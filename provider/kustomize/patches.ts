@@ -1,7 +1,7 @@
 // Has kustomize patch some objects. It sees only those that a patch selects, so all others stay exactly as they are.
 import {writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
-import type {Session} from '../engine/common/session.ts';
+import type {Session} from '../engine/session/session.ts';
 import {messageOf} from '../kube/errors.ts';
 import {manifestsIn} from '../objects/manifests.ts';
 import {decodeYaml} from '../objects/yaml/decode.ts';

@@ -1,10 +1,10 @@
 // kubernetes_rollout_restart.
-import {untilCreated} from '../../provider/engine/common/background-creates.ts';
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {fetchExisting, resolveRef} from '../../provider/engine/common/live.ts';
-import type {ClusterAction} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
-import {waitUntilReady} from '../../provider/engine/common/wait.ts';
+import {untilCreated} from '../../provider/engine/reads/background-creates.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import {fetchExisting, resolveRef} from '../../provider/engine/reads/live.ts';
+import type {ClusterAction} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
+import {waitUntilReady} from '../../provider/engine/waits/wait.ts';
 import {RESTARTED_AT} from '../../provider/objects/managers.ts';
 import {readinessOf} from '../../provider/objects/readiness.ts';
 import {describeRef} from '../../provider/objects/reference.ts';

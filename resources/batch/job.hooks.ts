@@ -1,9 +1,9 @@
 // `run_once`: a Job that has completed stays in state as it is, whatever becomes of its object.
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {hasEvent} from '../../provider/engine/common/listing.ts';
-import {noteRefreshed, objectKey} from '../../provider/engine/common/replacement-checks.ts';
-import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/common/session.ts';
-import {warnUnanswered} from '../../provider/engine/common/unanswered.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import {hasEvent} from '../../provider/engine/reads/listing.ts';
+import {noteRefreshed, objectKey} from '../../provider/engine/replacement/checks.ts';
+import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/session/session.ts';
+import {warnUnanswered} from '../../provider/engine/session/unanswered.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import {isMissingPermission} from '../../provider/kube/index.ts';

@@ -2,7 +2,7 @@ import {mkdirSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import test from 'ava';
-import {standaloneSession} from '../../provider/engine/common/session.ts';
+import {standaloneSession} from '../../provider/engine/session/session.ts';
 import {connect} from '../../provider/kube/index.ts';
 import {UNKNOWN} from '../../provider/support/json.ts';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';

@@ -4,7 +4,7 @@ import {throwAll} from '../../provider/engine/bundle/messages.ts';
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {identityIsKnown, wantedObjects, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
 import {asWriteOnly, isWriteOnly, plannedPartOf} from '../../provider/engine/bundle/write-only.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {messageOf} from '../../provider/kube/errors.ts';
 import {decodeText} from '../../provider/kube/files.ts';
 import {renderOverlay} from '../../provider/kustomize/build.ts';

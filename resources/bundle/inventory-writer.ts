@@ -12,7 +12,7 @@ import {
 } from '../../provider/engine/bundle/inventory.ts';
 import {withNamespaceAdvice} from '../../provider/engine/bundle/namespace.ts';
 import {Stages} from '../../provider/engine/bundle/stages.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {textIn} from '../../provider/support/json.ts';

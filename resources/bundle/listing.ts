@@ -1,7 +1,7 @@
 // Finds the bundles of a cluster by their inventories.
 import type {BundleName} from '../../provider/engine/bundle/inventory.ts';
-import {findObjects} from '../../provider/engine/common/listing.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {findObjects} from '../../provider/engine/reads/listing.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {CONFIG_MAPS} from '../../provider/objects/built-in.ts';
 import {bundleRecordedIn} from '../../provider/objects/set-marks.ts';
 import {textAt} from '../../provider/schema/state.ts';

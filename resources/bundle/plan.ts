@@ -1,7 +1,7 @@
 // The plan of a bundle.
 import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN} from '../../provider/terraform/value.ts';
 import {bundleBlock} from './arguments.ts';

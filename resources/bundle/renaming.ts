@@ -7,7 +7,7 @@ import {
   type BundleName,
 } from '../../provider/engine/bundle/inventory.ts';
 import {keyOf} from '../../provider/engine/bundle/wanted.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {anotherOwner, nameTaken} from './resuming.ts';
 import {nameOf, optionsOf, trackingOf, withUnrecorded, type Notes, type Tracking} from './state.ts';

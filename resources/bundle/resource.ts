@@ -5,9 +5,9 @@ import {newRecord, type BundleRecord} from '../../provider/engine/bundle/record.
 import {refreshMembers, withoutExpired} from '../../provider/engine/bundle/refresh.ts';
 import {removeMembers} from '../../provider/engine/bundle/removal.ts';
 import {showObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import type {ClusterResource, Session} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
 import {shortId} from '../../provider/objects/reference.ts';
 import {textMapOf} from '../../provider/schema/state.ts';
 import {timeLimit} from '../../provider/schema/timeouts.ts';

@@ -4,7 +4,7 @@ import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {decodeRecord, encodeRecord, type BundleRecord} from '../../provider/engine/bundle/record.ts';
 import {withRecovered} from '../../provider/engine/bundle/refresh.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {DEFAULT_NAMESPACE} from '../../provider/objects/reference.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';

@@ -1,4 +1,4 @@
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {SERVICE_ACCOUNTS} from '../../provider/objects/built-in.ts';

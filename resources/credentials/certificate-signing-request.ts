@@ -1,7 +1,7 @@
 import type {V1CertificateSigningRequestSpec} from '@kubernetes/client-node';
-import {importedRef} from '../../provider/engine/common/identity.ts';
-import {fetchExisting} from '../../provider/engine/common/live.ts';
-import type {ClusterResource} from '../../provider/engine/common/session.ts';
+import {importedRef} from '../../provider/engine/reads/identity.ts';
+import {fetchExisting} from '../../provider/engine/reads/live.ts';
+import type {ClusterResource} from '../../provider/engine/session/session.ts';
 import {configFor} from '../../provider/engine/typed/generate-config.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
 import {NAMESPACES} from '../../provider/objects/built-in.ts';

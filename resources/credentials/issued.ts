@@ -1,5 +1,5 @@
 // The lifecycle of a credential that the cluster issues once, and that lives in state alone from then on.
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import type {ClusterResource, Session} from '../../provider/engine/session/session.ts';
 import {declaredReplacements, planState} from '../../provider/engine/typed/plan/plan.ts';
 import {decodePrivateState, encodePrivateState} from '../../provider/engine/typed/private-state.ts';
 import {declared} from '../../provider/schema/declared.ts';

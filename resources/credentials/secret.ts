@@ -1,7 +1,7 @@
 // The ephemeral kubernetes_secret_v1: the data source, with nothing stored.
-import {noSuchObject} from '../../provider/engine/common/failures.ts';
-import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
-import type {ClusterReader} from '../../provider/engine/common/session.ts';
+import {noSuchObject} from '../../provider/engine/session/failures.ts';
+import {isPlannedAnew} from '../../provider/engine/replacement/checks.ts';
+import type {ClusterReader} from '../../provider/engine/session/session.ts';
 import {typedDataSource, type Lookup} from '../../provider/engine/typed/data-source.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
 import {blockAt, map, objectOf, refOf, textMapOf, UNKNOWN, type Kind, type State} from '../../provider/schema/index.ts';

@@ -1,9 +1,9 @@
 // Takes a signing request through the cluster: submit, approve, wait for the certificate, and clear the request away.
-import {retryingConflicts} from '../../provider/engine/common/conflicts.ts';
-import {hasReason, withErrorContext} from '../../provider/engine/common/failures.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
-import {waitUntilReady} from '../../provider/engine/common/wait.ts';
+import {retryingConflicts} from '../../provider/engine/writes/conflicts.ts';
+import {hasReason, withErrorContext} from '../../provider/engine/session/failures.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
+import {waitUntilReady} from '../../provider/engine/waits/wait.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
 import type {FieldPath} from '../../provider/objects/path.ts';
 import {explanationOf, failed, READY, waiting, type Readiness} from '../../provider/objects/readiness.ts';

@@ -1,7 +1,7 @@
 import type {V1BoundObjectReference, V1TokenRequestSpec} from '@kubernetes/client-node';
-import {untilCreated} from '../../provider/engine/common/background-creates.ts';
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {untilCreated} from '../../provider/engine/reads/background-creates.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import type {ClusterResource, Session} from '../../provider/engine/session/session.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
 import {SERVICE_ACCOUNTS} from '../../provider/objects/built-in.ts';
 import {describeRef, shortId} from '../../provider/objects/reference.ts';

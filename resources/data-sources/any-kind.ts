@@ -1,11 +1,11 @@
 // kubernetes_resource and kubernetes_resources.
 import {readinessCheck} from '../../provider/engine/apply/waits.ts';
-import {untilCreated} from '../../provider/engine/common/background-creates.ts';
-import {noSuchObject, withErrorContext} from '../../provider/engine/common/failures.ts';
-import {resolveRef, servedKind} from '../../provider/engine/common/live.ts';
-import {schemaOf} from '../../provider/engine/common/schemas.ts';
-import type {ClusterReader} from '../../provider/engine/common/session.ts';
-import {readTimeouts, readWhenReady} from '../../provider/engine/common/waiting-read.ts';
+import {untilCreated} from '../../provider/engine/reads/background-creates.ts';
+import {noSuchObject, withErrorContext} from '../../provider/engine/session/failures.ts';
+import {resolveRef, servedKind} from '../../provider/engine/reads/live.ts';
+import {schemaOf} from '../../provider/engine/reads/schemas.ts';
+import type {ClusterReader} from '../../provider/engine/session/session.ts';
+import {readTimeouts, readWhenReady} from '../../provider/engine/waits/waiting-read.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import type {KindSchema} from '../../provider/objects/kind-schema.ts';
 import {describeRef, refTo} from '../../provider/objects/reference.ts';

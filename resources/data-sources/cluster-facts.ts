@@ -1,7 +1,7 @@
 // Data sources about a cluster as a whole.
 import {createHash} from 'node:crypto';
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {listAll} from '../../provider/engine/common/listing.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import {listAll} from '../../provider/engine/reads/listing.ts';
 import {reader} from '../../provider/engine/typed/reader.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {NAMESPACES, NODES} from '../../provider/objects/built-in.ts';

@@ -1,5 +1,5 @@
 // What one cluster says about a Service or an Ingress: where it is reached, and whether anything answers there.
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {arrayOf, dig, namespaced, type Json, type JsonObject} from '../../provider/schema/index.ts';
 

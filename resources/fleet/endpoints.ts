@@ -1,6 +1,6 @@
 import type {Fleet} from '../../provider/config/fleet.ts';
 import {inCluster} from '../../provider/config/in-cluster.ts';
-import {ConnectionProblem, withErrorContext} from '../../provider/engine/common/failures.ts';
+import {ConnectionProblem, withErrorContext} from '../../provider/engine/session/failures.ts';
 import type {KubeObject, ObjectRef} from '../../provider/kube/index.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
 import {

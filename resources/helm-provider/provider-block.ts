@@ -1,6 +1,6 @@
 // The provider block of hashicorp/helm, and what it comes to in Bowline's own.
 import {connectionShape, providerShape, registryShape} from '../../provider/config/provider-block.ts';
-import type {Settings} from '../../provider/engine/common/session.ts';
+import type {Settings} from '../../provider/engine/session/session.ts';
 import {itemsOf, textAt, valueAt} from '../../provider/schema/state.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {Problem, type Diagnostics} from '../../provider/terraform/diagnostics.ts';

@@ -1,5 +1,5 @@
 // helm_release: kubernetes_helm_release under hashicorp/helm's schema. It only converts what goes in and comes out.
-import {ConnectionProblem} from '../../provider/engine/common/failures.ts';
+import {ConnectionProblem} from '../../provider/engine/session/failures.ts';
 import {textAt, valueAt} from '../../provider/schema/state.ts';
 import {objectOf, type Json} from '../../provider/support/json.ts';
 import type {Call, Change, Plan, Resource, Stored} from '../../provider/terraform/provider.ts';

@@ -1,8 +1,8 @@
 // The install, upgrade or repair of a release, and what follows when that fails.
 import type {Occasion} from '../../provider/engine/bundle/loss-rules.ts';
 import {completedObjects, replacementsIn, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
-import {explainFailure} from '../../provider/engine/common/failures.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {explainFailure} from '../../provider/engine/session/failures.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {ReleaseApply} from '../../provider/helm/deploy.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
 import {chartIdOf, historyOf, type Release} from '../../provider/helm/record.ts';

@@ -1,5 +1,5 @@
 // Which chart a release's arguments ask for.
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {chartLoads, loadChart} from '../../provider/helm/load.ts';
 import {LIMIT_SECONDS, programSlots, type Helm} from '../../provider/helm/program.ts';

@@ -1,7 +1,7 @@
 // Finding and importing releases, and the configuration that is written for one.
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {findObjects} from '../../provider/engine/common/listing.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import {findObjects} from '../../provider/engine/reads/listing.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';
 import {readRevision} from '../../provider/helm/record.ts';
 import {SECRETS} from '../../provider/objects/built-in.ts';

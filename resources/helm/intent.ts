@@ -1,5 +1,5 @@
 // What the configuration asks of a release, as far as that can be told without the cluster.
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {sameJson} from '../../provider/support/json.ts';
 import {sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';

@@ -4,7 +4,7 @@ import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {inBundle, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {definitionsToWrite, sparedBy, wantedDefinitions} from '../../provider/helm/definitions.ts';
 import {isNewRevision} from '../../provider/helm/release.ts';

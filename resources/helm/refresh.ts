@@ -2,7 +2,7 @@
 import {refreshMembers, withoutExpired} from '../../provider/engine/bundle/refresh.ts';
 import {showObjects, type ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {keyOf} from '../../provider/engine/bundle/wanted.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {hasOwner, inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {chartIdOf, historyOf, type Release, type Revision} from '../../provider/helm/record.ts';
 import type {ReleaseOptions} from '../../provider/helm/release.ts';

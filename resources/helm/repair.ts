@@ -1,6 +1,6 @@
 // What a repair restores. The objects come from the record, so what was drawn at random stays.
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {definitionsOf} from '../../provider/helm/chart-definitions.ts';
 import {renderedRevision} from '../../provider/helm/history.ts';
 import {hasEdits, mayLookUp, withKeptValues} from '../../provider/helm/kept-values.ts';

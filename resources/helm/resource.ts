@@ -1,7 +1,7 @@
 // kubernetes_helm_release.
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import type {ClusterResource, Session} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
 import {sinceInstall} from '../../provider/helm/history.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';
 import {historyOf} from '../../provider/helm/record.ts';

@@ -1,8 +1,8 @@
 // What a create does about the release that is there: an unfinished one is resumed, unless it is evidently another's.
 import {planDestroy} from '../../provider/engine/bundle/plan-removal.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
-import {importBlockFor} from '../../provider/engine/common/failures.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {importBlockFor} from '../../provider/engine/session/failures.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {sparedBy} from '../../provider/helm/definitions.ts';
 import type {Contents} from '../../provider/helm/release.ts';
 import {wantedOf} from '../../provider/helm/manifest.ts';

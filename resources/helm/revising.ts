@@ -1,5 +1,5 @@
 // Renders the configuration for a release: as a new revision, or to see whether the last one is the same.
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {agreedNotes} from '../../provider/helm/compare.ts';
 import {hasOwner, lastDeployed, renderedRevision, sinceInstall, wasInstalled} from '../../provider/helm/history.ts';

@@ -1,7 +1,7 @@
 // What a release's state keeps beside its arguments.
 import {decodeRecord, encodeRecord} from '../../provider/engine/bundle/record.ts';
 import {showObjects} from '../../provider/engine/bundle/shown.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {Contents, ReleaseOptions} from '../../provider/helm/release.ts';
 import {inEffect, ownerIn, sinceInstall} from '../../provider/helm/history.ts';
 import {describeRelease, type ReleaseName} from '../../provider/helm/owner.ts';

@@ -1,7 +1,7 @@
 // Decides what an apply is to make of a release: the revision that it has, an unfinished one, or a new one.
 import type {PlannedHook} from '../../provider/engine/bundle/changes/changes.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {lastDeployed, sinceInstall} from '../../provider/helm/history.ts';
 import {describeRelease} from '../../provider/helm/owner.ts';

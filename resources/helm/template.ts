@@ -1,9 +1,9 @@
 // kubernetes_helm_template.
 import {readerInCluster} from '../../provider/config/cluster-argument.ts';
 import type {Fleet} from '../../provider/config/fleet.ts';
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import type {ClusterReader, Session} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import type {ClusterReader, Session} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
 import {renderTemplate, type TemplateRequest} from '../../provider/helm/template.ts';
 import {checkOnServer} from '../../provider/helm/template-check.ts';
 import {textsAt} from '../../provider/helm/values.ts';

@@ -5,12 +5,12 @@ import {awaitingPrerequisites, type WriteProgress} from '../../provider/engine/a
 import {explainRefusal} from '../../provider/engine/apply/refusals.ts';
 import {savedOwnership} from '../../provider/engine/apply/unsaved.ts';
 import {updateObject} from '../../provider/engine/apply/update.ts';
-import {alreadyExists, hasReason, reportWarnings} from '../../provider/engine/common/failures.ts';
-import {resolveRef} from '../../provider/engine/common/live.ts';
-import {forgetDefinition, schemaIfAny} from '../../provider/engine/common/schemas.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
-import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../../provider/engine/common/wait.ts';
+import {alreadyExists, hasReason, reportWarnings} from '../../provider/engine/session/failures.ts';
+import {resolveRef} from '../../provider/engine/reads/live.ts';
+import {forgetDefinition, schemaIfAny} from '../../provider/engine/reads/schemas.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
+import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../../provider/engine/waits/wait.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import {wantedBy} from '../../provider/objects/content.ts';

@@ -8,8 +8,8 @@ import {
   backgroundCreates,
   type BackgroundCreates,
   type DeletedObject,
-} from '../../provider/engine/common/background-creates.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+} from '../../provider/engine/reads/background-creates.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import {DEFAULT_NAMESPACE, describeRef, type NamedRef} from '../../provider/objects/reference.ts';
 import {sleep} from '../../provider/support/async.ts';

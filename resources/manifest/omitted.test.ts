@@ -1,5 +1,5 @@
 import test from 'ava';
-import {standaloneSession} from '../../provider/engine/common/session.ts';
+import {standaloneSession} from '../../provider/engine/session/session.ts';
 import {formatApiPath} from '../../provider/objects/path.ts';
 import {sameJson, UNKNOWN} from '../../provider/support/json.ts';
 import {toDynamic, toJson} from '../../provider/terraform/dynamic.ts';

@@ -3,20 +3,20 @@ import {tryCreate} from '../../provider/engine/apply/create.ts';
 import {EMPTY_RECORD, type ObjectUpdate} from '../../provider/engine/apply/options.ts';
 import {proposeUpdate} from '../../provider/engine/apply/replacement.ts';
 import {tryUpdate} from '../../provider/engine/apply/update.ts';
-import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
-import {fieldDropped} from '../../provider/engine/common/failures.ts';
-import {noteComing} from '../../provider/engine/common/coming-kinds.ts';
-import {warnOfNarrowing} from '../../provider/engine/common/narrowing.ts';
+import {checkOnServer} from '../../provider/engine/writes/dry-run.ts';
+import {fieldDropped} from '../../provider/engine/session/failures.ts';
+import {noteComing} from '../../provider/engine/reads/coming-kinds.ts';
+import {warnOfNarrowing} from '../../provider/engine/replacement/narrowing.ts';
 import {
   checkIfReplacing,
   checkReplacement,
   notePlannedCreate,
   wasRefreshed,
-} from '../../provider/engine/common/replacement-checks.ts';
-import {forcedReplacements} from '../../provider/engine/common/replacement.ts';
-import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
-import type {Successor} from '../../provider/engine/common/successor.ts';
+} from '../../provider/engine/replacement/checks.ts';
+import {forcedReplacements} from '../../provider/engine/replacement/replacement.ts';
+import {schemaIfAny} from '../../provider/engine/reads/schemas.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
+import type {Successor} from '../../provider/engine/replacement/successor.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import {wantedBy, withoutGaps} from '../../provider/objects/content.ts';
 import {droppedFields} from '../../provider/objects/dropped-fields.ts';

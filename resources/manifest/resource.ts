@@ -1,8 +1,8 @@
 // kubernetes_manifest.
-import {deletesData, warnOfDataLoss} from '../../provider/engine/common/data-loss.ts';
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {objectIdentity, refOfIdentity} from '../../provider/engine/common/identity.ts';
-import {findObjects, listFilters} from '../../provider/engine/common/listing.ts';
+import {deletesData, warnOfDataLoss} from '../../provider/engine/replacement/data-loss.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import {objectIdentity, refOfIdentity} from '../../provider/engine/reads/identity.ts';
+import {findObjects, listFilters} from '../../provider/engine/reads/listing.ts';
 import {
   fetchExisting,
   fetchInServedVersion,
@@ -10,12 +10,12 @@ import {
   resolveRef,
   servedKind,
   warnOfAnotherObject,
-} from '../../provider/engine/common/live.ts';
-import {noteRefreshed} from '../../provider/engine/common/replacement-checks.ts';
-import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
-import type {ClusterResource} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
-import {deleteAndWait} from '../../provider/engine/common/wait.ts';
+} from '../../provider/engine/reads/live.ts';
+import {noteRefreshed} from '../../provider/engine/replacement/checks.ts';
+import {schemaIfAny} from '../../provider/engine/reads/schemas.ts';
+import type {ClusterResource} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
+import {deleteAndWait} from '../../provider/engine/waits/wait.ts';
 import {
   API_VERSION,
   describeRef,

@@ -1,7 +1,7 @@
 // Reads a manifest's state into what the apply engine takes.
 import type {ApplyOptions, ObjectUpdate} from '../../provider/engine/apply/options.ts';
 import {readinessCheck} from '../../provider/engine/apply/waits.ts';
-import type {ErrorContext} from '../../provider/engine/common/failures.ts';
+import type {ErrorContext} from '../../provider/engine/session/failures.ts';
 import {wantedBy, withDataPaths} from '../../provider/objects/content.ts';
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {parsePaths, stepText, type FieldPath} from '../../provider/objects/path.ts';

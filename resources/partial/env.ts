@@ -1,4 +1,4 @@
-import type {Session} from '../../provider/engine/common/session.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {appliedBy} from '../../provider/objects/ownership.ts';
 import {follow, type FieldPath} from '../../provider/objects/path.ts';

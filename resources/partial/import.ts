@@ -1,7 +1,7 @@
 // The import of partial resources.
-import {noSuchObject, withErrorContext} from '../../provider/engine/common/failures.ts';
-import {findObject} from '../../provider/engine/common/live.ts';
-import type {ClusterResource, Session} from '../../provider/engine/common/session.ts';
+import {noSuchObject, withErrorContext} from '../../provider/engine/session/failures.ts';
+import {findObject} from '../../provider/engine/reads/live.ts';
+import type {ClusterResource, Session} from '../../provider/engine/session/session.ts';
 import {allIn, withEntries} from '../../provider/engine/patch/entries.ts';
 import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';

@@ -1,7 +1,7 @@
 // What a partial resource keeps in Terraform's private state.
 import {randomUUID} from 'node:crypto';
-import {objectKey} from '../../provider/engine/common/replacement-checks.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {objectKey} from '../../provider/engine/replacement/checks.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {eachIn, type PatchRecord} from '../../provider/engine/patch/displaced.ts';
 import type {Entries} from '../../provider/engine/patch/entries.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';

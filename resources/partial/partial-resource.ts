@@ -1,10 +1,10 @@
 // The one lifecycle of resources that own a few entries in an object which someone else made.
-import {checkOnServer} from '../../provider/engine/common/dry-run.ts';
-import {withErrorContext, type ErrorContext} from '../../provider/engine/common/failures.ts';
-import {findObject} from '../../provider/engine/common/live.ts';
-import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
-import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
+import {checkOnServer} from '../../provider/engine/writes/dry-run.ts';
+import {withErrorContext, type ErrorContext} from '../../provider/engine/session/failures.ts';
+import {findObject} from '../../provider/engine/reads/live.ts';
+import {isPlannedAnew} from '../../provider/engine/replacement/checks.ts';
+import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
 import {asFoundIn, byKey, leavingEntries, type Entries} from '../../provider/engine/patch/entries.ts';
 import {unsavedManager, withNoted, withUnsavedEntries} from '../../provider/engine/patch/entry-notes.ts';
 import {patchEntries} from '../../provider/engine/patch/patch.ts';

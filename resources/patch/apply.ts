@@ -1,11 +1,11 @@
 // The create, update and delete of a patch.
-import {awaitObject} from '../../provider/engine/common/await-object.ts';
-import {reportWarnings, withErrorContext} from '../../provider/engine/common/failures.ts';
-import {inServedVersion} from '../../provider/engine/common/live.ts';
-import {schemaOf} from '../../provider/engine/common/schemas.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
-import {withTimeLimit} from '../../provider/engine/common/time-limit.ts';
-import {RETRY_NOTE, waitUntilReady} from '../../provider/engine/common/wait.ts';
+import {awaitObject} from '../../provider/engine/waits/await-object.ts';
+import {reportWarnings, withErrorContext} from '../../provider/engine/session/failures.ts';
+import {inServedVersion} from '../../provider/engine/reads/live.ts';
+import {schemaOf} from '../../provider/engine/reads/schemas.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
+import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
+import {RETRY_NOTE, waitUntilReady} from '../../provider/engine/waits/wait.ts';
 import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
 import {withoutPlaceholders} from '../../provider/engine/patch/fields/drift.ts';
 import {editsOf, schemaPath} from '../../provider/engine/patch/fields/edits.ts';

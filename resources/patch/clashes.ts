@@ -1,7 +1,7 @@
 // Finds two patches of one run that set the same field.
 import {randomUUID} from 'node:crypto';
-import {objectKey} from '../../provider/engine/common/replacement-checks.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {objectKey} from '../../provider/engine/replacement/checks.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {clash, type Edit} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation} from '../../provider/engine/patch/fields/location.ts';
 import {isClusterWide} from '../../provider/objects/built-in.ts';

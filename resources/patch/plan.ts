@@ -1,10 +1,10 @@
 // The plan of a patch.
-import {checkOnServer, dryRun} from '../../provider/engine/common/dry-run.ts';
-import {explainFailure, withErrorContext} from '../../provider/engine/common/failures.ts';
-import {kindIfServed} from '../../provider/engine/common/live.ts';
-import {isPlannedAnew} from '../../provider/engine/common/replacement-checks.ts';
-import {schemaIfAny} from '../../provider/engine/common/schemas.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
+import {checkOnServer, dryRun} from '../../provider/engine/writes/dry-run.ts';
+import {explainFailure, withErrorContext} from '../../provider/engine/session/failures.ts';
+import {kindIfServed} from '../../provider/engine/reads/live.ts';
+import {isPlannedAnew} from '../../provider/engine/replacement/checks.ts';
+import {schemaIfAny} from '../../provider/engine/reads/schemas.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
 import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
 import {editsOf, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';

@@ -1,5 +1,5 @@
 // Says which field of a patch the server does not know, or will not change.
-import {explainFailure, unknownField, type ErrorContext} from '../../provider/engine/common/failures.ts';
+import {explainFailure, unknownField, type ErrorContext} from '../../provider/engine/session/failures.ts';
 import {schemaPath, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
 import {formatLocation} from '../../provider/engine/patch/fields/location.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';

@@ -1,7 +1,7 @@
 // kubernetes_patch.
-import {withErrorContext} from '../../provider/engine/common/failures.ts';
-import {fetchInServedVersion} from '../../provider/engine/common/live.ts';
-import type {ClusterResource} from '../../provider/engine/common/session.ts';
+import {withErrorContext} from '../../provider/engine/session/failures.ts';
+import {fetchInServedVersion} from '../../provider/engine/reads/live.ts';
+import type {ClusterResource} from '../../provider/engine/session/session.ts';
 import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
 import {withDrift} from '../../provider/engine/patch/fields/drift.ts';
 import {notedRecord, unsavedUpdateOf} from '../../provider/engine/patch/fields/notes.ts';

@@ -1,6 +1,6 @@
 // Reads a patch's state into what the patch engine takes.
 import {readinessCheck} from '../../provider/engine/apply/waits.ts';
-import type {ErrorContext} from '../../provider/engine/common/failures.ts';
+import type {ErrorContext} from '../../provider/engine/session/failures.ts';
 import {DIRECTIVE, schemaPath, type Edit} from '../../provider/engine/patch/fields/edits.ts';
 import type {FieldsRecord} from '../../provider/engine/patch/fields/record.ts';
 import {freeTextsIn, shownBy, type Shown} from '../../provider/engine/patch/fields/shown.ts';

@@ -5,7 +5,7 @@ import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {planPruning} from '../../provider/engine/bundle/plan-removal.ts';
 import type {BundleRecord} from '../../provider/engine/bundle/record.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import {noteForPlan, type Session} from '../../provider/engine/common/session.ts';
+import {noteForPlan, type Session} from '../../provider/engine/session/session.ts';
 import {describeRef, refIn} from '../../provider/objects/reference.ts';
 import {parseExactly} from '../../provider/support/exact-json.ts';
 import {dig, textIn} from '../../provider/support/json.ts';

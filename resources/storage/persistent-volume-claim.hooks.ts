@@ -1,6 +1,6 @@
-import {hasEvent} from '../../provider/engine/common/listing.ts';
-import type {Session} from '../../provider/engine/common/session.ts';
-import {warnUnanswered} from '../../provider/engine/common/unanswered.ts';
+import {hasEvent} from '../../provider/engine/reads/listing.ts';
+import type {Session} from '../../provider/engine/session/session.ts';
+import {warnUnanswered} from '../../provider/engine/session/unanswered.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
 import type {KubeObject} from '../../provider/kube/index.ts';
 import {STORAGE_CLASSES} from '../../provider/objects/built-in.ts';

@@ -1,6 +1,6 @@
 // No silent no-op: every leaf of every example is changed in turn, planned, and tried on the real server.
 import {settingsOf} from '../../../provider/config/provider-block.ts';
-import {standaloneSession} from '../../../provider/engine/common/session.ts';
+import {standaloneSession} from '../../../provider/engine/session/session.ts';
 import {unexpectedDifferences} from '../../../provider/engine/typed/drift/admission.ts';
 import {configFor} from '../../../provider/engine/typed/generate-config.ts';
 import {declaredReplacements, planState} from '../../../provider/engine/typed/plan/plan.ts';

@@ -5,9 +5,9 @@ import type {KindName} from '../../objects/reference.ts';
 import {sleep} from '../../support/async.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
-import {hasReason, isPolicyDenial, type ErrorContext} from '../common/failures.ts';
-import type {Session} from '../common/session.ts';
-import {Timeout} from '../common/time-limit.ts';
+import {hasReason, isPolicyDenial, type ErrorContext} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
+import {Timeout} from '../session/time-limit.ts';
 
 /** How a write that has to wait takes its place among the others of the run. */
 export interface WriteProgress {

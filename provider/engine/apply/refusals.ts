@@ -3,8 +3,8 @@ import {ApiError} from '../../kube/index.ts';
 import {formatApiPath} from '../../objects/path.ts';
 import {redact} from '../../support/redact.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {ownershipConflicts} from '../common/conflicts.ts';
-import {explainFailure, hasReason, unknownField, type ErrorContext} from '../common/failures.ts';
+import {ownershipConflicts} from '../writes/conflicts.ts';
+import {explainFailure, hasReason, unknownField, type ErrorContext} from '../session/failures.ts';
 
 const REPLACE_HINT = "\n\nTo delete the object and create it anew, apply with -replace and this resource's address.";
 

@@ -10,7 +10,7 @@ import {sensitivePaths} from '../../objects/sensitive.ts';
 import {celImmutableChanges} from '../../objects/transition-rules.ts';
 import {withStandIns} from '../../objects/unknowns.ts';
 import {dig, isObject, textIn, UNKNOWN, type Json, type JsonObject} from '../../support/json.ts';
-import type {ProposedUpdate} from '../common/replacement.ts';
+import type {ProposedUpdate} from '../replacement/replacement.ts';
 import type {ApplyOptions, ApplyRecord, ObjectUpdate} from './options.ts';
 import {tryUpdate} from './update.ts';
 

@@ -5,11 +5,11 @@ import {withMetadata, type KubeObject, type ObjectMeta} from '../../objects/obje
 import {describeRef, type ObjectRef} from '../../objects/reference.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {log} from '../../terraform/log.ts';
-import {retryingConflicts, setManagedFields} from '../common/conflicts.ts';
-import {isPolicyDenial} from '../common/failures.ts';
-import {fetchSame} from '../common/live.ts';
-import {placedAt, sendingConverted} from '../common/post.ts';
-import type {Session} from '../common/session.ts';
+import {retryingConflicts, setManagedFields} from '../writes/conflicts.ts';
+import {isPolicyDenial} from '../session/failures.ts';
+import {fetchSame} from '../reads/live.ts';
+import {placedAt, sendingConverted} from '../writes/post.ts';
+import type {Session} from '../session/session.ts';
 import {handedOver, type Handover} from './handover.ts';
 
 export const bodyFor = (ref: ObjectRef, object: JsonObject, isRendered?: boolean): KubeObject =>

@@ -10,13 +10,13 @@ import {createMarkedObject} from '../apply/create.ts';
 import {recordOfWrite} from '../apply/drift.ts';
 import type {Applied, ApplyRecord} from '../apply/options.ts';
 import {updateObject} from '../apply/update.ts';
-import {hasReason} from '../common/failures.ts';
-import {resolveRef, type Found} from '../common/live.ts';
-import {forgetStoredVersions} from '../common/narrowing.ts';
-import {placedAt} from '../common/post.ts';
-import {forgetDefinition} from '../common/schemas.ts';
-import type {Session} from '../common/session.ts';
-import {deleteAndWait} from '../common/wait.ts';
+import {hasReason} from '../session/failures.ts';
+import {resolveRef, type Found} from '../reads/live.ts';
+import {forgetStoredVersions} from '../replacement/narrowing.ts';
+import {placedAt} from '../writes/post.ts';
+import {forgetDefinition} from '../reads/schemas.ts';
+import type {Session} from '../session/session.ts';
+import {deleteAndWait} from '../waits/wait.ts';
 import {Masking, withLiveForMasks} from './masking.ts';
 import {
   applyOptionsFor,

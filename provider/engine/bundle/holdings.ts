@@ -7,8 +7,8 @@ import type {KubeObject, OwnerReference} from '../../objects/object.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
 import {claimTemplatesOf} from '../../objects/storage.ts';
 import {textIn, type Json} from '../../support/json.ts';
-import {fetchInServedVersion} from '../common/live.ts';
-import type {Session} from '../common/session.ts';
+import {fetchInServedVersion} from '../reads/live.ts';
+import type {Session} from '../session/session.ts';
 import type {Owner} from './options.ts';
 
 const MOST_NAMED = 3;

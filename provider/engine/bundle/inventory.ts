@@ -6,9 +6,9 @@ import type {KubeObject} from '../../objects/object.ts';
 import {refIn, refTo, shortId, type KindName, type ObjectRef} from '../../objects/reference.ts';
 import {objectOf, textIn, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {withErrorContext} from '../common/failures.ts';
-import {inServedVersion} from '../common/live.ts';
-import type {Session} from '../common/session.ts';
+import {withErrorContext} from '../session/failures.ts';
+import {inServedVersion} from '../reads/live.ts';
+import type {Session} from '../session/session.ts';
 import type {Owner} from './options.ts';
 import {selectorOf} from './reads.ts';
 

@@ -7,7 +7,7 @@ import {describeRef, refIn} from '../../objects/reference.ts';
 import {deletesClaims} from '../../objects/storage.ts';
 import {decide, type Decision} from '../../support/decision.ts';
 import type {JsonObject} from '../../support/json.ts';
-import type {Session} from '../common/session.ts';
+import type {Session} from '../session/session.ts';
 import {bulleted} from './messages.ts';
 import type {BundleOptions} from './options.ts';
 

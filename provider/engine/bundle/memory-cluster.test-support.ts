@@ -2,7 +2,7 @@
 import {ApiError} from '../../kube/index.ts';
 import {isClusterWide} from '../../objects/built-in.ts';
 import {applyMergePatch} from '../../objects/merge-patch.ts';
-import {standaloneSession} from '../common/session.ts';
+import {standaloneSession} from '../session/session.ts';
 import {ownerOf} from './inventory.ts';
 
 const KINDS = ['ConfigMap', 'Secret', 'ServiceAccount', 'PersistentVolumeClaim', 'Pod', 'Lease'];

@@ -2,8 +2,8 @@
 import {isMissingPermission} from '../../kube/index.ts';
 import {NAMESPACES} from '../../objects/built-in.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {hasReason, withErrorContext} from '../common/failures.ts';
-import type {Session} from '../common/session.ts';
+import {hasReason, withErrorContext} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
 
 /** It is looked for first, since credentials for one namespace may not create any. */
 export function createNamespace(name: string, session: Session, labels?: Record<string, string>): Promise<void> {

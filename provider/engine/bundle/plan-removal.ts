@@ -1,9 +1,9 @@
 // What a plan says of the objects that leave a set.
 import {keepMarkOf} from '../../objects/keep.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {warnOfDataLoss} from '../common/data-loss.ts';
-import {withErrorContext} from '../common/failures.ts';
-import type {Session} from '../common/session.ts';
+import {warnOfDataLoss} from '../replacement/data-loss.ts';
+import {withErrorContext} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
 import {Holdings} from './holdings.ts';
 import {
   isSparedAsData,

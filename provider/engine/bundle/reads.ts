@@ -6,10 +6,10 @@ import {describeRef, refIn, refTo, type ApiKind, type ObjectRef} from '../../obj
 import {groupsOf} from '../../support/group.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
-import {withErrorContext} from '../common/failures.ts';
-import {inServedVersion, type Found} from '../common/live.ts';
-import type {Session} from '../common/session.ts';
-import {sharedList} from '../common/shared-lists.ts';
+import {withErrorContext} from '../session/failures.ts';
+import {inServedVersion, type Found} from '../reads/live.ts';
+import type {Session} from '../session/session.ts';
+import {sharedList} from '../reads/shared-lists.ts';
 import type {Owner} from './options.ts';
 
 /** Fewer objects than this are asked for by name. */

@@ -6,7 +6,7 @@ import {describeRef} from '../../objects/reference.ts';
 import {includes} from '../../objects/spelling.ts';
 import {sameJson, type Json} from '../../support/json.ts';
 import {refreshManifest} from '../apply/drift.ts';
-import type {Session} from '../common/session.ts';
+import type {Session} from '../session/session.ts';
 import {labelOf} from './changes/differences.ts';
 import {Masking} from './masking.ts';
 import {

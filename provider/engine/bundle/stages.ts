@@ -7,9 +7,9 @@ import {onAbort, Semaphore, sleep} from '../../support/async.ts';
 import {arrayOf, dig, textIn} from '../../support/json.ts';
 import {awaitingPrerequisites, writeProgress} from '../apply/prerequisites.ts';
 import {explainRefusal} from '../apply/refusals.ts';
-import type {ErrorContext} from '../common/failures.ts';
-import type {Session} from '../common/session.ts';
-import {Timeout} from '../common/time-limit.ts';
+import type {ErrorContext} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
+import {Timeout} from '../session/time-limit.ts';
 import {throwAll} from './messages.ts';
 
 export interface StagedWrite {

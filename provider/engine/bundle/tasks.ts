@@ -1,6 +1,6 @@
 // The one sequence of tasks by which a bundle or a release is applied. Each caller adds its own at fixed places.
 import {log} from '../../terraform/log.ts';
-import type {Session} from '../common/session.ts';
+import type {Session} from '../session/session.ts';
 import type {BundleApply} from './apply.ts';
 import type {ReadinessRule} from './waits.ts';
 

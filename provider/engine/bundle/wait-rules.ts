@@ -2,7 +2,7 @@
 import {refIn} from '../../objects/reference.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {readinessCheck} from '../apply/waits.ts';
-import type {Session} from '../common/session.ts';
+import type {Session} from '../session/session.ts';
 import type {BundleOptions, WaitFor} from './options.ts';
 import {isMeantBy} from './user-paths.ts';
 import type {ReadinessRule} from './waits.ts';

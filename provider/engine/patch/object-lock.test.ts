@@ -1,7 +1,7 @@
 import {setImmediate} from 'node:timers/promises';
 import test from 'ava';
 import {connect} from '../../kube/index.ts';
-import {standaloneSession} from '../common/session.ts';
+import {standaloneSession} from '../session/session.ts';
 import {withObjectLock} from './object-lock.ts';
 
 const api = {apiVersion: 'v1', kind: 'ConfigMap'};

@@ -1,7 +1,7 @@
 import type {NamedRef} from '../../objects/reference.ts';
 import {KeyedLock} from '../../support/async.ts';
-import {objectKey} from '../common/replacement-checks.ts';
-import type {Session} from '../common/session.ts';
+import {objectKey} from '../replacement/checks.ts';
+import type {Session} from '../session/session.ts';
 
 const objectLocks = () => new KeyedLock();
 

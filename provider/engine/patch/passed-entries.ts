@@ -2,7 +2,7 @@
 // written it. The entry then stays, and the successor inherits the value to put back.
 import type {KubeObject} from '../../objects/object.ts';
 import {digest} from '../../support/digest.ts';
-import type {Session} from '../common/session.ts';
+import type {Session} from '../session/session.ts';
 import {eachIn, locationOf} from './displaced.ts';
 import {entriesWhere, leavingEntries, type Entries, type EntriesChange} from './entries.ts';
 

@@ -1,6 +1,6 @@
 import test from 'ava';
 import {call, configMaps, json, serve, status} from '../../kube/testing/server.ts';
-import {standaloneSession} from '../common/session.ts';
+import {standaloneSession} from '../session/session.ts';
 import {patchEntries} from './patch.ts';
 
 const owning = (manager, key) => ({manager, operation: 'Apply', fieldsV1: {'f:data': {[`f:${key}`]: {}}}});

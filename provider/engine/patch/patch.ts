@@ -7,10 +7,10 @@ import {appliedBy, Ownership} from '../../objects/ownership.ts';
 import type {NamedRef} from '../../objects/reference.ts';
 import {objectOf} from '../../support/json.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
-import {untilCreated} from '../common/background-creates.ts';
-import {applyUnlessContested, ownershipConflicts, retryingConflicts, setManagedFields} from '../common/conflicts.ts';
-import {findObject, kindIfServed, type Found} from '../common/live.ts';
-import type {Session} from '../common/session.ts';
+import {untilCreated} from '../reads/background-creates.ts';
+import {applyUnlessContested, ownershipConflicts, retryingConflicts, setManagedFields} from '../writes/conflicts.ts';
+import {findObject, kindIfServed, type Found} from '../reads/live.ts';
+import type {Session} from '../session/session.ts';
 import {entryConflict, withAtomicList} from './atomic-list.ts';
 import {
   atomicItemsToKeep,

@@ -1,9 +1,9 @@
 // Writes a partial resource's notes. They have a manager of their own, so that no apply of the entries takes them along.
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef} from '../../objects/reference.ts';
-import type {Found} from '../common/live.ts';
-import {hasReason} from '../common/failures.ts';
-import type {Session} from '../common/session.ts';
+import type {Found} from '../reads/live.ts';
+import {hasReason} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
 import {noteNames, sendingNotes, warnOfUnsettled, type Notes} from './earlier/notes.ts';
 import type {notesAfter} from './entry-notes.ts';
 

@@ -10,10 +10,10 @@ import {isNested, looseShape, mapFields, type Shape} from '../../schema/shape.ts
 import {blockAt, isBlank} from '../../schema/state.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
-import {untilCreated} from '../common/background-creates.ts';
-import {noSuchObject, withErrorContext} from '../common/failures.ts';
-import {readTimeouts, readWhenReady} from '../common/waiting-read.ts';
-import type {ClusterReader} from '../common/session.ts';
+import {untilCreated} from '../reads/background-creates.ts';
+import {noSuchObject, withErrorContext} from '../session/failures.ts';
+import {readTimeouts, readWhenReady} from '../waits/waiting-read.ts';
+import type {ClusterReader} from '../session/session.ts';
 import {layoutAdapterOf} from './legacy-layout.ts';
 
 /** How a data source departs from "the metadata goes in, everything else comes out". */

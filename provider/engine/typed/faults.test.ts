@@ -6,7 +6,7 @@ import configMap from '../../../resources/core/config-map.ts';
 import secret from '../../../resources/core/secret.ts';
 import {connect} from '../../kube/index.ts';
 import {Diagnostics} from '../../terraform/diagnostics.ts';
-import {standaloneSession} from '../common/session.ts';
+import {standaloneSession} from '../session/session.ts';
 import {typedResource} from './resource.ts';
 
 const HOST = 'http://127.0.0.1:1';

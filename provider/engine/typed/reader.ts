@@ -1,4 +1,4 @@
-import type {ClusterReader} from '../common/session.ts';
+import type {ClusterReader} from '../session/session.ts';
 import {declared} from '../../schema/declared.ts';
 import type {Shape} from '../../schema/index.ts';
 

@@ -5,7 +5,7 @@ import {describeRef, refIn, shortId} from '../../objects/reference.ts';
 import {refOf, type Kind} from '../../schema/resource.ts';
 import {textAt} from '../../schema/state.ts';
 import type {State} from '../../terraform/value.ts';
-import type {ReadSettings} from '../common/session.ts';
+import type {ReadSettings} from '../session/session.ts';
 import {waitOfState} from './apply.ts';
 import {foreignPaths, readForImport} from './drift/adoption.ts';
 import {detectDrift} from './drift/drift.ts';

@@ -7,7 +7,7 @@ import {isNote} from '../../../objects/managers.ts';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
 import {isEmptyObject, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
-import type {Session} from '../../common/session.ts';
+import type {Session} from '../../session/session.ts';
 import {seal, unseal} from './sealed.ts';
 
 /** A note has a copy for each way in which a later run may come to it, under a key that such a run can know. */

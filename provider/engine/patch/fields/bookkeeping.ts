@@ -2,9 +2,9 @@
 import type {KubeObject} from '../../../objects/object.ts';
 import type {ObjectRef} from '../../../objects/reference.ts';
 import type {Json} from '../../../support/json.ts';
-import {retryingConflicts} from '../../common/conflicts.ts';
-import {hasReason} from '../../common/failures.ts';
-import type {Session} from '../../common/session.ts';
+import {retryingConflicts} from '../../writes/conflicts.ts';
+import {hasReason} from '../../session/failures.ts';
+import type {Session} from '../../session/session.ts';
 import {sendingNotes, type Notes} from '../earlier/notes.ts';
 import {managerOf} from './record.ts';
 

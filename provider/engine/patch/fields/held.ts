@@ -1,8 +1,8 @@
 // A field that another patch holds is waited for, and then refused.
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
 import {Problem} from '../../../terraform/diagnostics.ts';
-import type {Session} from '../../common/session.ts';
-import {Timeout, withTimeLimit} from '../../common/time-limit.ts';
+import type {Session} from '../../session/session.ts';
+import {Timeout, withTimeLimit} from '../../session/time-limit.ts';
 import type {Edit} from './edits.ts';
 import {formatLocation} from './location.ts';
 import {heldByOtherPatches} from './owners.ts';

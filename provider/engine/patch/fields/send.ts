@@ -3,7 +3,7 @@ import {mergePatch} from '../../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
 import type {ObjectRef} from '../../../objects/reference.ts';
 import {sameJson} from '../../../support/json.ts';
-import type {Session} from '../../common/session.ts';
+import type {Session} from '../../session/session.ts';
 import {sendingNotes, withNotes, withoutNotes, type Notes} from '../earlier/notes.ts';
 import {managerOf} from './record.ts';
 import type {Revision} from './revise.ts';

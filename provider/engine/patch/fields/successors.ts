@@ -1,7 +1,7 @@
 // Under `create_before_destroy`, or when a field moves to another resource, a patch gives a field up after its successor
 // has written it. The field then stays, and the successor inherits the value to put back.
 import {digest} from '../../../support/digest.ts';
-import type {Session} from '../../common/session.ts';
+import type {Session} from '../../session/session.ts';
 import {isWithin, sameLocation, type Location} from './location.ts';
 import {withSideEffectsOf, type FieldsRecord, type PatchedField} from './record.ts';
 

@@ -1,6 +1,6 @@
 import test from 'ava';
 import {call, configMaps, json, serve, status} from '../../../kube/testing/server.ts';
-import {standaloneSession} from '../../common/session.ts';
+import {standaloneSession} from '../../session/session.ts';
 import {editsOf} from './edits.ts';
 import {managerOf} from './record.ts';
 import {writeFields} from './write.ts';

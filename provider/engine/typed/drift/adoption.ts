@@ -12,7 +12,7 @@ import {Ownership} from '../../../objects/ownership.ts';
 import {formatApiPath} from '../../../objects/path.ts';
 import type {Shape} from '../../../schema/shape.ts';
 import type {Json, JsonObject} from '../../../support/json.ts';
-import type {ReadSettings} from '../../common/session.ts';
+import type {ReadSettings} from '../../session/session.ts';
 import {isClusterEntry, isControllerFilled, matchesIgnorePattern} from './ignored.ts';
 import {walkDifferences, type FieldDifference} from './walk.ts';
 

@@ -17,7 +17,7 @@ import {decide, type Decision, type DecisionRule} from '../../../support/decisio
 import {digest} from '../../../support/digest.ts';
 import {isObject, type Json, type JsonObject} from '../../../support/json.ts';
 import {log} from '../../../terraform/log.ts';
-import type {ReadSettings} from '../../common/session.ts';
+import type {ReadSettings} from '../../session/session.ts';
 import type {PrivateState} from '../private-state.ts';
 import {fingerprint} from './admission.ts';
 import {foreignPaths} from './adoption.ts';

@@ -1,5 +1,5 @@
 import type {JsonObject} from '../../../support/json.ts';
-import type {ReadSettings} from '../../common/session.ts';
+import type {ReadSettings} from '../../session/session.ts';
 import type {FieldDifference} from './walk.ts';
 
 /** A key of the object's own labels or annotations that the provider was told to ignore. */

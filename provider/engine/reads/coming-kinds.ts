@@ -3,7 +3,7 @@ import {isDefinition} from '../../objects/built-in.ts';
 import {kindsServedBy} from '../../objects/definition-changes.ts';
 import type {ApiKind} from '../../objects/reference.ts';
 import type {JsonObject} from '../../support/json.ts';
-import type {Session} from './session.ts';
+import type {Session} from '../session/session.ts';
 
 const comingKinds = (): ApiKind[] => [];
 

@@ -4,7 +4,7 @@ import {kindsServedBy} from '../../objects/definition-changes.ts';
 import {describeRef, refIn, shortId, type ApiKind, type KindName} from '../../objects/reference.ts';
 import {deletesClaims} from '../../objects/storage.ts';
 import {dig, own, textIn, type JsonObject} from '../../support/json.ts';
-import type {Session} from './session.ts';
+import type {Session} from '../session/session.ts';
 
 const MOST_NAMED = 5;
 

@@ -2,14 +2,14 @@
 import test from 'ava';
 import {ApiError} from '../../kube/index.ts';
 import {forbidden, json, notFound, ref, reset, serve, status} from '../../kube/testing/server.ts';
-import {doubtfulAllocation} from './allocations.ts';
-import {causesOfStall} from './causes.ts';
-import {checkOnServer} from './dry-run.ts';
-import {forcedReplacements} from './replacement.ts';
-import {schemaIfAny} from './schemas.ts';
+import {doubtfulAllocation} from '../writes/allocations.ts';
+import {causesOfStall} from '../waits/causes.ts';
+import {checkOnServer} from '../writes/dry-run.ts';
+import {forcedReplacements} from '../replacement/replacement.ts';
+import {schemaIfAny} from '../reads/schemas.ts';
 import {standaloneSession} from './session.ts';
-import {trySuccessor} from './successor.ts';
-import {completedUnseen} from './wait.ts';
+import {trySuccessor} from '../replacement/successor.ts';
+import {completedUnseen} from '../waits/wait.ts';
 
 const FAULTS = {throttling: status(429, 'TooManyRequests'), 'a reset': reset, 'a refusal': forbidden('get')};
 const discovery = json({resources: [{name: 'configmaps', kind: 'ConfigMap', namespaced: true}]});

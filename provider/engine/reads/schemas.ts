@@ -6,8 +6,8 @@ import type {KindName} from '../../objects/reference.ts';
 import {abortable} from '../../support/async.ts';
 import {arrayOf, dig, isObject, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import {servedKind} from './live.ts';
-import type {Session} from './session.ts';
-import {isUnanswered, warnUnanswered} from './unanswered.ts';
+import type {Session} from '../session/session.ts';
+import {isUnanswered, warnUnanswered} from '../session/unanswered.ts';
 
 const TEXTS = {additionalProperties: {type: 'string'}};
 /** A definition leaves these to the server. */

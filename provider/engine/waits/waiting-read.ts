@@ -8,8 +8,8 @@ import {looseShape} from '../../schema/shape.ts';
 import {timeLimit} from '../../schema/timeouts.ts';
 import type {State} from '../../terraform/value.ts';
 import {awaitObject} from './await-object.ts';
-import type {Session} from './session.ts';
-import {withTimeLimit} from './time-limit.ts';
+import type {Session} from '../session/session.ts';
+import {withTimeLimit} from '../session/time-limit.ts';
 
 const MINUTES = 10;
 

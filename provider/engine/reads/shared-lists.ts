@@ -2,7 +2,7 @@
 import type {KubeObject} from '../../objects/object.ts';
 import type {ApiKind} from '../../objects/reference.ts';
 import {SharedTask} from '../../support/async.ts';
-import type {Session} from './session.ts';
+import type {Session} from '../session/session.ts';
 
 /** Long enough for the refreshes that wait for Terraform's next free slot. */
 const KEPT_MS = 3000;

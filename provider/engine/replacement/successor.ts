@@ -8,13 +8,13 @@ import {repeatedNodePort} from '../../objects/service-addresses.ts';
 import type {WithStandIns} from '../../objects/unknowns.ts';
 import {objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import type {Path} from '../../terraform/value.ts';
-import {doubtfulAllocation} from './allocations.ts';
-import {createStrictly} from './post.ts';
-import {dryRun, refusalsIn} from './dry-run.ts';
-import {hasReason, type ErrorContext} from './failures.ts';
-import {resolveRef} from './live.ts';
-import type {Session} from './session.ts';
-import {isUnanswered} from './unanswered.ts';
+import {doubtfulAllocation} from '../writes/allocations.ts';
+import {createStrictly} from '../writes/post.ts';
+import {dryRun, refusalsIn} from '../writes/dry-run.ts';
+import {hasReason, type ErrorContext} from '../session/failures.ts';
+import {resolveRef} from '../reads/live.ts';
+import type {Session} from '../session/session.ts';
+import {isUnanswered} from '../session/unanswered.ts';
 
 export interface Successor extends WithStandIns<JsonObject> {
   context: ErrorContext;

@@ -6,9 +6,9 @@ import {selectorText} from '../../objects/selector.ts';
 import {groupBy} from '../../support/group.ts';
 import {arrayOf, dig, objectOf} from '../../support/json.ts';
 import {causeOfPod, isSettled} from './pod-causes.ts';
-import type {Session} from './session.ts';
-import {Timeout, withTimeLimit} from './time-limit.ts';
-import {causeOf} from './unanswered.ts';
+import type {Session} from '../session/session.ts';
+import {Timeout, withTimeLimit} from '../session/time-limit.ts';
+import {causeOf} from '../session/unanswered.ts';
 
 const POD_OWNERS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet', 'DaemonSet', 'Job'];
 

@@ -3,8 +3,8 @@ import {hasStatus, type WriteOptions} from '../../kube/index.ts';
 import {withMetadata, type KubeObject} from '../../objects/object.ts';
 import type {ApiKind, ObjectRef} from '../../objects/reference.ts';
 import {sameJson, type JsonObject} from '../../support/json.ts';
-import {schemaOf} from './schemas.ts';
-import type {Session} from './session.ts';
+import {schemaOf} from '../reads/schemas.ts';
+import type {Session} from '../session/session.ts';
 
 export const placedAt = (object: JsonObject, {name, namespace}: ObjectRef): KubeObject =>
   withMetadata(object, {name: name || undefined, namespace});

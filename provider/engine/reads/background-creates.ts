@@ -1,7 +1,7 @@
 // A manifest's create may be reported as done while it still waits: see resources/manifest/blocked-writes.ts. Terraform
 // then starts what depends on it, so those calls wait here.
 import type {NamedRef} from '../../objects/reference.ts';
-import type {Session} from './session.ts';
+import type {Session} from '../session/session.ts';
 
 /** Both reject if a create that they waited for has failed. */
 export interface BackgroundCreates {

@@ -10,8 +10,8 @@ import {looseShape} from '../../schema/shape.ts';
 import {textAt} from '../../schema/state.ts';
 import type {JsonObject} from '../../support/json.ts';
 import type {State} from '../../terraform/value.ts';
-import {explainFailure, withErrorContext} from './failures.ts';
-import type {Session} from './session.ts';
+import {explainFailure, withErrorContext} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
 
 export const listAll = (api: ApiKind, options: Omit<ListOptions, 'signal'>, session: Session): Promise<KubeObject[]> =>
   withErrorContext({action: `list ${api.plural}`}, async () => {

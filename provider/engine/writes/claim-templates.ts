@@ -12,10 +12,10 @@ import {dig, objectOf, type Json, type JsonObject} from '../../support/json.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {createStrictly} from './post.ts';
-import {hasReason} from './failures.ts';
-import type {Session} from './session.ts';
-import {withTimeLimit} from './time-limit.ts';
-import {deleteAndWait} from './wait.ts';
+import {hasReason} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
+import {withTimeLimit} from '../session/time-limit.ts';
+import {deleteAndWait} from '../waits/wait.ts';
 
 const SWAP_LIMIT_MS = 120_000;
 

@@ -4,7 +4,7 @@ import {groupOf} from '../../objects/built-in.ts';
 import {DEFAULT_NAMESPACE, refIn, type NamedRef} from '../../objects/reference.ts';
 import type {JsonObject} from '../../support/json.ts';
 import {deletesData, warnOfDataLoss} from './data-loss.ts';
-import {noteForPlan, type Session} from './session.ts';
+import {noteForPlan, type Session} from '../session/session.ts';
 import {trySuccessor, type Successor} from './successor.ts';
 
 const refreshedObjects = () => new Map<string, (() => JsonObject) | undefined>();

@@ -2,7 +2,7 @@
 import {hasStatus, type StatusCause} from '../../kube/index.ts';
 import {ALREADY_ALLOCATED, isAllocatable} from '../../objects/service-addresses.ts';
 import {arrayOf, dig} from '../../support/json.ts';
-import type {Session} from './session.ts';
+import type {Session} from '../session/session.ts';
 
 const REFUSED_ADDRESS = /failed to allocate IP ([\da-f.:]+): /i;
 

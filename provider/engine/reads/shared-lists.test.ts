@@ -1,7 +1,7 @@
 import test from 'ava';
 import {json, serve} from '../../kube/testing/server.ts';
 import {SECRETS} from '../../objects/built-in.ts';
-import {standaloneSession} from './session.ts';
+import {standaloneSession} from '../session/session.ts';
 import {sharedList} from './shared-lists.ts';
 
 const filter = {namespace: 'a', labelSelector: 'a=b'};

@@ -3,8 +3,8 @@ import {holdsEntries} from '../../objects/content.ts';
 import type {ManagedFieldsEntry} from '../../objects/object.ts';
 import {follow, parseApiPath} from '../../objects/path.ts';
 import {sleep} from '../../support/async.ts';
-import {hasReason} from './failures.ts';
-import type {Session} from './session.ts';
+import {hasReason} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
 
 const CONFLICT_ATTEMPTS = 12;
 const LONGEST_PAUSE_MS = 1000;

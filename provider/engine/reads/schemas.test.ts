@@ -1,7 +1,7 @@
 import test from 'ava';
 import {forbidden, json, serve, status} from '../../kube/testing/server.ts';
 import {schemaOf} from './schemas.ts';
-import {standaloneSession} from './session.ts';
+import {standaloneSession} from '../session/session.ts';
 
 const widgets = {apiVersion: 'example.com/v1', kind: 'Widget', plural: 'widgets', namespaced: true};
 const spec = {type: 'object', properties: {size: {type: 'integer'}}};

@@ -5,11 +5,11 @@ import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {sleep} from '../../support/async.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
-import {untilCreated} from './background-creates.ts';
+import {untilCreated} from '../reads/background-creates.ts';
 import {causesOfStall} from './causes.ts';
-import {resolveRef, type Found} from './live.ts';
-import type {Session} from './session.ts';
-import {Timeout} from './time-limit.ts';
+import {resolveRef, type Found} from '../reads/live.ts';
+import type {Session} from '../session/session.ts';
+import {Timeout} from '../session/time-limit.ts';
 
 const FIRST_PAUSE_MS = 100;
 const ABSENT = 'the cluster has no such object';

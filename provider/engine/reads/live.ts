@@ -5,8 +5,8 @@ import {isSameObject} from '../../objects/managers.ts';
 import {describeRef, refTo, type KindName, type NamedRef} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {untilCreated} from './background-creates.ts';
-import {noSuchObject, withErrorContext} from './failures.ts';
-import type {Session} from './session.ts';
+import {noSuchObject, withErrorContext} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
 
 /** Asks again before it gives up, since a definition may have come since discovery was read. */
 export const kindIfServed = async ({apiVersion, kind}: KindName, session: Session): Promise<ApiKind | undefined> =>

@@ -13,10 +13,10 @@ import {managedFieldsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn, refTo} from '../../objects/reference.ts';
 import {arrayOf, containsUnknown, dig, objectOf, sameJson, textIn, type JsonObject} from '../../support/json.ts';
-import {retryingConflicts} from './conflicts.ts';
-import {withErrorContext} from './failures.ts';
-import {fetchSame} from './live.ts';
-import type {Session} from './session.ts';
+import {retryingConflicts} from '../writes/conflicts.ts';
+import {withErrorContext} from '../session/failures.ts';
+import {fetchSame} from '../reads/live.ts';
+import type {Session} from '../session/session.ts';
 
 const MOST_NAMED = 5;
 

@@ -4,11 +4,11 @@ import {describeRef, refIn} from '../../objects/reference.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import {log} from '../../terraform/log.ts';
 import {causeOfDeletion, causesOfStall, causesOfStuckDelete} from './causes.ts';
-import {explainFailure} from './failures.ts';
-import {hasEvent} from './listing.ts';
-import type {Session} from './session.ts';
-import {Timeout} from './time-limit.ts';
-import {warnUnanswered} from './unanswered.ts';
+import {explainFailure} from '../session/failures.ts';
+import {hasEvent} from '../reads/listing.ts';
+import type {Session} from '../session/session.ts';
+import {Timeout} from '../session/time-limit.ts';
+import {warnUnanswered} from '../session/unanswered.ts';
 
 export const TAINT_NOTE =
   'The object exists and is in state. Terraform marks it tainted, so the next apply would replace it. To keep it ' +

@@ -3,9 +3,9 @@ import {ApiError, isMissingPermission, isRefusal} from '../../kube/index.ts';
 import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {Diagnostics, type Diagnostic} from '../../terraform/diagnostics.ts';
 import {doubtfulAllocation} from './allocations.ts';
-import {explainFailure, type ErrorContext} from './failures.ts';
-import type {Session} from './session.ts';
-import {isUnanswered, warnUnanswered} from './unanswered.ts';
+import {explainFailure, type ErrorContext} from '../session/failures.ts';
+import type {Session} from '../session/session.ts';
+import {isUnanswered, warnUnanswered} from '../session/unanswered.ts';
 
 /** Refusals that a valid plan can meet, because what they miss is made or freed earlier in the same apply. */
 const PREMATURE =

@@ -6,11 +6,11 @@ import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {holdsData} from '../../objects/storage.ts';
 import {log} from '../../terraform/log.ts';
 import {formatPath, type Path} from '../../terraform/value.ts';
-import {dryRun} from './dry-run.ts';
-import {isPolicyDenial} from './failures.ts';
-import {fetchSame, resolveRef} from './live.ts';
-import type {Session} from './session.ts';
-import {isUnanswered, warnUnanswered} from './unanswered.ts';
+import {dryRun} from '../writes/dry-run.ts';
+import {isPolicyDenial} from '../session/failures.ts';
+import {fetchSame, resolveRef} from '../reads/live.ts';
+import type {Session} from '../session/session.ts';
+import {isUnanswered, warnUnanswered} from '../session/unanswered.ts';
 
 export interface ProposedUpdate {
   ref: NamedRef;
