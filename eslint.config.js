@@ -19,6 +19,7 @@ const STATELESS = [
   ...SHARED,
   'provider/terraform/diagnostics.ts',
   'provider/terraform/log.ts',
+  'provider/terraform/stored.ts',
 ];
 const ENGINES = [...COMMON, 'provider/engine', 'provider/config'];
 const KINDS = [
@@ -49,7 +50,7 @@ const LAYERS = {
   'provider/config': COMMON,
   ...Object.fromEntries(SHARED.map((folder, i) => [folder, [...SCHEMA, 'provider/kube', ...SHARED.slice(0, i)]])),
   'provider/engine/apply': STATELESS,
-  'provider/engine/bundle': [...STATELESS, 'provider/engine/apply', 'provider/terraform/versions.ts'],
+  'provider/engine/bundle': [...STATELESS, 'provider/engine/apply'],
   'provider/engine/patch': STATELESS,
   'provider/engine/typed': [...COMMON, 'provider/engine/patch/displaced.ts'],
   'provider/kustomize': STATELESS,

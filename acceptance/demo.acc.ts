@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
 import test from 'ava';
 import {ROOT} from '../scripts/build/bundle.ts';
-import {run} from './harness/cli.ts';
+import {run} from '../test-cluster/tools/run.ts';
 import {eventually} from './harness/index.ts';
 
 const demo = (onStart?) => run(process.execPath, ['--import=tsx', 'acceptance/demo.ts'], {cwd: ROOT, onStart});

@@ -8,7 +8,7 @@ import {dig} from '../provider/support/json.ts';
 import {ROOT} from '../scripts/build/bundle.ts';
 import {buildMirror} from '../scripts/build/package.ts';
 import {startCluster} from '../test-cluster/index.ts';
-import {cleanEnvironment, mirrorSettings, resolveCli} from './harness/cli.ts';
+import {cleanEnvironment, mirrorSettings, resolveCli} from '../test-cluster/tools/terraform.ts';
 import {Kube} from './harness/kube.ts';
 
 const heading = (text: string) => console.log(`\n== ${text}\n`);

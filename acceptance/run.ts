@@ -7,7 +7,7 @@ import {join, resolve} from 'node:path';
 import {ROOT} from '../scripts/build/bundle.ts';
 import {buildMirror} from '../scripts/build/package.ts';
 import {startCluster} from '../test-cluster/index.ts';
-import {resolveCli} from './harness/cli.ts';
+import {resolveCli} from '../test-cluster/tools/terraform.ts';
 
 const progress = (line: string) => console.error(line);
 const ownCluster = process.env.BOWLINE_ACC_KUBECONFIG;

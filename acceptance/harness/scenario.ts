@@ -2,7 +2,7 @@ import {randomBytes} from 'node:crypto';
 import test, {type ExecutionContext} from 'ava';
 import {dig, type JsonObject} from '../../provider/support/json.ts';
 import {kinds} from '../../resources/kinds.ts';
-import {resolveCli} from './cli.ts';
+import {resolveCli} from '../../test-cluster/tools/terraform.ts';
 import {inconsistencies} from './consistency.ts';
 import {kubeconfig, simulated} from './environment.ts';
 import {Kube} from './kube.ts';

@@ -3,7 +3,8 @@ import {join} from 'node:path';
 import {arrayOf, dig, objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {ADDRESS} from '../../provider/support/release.ts';
 import {resolveProvider} from '../../test-cluster/tools/index.ts';
-import {cleanEnvironment, mirrorSettings, run, type Finished, type RunOptions} from './cli.ts';
+import {run, type Finished, type RunOptions} from '../../test-cluster/tools/run.ts';
+import {cleanEnvironment, mirrorSettings} from '../../test-cluster/tools/terraform.ts';
 import * as environment from './environment.ts';
 
 const INCUMBENT = 'registry.terraform.io/hashicorp/kubernetes';

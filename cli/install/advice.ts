@@ -35,7 +35,7 @@ export function removalReport(paths: readonly string[], packages: readonly Insta
   return [...paths.map((path) => `Removed ${path}`), ...advice].join('\n');
 }
 
-export function noteOtherVersions(installed: readonly Installed[], addresses: readonly string[], version: string) {
+export function rememberOtherVersions(installed: readonly Installed[], addresses: readonly string[], version: string) {
   const beside = installed.filter((other) => addresses.includes(other.address) && other.version !== version);
   const versions = [...new Set(beside.map((other) => other.version))].join(' or ');
   if (!versions) return;

@@ -8,7 +8,7 @@ import {
   cachedBuildAdvice,
   helmAdvice,
   lockAdvice,
-  noteOtherVersions,
+  rememberOtherVersions,
   removalReport,
   REQUIRED_PROVIDERS,
   warnIfMirrorIsUnused,
@@ -55,7 +55,7 @@ export function install({home, from, as, node = process.execPath, env = process.
     place(from, target, dirname(nodeIn(root)), {type, version});
     note(`Installed Bowline ${VERSION} in ${target}`);
   }
-  noteOtherVersions(installedIn(root), addresses, version);
+  rememberOtherVersions(installedIn(root), addresses, version);
   warnIfMirrorIsUnused(home, mirrorIn(root), addresses);
   if (!alias && replacesBuild) note(ANOTHER_BUILD);
   if (!alias) cachedBuildAdvice(from, home, env).forEach(note);

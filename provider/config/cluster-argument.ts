@@ -14,7 +14,7 @@ import type {Schema} from '../terraform/schema.ts';
 import {UNKNOWN, type State, type Value} from '../terraform/value.ts';
 import {recordedCluster} from './cluster-record.ts';
 import {clusterUid} from './cluster-uid.ts';
-import {titleOf, type Fleet} from './fleet.ts';
+import {clusterTitle, type Fleet} from './fleet.ts';
 import {inCluster, inKnownCluster} from './in-cluster.ts';
 import {lastUidOf, refuseIfMisplaced} from './moved-names.ts';
 
@@ -107,7 +107,7 @@ async function readInCluster(inner: ClusterResource, fleet: Fleet, stored: Store
     if (call.defer()) return stored;
     const detail =
       'Its connection depends on values that only apply will reveal, so its objects are planned from state.';
-    fleet.warnOnce(call.diagnostics, `${titleOf(name)} was not refreshed`, detail);
+    fleet.warnOnce(call.diagnostics, `${clusterTitle(name)} was not refreshed`, detail);
     return stored;
   }
   try {

@@ -11,7 +11,7 @@ import {connectionOf, settingsOf} from './provider-block.ts';
 
 const NAMES_LISTED = 20;
 
-export const titleOf = (name: string | undefined) => (name ? `Cluster "${name}"` : "The provider's own cluster");
+export const clusterTitle = (name: string | undefined) => (name ? `Cluster "${name}"` : "The provider's own cluster");
 
 /** The clusters of one configured provider: its own connection, and those of its `cluster` blocks. */
 export class Fleet {
@@ -78,12 +78,12 @@ export class Fleet {
   }
 
   /** From here on, this run plans the cluster's objects from state. */
-  noteOutage(name: string | undefined, cause: Problem, diagnostics: Diagnostics): void {
+  rememberOutage(name: string | undefined, cause: Problem, diagnostics: Diagnostics): void {
     this.outages.set(name ?? '', cause);
     const effect = name
       ? 'Its objects stay in state as they are, and changes to them will fail until it is back.'
       : 'Objects that state holds without a cluster name were not refreshed.';
-    this.warnOnce(diagnostics, `${titleOf(name)} is unreachable`, `${cause.detail}\n\n${effect}`);
+    this.warnOnce(diagnostics, `${clusterTitle(name)} is unreachable`, `${cause.detail}\n\n${effect}`);
   }
 
   /** For an object that cannot be read. Terraform would report no changes for it, so going on has to be asked for. */
@@ -91,9 +91,9 @@ export class Fleet {
     // A provider that has no connection of its own any more may still have to give its objects a cluster's name.
     const isExcused =
       this.config.skip_unreachable === true || (name === undefined && cause.cause instanceof ConfigError);
-    if (isExcused) return this.noteOutage(name, cause, diagnostics);
+    if (isExcused) return this.rememberOutage(name, cause, diagnostics);
     this.outages.set(name ?? '', cause);
-    const summary = `${titleOf(name)} could not be read`;
+    const summary = `${clusterTitle(name)} could not be read`;
     const advice =
       'Nothing is known of drift there. To go on with the other clusters, set skip_unreachable = true in the provider block.';
     if (!this.said.has(summary)) diagnostics.error(summary, `${cause.detail}\n\n${advice}`);

@@ -2,7 +2,7 @@ import {Diagnostics, mapProblems, Problem} from '../terraform/diagnostics.ts';
 import type {Call} from '../terraform/provider.ts';
 import {ConnectionProblem} from '../engine/session/failures.ts';
 import type {Session} from '../engine/session/session.ts';
-import {titleOf, type Fleet} from './fleet.ts';
+import {clusterTitle, type Fleet} from './fleet.ts';
 
 type Work<T> = (session: Session) => Promise<T>;
 
@@ -26,7 +26,7 @@ export async function inCluster<T>(fleet: Fleet, name: string | undefined, call:
 export async function inKnownCluster<T>(fleet: Fleet, name: string | undefined, call: Call, work: Work<T>): Promise<T> {
   if (!fleet.session(name, call).offline) return inCluster(fleet, name, call, work);
   throw new Problem(
-    `${titleOf(name)} is not known yet`,
+    `${clusterTitle(name)} is not known yet`,
     'Its connection depends on values that only apply will reveal. Add depends_on for the resources that make the cluster, or apply those first with -target.',
   );
 }

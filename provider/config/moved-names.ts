@@ -4,7 +4,7 @@ import {ConfigError, isMissingPermission} from '../kube/index.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Stored} from '../terraform/provider.ts';
 import {clusterUid} from './cluster-uid.ts';
-import {titleOf, type Fleet} from './fleet.ts';
+import {clusterTitle, type Fleet} from './fleet.ts';
 
 /** By uid, the cluster that holds an object which state has under another name. Undefined is the provider's own. */
 const misplacedObjects = () => new Map<string, string | undefined>();
@@ -49,7 +49,7 @@ export async function isUnderAnotherName(
       session.runState.get(unsearchable).add(name);
       fleet.warnOnce(
         session.diagnostics,
-        `${titleOf(name)} could not be searched for objects that are missing`,
+        `${clusterTitle(name)} could not be searched for objects that are missing`,
         'If it has exchanged its name with another cluster, what is planned as new is still in it.',
       );
       return false;
@@ -68,7 +68,7 @@ export function refuseIfMisplaced(uid: string | undefined, {runState, cluster}: 
   if (!uid || !misplaced.has(uid)) return;
   const holder = misplaced.get(uid);
   throw new Problem(
-    `${titleOf(cluster)} is not the cluster that it was`,
+    `${clusterTitle(cluster)} is not the cluster that it was`,
     `This object is in ${holder ? `the cluster that is now named "${holder}"` : "the provider's own cluster"}. Nothing is planned ` +
       'for it until its cluster argument says so, with a moved block wherever the name is a for_each key. If the names ' +
       'were mixed up, put them back.',

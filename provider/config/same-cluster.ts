@@ -17,7 +17,7 @@ import {
 } from './cluster-change.ts';
 import {recordedCluster, withoutRecord, withRecord} from './cluster-record.ts';
 import {clusterUid, clusterUidIfAny, hasShown, UNREADABLE} from './cluster-uid.ts';
-import {titleOf, type Fleet} from './fleet.ts';
+import {clusterTitle, type Fleet} from './fleet.ts';
 import {confirmName, isUnderAnotherName, lastUidOf} from './moved-names.ts';
 
 export function keptToItsCluster(inner: ClusterResource, fleet: Fleet): ClusterResource {
@@ -39,14 +39,14 @@ export function keptToItsCluster(inner: ClusterResource, fleet: Fleet): ClusterR
   };
 }
 
-/** Runs work whose warnings and notes count only once `accept` is called, since they may be about another cluster. */
+/** Runs work whose warnings, and what it remembers for the plan, count only once `accept` is called, since they may be about another cluster. */
 function provisional(session: Session): {session: Session; accept(): void} {
-  const [diagnostics, notes] = [new Diagnostics(), [] as (() => void)[]];
+  const [diagnostics, postponed] = [new Diagnostics(), [] as (() => void)[]];
   return {
-    session: {...session, diagnostics, onceAccepted: (note) => void notes.push(note)},
+    session: {...session, diagnostics, onceAccepted: (remember) => void postponed.push(remember)},
     accept() {
       for (const diagnostic of diagnostics.all) session.diagnostics.add(diagnostic);
-      for (const note of notes) note();
+      for (const remember of postponed) remember();
     },
   };
 }
@@ -75,7 +75,7 @@ async function read(inner: ClusterResource, fleet: Fleet, stored: Stored, sessio
   if (!inner.foundUid?.(fresh) && !inner.isGone?.(fresh))
     fleet.warnOnce(
       session.diagnostics,
-      `${titleOf(session.cluster)} could not be identified`,
+      `${clusterTitle(session.cluster)} could not be identified`,
       `${described(inner, stored)} is not the object that state knows, so this may be another cluster. To tell, ` +
         'Bowline needs the verb "get" on the namespace "kube-system".',
     );
@@ -86,7 +86,7 @@ async function readAfterMove(inner: ClusterResource, fleet: Fleet, stored: Store
   if (!(await isPresent(inner, stored, session))) {
     fleet.warnOnce(
       session.diagnostics,
-      `${titleOf(session.cluster)} is not the one that state was written in`,
+      `${clusterTitle(session.cluster)} is not the one that state was written in`,
       `${explained(move)} What it lacks is planned as new, as is right if it was rebuilt. If this is the wrong ` +
         'context, do not apply: state would forget the objects of the earlier cluster.',
     );

@@ -3,13 +3,20 @@ import {bundleOptions, definition, MemoryCluster, object} from '../engine/bundle
 import {newRecord} from '../engine/bundle/record.ts';
 import {ApiError} from '../kube/index.ts';
 import {ReleaseApply} from './deploy.ts';
-import {ownerOf} from './owner.ts';
+import {releaseOwnerOf} from './owner.ts';
 import {createRevision, historyOf} from './record.ts';
 import {uninstall} from './undo.ts';
 
 const ID = {name: 'shop', namespace: 'shop'};
 const optionsOf = (more) =>
-  bundleOptions({owner: ownerOf(ID), timeLimitMs: 5000, runsHooks: true, maxHistory: 0, isRelease: true, ...more});
+  bundleOptions({
+    owner: releaseOwnerOf(ID),
+    timeLimitMs: 5000,
+    runsHooks: true,
+    maxHistory: 0,
+    isRelease: true,
+    ...more,
+  });
 const map = (name) => object('ConfigMap', name, {data: {a: 'b'}});
 const hook = (name, event, more = {}) => ({
   name,

@@ -15,7 +15,7 @@ import {onAbort} from '../support/async.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {sparedBy, writeDefinitions} from './definitions.ts';
 import {createGenerated, generatedOf} from './generated.ts';
-import {isPending, ownerIn, ownerLabels} from './history.ts';
+import {isPendingRevision, ownerIn, ownerLabels} from './history.ts';
 import {checkHookLosses} from './hook-losses.ts';
 import {hooksFor, runHooks} from './hooks.ts';
 import {HeldRevision, overtaken, takeOver} from './lock.ts';
@@ -23,7 +23,7 @@ import {wantedOf} from './manifest.ts';
 import {deletePodsOf} from './pods.ts';
 import {releaseReadiness} from './readiness.ts';
 import {deleteRevision, patchRevision, withStatus, type Release, type Revision} from './record.ts';
-import {isNewRevision, type Contents, type ReleaseOptions, type Target} from './release.ts';
+import {isNewRevision, type Contents, type ReleaseOptions, type ReleaseTarget} from './release.ts';
 import {beyondHistory, inheritedLabels, setStatus, supersededBy} from './revisions.ts';
 
 const TITLES = {install: 'Install', upgrade: 'Upgrade', rollback: 'Rollback', repair: 'Repair'};
@@ -47,7 +47,7 @@ export class ReleaseApply {
   private readonly earlier: ReadonlySet<string>;
 
   constructor(
-    private readonly target: Target,
+    private readonly target: ReleaseTarget,
     private readonly contents: Contents,
     private readonly planned: Replacements,
     private readonly owner: string,
@@ -77,7 +77,7 @@ export class ReleaseApply {
       awaitsDeletion: false,
       isElsewhere: (key) => contents.definitions.includes(key),
     });
-    const pending = this.history.slice(-1).find(isPending);
+    const pending = this.history.slice(-1).find(isPendingRevision);
     const tasks = [
       ...task('wait for the lock', pending, (it) => this.takeOver(pending as Revision, it), true),
       ...tasksOf(apply, this.ownTasks(mayBeUndone, session)),
@@ -87,7 +87,7 @@ export class ReleaseApply {
         isSelfTimed ? run(session) : withTimeLimit(options.timeLimitMs, session, run),
       );
     } catch (error) {
-      await this.noteFailure(error, outer);
+      await this.rememberFailure(error, outer);
       throw error;
     } finally {
       held.stopRenewing();
@@ -113,7 +113,7 @@ export class ReleaseApply {
     return {
       begin: [
         ...task('check what the hooks delete', true, (it) => this.checkHooks(it)),
-        ...task('note what is adopted', mayBeUndone, (it) => this.noteAdopted(it)),
+        ...task('remember what is adopted', mayBeUndone, (it) => this.rememberAdopted(it)),
         ...task('create the namespace', options.createNamespace && !this.history.length, (it) =>
           createNamespace(options.namespace, it, {name: options.namespace}),
         ),
@@ -164,7 +164,7 @@ export class ReleaseApply {
     if (session.diagnostics.failed) throw new AggregateError([]);
   }
 
-  private async noteAdopted(session: Session): Promise<void> {
+  private async rememberAdopted(session: Session): Promise<void> {
     const added = [...this.wanted.values()].filter(({key}) => !this.earlier.has(key));
     const found = await readObjects(added, ({object}) => object, this.options.owner, session);
     this.adopted = [...found.keys()].map(({key}) => key);
@@ -218,7 +218,7 @@ export class ReleaseApply {
     this.history = others.filter((revision) => !dropped.includes(revision));
   }
 
-  private async noteFailure(error: unknown, session: Session): Promise<void> {
+  private async rememberFailure(error: unknown, session: Session): Promise<void> {
     const {operation} = this.target;
     if (!this.release.info.status.startsWith('pending') || !this.hasBegun) return;
     const first: unknown = error instanceof AggregateError ? error.errors[0] : error;

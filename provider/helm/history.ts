@@ -32,7 +32,7 @@ export const ownerIn = (history: readonly Revision[]): string | undefined =>
 export const renderedRevision = ({version, info}: Release, history: readonly Revision[]): number =>
   info.description === 'Install complete' || !lastDeployed(history) ? 1 : version;
 
-export const isPending = ({status}: Revision): boolean => status.startsWith('pending');
+export const isPendingRevision = ({status}: Revision): boolean => status.startsWith('pending');
 
 /** Whether the next revision is an upgrade. Helm upgrades an install of its own that failed, which may have run ever since. */
 export function wasInstalled(history: readonly Revision[]): boolean {

@@ -180,7 +180,7 @@ async function runHook(
       : await session.client.create(requested.api, placedAt(object, requested), how);
     const ref = {...requested, name: created.metadata.name ?? ''};
     made.push({hook, ref, uid: created.metadata.uid});
-    const {problem} = until ? await waitUntilReady(ref, created, {until, note: ''}, session) : {};
+    const {problem} = until ? await waitUntilReady(ref, created, {until, consequence: ''}, session) : {};
     if (problem) throw new Problem(`The ${event} hook ${problem.summary}`, redact(problem.detail, secrets));
   });
 }

@@ -2,11 +2,11 @@
 // the other values, and one more template in a copy of the chart converts it before any other runs.
 import {cp, mkdir, stat, writeFile} from 'node:fs/promises';
 import {dirname, join} from 'node:path';
+import type {IndexedPath} from '../objects/path.ts';
 import {arrayOf, textIn} from '../support/json.ts';
 import type {Chart} from './chart.ts';
 import {inScratch} from '../support/scratch.ts';
 import type {Release} from './record.ts';
-import type {ValuePath} from './set-syntax.ts';
 
 /** Helm runs the deepest template first. */
 const TEMPLATE = `templates/${'i/'.repeat(40)}integers.yaml`;
@@ -15,20 +15,20 @@ const TEMPLATE = `templates/${'i/'.repeat(40)}integers.yaml`;
 const literal = (step: string | number) => JSON.stringify(step);
 
 /** No function sets a list's item, so the list is made anew around it. */
-function converted(value: string, [index, ...rest]: ValuePath): string {
+function converted(value: string, [index, ...rest]: IndexedPath): string {
   if (typeof index !== 'number') return `(int64 ${value})`;
   const item = converted(`(index ${value} ${index})`, rest);
   return `(concat (slice ${value} 0 ${index}) (list ${item}) (slice ${value} ${index + 1}))`;
 }
 
-function conversion(path: ValuePath): string {
+function conversion(path: IndexedPath): string {
   const last = path.findLastIndex((step) => typeof step === 'string');
   const [holder, key] = [`(index .Values ${path.slice(0, last).map(literal).join(' ')})`, literal(path[last] ?? '')];
   return `{{- $_ := set ${holder} ${key} ${converted(`(index ${holder} ${key})`, path.slice(last + 1))} }}\n`;
 }
 
 /** Each subchart has a copy of its own of the global values. */
-export function conversionTemplate(paths: readonly ValuePath[]): string {
+export function conversionTemplate(paths: readonly IndexedPath[]): string {
   const [globals, others] = [true, false].map((isGlobal) => paths.filter(([top]) => (top === 'global') === isGlobal));
   const subcharts = '{{- range .Subcharts }}{{ template "bowline.integers" . }}{{ end }}';
   return `{{- define "bowline.integers" }}${globals?.map(conversion).join('')}${subcharts}{{- end }}
@@ -38,7 +38,7 @@ export function conversionTemplate(paths: readonly ValuePath[]): string {
 /** Gives work the path of the chart to render. */
 export async function withIntegers<T>(
   chart: Chart,
-  paths: readonly ValuePath[],
+  paths: readonly IndexedPath[],
   work: (path: string) => Promise<T>,
 ): Promise<T> {
   if (!paths.length) return work(chart.path);

@@ -3,13 +3,14 @@ import {existsSync} from 'node:fs';
 import {messageOf} from '../kube/errors.ts';
 import {KeyedLock} from '../support/async.ts';
 import {digest} from '../support/digest.ts';
+import {ProgramFailure} from '../support/program.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {cacheChart, cachedChart} from './chart-cache.ts';
 import {readChart, type Chart} from './chart.ts';
 import {allLogins, loginAdvice} from './logins.ts';
 import {inScratch} from '../support/scratch.ts';
-import {ProgramFailure, runHelm, type Helm} from './program.ts';
-import {flag, pullChart, type Access} from './pull.ts';
+import {runHelm, type Helm} from './program.ts';
+import {flagIf, pullChart, type Access} from './pull.ts';
 import {describeSource, hasVersions, type ChartSource, type RemoteSource} from './source.ts';
 
 export interface ChartRequest {
@@ -51,7 +52,7 @@ const withoutLogins = (text: string) => text.replace(/:\/\/[^/\s]*@/g, '://');
 
 async function localChart(path: string, {access, updateDependencies}: ChartRequest, helm: Helm): Promise<Chart> {
   if (!existsSync(path)) throw new Error('There is no such folder or file. A remote chart needs its repository.');
-  if (access.verify) await runHelm(helm, ['verify', ...flag('keyring', access.keyring), path]);
+  if (access.verify) await runHelm(helm, ['verify', ...flagIf('keyring', access.keyring), path]);
   const chart = await readChart(path);
   if (!updateDependencies || !(await needsDependencies(chart, helm))) return chart;
   // It downloads every index anew, and would fail on a home that cannot be written.

@@ -6,7 +6,7 @@ import {newNonce} from '../kube/index.ts';
 import {Semaphore, sleep} from '../support/async.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {log} from '../terraform/log.ts';
-import {isPending} from './history.ts';
+import {isPendingRevision} from './history.ts';
 import {describeRelease, type ReleaseName} from './owner.ts';
 import {
   createRevision,
@@ -51,7 +51,7 @@ export async function takeOver(
   let [seen, since] = [pending, began];
   for (;;) {
     const latest = (await historyOf(id, session)).at(-1);
-    if (!latest || latest.uid !== pending.uid || !isPending(latest)) throw finishedMeanwhile(id);
+    if (!latest || latest.uid !== pending.uid || !isPendingRevision(latest)) throw finishedMeanwhile(id);
     if (latest.resourceVersion !== seen.resourceVersion) [seen, since] = [latest, performance.now()];
     // Helm's run may have a longer timeout than this one, so waiting for it never makes it abandoned.
     if (isAbandoned(latest, timeoutMs, performance.now() - since, now)) {

@@ -24,7 +24,7 @@ export function releaseOf(object: JsonObject): ReleaseName | undefined {
   return name && namespace ? {name, namespace} : undefined;
 }
 
-export const ownerOf = ({name, namespace}: ReleaseName): Owner => ({
+export const releaseOwnerOf = ({name, namespace}: ReleaseName): Owner => ({
   title: describeRelease({name, namespace}),
   manager: MANAGER,
   marks: {

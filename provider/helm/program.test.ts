@@ -1,5 +1,6 @@
 import test from 'ava';
-import {Overrun, runProgram, withoutSecrets} from './program.ts';
+import {Overrun} from '../support/program.ts';
+import {runForChart, withoutSecrets} from './program.ts';
 
 for (const [title, said, secrets, shown] of [
   ['a whole value', 'refused hunter2', ['hunter2'], 'refused (sensitive)'],
@@ -21,6 +22,6 @@ for (const [title, script, limitSeconds, message] of [
 ]) {
   test(`a program that ${title} is stopped`, async (t) => {
     const limits = {signal: new AbortController().signal, secrets: [], limitSeconds};
-    await t.throwsAsync(runProgram(process.execPath, ['-e', script], limits), {instanceOf: Overrun, message});
+    await t.throwsAsync(runForChart(process.execPath, ['-e', script], limits), {instanceOf: Overrun, message});
   });
 }

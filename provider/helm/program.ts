@@ -1,13 +1,11 @@
 // Runs helm, which is never left to find a cluster or a release by itself.
-import {execFile} from 'node:child_process';
 import {writeFile} from 'node:fs/promises';
-import {availableParallelism} from 'node:os';
 import {join} from 'node:path';
 import type {RegistryLogin} from '../engine/session/session.ts';
-import {Semaphore} from '../support/async.ts';
-import {endAtExit} from '../support/at-exit.ts';
+import type {Semaphore} from '../support/async.ts';
 import type {Json} from '../support/json.ts';
 import {stringifyForYaml} from '../support/exact-json.ts';
+import {NotStarted, ProgramFailure, runProgram, type ProgramCall} from '../support/program.ts';
 import {redact} from '../support/redact.ts';
 import {inScratch} from '../support/scratch.ts';
 import {shipped} from '../support/shipped.ts';
@@ -29,21 +27,7 @@ export interface Helm {
   slots?: Semaphore;
 }
 
-/** A helm takes 50 MB or more, and more of them than there are cores finish no sooner. */
-export const programSlots = (): Semaphore => new Semaphore(Math.min(Math.max(availableParallelism(), 2), 4));
-
-/** A program ran and failed. The message is its own, without secrets. */
-export class ProgramFailure extends Error {}
-
-/** A program could not be started. */
-export class NotStarted extends Error {}
-
-/** A program ran for too long or printed too much, and was ended. */
-export class Overrun extends Error {}
-
-export const LIMIT_SECONDS = 300;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const MOST_MEGABYTES = 128;
+const MOST_BYTES = 128 * 2 ** 20;
 /** No server can listen on port 0. */
 const NO_SERVER = 'http://127.0.0.1:0';
 const STEERING = /^(HELM_(KUBE|DEBUG|NAMESPACE|DRIVER|MEMORY_DRIVER|QPS|BURST)|KUBERNETES_(SERVICE|MASTER))/;
@@ -63,43 +47,15 @@ export const withoutSecrets = (text: string, secrets: readonly string[]): string
     .reduce((rest, secret) => rest.replaceAll(`'${secret}'`, '(sensitive)'), redact(text, secrets))
     .replace(QUOTED_YAML, '…');
 
-type ProgramCall = Omit<Helm, 'path'> & {input?: string; env?: NodeJS.ProcessEnv};
+type ChartCall = Omit<Helm, 'path'> & Pick<ProgramCall, 'input' | 'env'>;
 
-export const runProgram = (file: string, args: readonly string[], call: ProgramCall): Promise<string> =>
-  call.slots ? call.slots.run(call.signal, () => execute(file, args, call)) : execute(file, args, call);
-
-function execute(file: string, args: readonly string[], call: ProgramCall): Promise<string> {
-  const {input = '', env, signal, secrets, limitSeconds = LIMIT_SECONDS} = call;
-  return new Promise((resolve, reject) => {
-    const limits = {
-      maxBuffer: MOST_MEGABYTES * 2 ** 20,
-      timeout: Math.min(Math.ceil(limitSeconds * 1000), LONGEST_TIMER_MS),
-    };
-    // Helm catches a gentler signal, and a template that loops never looks at it.
-    const child = execFile(file, args, {env, signal, ...limits, killSignal: 'SIGKILL'}, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
-      if (signal.aborted) {
-        child.kill('SIGKILL');
-        return reject(signal.reason);
-      }
-      if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
-        return reject(new Overrun(`It printed more than ${MOST_MEGABYTES} MB.`));
-      if (error.killed)
-        return reject(new Overrun(`It did not finish within ${limitSeconds} s. A longer timeout allows more.`));
-      // Node's own message repeats the arguments.
-      if (typeof error.code === 'string') return reject(new NotStarted(error.code));
-      const said = [...causesIn(stdout), stderr].join('\n').trim();
-      reject(
-        new ProgramFailure(
-          withoutSecrets(said, secrets) || `It ended with ${error.signal ?? `exit code ${error.code}`}.`,
-        ),
-      );
-    });
-    endAtExit(child);
-    // A program may fail before it reads its input.
-    child.stdin?.on('error', () => {}).end(input);
+/** Runs helm or a post-renderer, whose errors may quote the release's secrets. */
+export const runForChart = (file: string, args: readonly string[], call: ChartCall): Promise<string> =>
+  runProgram(file, args, {
+    ...call,
+    mostBytes: MOST_BYTES,
+    causeIn: (stdout, stderr) => withoutSecrets([...causesIn(stdout), stderr].join('\n').trim(), call.secrets),
   });
-}
 
 export async function writeJson(folder: string, name: string, json: Json): Promise<string> {
   const file = join(folder, name);
@@ -130,7 +86,7 @@ export const runHelm = (helm: Helm, args: readonly string[], call: HelmCall = {}
     };
     log('debug', `Running helm ${args[0]}`);
     try {
-      return await runProgram(helm.path ?? shipped('helm') ?? 'helm', args, {...helm, input: call.input, env});
+      return await runForChart(helm.path ?? shipped('helm') ?? 'helm', args, {...helm, input: call.input, env});
     } catch (error) {
       if (error instanceof NotStarted) throw notRunnable(helm, error.message);
       throw error instanceof ProgramFailure ? new ProgramFailure(helmsError(error.message)) : error;

@@ -3,10 +3,11 @@ import {mkdir, readdir} from 'node:fs/promises';
 import {join, resolve} from 'node:path';
 import {isLoopback} from '../kube/proxy.ts';
 import {arrayOf, dig, textIn, type Json} from '../support/json.ts';
+import {ProgramFailure} from '../support/program.ts';
 import {redact} from '../support/redact.ts';
 import {loginFor, onlyLogin} from './logins.ts';
 import {inScratch} from '../support/scratch.ts';
-import {causesIn, ProgramFailure, runHelm, writeJson, type Helm} from './program.ts';
+import {causesIn, runHelm, writeJson, type Helm} from './program.ts';
 import type {RemoteSource} from './source.ts';
 
 export interface Access {
@@ -24,7 +25,7 @@ export interface Access {
 
 const ALIAS = 'repository';
 
-export const flag = (name: string, value: string | undefined): string[] => (value ? [`--${name}=${value}`] : []);
+export const flagIf = (name: string, value: string | undefined): string[] => (value ? [`--${name}=${value}`] : []);
 
 /** Gives `use` the archive, which is removed afterwards. `version` may be a range. */
 export const pullChart = <T>(
@@ -39,12 +40,12 @@ export const pullChart = <T>(
     await mkdir(destination);
     const {reference, env} = await prepare(source, access, helm, folder);
     const args = [
-      ...flag('destination', destination),
-      ...flag('version', source.type === 'archive' ? undefined : version),
-      ...flag('ca-file', access.caFile),
-      ...flag('cert-file', access.certFile),
-      ...flag('key-file', access.keyFile),
-      ...(access.verify ? ['--verify', ...flag('keyring', access.keyring)] : []),
+      ...flagIf('destination', destination),
+      ...flagIf('version', source.type === 'archive' ? undefined : version),
+      ...flagIf('ca-file', access.caFile),
+      ...flagIf('cert-file', access.certFile),
+      ...flagIf('key-file', access.keyFile),
+      ...(access.verify ? ['--verify', ...flagIf('keyring', access.keyring)] : []),
     ];
     const pull = (...more: string[]) => runHelm(helm, ['pull', ...args, ...more, '--', reference], {env});
     await pull().catch((error: unknown) => {

@@ -26,7 +26,7 @@ export interface Contents {
   definitions: string[];
 }
 
-export interface Target {
+export interface ReleaseTarget {
   /** A repair brings the objects back to a deployed revision, and runs no hook. */
   operation: 'install' | 'upgrade' | 'rollback' | 'repair';
   /** A revision of `history` is carried on with. Any other is new. */
@@ -38,5 +38,5 @@ export interface Target {
   wanted?: WantedObjects;
 }
 
-export const isNewRevision = ({release, history}: Target): boolean =>
+export const isNewRevision = ({release, history}: ReleaseTarget): boolean =>
   !history.some(({number}) => number === release.version);

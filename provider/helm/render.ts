@@ -6,12 +6,13 @@ import {namespaced, type ApiKind} from '../objects/reference.ts';
 import {KeyedLock, sleep} from '../support/async.ts';
 import {parseExactly, stringifyForYaml} from '../support/exact-json.ts';
 import {objectOf, sameJson} from '../support/json.ts';
+import {NotStarted, ProgramFailure} from '../support/program.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import {definitionsOf, kindsDefinedBy} from './chart-definitions.ts';
 import {readsClock, varies} from './chart.ts';
 import {withoutConversion} from './integers.ts';
 import {patchedManifest} from './patches.ts';
-import {NotStarted, ProgramFailure, runHelm, runProgram, type Helm, type HelmCall} from './program.ts';
+import {runHelm, runForChart, type Helm, type HelmCall} from './program.ts';
 import type {Release} from './record.ts';
 import {withRelay, type View} from './relay.ts';
 import {explaining, runChart, schemaFlags, withoutValues, type RenderRequest} from './run-chart.ts';
@@ -136,7 +137,7 @@ export const postRendered = (
   request: RenderRequest,
   helm: Helm,
 ) =>
-  runProgram(path, args, {...helm, input})
+  runForChart(path, args, {...helm, input})
     .catch(withoutValues(request, helm))
     .then(
       (output) => {

@@ -1,10 +1,11 @@
 // Runs a helm command on a chart with its values, and explains a template's failure.
 import type {Patch} from '../kustomize/patches.ts';
+import {Overrun, ProgramFailure} from '../support/program.ts';
 import {Problem} from '../terraform/diagnostics.ts';
 import type {Chart} from './chart.ts';
 import {withIntegers} from './integers.ts';
 import type {ReleaseName} from './owner.ts';
-import {Overrun, ProgramFailure, runHelm, type Helm, type HelmCall} from './program.ts';
+import {runHelm, type Helm, type HelmCall} from './program.ts';
 import {printableMessage} from './public-text.ts';
 import type {Release} from './record.ts';
 import {helmInput, mergeTrees, valuesFile, type Values} from './values.ts';

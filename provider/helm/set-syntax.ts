@@ -1,11 +1,11 @@
 // The syntax of Helm's --set: `a.b[0].c=x,d={y,z}`, with a backslash before a character that is meant as text.
+import type {IndexedPath} from '../objects/path.ts';
 
-export type ValuePath = readonly (string | number)[];
 /** Helm gives a template a whole number from --set as an integer, and one from YAML as a float. */
 export type SetScalar = string | boolean | null | bigint;
 
 export interface Assignment {
-  path: ValuePath;
+  path: IndexedPath;
   value: SetScalar | SetScalar[];
 }
 
@@ -38,7 +38,7 @@ export function parseAssignments(line: string, {asText}: {asText: boolean}): Ass
     return [text, ''];
   }
 
-  function readPath(): ValuePath {
+  function readPath(): IndexedPath {
     const path: (string | number)[] = [];
     for (let stop = '.'; stop !== '=';) {
       let text: string;
@@ -79,7 +79,7 @@ export function parseAssignments(line: string, {asText}: {asText: boolean}): Ass
   return assignments;
 }
 
-export const formatValuePath = (path: ValuePath): string =>
+export const formatValuePath = (path: IndexedPath): string =>
   path
     .map((step, i) => (typeof step === 'number' ? `[${step}]` : (i ? '.' : '') + step.replace(/[\\.,=[]/g, '\\$&')))
     .join('');

@@ -9,7 +9,7 @@ import type {Chart} from './chart.ts';
 import {manifestsInFile} from './manifest.ts';
 import {inScratch} from '../support/scratch.ts';
 import {type Helm} from './program.ts';
-import {flag} from './pull.ts';
+import {flagIf} from './pull.ts';
 import {withRelay} from './relay.ts';
 import {postRendered} from './render.ts';
 import {explaining, runChart, type RenderRequest} from './run-chart.ts';
@@ -78,8 +78,8 @@ async function printed(request: TemplateRequest, withDefinitions: boolean, helm:
     runChart([...command, ...more], request, helm, {server}).catch(explaining(() => false));
   if (!request.usesCluster)
     return run([
-      ...flag('kube-version', request.kubeVersion),
-      ...request.apiVersions.flatMap((it) => flag('api-versions', it)),
+      ...flagIf('kube-version', request.kubeVersion),
+      ...request.apiVersions.flatMap((it) => flagIf('api-versions', it)),
     ]);
   // Helm 3 takes the cluster's capabilities only with a flag that Helm 4 refuses.
   const validate = (await versionOf(helm, session)).startsWith('v3.') ? ['--validate'] : [];

@@ -1,15 +1,15 @@
 // The values that a release is given, merged as Helm merges them.
-import {withValue} from '../objects/path.ts';
+import {withValue, type IndexedPath} from '../objects/path.ts';
 import {decodeYaml} from '../objects/yaml/decode.ts';
 import {kubernetesNumber, stringifyForYaml} from '../support/exact-json.ts';
 import {dig, isObject, isScalar, objectOf, own, put, sameJson, type Json, type JsonObject} from '../support/json.ts';
-import {formatValuePath, parseAssignments, SetSyntaxError, type SetScalar, type ValuePath} from './set-syntax.ts';
+import {formatValuePath, parseAssignments, SetSyntaxError, type SetScalar} from './set-syntax.ts';
 
 export interface Values {
   tree: JsonObject;
   /** Where a template is to see an integer, and not a float. */
-  integers: readonly ValuePath[];
-  sensitive: readonly ValuePath[];
+  integers: readonly IndexedPath[];
+  sensitive: readonly IndexedPath[];
 }
 
 export interface Setting {
@@ -44,7 +44,7 @@ export function valuesFromYaml(text: string): Values {
 }
 
 /** `json` with a value at a path, and with whatever maps and lists lead there. */
-export function withValueAt(json: Json | undefined, [step, ...rest]: ValuePath, value: Json): Json {
+export function withValueAt(json: Json | undefined, [step, ...rest]: IndexedPath, value: Json): Json {
   if (step === undefined) return value;
   if (typeof step === 'string') {
     if (json != null && !isObject(json)) throw new SetSyntaxError('it sets a key of a value that is not a map');
@@ -78,7 +78,11 @@ export function withSetting(values: Values, {name, value, type}: Setting, isSens
 }
 
 /** `json` with each scalar put through `change`. */
-export function mapScalars(json: Json, change: (scalar: Json, path: ValuePath) => Json, path: ValuePath = []): Json {
+export function mapScalars(
+  json: Json,
+  change: (scalar: Json, path: IndexedPath) => Json,
+  path: IndexedPath = [],
+): Json {
   if (Array.isArray(json)) return json.map((item, i) => mapScalars(item, change, [...path, i]));
   if (!isObject(json)) return isScalar(json) ? change(json, path) : json;
   return Object.fromEntries(
@@ -86,11 +90,11 @@ export function mapScalars(json: Json, change: (scalar: Json, path: ValuePath) =
   );
 }
 
-export const isUnderAny = (path: ValuePath, others: readonly ValuePath[]): boolean =>
+export const isUnderAny = (path: IndexedPath, others: readonly IndexedPath[]): boolean =>
   others.some((other) => other.every((step, i) => step === path[i]));
 
 /** The texts and numbers at these paths. A boolean is no secret that masking could keep. */
-export function textsAt(tree: JsonObject, paths: readonly ValuePath[]): string[] {
+export function textsAt(tree: JsonObject, paths: readonly IndexedPath[]): string[] {
   const texts = new Set<string>();
   for (const path of paths) {
     mapScalars(dig(tree, ...path) ?? null, (scalar) => {
@@ -107,7 +111,7 @@ export interface HelmInput {
   /** They restore the integers that may be on a command line. */
   args: string[];
   /** Where the other integers are. */
-  hiddenIntegers: ValuePath[];
+  hiddenIntegers: IndexedPath[];
 }
 
 export function helmInput({tree, integers, sensitive}: Values): HelmInput {
@@ -133,8 +137,8 @@ export function sameValues(a: JsonObject, b: JsonObject): boolean {
   return sameJson(rounded(a), rounded(b));
 }
 
-export function pathsWhere(tree: JsonObject, isMeant: (scalar: Json, path: ValuePath) => boolean): ValuePath[] {
-  const paths: ValuePath[] = [];
+export function pathsWhere(tree: JsonObject, isMeant: (scalar: Json, path: IndexedPath) => boolean): IndexedPath[] {
+  const paths: IndexedPath[] = [];
   mapScalars(tree, (scalar, path) => {
     if (isMeant(scalar, path)) paths.push(path);
     return scalar;
@@ -143,9 +147,9 @@ export function pathsWhere(tree: JsonObject, isMeant: (scalar: Json, path: Value
 }
 
 /** Where `stored` has a scalar that `given` lacks, or has otherwise. */
-export const pathsNotGiven = (stored: JsonObject, given: JsonObject): ValuePath[] =>
+export const pathsNotGiven = (stored: JsonObject, given: JsonObject): IndexedPath[] =>
   pathsWhere(stored, (scalar, path) => !sameJson(scalar, dig(given, ...path)));
 
 /** An item of a list leaves a null, so that no other moves. */
-export const withoutPaths = (tree: JsonObject, paths: readonly ValuePath[]): JsonObject =>
+export const withoutPaths = (tree: JsonObject, paths: readonly IndexedPath[]): JsonObject =>
   paths.reduce((json, path) => objectOf(withValue(json, path, undefined)), tree);

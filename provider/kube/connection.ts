@@ -9,7 +9,7 @@ import {selectFromKubeconfigs, type KubeconfigEntry, type Selection} from './kub
 import type {OidcUser} from './oidc-store.ts';
 import {chooseProxy, isLoopback} from './proxy.ts';
 import {withVariables, type ConnectionSettings} from './settings.ts';
-import type {Log} from './types.ts';
+import type {Endpoint, Log} from './types.ts';
 
 const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
 const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
@@ -19,15 +19,6 @@ export interface Surroundings {
   env: NodeJS.ProcessEnv;
   log: Log;
   serviceAccountDir?: string;
-}
-
-export interface Endpoint {
-  server: URL;
-  ca?: string;
-  insecure: boolean;
-  serverName?: string;
-  proxy?: URL;
-  compression: boolean;
 }
 
 export interface ClientIdentity {

@@ -1,7 +1,6 @@
 import {randomInt} from 'node:crypto';
 import {nonceManager} from '../objects/managers.ts';
 import {namespaceOf} from '../objects/reference.ts';
-import {ALREADY_ALLOCATED} from '../objects/service-addresses.ts';
 import {delayedSignal, sleep} from '../support/async.ts';
 import {isObject, own, type Json} from '../support/json.ts';
 import {backoff, CREATE_ABORT_GRACE_MS, FLIGHT_GRACE_MS} from './budget.ts';
@@ -10,6 +9,7 @@ import {asObject, writeQuery, type Objects} from './objects.ts';
 import {collectionPath} from './paths.ts';
 import {mayHaveApplied} from './retry.ts';
 import type {ApiKind, KubeObject, ObjectRef, WriteOptions} from './types.ts';
+import {says} from './wording.ts';
 
 const SUFFIX_ALPHABET = 'bcdfghjklmnpqrstvwxz2456789';
 const SUFFIX_LENGTH = 5;
@@ -62,7 +62,7 @@ export async function createOnce(
       // A Conflict on a create comes from racing other writers to a quota's counters, and stores nothing.
       if (hasStatus(error, 409) && error.reason === 'Conflict') await sleep(backoff(conflicts, budget), options.signal);
       // The server frees a Service's address and node ports a moment after that Service is gone.
-      else if (hasStatus(error, 422, 500) && ALREADY_ALLOCATED.test(error.message) && !options.dryRun)
+      else if (hasStatus(error, 422, 500) && says(error.message, 'alreadyAllocated') && !options.dryRun)
         await sleep(backoff(Math.min(conflicts, LONGEST_RELEASE_PAUSE), budget), options.signal);
       else if (!prefix || !hasStatus(error, 409) || error.reason !== 'AlreadyExists') throw error;
     }

@@ -4,18 +4,12 @@ import {ConfigError} from './errors.ts';
 import {runExecPlugin} from './exec-plugin.ts';
 import {readText} from './files.ts';
 import type {OidcLogin} from './oidc.ts';
-import type {Log} from './types.ts';
+import type {Credential, Log} from './types.ts';
 
 const TOKEN_FILE_LIFETIME_MS = 60_000;
 const EXPIRY_MARGIN_MS = 5000;
 /** A plugin or issuer whose clock is wrong must not be asked for every request. */
 const SHORTEST_LIFETIME_MS = 1000;
-
-export interface Credential {
-  headers: Record<string, string | string[]>;
-  certificate?: {cert: string; key: string};
-  renewAt: number;
-}
 
 /** Hands out the current credential, and renews it once however many calls are waiting. */
 export class Credentials {

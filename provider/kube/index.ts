@@ -17,3 +17,4 @@ export {GATEWAY_FAILURES, isTransient} from './retry.ts';
 export type {ConnectionSettings, ExecSettings} from './settings.ts';
 export {isMissingPermission} from './status.ts';
 export type * from './types.ts';
+export {each, says, WORDING, type Wording} from './wording.ts';

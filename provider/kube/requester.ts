@@ -129,7 +129,7 @@ export class Requester {
         const renew: boolean = refused && !justRenewed && credentials.discard(credential);
         justRenewed = refused;
         if (renew) continue;
-        this.health.noteFailure(error);
+        this.health.rememberFailure(error);
         const left = this.health.retryUntil(error, start ?? 0, budget, options.retry) - performance.now();
         if (left <= retryAfterMs) {
           if (seenUp || options.retry !== 'short' || !hasStatus(error, 503) || !this.health.wasReached) throw error;
@@ -164,7 +164,7 @@ export class Requester {
     for (let target = exchange.target, hops = 0; ; hops++) {
       const answer = await transport.open({...exchange, target});
       const {status, headers} = answer;
-      this.health.noteAnswer(status);
+      this.health.rememberAnswer(status);
       this.surroundings.log('debug', `${request.method} ${request.path}: ${status}`);
       if (status < 300 || status >= 400 || !headers.location || !URL.canParse(headers.location, origin)) return answer;
       await readJson(answer, transport);

@@ -1,27 +1,31 @@
-import {ALREADY_ALLOCATED} from '../objects/service-addresses.ts';
 import type {RetryBudget} from './budget.ts';
 import {ApiError, hasStatus, UnreachableError} from './errors.ts';
 import {isMissingPermission} from './status.ts';
 import type {CallOptions} from './types.ts';
+import {says, WORDING, type Wording} from './wording.ts';
 
-// These differ from their neighbours of the same status and reason by their words alone.
-const LASTING_500 = [
-  /failed to create (typed (patch|live) object|manager for existing fields)/,
-  // A conversion between versions fails alike each time, unless its webhook is down.
-  /failed to (merge config|prune fields|compare objects|convert (old|new) object)(?!.*webhook)/s,
-  /invalid group\/version|denied the request|request is too large/,
-  ALREADY_ALLOCATED,
-  /duplicate nodePort|not in the valid range/,
+/** The server reports these as its own faults, though no later attempt does better. */
+const LASTING_500: Wording[] = [
+  'unfitForSchema',
+  'unconvertible',
+  'deniedByWebhook',
+  'tooLarge',
+  'alreadyAllocated',
+  'nodePortRepeated',
+  'outOfRange',
 ];
-const PASSING_403 = /not yet ready to handle request|status unknown for quota|serviceaccount "default" not found/;
-const FAILED_WEBHOOK = /failed calling webhook|conversion webhook for .* failed/s;
+
+/** A new namespace gets its default account a moment later. */
+const isPassingRefusal = ({message}: ApiError) =>
+  says(message, 'starting', 'quotaUncounted') || WORDING.missingAccount.exec(message)?.[1] === 'default';
+
 /** What a load balancer answers for a server that it cannot reach. */
 export const GATEWAY_FAILURES = [502, 503, 504];
 
 /** A fault of the server or the network, which a later attempt may not meet. */
 export function isTransient(error: unknown): boolean {
   if (error instanceof UnreachableError) return !error.permanent;
-  if (!(error instanceof ApiError) || LASTING_500.some((words) => words.test(error.message))) return false;
+  if (!(error instanceof ApiError) || says(error.message, ...LASTING_500)) return false;
   return error.status === 408 || error.status === 429 || (error.status >= 500 && error.status !== 501);
 }
 
@@ -46,12 +50,12 @@ export class ServerHealth {
     return this.#reached;
   }
 
-  noteAnswer(status: number): void {
+  rememberAnswer(status: number): void {
     this.#answered = true;
     this.#reached ||= !GATEWAY_FAILURES.includes(status);
   }
 
-  noteFailure(error: unknown): void {
+  rememberFailure(error: unknown): void {
     const outage = error instanceof ApiError ? error.status === 502 || error.status === 503 : isTransient(error);
     if (outage) this.#lastOutage = performance.now();
   }
@@ -68,7 +72,7 @@ export class ServerHealth {
     if (error.status === 401 || isMissingPermission(error)) {
       return Math.min(this.#lastOutage + budget.restartGraceMs, start + budget.totalMs);
     }
-    if (error.status === 403 && PASSING_403.test(error.message)) return start + budget.totalMs;
+    if (error.status === 403 && isPassingRefusal(error)) return start + budget.totalMs;
     return -Infinity;
   }
 
@@ -76,6 +80,8 @@ export class ServerHealth {
   #isDown(error: unknown): boolean {
     if (error instanceof UnreachableError) return error.unsent && !this.#reached;
     if (!this.#reached && hasStatus(error, ...GATEWAY_FAILURES)) return true;
-    return hasStatus(error, 503) || (hasStatus(error, 500) && FAILED_WEBHOOK.test(error.message));
+    return (
+      hasStatus(error, 503) || (hasStatus(error, 500) && says(error.message, 'webhookDown', 'conversionWebhookDown'))
+    );
   }
 }

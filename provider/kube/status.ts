@@ -1,15 +1,12 @@
 import {arrayOf, isObject, objectOf, type Json, type JsonObject} from '../support/json.ts';
 import {redact} from '../support/redact.ts';
 import {ApiError, hasStatus} from './errors.ts';
+import {each, says, WORDING} from './wording.ts';
 
 export const nonEmptyText = (value: Json | undefined): string | undefined =>
   typeof value === 'string' ? value : undefined;
 
 export const isStatus = (body: Json | undefined): body is JsonObject => isObject(body) && body.kind === 'Status';
-
-const RBAC_REFUSAL = /cannot (\w+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?/;
-/** A patch that cannot be decoded is quoted back with the whole object. */
-const QUOTED_OBJECT = /Invalid value: "(?:\{|map\[)(?:[^"\\]|\\.)*"/g;
 
 /** Removes from the server's words what they repeat of the request: whole objects, and a Secret's values. */
 export function scrubber(path: string, sent: JsonObject | undefined): (text: string) => string {
@@ -21,7 +18,7 @@ export function scrubber(path: string, sent: JsonObject | undefined): (text: str
   const secrets = /^\/api\/v1\/namespaces\/[^/]+\/secrets(\/|$)/.test(path)
     ? [...values('stringData'), ...values('data').flatMap((value) => [value, decoded(value)])]
     : [];
-  return (text) => redact(text.replace(QUOTED_OBJECT, 'Invalid value'), secrets);
+  return (text) => redact(text.replace(each('quotedObject'), 'Invalid value'), secrets);
 }
 
 /** The error for a Kubernetes Status. */
@@ -49,7 +46,7 @@ export function foreignError(status: number, call: string, contentType: string |
 
 function advise(status: number, message: string): string {
   if (status === 401) return `The cluster refused the credentials, which may be wrong or expired: ${message}`;
-  const [, verb, resource, group, namespace] = (status === 403 && RBAC_REFUSAL.exec(message)) || [];
+  const [, verb, resource, group, namespace] = (status === 403 && WORDING.missingPermission.exec(message)) || [];
   if (!verb) return message;
   const inGroup = group ? `API group "${group}"` : 'the core API group';
   const scope = namespace ? `in namespace "${namespace}"` : 'cluster-wide';
@@ -58,7 +55,7 @@ function advise(status: number, message: string): string {
 
 /** A refusal by RBAC, as against one by admission, which has the same status and reason. */
 export const isMissingPermission = (error: unknown): boolean =>
-  hasStatus(error, 403) && RBAC_REFUSAL.test(error.message);
+  hasStatus(error, 403) && says(error.message, 'missingPermission');
 
 /** The texts of a Warning header, in which Node has joined the repeats. */
 export const warningsOf = (header: string | undefined): string[] =>

@@ -4,11 +4,10 @@ import {isIP} from 'node:net';
 import tls from 'node:tls';
 import {onAbort} from '../support/async.ts';
 import type {RetryBudget} from './budget.ts';
-import type {Endpoint} from './connection.ts';
-import type {Credential} from './credentials.ts';
 import {codeOf, ConfigError, messageOf, UnreachableError} from './errors.ts';
 import {hostOf, portOf, proxyAgent} from './proxy.ts';
 import {defaultAuthorities, trusting} from './trust.ts';
+import type {Credential, Endpoint} from './types.ts';
 
 export interface Exchange {
   method: string;

@@ -59,3 +59,18 @@ export interface KindWatchOptions extends ListOptions {
 export type KindEvent = {type: 'listed'; objects: KubeObject[]} | {type: 'changed' | 'deleted'; object: KubeObject};
 
 export type Log = (level: 'debug' | 'info' | 'warn', message: string) => void;
+
+export interface Endpoint {
+  server: URL;
+  ca?: string;
+  insecure: boolean;
+  serverName?: string;
+  proxy?: URL;
+  compression: boolean;
+}
+
+export interface Credential {
+  headers: Record<string, string | string[]>;
+  certificate?: {cert: string; key: string};
+  renewAt: number;
+}

@@ -111,7 +111,7 @@ async function* follow<T>(
       }
       const neverReached = error instanceof UnreachableError && !requester.health.hasAnswered;
       if (!isTransient(error) || neverReached) throw error;
-      requester.health.noteFailure(error);
+      requester.health.rememberFailure(error);
     }
     isFirst = false;
     if (!polling && performance.now() - startedAt > MAX_POLL_INTERVAL_MS) round = 0;

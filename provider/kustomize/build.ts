@@ -1,16 +1,13 @@
 // Runs kustomize, or the copy of it in kubectl.
-import {execFile} from 'node:child_process';
 import {statSync} from 'node:fs';
 import {devNull} from 'node:os';
 import {basename, resolve} from 'node:path';
-import {promisify} from 'node:util';
 import which from 'which';
 import type {Session} from '../engine/session/session.ts';
-import {endAtExit} from '../support/at-exit.ts';
 import {MAX_BYTES} from '../support/limits.ts';
+import {NotStarted, Overrun, ProgramFailure, programSlots, runProgram} from '../support/program.ts';
 import {shipped} from '../support/shipped.ts';
 
-const TIME_LIMIT_MS = 300_000;
 const STDERR_SHOWN = 2000;
 
 async function programOf({kustomizePath}: Session['settings']): Promise<string> {
@@ -59,26 +56,20 @@ class BuildFailure extends Error {
   }
 }
 
-export async function build(folder: string, flags: readonly string[], {settings, signal}: Session): Promise<string> {
+export async function build(folder: string, flags: readonly string[], session: Session): Promise<string> {
+  const {settings, signal, runState} = session;
   const program = await programOf(settings);
   // An absolute path cannot be taken for a flag or an address.
   const args = [basename(program).startsWith('kubectl') ? 'kustomize' : 'build', resolve(folder), ...flags];
   // Rendering needs no cluster, and kubectl's preferences file could add flags.
   const env = {...process.env, KUBECONFIG: devNull, KUBERC: 'off'};
+  const call = {env, signal, mostBytes: MAX_BYTES, slots: runState.get(programSlots)};
   try {
-    const running = promisify(execFile)(program, args, {env, signal, maxBuffer: MAX_BYTES, timeout: TIME_LIMIT_MS});
-    endAtExit(running.child);
-    return (await running).stdout;
+    return await runProgram(program, args, {...call, causeIn: (_, stderr) => withoutValues(stderr)});
   } catch (error) {
-    signal.throwIfAborted();
-    const {stderr = '', code, killed} = error as {stderr?: string; code?: unknown; killed?: boolean};
-    const tooLarge = code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
-    const cause = tooLarge
-      ? 'it printed more than 64 MB'
-      : killed
-        ? 'it did not finish in 5 minutes'
-        : withoutValues(stderr);
-    throw new BuildFailure(cause || `it ended with ${code}`, `${basename(program)} ${args[0]}`);
+    if (!(error instanceof ProgramFailure || error instanceof Overrun || error instanceof NotStarted)) throw error;
+    const cause = error instanceof NotStarted ? `${program} could not be run (${error.message}).` : error.message;
+    throw new BuildFailure(cause, `${basename(program)} ${args[0]}`);
   }
 }
 

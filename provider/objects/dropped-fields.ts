@@ -1,5 +1,5 @@
 import {arrayOf, dig, objectOf, type Json} from '../support/json.ts';
-import type {FieldFacts} from './immutability.ts';
+import type {FieldFacts} from './field-facts.ts';
 import type {FieldPath} from './path.ts';
 
 /** The fields that were sent, that a cluster may not have, and that it did not store. */

@@ -9,54 +9,11 @@ import {
   sameJson,
   UNKNOWN,
   type Json,
-  type JsonObject,
 } from '../support/json.ts';
+import type {FieldFacts, Immutability, ObjectEdit} from './field-facts.ts';
 import {applyMergePatch, mergePatch} from './merge-patch.ts';
 import type {FieldPath} from './path.ts';
 import {includes} from './spelling.ts';
-
-/**
- * - `true`: the server refuses the change.
- * - `'unsure'`: it depends on what only the server knows.
- * - `'ineffective'`: the server accepts the change, and it never takes effect.
- * - `'identity'`: the field says which object this is.
- * - a `Prohibition`: the server refuses it, and a replacement would not help or would cost too much.
- */
-export type Immutability = boolean | 'unsure' | 'ineffective' | 'identity' | Prohibition;
-
-/** The error that a plan gives. */
-export interface Prohibition {
-  summary: string;
-  detail: string;
-}
-
-/** An object as it was last written, as it is to be written, and as the cluster has it. */
-export interface ObjectEdit<T = JsonObject> {
-  before: T;
-  after: T;
-  live: T;
-}
-
-/** One field of such an edit. Its `after` includes what the server would fill, and may be unknown. */
-export type FieldEdit = ObjectEdit<Json | undefined> & {object: ObjectEdit};
-
-/** What a declaration says about changing one field. */
-export interface FieldFacts {
-  readonly name: string;
-  /** Without it, as for the field that holds this one. */
-  immutable?(edit: FieldEdit): Immutability;
-  /** Of its object, or of the objects in its list. */
-  readonly fields?: readonly FieldFacts[];
-  /** For a list of objects: the index in `to` of each item of `from`. */
-  pair?(from: JsonObject[], to: JsonObject[]): (number | undefined)[];
-  /** A cluster may be too old for it, or have it switched off, and then drops it without a word. */
-  readonly mayBeDropped?: boolean;
-  /** An empty object means the same as none. */
-  readonly emptyIsAbsent?: boolean;
-  same(a: Json | undefined, b: Json | undefined): boolean;
-  /** What the object holds here once a write leaves the field out. */
-  whenUnset(live: Json | undefined, siblings: JsonObject, object: JsonObject): Json | undefined;
-}
 
 export interface ImmutableChange {
   path: FieldPath;

@@ -1,11 +1,10 @@
 // What a kind's schema tells about an object of it. All of it is pure.
 import {kubernetesNumber} from '../support/exact-json.ts';
 import {arrayOf, dig, isObject, objectOf, omit, own, UNKNOWN, type Json, type JsonObject} from '../support/json.ts';
+import type {IndexedPath} from './path.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
 const INTEGER = /^-?\d+$/;
-
-type SchemaPath = readonly (string | number)[];
 
 export class KindSchema {
   constructor(
@@ -75,12 +74,12 @@ export class KindSchema {
   }
 
   /** As `coerce`, for a part of an object. Any number in a path stands for a list's items. */
-  coerceAt(json: Json, path: SchemaPath): Json {
+  coerceAt(json: Json, path: IndexedPath): Json {
     return this.coerce(json, this.fieldAt(path)) ?? null;
   }
 
   /** The key fields of a list, each with its default or null. A set has none, and a list that is one value is undefined. */
-  listKeysAt(path: SchemaPath): JsonObject | undefined {
+  listKeysAt(path: IndexedPath): JsonObject | undefined {
     const list = this.fieldAt(path);
     if (list['x-kubernetes-list-type'] === 'set') return {};
     if (list['x-kubernetes-list-type'] !== 'map') return undefined;
@@ -91,7 +90,7 @@ export class KindSchema {
   }
 
   /** The index of the first step that names a field which its object cannot have. */
-  firstUnknownStep(path: SchemaPath): number | undefined {
+  firstUnknownStep(path: IndexedPath): number | undefined {
     const index = path.findIndex((step, i) => {
       const holder = this.fieldAt(path.slice(0, i));
       const isClosed = holder.properties && !holder['x-kubernetes-preserve-unknown-fields'];
@@ -100,7 +99,7 @@ export class KindSchema {
     return index < 0 ? undefined : index;
   }
 
-  private fieldAt(path: SchemaPath): JsonObject {
+  private fieldAt(path: IndexedPath): JsonObject {
     return path.reduce<JsonObject>(
       (field, step) => this.resolve(typeof step === 'number' ? field.items : memberOf(field, step)),
       this.root,

@@ -35,10 +35,11 @@ export class Ownership {
     return this.narrow((fields) => fields[stepsNaming(fields, item)[0] ?? '']);
   }
 
-  /** Along fields and the names of list items. */
+  /** Along fields and the names or keys of list items. */
   at(path: FieldPath): Ownership {
     return path.reduce<Ownership>(
-      (at, step) => (typeof step === 'object' ? at.item({name: step.key}) : at.field(String(step))),
+      (at, step) =>
+        typeof step === 'object' ? at.item('item' in step ? step.item : {name: step.key}) : at.field(String(step)),
       this,
     );
   }

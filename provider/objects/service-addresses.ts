@@ -2,9 +2,6 @@
 import {BlockList, isIPv4} from 'node:net';
 import {arrayOf, dig, objectOf, type JsonObject} from '../support/json.ts';
 
-/** How the server refuses one that is taken. */
-export const ALREADY_ALLOCATED = /already allocated/;
-
 /** A node port that a new Service asks for twice. Only the protocols of one port may share one. */
 export function repeatedNodePort({apiVersion, kind, spec}: JsonObject): string | undefined {
   if (apiVersion !== 'v1' || kind !== 'Service') return undefined;

@@ -7,10 +7,28 @@ import {withValue} from './path.ts';
 import {parseQuantity} from './quantity.ts';
 import type {KindName} from './reference.ts';
 
-const HOLD_DATA = ['CustomResourceDefinition', 'Namespace', 'PersistentVolume', 'PersistentVolumeClaim', 'StatefulSet'];
+const DATA_KINDS = [
+  'CustomResourceDefinition',
+  'Namespace',
+  'PersistentVolume',
+  'PersistentVolumeClaim',
+  'StatefulSet',
+] as const;
+
+export type DataKind = (typeof DATA_KINDS)[number];
+
+/** The name of a built-in kind whose objects can take data along when they are deleted. */
+export const dataKindOf = (api: JsonObject): DataKind | undefined =>
+  DATA_KINDS.find((kind) => kind === builtInKind(api));
 
 /** A custom object may stand for anything, a database included. */
-export const holdsData = (api: KindName): boolean => !builtInKind(api) || HOLD_DATA.includes(api.kind);
+export const mayHoldData = (api: KindName): boolean => !builtInKind(api) || dataKindOf(api) !== undefined;
+
+/** For one object of a built-in kind. A StatefulSet's claims stay, unless it says otherwise. */
+export function holdsData(object: JsonObject): boolean {
+  const kind = dataKindOf(object);
+  return kind === 'StatefulSet' ? deletesClaims(object) : kind !== undefined;
+}
 
 export const CLAIM_SIZE = ['spec', 'resources', 'requests', 'storage'] as const;
 

@@ -11,7 +11,8 @@ import {
   type Json,
   type JsonObject,
 } from '../support/json.ts';
-import {editAt, type ImmutableChange, type ObjectEdit} from './immutability.ts';
+import type {ObjectEdit} from './field-facts.ts';
+import {editAt, type ImmutableChange} from './immutability.ts';
 import {memberOf} from './kind-schema.ts';
 import {isAtOrBelow, type FieldPath} from './path.ts';
 import {sameContent} from './spelling.ts';

@@ -1,27 +1,13 @@
 // Paths that a user names in an object, in which a list's item may be given by its name.
-import {isObject, textIn, type Json} from '../support/json.ts';
-import {EVERY, overlap, parsePath, stepText, type FieldPath} from './path.ts';
-
-/** Also reads a path as a plan prints it, with no quotes in its brackets. */
-export const parseShownPath = (text: string): FieldPath | undefined =>
-  parsePath(
-    text.replace(/\["(?:[^"\\]|\\.)*"\]|\[([^\]"]+)\]/g, (whole, bare?: string) =>
-      bare === undefined || /^\s*(\d+|\*)\s*$/.test(bare) ? whole : `[${JSON.stringify(bare)}]`,
-    ),
-  );
-
-export const parseShownPaths = (texts: readonly string[]): FieldPath[] =>
-  texts.map(parseShownPath).filter((path) => path !== undefined);
+import {isObject, type Json} from '../support/json.ts';
+import {EVERY, namesItem, overlap, stepText, type FieldPath} from './path.ts';
 
 /** The places in this value that a path names, with list items by index. The last field need not be there. */
 export function placesOf(json: Json | undefined, [step, ...rest]: FieldPath): FieldPath[] {
   if (step === undefined) return [[]];
   const below = (at: string | number, value: Json | undefined) => placesOf(value, rest).map((path) => [at, ...path]);
   const text = stepText(step);
-  if (Array.isArray(json))
-    return json.flatMap((item, i) =>
-      step === EVERY || text === String(i) || text === textIn(item, 'name') ? below(i, item) : [],
-    );
+  if (Array.isArray(json)) return json.flatMap((item, i) => (namesItem(step, item, i) ? below(i, item) : []));
   if (!isObject(json)) return [];
   return (step === EVERY ? Object.keys(json) : [text]).flatMap((key) =>
     below(key, Object.hasOwn(json, key) ? json[key] : undefined),

@@ -1,25 +1,28 @@
-// What the declarations say about changing fields, in the terms of `objects/immutability.ts`.
-import type {FieldFacts} from '../objects/immutability.ts';
+// What the declarations say about changing fields, in the terms of `objects/field-facts.ts`.
+import type {FieldFacts} from '../objects/field-facts.ts';
 import {sameContent} from '../objects/spelling.ts';
 import type {Json, JsonObject} from '../support/json.ts';
 import {align} from './align.ts';
 import {equivalent} from './equivalence.ts';
 import type {Traits} from './field.ts';
-import {isNested, type Member, type Shape} from './shape.ts';
+import {isNested, type ShapeMember, type Shape} from './shape.ts';
 
 const factsByShape = new WeakMap<Shape, readonly FieldFacts[]>();
 
 export function fieldFactsOf(shape: Shape): readonly FieldFacts[] {
   let facts = factsByShape.get(shape);
   if (!facts) {
-    facts = [...shape.wire, ...shape.members.filter(({triggersWrite}) => triggersWrite)].map(factsOf);
+    facts = [...shape.wire, ...shape.members.filter(({triggersWrite}) => triggersWrite)].map((member) =>
+      factsOf(member, shape),
+    );
     factsByShape.set(shape, facts);
   }
   return facts;
 }
 
-function factsOf(member: Member): FieldFacts {
+function factsOf(member: ShapeMember, {union}: Shape): FieldFacts {
   const {api: name, immutable} = member;
+  const appliesWhen = member.onlyWhen ?? member.filledOnlyWhen;
   const nested = isNested(member) ? member : undefined;
   return {
     name,
@@ -28,6 +31,10 @@ function factsOf(member: Member): FieldFacts {
       return nested && fieldFactsOf(nested.shape);
     },
     pair: nested?.kind === 'blocks' ? (from, to) => align(nested, from, to) : undefined,
+    aliasedAs: member.aliasedAs,
+    appliesWhen,
+    followsType: appliesWhen?.sibling === 'type' || member.refilledWhen !== undefined,
+    excludes: union?.includes(name) ? union.filter((arm) => arm !== name) : undefined,
     mayBeDropped: member.bowlineOnly,
     emptyIsAbsent: nested?.emptyIsAbsent || nested?.required,
     // A manifest may spell a number as text.
@@ -40,7 +47,12 @@ function factsOf(member: Member): FieldFacts {
 export const keepsLive = ({keepLiveWhenUnset: keeps}: Traits, live: Json | undefined): boolean =>
   typeof keeps === 'function' ? keeps(live) : keeps === true;
 
-function whenUnset(member: Member, live: Json | undefined, siblings: JsonObject, object: JsonObject): Json | undefined {
+function whenUnset(
+  member: ShapeMember,
+  live: Json | undefined,
+  siblings: JsonObject,
+  object: JsonObject,
+): Json | undefined {
   if (keepsLive(member, live)) return live;
   if (member.serverFills) return member.serverFills(siblings, object) ?? undefined;
   if (isNested(member))

@@ -1,4 +1,4 @@
-import type {FieldEdit, Immutability, Prohibition} from '../objects/immutability.ts';
+import type {FieldEdit, Immutability, Prohibition, SiblingCondition} from '../objects/field-facts.ts';
 import type {Json, JsonObject} from '../support/json.ts';
 import type {State} from '../terraform/value.ts';
 import type {Rule} from './rules.ts';
@@ -7,12 +7,6 @@ import type {Shape} from './shape.ts';
 
 /** Gets the block that holds the field, and the whole object. */
 type ServerFill = (siblings: JsonObject, object: JsonObject) => Json | undefined;
-
-/** A sibling, by API name, has one of these values. */
-export interface SiblingCondition {
-  sibling: string;
-  values: readonly string[];
-}
 
 export interface ImmutableWhen {
   /** For the reference pages. It completes the sentence "A change replaces the object …". */

@@ -4,7 +4,7 @@ import {align} from './align.ts';
 import {equivalent, sameElement} from './equivalence.ts';
 import {applies, expandField} from './expand.ts';
 import type {Leaves, Nested} from './field.ts';
-import {isNested, type Member, type Shape} from './shape.ts';
+import {isNested, type ShapeMember, type Shape} from './shape.ts';
 import {isPrimitive, itemsOf, toBlockValue, ZEROES} from './state.ts';
 
 /** An earlier state and its expansion. Where the meaning is unchanged, its spelling and its zero values are kept. */
@@ -25,7 +25,7 @@ export function flatten(shape: Shape, json: JsonObject, earlier?: Earlier, zeroe
 
 function flattenMember(
   shape: Shape,
-  member: Member,
+  member: ShapeMember,
   json: JsonObject,
   earlier: Earlier | undefined,
   zeroes: boolean,

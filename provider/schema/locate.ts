@@ -1,4 +1,4 @@
-import {stepText, type FieldPath, type Step} from '../objects/path.ts';
+import {stepText, type FieldPath, type PathStep} from '../objects/path.ts';
 import type {Path, State, Value} from '../terraform/value.ts';
 import {itemKeys} from './align.ts';
 import {expand} from './expand.ts';
@@ -26,7 +26,7 @@ export function locate(shape: Shape, state: State, apiPath: FieldPath): Path {
 }
 
 /** The server names an item by its index, and the engine by its key. */
-function indexOf(traits: Nested, items: State[], step: Step): number {
+function indexOf(traits: Nested, items: State[], step: PathStep): number {
   if (typeof step === 'number') return step;
   const objects = items.map((item) => expand(traits.shape, item));
   return itemKeys(traits, objects).indexOf(stepText(step));

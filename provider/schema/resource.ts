@@ -1,4 +1,4 @@
-import type {FieldFacts} from '../objects/immutability.ts';
+import type {FieldFacts} from '../objects/field-facts.ts';
 import type {Readiness} from '../objects/readiness.ts';
 import {refTo, type ApiKind, type ObjectRef} from '../objects/reference.ts';
 import type {Json, JsonObject} from '../support/json.ts';

@@ -8,7 +8,7 @@ interface Named {
 }
 export type LeafMember = Leaves & Named;
 export type NestedMember = Nested & Named;
-export type Member = LeafMember | NestedMember;
+export type ShapeMember = LeafMember | NestedMember;
 
 /** Where a check reports. Paths start at the block being checked. */
 export interface Report {
@@ -29,9 +29,9 @@ export interface ShapeRules {
 export interface Shape extends ShapeRules {
   readonly fields: Readonly<Record<string, Field>>;
   /** As HCL has them. */
-  readonly members: readonly Member[];
+  readonly members: readonly ShapeMember[];
   /** As the API has them: without local fields, and with wrappers opened. */
-  readonly wire: readonly Member[];
+  readonly wire: readonly ShapeMember[];
 }
 
 export class Unsupported {
@@ -74,7 +74,7 @@ export const snakeCase = (name: string): string =>
 /** A shape that follows no model: a status, or arguments of the provider's own. */
 export function looseShape(declared: Readonly<Record<string, Field | Unsupported>>, rules: ShapeRules = {}): Shape {
   const fields: Record<string, Field> = {};
-  const members: Member[] = [];
+  const members: ShapeMember[] = [];
   for (const [api, field] of Object.entries(declared)) {
     if (!(field instanceof Field)) continue;
     fields[api] = field;

@@ -4,7 +4,7 @@ import {ExactNumber, formatPath, isState, UNKNOWN, type Path, type State, type V
 import {applies, meansUnset} from './expand.ts';
 import type {Leaves, Nested} from './field.ts';
 import {unmet} from './rules.ts';
-import {isNested, snakeCase, type Member, type Report, type Shape} from './shape.ts';
+import {isNested, snakeCase, type ShapeMember, type Report, type Shape} from './shape.ts';
 import {isBlank, isPrimitive, itemsOf} from './state.ts';
 
 /** Checks every known value of a configuration. Unknown ones are checked when Terraform asks again. */
@@ -61,7 +61,7 @@ function validateLeaves(traits: Leaves, value: Value, diagnostics: Diagnostics, 
   }
 }
 
-function warnIfUnused(shape: Shape, member: Member, config: State, diagnostics: Diagnostics, path: Path): void {
+function warnIfUnused(shape: Shape, member: ShapeMember, config: State, diagnostics: Diagnostics, path: Path): void {
   if (!member.onlyWhen) return;
   const {sibling, values} = member.onlyWhen;
   const value = config[snakeCase(sibling)];

@@ -6,7 +6,7 @@ import {atExit} from './at-exit.ts';
 
 /** Gives work a folder that only this user can read, and removes it afterwards. */
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), 'bowline-helm-'));
+  const folder = mkdtempSync(join(tmpdir(), 'bowline-scratch-'));
   const callOff = atExit(() => rmSync(folder, {recursive: true, force: true, maxRetries: 3}));
   try {
     return await work(folder);

@@ -44,11 +44,11 @@ test('only the holder of the certificate that launched the plugin is served, unt
 
 const WORK = `
   const {inScratch} = await import(${JSON.stringify(import.meta.resolve('../support/scratch.ts'))});
-  const {runProgram} = await import(${JSON.stringify(import.meta.resolve('../helm/program.ts'))});
+  const {runForChart} = await import(${JSON.stringify(import.meta.resolve('../helm/program.ts'))});
   ${SERVE}
   const program = 'net.connect(process.env.PORT, "127.0.0.1").write(process.argv[1]); setTimeout(() => {}, 60_000)';
   const limits = {signal: new AbortController().signal, secrets: []};
-  await inScratch((folder) => runProgram(process.execPath, ['-e', program, folder], limits));`;
+  await inScratch((folder) => runForChart(process.execPath, ['-e', program, folder], limits));`;
 
 test('when Terraform is killed, the plugin ends its programs and removes its files', async (t) => {
   const server = createServer();

@@ -17,7 +17,7 @@ import {encodeValue} from './msgpack-encode.ts';
 import type {Provider, Resource, Stored} from './provider.ts';
 import {valueFromJson} from './schema.ts';
 import {isState, type State} from './value.ts';
-import {refuseNewer} from './versions.ts';
+import {refuseNewer} from './stored.ts';
 
 /** The RPCs of a managed resource's life. */
 export function resourceMethods({resources}: Provider, signal: AbortSignal): Record<string, Method> {

@@ -92,7 +92,12 @@ export const rolloutRestart: ClusterAction = {
           if (news !== said) progress(`${describeRef(ref)}: ${(said = news)}`);
           return readiness;
         };
-        const {problem} = await waitUntilReady(ref, stored, {until, note: 'The restart stays in effect.'}, session);
+        const {problem} = await waitUntilReady(
+          ref,
+          stored,
+          {until, consequence: 'The restart stays in effect.'},
+          session,
+        );
         if (problem) throw problem;
       }),
     );

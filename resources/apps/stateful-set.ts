@@ -1,5 +1,5 @@
 import type * as k8s from '@kubernetes/client-node';
-import type {FieldEdit, Immutability, Prohibition} from '../../provider/objects/immutability.ts';
+import type {FieldEdit, Immutability, Prohibition} from '../../provider/objects/field-facts.ts';
 import {sameContent} from '../../provider/objects/spelling.ts';
 import {claimTemplatesOf, grownClaimTemplates, sizeOf, withSizeOf} from '../../provider/objects/storage.ts';
 import {

@@ -1,8 +1,8 @@
 // `run_once`: a Job that has completed stays in state as it is, whatever becomes of its object.
 import {withErrorContext} from '../../provider/engine/session/failures.ts';
 import {hasEvent} from '../../provider/engine/reads/listing.ts';
-import {noteRefreshed, objectKey} from '../../provider/engine/replacement/checks.ts';
-import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/session/session.ts';
+import {rememberRefreshed, objectKey} from '../../provider/engine/replacement/checks.ts';
+import {rememberForPlan, type ClusterResource, type Session} from '../../provider/engine/session/session.ts';
 import {warnUnanswered} from '../../provider/engine/session/unanswered.ts';
 import {decodePrivateState, encodePrivateState, type PrivateState} from '../../provider/engine/typed/private-state.ts';
 import type {LifecycleHooks} from '../../provider/engine/typed/write.ts';
@@ -44,8 +44,8 @@ function runningOnce(api: ApiKind, job: ClusterResource): ClusterResource {
     async read(stored, session) {
       const progress = stored.state.run_once === true ? await currentProgress(stored, session) : undefined;
       if (!progress) return job.read(stored, session);
-      noteRefreshed(refOf(api, stored.state), () => ({}), session);
-      noteForPlan(session, () => session.clusterState.get(completedJobs).add(objectKey(refOf(api, stored.state))));
+      rememberRefreshed(refOf(api, stored.state), () => ({}), session);
+      rememberForPlan(session, () => session.clusterState.get(completedJobs).add(objectKey(refOf(api, stored.state))));
       return withProgress(stored, progress);
     },
 

@@ -22,46 +22,59 @@ import {InventoryWriter} from './inventory-writer.ts';
 import {plannedInputs} from './plan.ts';
 import {beginRename, deleteAliases, isRenamed, renamedTracking} from './renaming.ts';
 import {anotherOwner, nameTaken, replacedCreate} from './resuming.ts';
-import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Notes, type Tracking} from './state.ts';
+import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Progress, type Tracking} from './state.ts';
 import {mayResume, refuseSecondCreate} from '../sets/succession.ts';
 
 export async function applyBundle({prior, planned, config}: Change & {planned: State}, outer: Session): Promise<State> {
   const bundle = nameOf(planned);
   const {wanted, localDigest} = await plannedInput(planned, config, outer);
   const earlier = await trackingBefore(prior, planned, outer);
-  const notes: Notes = {owner: newNonce(), creating: true, attempt: '', ...earlier?.notes, settled: localDigest};
-  const options = optionsOf(planned, notes);
+  const progress: Progress = {
+    owner: newNonce(),
+    creating: true,
+    attempt: '',
+    ...earlier?.progress,
+    settled: localDigest,
+  };
+  const options = optionsOf(planned, progress);
   const judged = prior && (isRenamed(prior, planned) ? renamedTracking(prior, bundle) : trackingOf(prior));
   const replacements = replacementsIn(planned.objects as ShownObjects, judged?.record, options.hiding);
-  const tracking: Tracking = {record: earlier?.record ?? newRecord(), notes};
+  const tracking: Tracking = {record: earlier?.record ?? newRecord(), progress};
   // Terraform has dropped the state of the create that this one resumes, so a failure must leave another.
   let hasBegun = !prior && earlier !== undefined;
 
   async function run(session: Session): Promise<void> {
     if (!prior) refuseSecondCreate(titleOf(bundle), session);
     const inventory = await readInventory(bundle, session);
-    if (earlier && inventory && inventory.owner !== notes.owner) throw anotherOwner(bundle);
+    if (earlier && inventory && inventory.owner !== progress.owner) throw anotherOwner(bundle);
     if (!earlier && inventory && inventory.status !== 'creating') throw nameTaken(bundle, session);
     tracking.record = await withUnrecorded(tracking, inventory, options, session);
     if (!earlier && !mayResume(tracking.record, wanted, options)) throw nameTaken(bundle, session);
 
     const apply = new BundleApply(tracking.record, wanted, replacements, {
       ...options,
-      rerunsJobs: !inventory && !notes.aliases,
+      rerunsJobs: !inventory && !progress.aliases,
     });
     const objects = () => [
       ...[...tracking.record.members.values()].map(({manifest}) => manifest),
       ...objectsIn(wanted),
     ];
-    const writer = new InventoryWriter(bundle, inventory, notes, prior ? notes.owner : newNonce(), objects, session);
+    const writer = new InventoryWriter(
+      bundle,
+      inventory,
+      progress,
+      prior ? progress.owner : newNonce(),
+      objects,
+      session,
+    );
     const begin = async () => {
       if (planned.create_namespace === true && !inventory) await createNamespace(bundle.namespace, session);
       await writer.begin();
       hasBegun = true;
     };
     const finish = async () => {
-      await deleteAliases(notes, session);
-      notes.aliases = undefined;
+      await deleteAliases(progress, session);
+      progress.aliases = undefined;
       await writer.finish();
     };
     const tasks = tasksOf(apply, {

@@ -16,29 +16,29 @@ import type {Session} from '../../provider/engine/session/session.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {textIn} from '../../provider/support/json.ts';
-import type {Notes} from './state.ts';
+import type {Progress} from './state.ts';
 
 export class InventoryWriter {
   private readonly attempt = newNonce();
   private readonly writes: Stages;
   private stored?: KubeObject;
 
-  /** Brings `notes` up to date with each write. `objects` are those that the inventory has to cover by then. */
+  /** Brings `progress` up to date with each write. `objects` are those that the inventory has to cover by then. */
   constructor(
     private readonly bundle: BundleName,
     found: Inventory | undefined,
-    private readonly notes: Notes,
+    private readonly progress: Progress,
     private readonly owner: string,
     private readonly objects: () => KubeObject[],
     private readonly session: Session,
   ) {
     this.stored = found?.stored;
     this.writes = new Stages(objects(), session);
-    if (found) notes.owner = found.owner;
+    if (found) progress.owner = found.owner;
   }
 
   begin(): Promise<void> {
-    return this.write(this.notes.creating ? 'creating' : 'updating').catch((error: unknown) => {
+    return this.write(this.progress.creating ? 'creating' : 'updating').catch((error: unknown) => {
       throw (error instanceof AggregateError && withNamespaceAdvice(error.errors[0])) || error;
     });
   }
@@ -53,7 +53,7 @@ export class InventoryWriter {
     await this.writes.finish();
     await this.write('finished');
     await this.writes.finish();
-    this.notes.creating = false;
+    this.progress.creating = false;
   }
 
   async giveUp(): Promise<void> {
@@ -64,7 +64,7 @@ export class InventoryWriter {
     const {bundle, owner, attempt} = this;
     const write = async (session: Session) => {
       this.stored = await writeInventory(bundle, {owner, attempt, status}, this.objects(), this.stored, session);
-      Object.assign(this.notes, {owner, attempt, inventoryUid: this.stored.metadata.uid});
+      Object.assign(this.progress, {owner, attempt, inventoryUid: this.stored.metadata.uid});
     };
     const context = {action: `write the inventory of ${titleOf(bundle)}`};
     return this.writes.run([{object: {...inventoryRef(bundle).api, metadata: {}}, context, write}]);

@@ -35,9 +35,9 @@ export async function planBundle({prior, config}: Change, session: Session): Pro
   const isRename = prior && isNamed && isRenamed(prior, config);
   if (isRename && !session.offline) await refuseTakenName(prior, nameOf(config), session);
   const tracking = prior && (isRename ? renamedTracking(prior, nameOf(config)) : trackingOf(prior));
-  const options = optionsOf(config, tracking?.notes);
+  const options = optionsOf(config, tracking?.progress);
   const isSame = prior?.status === 'applied' && ARGUMENTS.every((name) => sameValue(prior[name], config[name]));
-  const input = await readInput(config, options, session, isSame ? tracking?.notes.settled : undefined);
+  const input = await readInput(config, options, session, isSame ? tracking?.progress.settled : undefined);
   if (prior && input.isSettled) return {state: prior};
   const {wanted, digest} = input;
   if (!prior) planned.data_deletions = await planOverExisting(config, wanted, session);

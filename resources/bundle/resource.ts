@@ -25,8 +25,8 @@ import {validatePatches} from '../sets/patches.ts';
 import {planBundle} from './plan.ts';
 import {deleteAliases, withAlias} from './renaming.ts';
 import {anotherOwner} from './resuming.ts';
-import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Notes} from './state.ts';
-import {noteRefreshedSet, occasionOfDelete} from '../sets/succession.ts';
+import {nameOf, optionsOf, trackingOf, withTracking, withUnrecorded, type Progress} from './state.ts';
+import {rememberRefreshedSet, occasionOfDelete} from '../sets/succession.ts';
 
 export const bundleResource: ClusterResource = {
   schema: {version: 0, block: bundleBlock},
@@ -38,7 +38,7 @@ export const bundleResource: ClusterResource = {
   upgrade: (_version, json) => withoutChanges(blockFromJson(json, bundleBlock)),
   async read(stored, session) {
     const fresh = await refreshBundle(stored, session);
-    if (fresh) noteRefreshedSet(titleOf(nameOf(fresh.state)), fresh.state, session);
+    if (fresh) rememberRefreshedSet(titleOf(nameOf(fresh.state)), fresh.state, session);
     return fresh;
   },
   plan: planBundle,
@@ -58,15 +58,15 @@ export const bundleResource: ClusterResource = {
     },
   },
   describe: (state) => titleOf(nameOf(state)),
-  storedUid: (state) => trackingOf(state).notes.inventoryUid,
+  storedUid: (state) => trackingOf(state).progress.inventoryUid,
   liveUid: async (state, session) => (await readInventory(nameOf(state), session))?.stored.metadata.uid,
 };
 
 async function refreshBundle({state}: Stored, session: Session): Promise<Stored | null> {
-  const [bundle, {record, notes: stored}] = [nameOf(state), trackingOf(state)];
+  const [bundle, {record, progress: stored}] = [nameOf(state), trackingOf(state)];
   const wasFinished = state.status === 'applied';
-  const refresh = (known: BundleRecord, notes: Notes) =>
-    refreshMembers(known, {...optionsOf(state, notes), unfinished: !wasFinished}, session);
+  const refresh = (known: BundleRecord, progress: Progress) =>
+    refreshMembers(known, {...optionsOf(state, progress), unfinished: !wasFinished}, session);
   const [inventory, refreshed] = await Promise.all([readInventory(bundle, session), refresh(record, stored)]);
   if (!inventory && !withoutExpired(refreshed).members.size) return null;
   if (inventory && inventory.owner !== stored.owner) {
@@ -74,33 +74,33 @@ async function refreshBundle({state}: Stored, session: Session): Promise<Stored 
     session.diagnostics.warn(summary, detail);
     return {state};
   }
-  const notes = inventory?.newName ? withAlias(stored, bundle, inventory.newName) : stored;
-  const options = optionsOf(state, notes);
+  const progress = inventory?.newName ? withAlias(stored, bundle, inventory.newName) : stored;
+  const options = optionsOf(state, progress);
   const isFinished =
-    wasFinished && inventory?.status === 'finished' && inventory.attempt === notes.attempt && !notes.aliases;
+    wasFinished && inventory?.status === 'finished' && inventory.attempt === progress.attempt && !progress.aliases;
   if (isFinished && refreshed === record)
     return {state: {...state, objects: showObjects(record, options.hiding, state.objects as ShownObjects)}};
   // What a missed apply wrote is recovered first, or it would be shown as a hand edit, secrets and all.
-  const recovered = await withUnrecorded({record, notes}, inventory, options, session);
-  const fresh = recovered === record && notes === stored ? refreshed : await refresh(recovered, notes);
+  const recovered = await withUnrecorded({record, progress}, inventory, options, session);
+  const fresh = recovered === record && progress === stored ? refreshed : await refresh(recovered, progress);
   return {
     state: withTracking(
       state,
-      {record: inventory ? fresh : withoutExpired(fresh), notes: {...notes, settled: undefined}},
+      {record: inventory ? fresh : withoutExpired(fresh), progress: {...progress, settled: undefined}},
       isFinished,
     ),
   };
 }
 
 async function deleteBundle({state, private: mark}: Stored, session: Session): Promise<void> {
-  const [bundle, {record, notes}] = [nameOf(state), trackingOf(state)];
-  const [options, inventory] = [optionsOf(state, notes), await readInventory(bundle, session)];
-  if (inventory && inventory.owner !== notes.owner) return;
-  const occasion = occasionOfDelete({title: titleOf(bundle), state, mark, isUnfinished: notes.creating}, session);
+  const [bundle, {record, progress}] = [nameOf(state), trackingOf(state)];
+  const [options, inventory] = [optionsOf(state, progress), await readInventory(bundle, session)];
+  if (inventory && inventory.owner !== progress.owner) return;
+  const occasion = occasionOfDelete({title: titleOf(bundle), state, mark, isUnfinished: progress.creating}, session);
   if (occasion === 'handed over') return;
-  const all = await withUnrecorded({record, notes}, inventory, options, session);
+  const all = await withUnrecorded({record, progress}, inventory, options, session);
   await removeMembers(all, [...all.members.keys()], occasion, options, session);
-  await deleteAliases(notes, session);
+  await deleteAliases(progress, session);
   if (inventory) await session.client.remove(inventoryRef(bundle), {...session, uid: inventory.stored.metadata.uid});
 }
 
@@ -112,11 +112,11 @@ async function importBundle(from: {id: string} | {identity: State}, session: Ses
   const [inventory, options] = [await readInventory(state, session), optionsOf(state)];
   if (!inventory?.owner) throw new Problem(`Cannot import ${titleOf(state)}`, 'The cluster has no such bundle.');
   const record = await withUnrecorded({record: newRecord()}, inventory, options, session);
-  const notes = {
+  const progress = {
     owner: inventory.owner,
     attempt: inventory.attempt,
     inventoryUid: inventory.stored.metadata.uid,
     creating: false,
   };
-  return {state: withTracking(state, {record, notes}, inventory.status === 'finished')};
+  return {state: withTracking(state, {record, progress}, inventory.status === 'finished')};
 }

@@ -11,7 +11,7 @@ import {shortId} from '../../provider/objects/reference.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, trackingOf, withUnrecorded, type Tracking} from './state.ts';
-import {handedOverState, mayResume, planResuming, refreshedState} from '../sets/succession.ts';
+import {handedOverState, mayResume, planResuming, refreshedSet} from '../sets/succession.ts';
 
 export function replacedCreate(bundle: BundleName, session: Session): Tracking | undefined {
   const state = handedOverState(titleOf(bundle), session);
@@ -35,9 +35,9 @@ const unfinishedRecord = (bundle: BundleName, options: BundleOptions, session: S
 /** Says what a create does to the bundle that is there. Returns how many objects that may hold data it prunes. */
 export async function planOverExisting(config: State, wanted: WantedObjects | undefined, session: Session) {
   const [bundle, options] = [nameOf(config), optionsOf(config)];
-  const replaced = refreshedState(titleOf(bundle), session);
+  const replaced = refreshedSet(titleOf(bundle), session);
   const tracking = replaced ? trackingOf(replaced) : replacedCreate(bundle, session);
-  if (replaced && !tracking?.notes.creating) {
+  if (replaced && !tracking?.progress.creating) {
     await planDestroy(trackingOf(replaced).record, optionsOf(replaced), session, 'unwarned');
     return 0;
   }

@@ -68,8 +68,8 @@ export function sign({metadata, spec, source, milliseconds}: SigningRequest, ses
     try {
       if (source.state.auto_approve !== false)
         await withErrorContext({action: `approve ${describeRef(ref)}`}, () => approve(ref, created, timed));
-      const note = 'The request is withdrawn, and the next run makes a new one.';
-      const {object, problem} = await waitUntilReady(ref, created, {until: issuance, note}, timed);
+      const consequence = 'The request is withdrawn, and the next run makes a new one.';
+      const {object, problem} = await waitUntilReady(ref, created, {until: issuance, consequence}, timed);
       if (problem) throw problem;
       return object;
     } finally {

@@ -58,7 +58,7 @@ function judgeOutages(fleet: Fleet, answers: readonly ClusterAddresses[], config
   const outages = answers.flatMap(({cluster, outage}) => (outage ? [{cluster, outage}] : []));
   if (!outages.length) return;
   if (config.skip_unreachable === true && outages.length < answers.length) {
-    for (const {cluster, outage} of outages) fleet.noteOutage(cluster, outage, call.diagnostics);
+    for (const {cluster, outage} of outages) fleet.rememberOutage(cluster, outage, call.diagnostics);
     return;
   }
   const advice =

@@ -4,7 +4,7 @@ import {blockAt} from '../../provider/schema/state.ts';
 import {parseExactly, unicodeEscape} from '../../provider/support/exact-json.ts';
 import {canonicalJson, dig} from '../../provider/support/json.ts';
 import {sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {notesOf} from '../helm/state.ts';
+import {progressOf} from '../helm/state.ts';
 import {plainValuesOf} from '../helm/values.ts';
 
 const FREE_TEXT = ['values', 'notes'];
@@ -12,8 +12,8 @@ const FREE_TEXT = ['values', 'notes'];
 /** As Go writes JSON, so that an output of it stays the same under either provider. */
 function maskedValues(text: string, state: State): string {
   if (state.set_wo_revision) return '{}';
-  const noted = typeof state.tracking === 'string' ? notesOf(state).sensitive : [];
-  const masked = [...plainValuesOf(state).sensitive, ...noted].reduce(
+  const recorded = typeof state.tracking === 'string' ? progressOf(state).sensitive : [];
+  const masked = [...plainValuesOf(state).sensitive, ...recorded].reduce(
     (json, path) => (dig(json, ...path) === undefined ? json : withValueAt(json, path, '(sensitive value)')),
     parseExactly(text),
   );
@@ -21,7 +21,7 @@ function maskedValues(text: string, state: State): string {
 }
 
 /** For the release, which would take masks for what an earlier Bowline left, and read its record again. */
-export function withoutValues(state: State): State {
+export function withoutFreeText(state: State): State {
   const metadata = blockAt(state, 'metadata');
   return typeof metadata?.values === 'string' ? {...state, metadata: {...metadata, values: null}} : state;
 }

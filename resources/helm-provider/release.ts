@@ -9,7 +9,7 @@ import {withDefaults} from '../helm/arguments.ts';
 import {unread} from '../helm/move.ts';
 import {withoutChanges} from '../sets/objects.ts';
 import {fromBlocks, toBlocks, type Major} from './layout.ts';
-import {withMaskedValues, withNewTextsUnknown, withoutValues, withStoredTexts} from './metadata.ts';
+import {withMaskedValues, withNewTextsUnknown, withoutFreeText, withStoredTexts} from './metadata.ts';
 import {RELEASE_SCHEMAS} from './release-schema.ts';
 import {isRange, plainly, respelled, withoutIdleChanges} from './spelling.ts';
 
@@ -53,7 +53,7 @@ async function planUpdate(release: Resource, stored: State, change: Change, call
 export function asHelmRelease(release: Resource, major: Major): Resource {
   const [toNew, toOld] = major === 2 ? [fromBlocks, toBlocks] : [same, same];
   const inward = (state: State) => plainly(toNew(state));
-  const storedInward = (state: State) => withoutValues(withDefaults(inward(state)));
+  const storedInward = (state: State) => withoutFreeText(withDefaults(inward(state)));
   const given = (stored: Stored): Stored => ({...stored, state: storedInward(stored.state)});
   /** `sources` are the states that this one was made from. */
   const outward = (state: State, sources: State[], earlier: State | null) =>

@@ -15,13 +15,14 @@ import type {Change} from '../../provider/terraform/provider.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {handedOverState, refuseSecondCreate} from '../sets/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
+import type {DecidedTarget} from './decision.ts';
 import {intentOf} from './intent.ts';
 import {secretsOf, withProvenance} from './hiding.ts';
 import {metadataOf, writeOnlyAmong} from './metadata.ts';
 import {plannedTargets, targetKey} from './plan.ts';
 import {contentsToResume, mayTakeOver, nameTaken} from './resuming.ts';
 import {seenOf, trackingOf, withTracking, type Tracking} from './state.ts';
-import {decideTarget, type DecidedTarget} from './target.ts';
+import {decideTarget} from './target.ts';
 
 /** The plan, with what it left unknown taken from `actual`. */
 const filled = (planned: State, actual: State): State =>
@@ -44,7 +45,7 @@ export async function applyRelease(change: Change & {planned: State}, session: S
   const shown = planned.objects === UNKNOWN ? undefined : (planned.objects as ShownObjects);
   const replacements = replacementsIn(shown ?? {}, prior ? tracking.record : undefined, options.hiding);
   const pruneData = options.pruneData && shown !== undefined;
-  const apply = new ReleaseApply(target, tracking, replacements, tracking.notes.owner, {...options, pruneData});
+  const apply = new ReleaseApply(target, tracking, replacements, tracking.progress.owner, {...options, pruneData});
   const mayBeUndone = operation !== 'repair' && (planned.atomic === true || planned.cleanup_on_fail === true);
   const [attempt, members] = [{prior, planned, target, tracking}, tracking.record.members.size];
   try {
@@ -99,21 +100,21 @@ function stateAfter(
 ): State {
   const {name, version} = chartIdOf(target.release);
   const {sensitive, writeOnly, chart} = target;
-  const earlier = [...(tracking.notes.formerlySensitive ?? []), ...tracking.notes.sensitive];
+  const earlier = [...(tracking.progress.formerlySensitive ?? []), ...tracking.progress.sensitive];
   const formerlySensitive = earlier.filter((path, i) => !isUnderAny(path, [...sensitive, ...earlier.slice(0, i)]));
-  const notes = {
-    ...tracking.notes,
+  const progress = {
+    ...tracking.progress,
     ...(args === planned && {chart: {name, version}, sensitive, writeOnly, formerlySensitive, imported: undefined}),
-    seen: revision ? seenOf({...revision, status: release.info.status}) : tracking.notes.seen,
-    confirmed: isDone || (release.info.status === 'deployed' && tracking.notes.confirmed),
+    seen: revision ? seenOf({...revision, status: release.info.status}) : tracking.progress.seen,
+    confirmed: isDone || (release.info.status === 'deployed' && tracking.progress.confirmed),
     foreign: false,
     drifted: !isDone,
-    creating: tracking.notes.creating && !isDone,
+    creating: tracking.progress.creating && !isDone,
   };
-  const options = args === planned ? target.options : optionsOf(args, secretsOf(args, notes.sensitive, [release]));
-  const metadata = metadataOf(release, writeOnlyAmong(notes.sensitive, release, args), options.hiding.provenance);
+  const options = args === planned ? target.options : optionsOf(args, secretsOf(args, progress.sensitive, [release]));
+  const metadata = metadataOf(release, writeOnlyAmong(progress.sensitive, release, args), options.hiding.provenance);
   const known = filled(args, {version, changes: null, chart_digest: chart?.digest ?? null});
-  return withTracking({...known, metadata, status: release.info.status}, {...tracking, notes}, options);
+  return withTracking({...known, metadata, status: release.info.status}, {...tracking, progress}, options);
 }
 
 async function targetOf({prior, config, planned}: Change & {planned: State}, session: Session): Promise<DecidedTarget> {
@@ -141,8 +142,8 @@ async function trackingOfCreate(
   const earlier = replaced && trackingOf(replaced);
   const contents = await contentsToResume(planned, target, earlier, session);
   if (contents === 'another') throw nameTaken(id, session);
-  const {owner = newNonce(), seen} = earlier?.notes ?? {};
-  return {...contents, notes: {owner, seen, creating: true, sensitive: target.sensitive}};
+  const {owner = newNonce(), seen} = earlier?.progress ?? {};
+  return {...contents, progress: {owner, seen, creating: true, sensitive: target.sensitive}};
 }
 
 /** Undoes as `atomic` and `cleanup_on_fail` ask. Gives the rollback, if one was begun. `occasion` is that of an uninstall. */
@@ -165,10 +166,10 @@ async function undo(
     }
     failed.forgetAdopted();
     const optionsFor = (release: Release) => {
-      const secrets = [...options.hiding.values, ...secretsOf(planned, tracking.notes.sensitive, [release])];
+      const secrets = [...options.hiding.values, ...secretsOf(planned, tracking.progress.sensitive, [release])];
       return withProvenance(optionsOf(planned, secrets), planned, {release});
     };
-    rollback = await rollbackOf(id, tracking, tracking.notes.owner, optionsFor, session);
+    rollback = await rollbackOf(id, tracking, tracking.progress.owner, optionsFor, session);
     if (rollback) await rollback.run(session);
     else if (operation === 'install')
       await uninstall(id, await historyOf(id, session), tracking, occasion, options, session);

@@ -2,7 +2,7 @@
 import type {Chart} from '../../provider/helm/chart.ts';
 import type {ReleaseOptions} from '../../provider/helm/release.ts';
 import type {ChartRequest} from '../../provider/helm/load.ts';
-import {ownerOf, type ReleaseName} from '../../provider/helm/owner.ts';
+import {releaseOwnerOf, type ReleaseName} from '../../provider/helm/owner.ts';
 import type {RenderRequest} from '../../provider/helm/run-chart.ts';
 import {chartSource} from '../../provider/helm/source.ts';
 import type {Values} from '../../provider/helm/values.ts';
@@ -73,7 +73,7 @@ export function optionsOf(state: State, secrets: readonly string[]): ReleaseOpti
   return {
     ...rest,
     hiding: {...hiding, values: [...hiding.values, ...secrets]},
-    owner: ownerOf(nameOf(state)),
+    owner: releaseOwnerOf(nameOf(state)),
     namespace: nameOf(state).namespace,
     adopt: state.take_ownership === true,
     pruneData: state.prune_data === true,

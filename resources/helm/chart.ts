@@ -2,13 +2,14 @@
 import type {Session} from '../../provider/engine/session/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {chartLoads, loadChart} from '../../provider/helm/load.ts';
-import {LIMIT_SECONDS, programSlots, type Helm} from '../../provider/helm/program.ts';
+import type {Helm} from '../../provider/helm/program.ts';
 import {describeSource, hasVersions, isExactVersion, sameVersion} from '../../provider/helm/source.ts';
 import {itemsOf, textAt} from '../../provider/schema/state.ts';
+import {LIMIT_SECONDS, programSlots} from '../../provider/support/program.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {hasUnknown, type State} from '../../provider/terraform/value.ts';
 import {CHART_ARGUMENTS, chartRequestOf} from './arguments.ts';
-import {notesOf, type Notes} from './state.ts';
+import {progressOf, type Progress} from './state.ts';
 
 export function helmFor(config: State, secrets: readonly string[], session: Session): Helm {
   const written = ['set_sensitive', 'set_wo'].flatMap((name) =>
@@ -33,7 +34,7 @@ export function isChartKnown(config: State, {settings}: Session): boolean {
 export const isLocal = (config: State): boolean => chartRequestOf(config, undefined).source.type === 'local';
 
 /** The version to ask for. One that is not pinned stays as it is `installed`, and so does a range that is unchanged. */
-export function versionWanted(config: State, prior: State | null, installed: Notes['chart']): string | undefined {
+export function versionWanted(config: State, prior: State | null, installed: Progress['chart']): string | undefined {
   const given = textAt(config, 'version')?.trim();
   const {source} = chartRequestOf(config, undefined);
   if (!hasVersions(source)) return undefined;
@@ -44,7 +45,7 @@ export function versionWanted(config: State, prior: State | null, installed: Not
 
 /** The chart that the release in state was rendered from, as long as the cache has it. */
 export function installedChart(config: State, prior: State, session: Session): Promise<Chart> {
-  const request = chartRequestOf(config, versionWanted(config, prior, notesOf(prior).chart));
+  const request = chartRequestOf(config, versionWanted(config, prior, progressOf(prior).chart));
   const digest = textAt(prior, 'chart_digest');
   return loadChart({...request, digest}, helmFor(config, [], session), session.runState.get(chartLoads));
 }
@@ -53,7 +54,7 @@ export async function chartFor(
   config: State,
   prior: State | null,
   session: Session,
-  installed = prior ? notesOf(prior).chart : undefined,
+  installed = prior ? progressOf(prior).chart : undefined,
 ): Promise<Chart> {
   const request = chartRequestOf(config, versionWanted(config, prior, installed));
   const chart = await loadChart(request, helmFor(config, [], session), session.runState.get(chartLoads));

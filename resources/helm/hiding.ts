@@ -3,15 +3,15 @@ import type {Chart} from '../../provider/helm/chart.ts';
 import type {ReleaseOptions} from '../../provider/helm/release.ts';
 import {provenanceOf} from '../../provider/helm/public-text.ts';
 import type {Release} from '../../provider/helm/record.ts';
-import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {isUnderAny, mapScalars, textsAt} from '../../provider/helm/values.ts';
+import type {IndexedPath} from '../../provider/objects/path.ts';
 import {objectOf} from '../../provider/support/json.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {patchesOf} from '../sets/patches.ts';
 import {plainValuesOf} from './values.ts';
 
 /** The sensitive values in state, and those that these revisions have in the same places. */
-export function secretsOf(state: State, paths: readonly ValuePath[], releases: readonly Release[] = []): string[] {
+export function secretsOf(state: State, paths: readonly IndexedPath[], releases: readonly Release[] = []): string[] {
   const {tree, sensitive} = plainValuesOf(state);
   const stored = releases.flatMap(({config = {}}) => textsAt(config, [...sensitive, ...paths]));
   return [...new Set([...textsAt(tree, sensitive), ...stored])];

@@ -5,7 +5,7 @@ import {sameJson} from '../../provider/support/json.ts';
 import {sameValue, UNKNOWN, type State} from '../../provider/terraform/value.ts';
 import {RENDER_ARGUMENTS, withDefaults} from './arguments.ts';
 import {chartFor, isChartKnown, isLocal} from './chart.ts';
-import {notesOf} from './state.ts';
+import {progressOf} from './state.ts';
 import {writeOnlyNames} from './values.ts';
 
 export interface Intent {
@@ -22,7 +22,7 @@ export async function intentOf(prior: State | null, given: State, session: Sessi
   const config: State = {...withDefaults(given), set_wo: given.set_wo, values_wo: given.values_wo};
   const chart = isChartKnown(config, session) && isLocal(config) ? await chartFor(config, prior, session) : undefined;
   if (!prior) return {prior, config, chart, isUnchanged: false};
-  const {confirmed, writeOnly = {}} = notesOf(prior);
+  const {confirmed, writeOnly = {}} = progressOf(prior);
   const isUnchanged =
     confirmed === true &&
     RENDER_ARGUMENTS.every((name) =>

@@ -2,8 +2,8 @@
 import {Provenance} from '../../provider/engine/bundle/provenance.ts';
 import {chartIdOf, type Release} from '../../provider/helm/record.ts';
 import {provenanceOf} from '../../provider/helm/public-text.ts';
-import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {isUnderAny, textsAt, withoutPaths} from '../../provider/helm/values.ts';
+import type {IndexedPath} from '../../provider/objects/path.ts';
 import {canonicalJson, textIn} from '../../provider/support/json.ts';
 import {redact} from '../../provider/support/redact.ts';
 import {UNKNOWN, type State} from '../../provider/terraform/value.ts';
@@ -22,16 +22,16 @@ export const unknownMetadata = ({name, namespace}: State): State => ({
 });
 
 /** Those of the sensitive paths whose values state does not hold. */
-export function writeOnlyAmong(sensitive: readonly ValuePath[], release: Release, state: State): ValuePath[] {
+export function writeOnlyAmong(sensitive: readonly IndexedPath[], release: Release, state: State): IndexedPath[] {
   const {tree, sensitive: inState} = plainValuesOf(state);
-  const isInState = (path: ValuePath) =>
+  const isInState = (path: IndexedPath) =>
     isUnderAny(path, inState) &&
     canonicalJson(textsAt(tree, [path])) === canonicalJson(textsAt(release.config ?? {}, [path]));
   return sensitive.filter((path) => !isInState(path));
 }
 
 /** `provenance` is that of the release's objects. */
-export function metadataOf(release: Release, writeOnly: readonly ValuePath[], provenance?: Provenance): State {
+export function metadataOf(release: Release, writeOnly: readonly IndexedPath[], provenance?: Provenance): State {
   const {config = {}, info} = release;
   const [values, secrets] = [withoutPaths(config, writeOnly), textsAt(config, writeOnly)];
   const notes = redact(info.notes ?? '', secrets);

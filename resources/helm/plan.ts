@@ -24,12 +24,13 @@ import {HIDING_ARGUMENTS} from '../sets/objects.ts';
 import {successorMark} from '../sets/succession.ts';
 import {nameOf, optionsOf, renderRequestOf, withDefaults} from './arguments.ts';
 import {chartFor, helmFor, isChartKnown} from './chart.ts';
+import type {DecidedTarget} from './decision.ts';
 import {intentOf, type Intent} from './intent.ts';
 import {metadataOf, unknownMetadata, writeOnlyAmong} from './metadata.ts';
 import {planOverUnfinished, planReleaseDestroy, planReplacement, warnOfRunning} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
-import {notesOf, trackingOf} from './state.ts';
-import {decideTarget, type DecidedTarget} from './target.ts';
+import {progressOf, trackingOf} from './state.ts';
+import {decideTarget} from './target.ts';
 import {valuesOf} from './values.ts';
 
 /** Terraform plans a resource again just before it applies it, so the apply takes that render. */
@@ -104,7 +105,7 @@ function withChart(open: State, {prior, config, isUnchanged}: Intent, chart: Cha
 const isIdle = (intent: Intent, prior: State, open: State, session: Session) =>
   intent.isUnchanged &&
   hasSameArguments(prior, withChart(open, intent, intent.chart)) &&
-  (!notesOf(prior).drifted || session.offline);
+  (!progressOf(prior).drifted || session.offline);
 
 function mayBeRendered({prior, config, isUnchanged}: Intent, session: Session): boolean {
   // A password that is read anew for each run need not be known for a release that stays.
@@ -146,7 +147,7 @@ function warnOfState({state, release, history, operation}: DecidedTarget, prior:
       `The ${title} exists`,
       'Unless this plan replaces it, it is taken over, and its objects get the values that the chart sets.',
     );
-  else if (prior && notesOf(prior).foreign) {
+  else if (prior && progressOf(prior).foreign) {
     const effect =
       operation === 'repair'
         ? 'It is what the configuration renders, and stays.'

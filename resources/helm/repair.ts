@@ -15,9 +15,9 @@ import {lazy} from '../../provider/support/lazy.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {nameOf, optionsOf, renderRequestOf} from './arguments.ts';
 import {helmFor, installedChart} from './chart.ts';
+import type {FoundRelease, PlannedRelease} from './decision.ts';
 import {secretsOf, withProvenance} from './hiding.ts';
 import {trackingOf} from './state.ts';
-import type {Found, Outcome} from './target.ts';
 import {valuesOf} from './values.ts';
 
 /** Those of crds/ that state has. */
@@ -26,7 +26,7 @@ export const trackedOf = (definitions: PlacedManifest[], prior: State | null): P
 
 /** A revision's objects. Where one was edited, the chart says whether an upgrade would keep that edit. */
 export async function objectsToRestore(
-  {prior, config, stored, history}: Found & {stored: Release},
+  {prior, config, stored, history}: FoundRelease & {stored: Release},
   options: ReleaseOptions,
   requestFor: () => Promise<RenderRequest>,
   session: Session,
@@ -40,10 +40,13 @@ export async function objectsToRestore(
 }
 
 /** Only crds/ and lookups need the chart. */
-export async function repairOf(found: Found & {prior: State; stored: Release}, session: Session): Promise<Outcome> {
+export async function repairOf(
+  found: FoundRelease & {prior: State; stored: Release},
+  session: Session,
+): Promise<PlannedRelease> {
   const {prior, config, stored, history, chart} = found;
-  const {definitions: keys, notes} = trackingOf(prior);
-  const {sensitive, writeOnly} = notes;
+  const {definitions: keys, progress} = trackingOf(prior);
+  const {sensitive, writeOnly} = progress;
   const options = optionsOf(config, secretsOf(prior, sensitive, [stored]));
   const request = lazy(async () => {
     const values = {tree: stored.config ?? {}, integers: valuesOf(prior)?.values.integers ?? [], sensitive};

@@ -14,7 +14,7 @@ import {blockFromJson} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {setList} from '../sets/listing.ts';
 import {withoutChanges} from '../sets/objects.ts';
-import {noteRefreshedSet, occasionOfDelete} from '../sets/succession.ts';
+import {rememberRefreshedSet, occasionOfDelete} from '../sets/succession.ts';
 import {applyRelease} from './apply.ts';
 import {nameOf, optionsOf} from './arguments.ts';
 import {secretsOf} from './hiding.ts';
@@ -24,7 +24,7 @@ import {planRelease} from './plan.ts';
 import {refreshRelease} from './refresh.ts';
 import {planReleaseDestroy} from './resuming.ts';
 import {releaseBlock} from './schema.ts';
-import {hasSeen, isAnothers, notesOf, readRevisions, trackingOf} from './state.ts';
+import {hasSeen, isAnothers, progressOf, readRevisions, trackingOf} from './state.ts';
 import {validateRelease} from './validation.ts';
 
 /** Runs an operation under the limit that `timeouts` gives it, if any, and explains its failure. */
@@ -45,7 +45,7 @@ export const helmReleaseResource: ClusterResource = {
   move: async (type, version, json) => movedState(type, version, json),
   async read({state}, session) {
     const fresh = await running('read', state, session, (limited) => refreshRelease(state, limited));
-    if (fresh) noteRefreshedSet(describeRelease(nameOf(fresh)), fresh, session);
+    if (fresh) rememberRefreshedSet(describeRelease(nameOf(fresh)), fresh, session);
     return fresh && {state: fresh};
   },
   plan: (change, session) => running('plan', change.config, session, (limited) => planRelease(change, limited)),
@@ -60,24 +60,27 @@ export const helmReleaseResource: ClusterResource = {
   generateConfig: releaseConfig,
   list: {...setList('Finds Helm releases to import.', 'record'), find: findReleases},
   describe: (state) => describeRelease(nameOf(state)),
-  storedUid: (state) => notesOf(state).seen?.uid,
+  storedUid: (state) => progressOf(state).seen?.uid,
   async liveUid(state, session) {
     const history = await historyOf(nameOf(state), session);
-    return (history.find(({uid}) => uid === notesOf(state).seen?.uid) ?? history.at(-1))?.uid;
+    return (history.find(({uid}) => uid === progressOf(state).seen?.uid) ?? history.at(-1))?.uid;
   },
 };
 
 async function deleteRelease({state, private: mark}: Stored, session: Session): Promise<void> {
-  const [id, {record, definitions, notes}] = [nameOf(state), trackingOf(state)];
+  const [id, {record, definitions, progress}] = [nameOf(state), trackingOf(state)];
   const history = await historyOf(id, session);
   if (await isAnothers(state, history, session)) return;
-  const occasion = occasionOfDelete({title: describeRelease(id), state, mark, isUnfinished: notes.creating}, session);
+  const occasion = occasionOfDelete(
+    {title: describeRelease(id), state, mark, isUnfinished: progress.creating},
+    session,
+  );
   if (occasion === 'handed over') return;
   const latest = sinceInstall(history).at(-1);
   // An apply that failed may have written more than it learned of.
-  const isKnown = hasSeen(notes, latest) && latest?.status === 'deployed';
-  const releases = isKnown && !notes.sensitive.length ? [] : await readRevisions(state, history, session);
-  const options = optionsOf(state, secretsOf(state, notes.sensitive, releases));
+  const isKnown = hasSeen(progress, latest) && latest?.status === 'deployed';
+  const releases = isKnown && !progress.sensitive.length ? [] : await readRevisions(state, history, session);
+  const options = optionsOf(state, secretsOf(state, progress.sensitive, releases));
   const all = isKnown ? record : await withObjectsOf(releases, record, options, session);
   await uninstall(id, history, {record: all, definitions}, occasion, options, session);
 }

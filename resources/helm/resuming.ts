@@ -12,11 +12,11 @@ import {withObjectsOf} from '../../provider/helm/takeover.ts';
 import {shortId} from '../../provider/objects/reference.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {handedOverState, mayResume, planResuming, refreshedState} from '../sets/succession.ts';
+import {handedOverState, mayResume, planResuming, refreshedSet} from '../sets/succession.ts';
 import {nameOf, optionsOf} from './arguments.ts';
+import type {DecidedTarget} from './decision.ts';
 import {secretsOf, withProvenance} from './hiding.ts';
-import {hasAnotherOwner, notesOf, readRevisions, trackingOf, type Tracking} from './state.ts';
-import type {DecidedTarget} from './target.ts';
+import {hasAnotherOwner, progressOf, readRevisions, trackingOf, type Tracking} from './state.ts';
 
 export async function planReleaseDestroy(state: State, session: Session, occasion?: 'unwarned'): Promise<void> {
   const {record, definitions} = trackingOf(state);
@@ -45,8 +45,8 @@ export async function contentsToResume(
 
 /** Warns of what a replacement destroys. Returns whether the create is one of a release that was finished. */
 export async function planReplacement(config: State, session: Session): Promise<boolean> {
-  const replaced = refreshedState(describeRelease(nameOf(config)), session);
-  if (!replaced || notesOf(replaced).creating) return false;
+  const replaced = refreshedSet(describeRelease(nameOf(config)), session);
+  if (!replaced || progressOf(replaced).creating) return false;
   await planReleaseDestroy(replaced, session, 'unwarned');
   return true;
 }
@@ -89,9 +89,9 @@ export const nameTaken = (id: ReleaseName, {cluster, settings}: Session): Proble
 /** Of the unfinished create that this one is to succeed, unless another state has taken its release since. */
 function unfinishedBefore(config: State, history: readonly Revision[], session: Session): Tracking | undefined {
   const title = describeRelease(nameOf(config));
-  const state = refreshedState(title, session) ?? handedOverState(title, session);
+  const state = refreshedSet(title, session) ?? handedOverState(title, session);
   const tracking = state && trackingOf(state);
-  return tracking?.notes.creating && !hasAnotherOwner(tracking.notes, history) ? tracking : undefined;
+  return tracking?.progress.creating && !hasAnotherOwner(tracking.progress, history) ? tracking : undefined;
 }
 
 /** Whether a create may carry on with a release, even one that has been deployed. */

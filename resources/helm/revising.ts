@@ -9,37 +9,37 @@ import type {ReleaseOptions} from '../../provider/helm/release.ts';
 import {renderAgain, renderAnew} from '../../provider/helm/render-revision.ts';
 import {lint, type Rendered} from '../../provider/helm/render.ts';
 import type {RenderRequest} from '../../provider/helm/run-chart.ts';
-import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {helmInput, mergeTrees, pathsWhere, sameValues, textsAt} from '../../provider/helm/values.ts';
+import type {IndexedPath} from '../../provider/objects/path.ts';
 import {dig, type JsonObject} from '../../provider/support/json.ts';
 import {nameOf, optionsOf, renderRequestOf, reusesValues} from './arguments.ts';
 import {chartFor, helmFor} from './chart.ts';
+import type {FoundRelease, PlannedRelease} from './decision.ts';
 import {withProvenance} from './hiding.ts';
 import {objectsToRestore, trackedOf} from './repair.ts';
-import {isImported, notesOf} from './state.ts';
-import type {Found, Outcome} from './target.ts';
+import {isImported, progressOf} from './state.ts';
 import {valuesOf, writeOnlyNames, type GivenValues} from './values.ts';
 
 /** Write-only values come from the last revision that Terraform made, since a later one may have changed them. */
-async function givenValues({prior, config, stored, history}: Found, session: Session) {
+async function givenValues({prior, config, stored, history}: FoundRelease, session: Session) {
   if (!prior || !stored) return valuesOf(config);
   const own = writeOnlyNames(config).length ? sinceInstall(history).findLast(hasOwner) : undefined;
   const sent = own && own.number !== stored.version ? await readRevision(nameOf(config), own.number, session) : stored;
-  const paths = notesOf(prior).writeOnly ?? (isImported(prior) ? {} : undefined);
+  const paths = progressOf(prior).writeOnly ?? (isImported(prior) ? {} : undefined);
   return valuesOf(config, {prior, tree: sent.config ?? {}, paths});
 }
 
 export class Revising {
   readonly operation: 'install' | 'upgrade';
-  private readonly sensitive: readonly ValuePath[];
+  private readonly sensitive: readonly IndexedPath[];
   private readonly options: ReleaseOptions;
 
   /** Undefined while a value is unknown. */
-  static async of(found: Found, session: Session): Promise<Revising | undefined> {
+  static async of(found: FoundRelease, session: Session): Promise<Revising | undefined> {
     const {prior, config, history, stored} = found;
     const [given, deployed] = [await givenValues(found, session), lastDeployed(history)];
     if (!given) return undefined;
-    const installed = (prior && notesOf(prior).chart) ?? (deployed && chartIdOf(stored));
+    const installed = (prior && progressOf(prior).chart) ?? (deployed && chartIdOf(stored));
     const chart = found.chart ?? (await chartFor(config, prior, session, installed));
     const reusing =
       deployed && reusesValues(config) ? await readRevision(nameOf(config), deployed.number, session) : undefined;
@@ -47,7 +47,7 @@ export class Revising {
   }
 
   private constructor(
-    private readonly found: Found,
+    private readonly found: FoundRelease,
     private readonly given: GivenValues,
     private readonly chart: Chart,
     /** The revision whose values the given ones are laid over. */
@@ -55,7 +55,7 @@ export class Revising {
     private readonly session: Session,
   ) {
     const {prior, config, history} = found;
-    const paths = [...given.values.sensitive, ...(reusing && prior ? notesOf(prior).sensitive : [])];
+    const paths = [...given.values.sensitive, ...(reusing && prior ? progressOf(prior).sensitive : [])];
     this.sensitive = [...new Map(paths.map((path) => [JSON.stringify(path), path])).values()];
     this.options = optionsOf(config, textsAt(this.merged(given.values.tree), this.sensitive));
     const installsAgain = !prior && config.replace === true && !lastDeployed(history);
@@ -63,7 +63,7 @@ export class Revising {
   }
 
   /** The last revision, if it is what the configuration renders. */
-  async sameRevision(): Promise<Outcome | undefined> {
+  async sameRevision(): Promise<PlannedRelease | undefined> {
     const {found, chart, options, session} = this;
     const {stored, prior, config} = found;
     if (!stored || !this.isInputOf(stored)) return undefined;
@@ -85,7 +85,7 @@ export class Revising {
     };
   }
 
-  async newRevision(): Promise<Outcome> {
+  async newRevision(): Promise<PlannedRelease> {
     const {found, given, operation, options, helm} = this;
     const {stored, history, prior, config} = found;
     const version = (history.at(-1)?.number ?? 0) + 1;

@@ -3,7 +3,7 @@ import {MemoryCluster} from '../../provider/engine/bundle/memory-cluster.test-su
 import {encodeRecord, newRecord} from '../../provider/engine/bundle/record.ts';
 import {createRevision, historyOf} from '../../provider/helm/record.ts';
 import {isAnothers} from './state.ts';
-import {ACTIONS, stateOf} from './states.ts';
+import {ACTIONS, releaseStateOf} from './states.ts';
 
 const ago = (seconds) => new Date(Date.now() - seconds * 1000);
 const revision = (status, more = {}) => ({number: 1, status, labels: {}, ...more});
@@ -24,15 +24,22 @@ const ROWS = [
   ['helm is past its default, with no timeout', [helms(400)], {timeoutMs: Infinity}, 'abandoned', 'retry'],
   ['the last upgrade failed', [deployed, revision('failed')], {}, 'failed', 'retry'],
   ['an uninstall was cut short', [revision('uninstalling')], {}, 'failed', 'retry'],
-  ['helm made the last revision', [deployed], {notes: {foreign: true, drifted: true}}, 'revised by helm', 'compare'],
-  ['its values have changed', [deployed], {isUnchanged: false, notes: {drifted: true}}, 'out of date', 'compare'],
-  ['an object was edited', [deployed], {notes: {drifted: true}}, 'drifted', 'repair'],
+  ['helm made the last revision', [deployed], {progress: {foreign: true, drifted: true}}, 'revised by helm', 'compare'],
+  ['its values have changed', [deployed], {isUnchanged: false, progress: {drifted: true}}, 'out of date', 'compare'],
+  ['an object was edited', [deployed], {progress: {drifted: true}}, 'drifted', 'repair'],
   ['nothing has changed', [deployed], {}, 'in sync', 'repair'],
 ];
 
 for (const [title, history, more, state, action] of ROWS)
   test(`a release is ${state} where ${title}`, (t) => {
-    const found = stateOf({history, notes: {}, isAnothers: false, isUnchanged: true, timeoutMs: 300_000, ...more});
+    const found = releaseStateOf({
+      history,
+      progress: {},
+      isAnothers: false,
+      isUnchanged: true,
+      timeoutMs: 300_000,
+      ...more,
+    });
     t.deepEqual([found, ACTIONS[found]], [state, action]);
   });
 

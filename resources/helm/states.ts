@@ -1,9 +1,9 @@
 // Where a release stands, and what an apply does about that.
-import {isPending, sinceInstall} from '../../provider/helm/history.ts';
+import {isPendingRevision, sinceInstall} from '../../provider/helm/history.ts';
 import {isAbandoned} from '../../provider/helm/lock.ts';
 import type {Revision} from '../../provider/helm/record.ts';
 import {decide, type Decision} from '../../provider/support/decision.ts';
-import type {Notes} from './state.ts';
+import type {Progress} from './state.ts';
 
 export type ReleaseState =
   | "another's"
@@ -19,7 +19,7 @@ export type ReleaseState =
 export interface Standing {
   history: readonly Revision[];
   /** Unset for a create. */
-  notes?: Pick<Notes, 'foreign' | 'drifted'>;
+  progress?: Pick<Progress, 'foreign' | 'drifted'>;
   isAnothers: boolean;
   /** The last revision was made from the configuration as it is now. */
   isUnchanged: boolean;
@@ -34,19 +34,19 @@ const stateDecision: Decision<Case, ReleaseState> = {
     {name: 'it has no revision', when: ({latest}) => !latest, verdict: 'absent'},
     {
       name: 'its pending revision is stale',
-      when: ({latest, timeoutMs}) => latest && isPending(latest) && isAbandoned(latest, timeoutMs),
+      when: ({latest, timeoutMs}) => latest && isPendingRevision(latest) && isAbandoned(latest, timeoutMs),
       verdict: 'abandoned',
     },
-    {name: 'its last revision is pending', when: ({latest}) => latest && isPending(latest), verdict: 'locked'},
+    {name: 'its last revision is pending', when: ({latest}) => latest && isPendingRevision(latest), verdict: 'locked'},
     {name: 'its last revision is not deployed', when: ({latest}) => latest?.status !== 'deployed', verdict: 'failed'},
-    {name: 'state did not make its last revision', when: ({notes}) => notes?.foreign, verdict: 'revised by helm'},
+    {name: 'state did not make its last revision', when: ({progress}) => progress?.foreign, verdict: 'revised by helm'},
     {name: 'its chart or values have changed', when: ({isUnchanged}) => !isUnchanged, verdict: 'out of date'},
-    {name: 'its objects were changed', when: ({notes}) => notes?.drifted, verdict: 'drifted'},
+    {name: 'its objects were changed', when: ({progress}) => progress?.drifted, verdict: 'drifted'},
   ],
   otherwise: {name: 'nothing has changed', verdict: 'in sync'},
 };
 
-export const stateOf = (standing: Standing): ReleaseState =>
+export const releaseStateOf = (standing: Standing): ReleaseState =>
   decide(stateDecision, {...standing, latest: sinceInstall(standing.history).at(-1)}).verdict;
 
 /**
@@ -55,9 +55,9 @@ export const stateOf = (standing: Standing): ReleaseState =>
  * - `compare` keeps the deployed revision if that is what the configuration renders, and otherwise revises.
  * - `repair` brings the objects back to the deployed revision.
  */
-export type Action = 'refuse' | 'revise' | 'retry' | 'compare' | 'repair';
+export type ReleaseAction = 'refuse' | 'revise' | 'retry' | 'compare' | 'repair';
 
-export const ACTIONS: Readonly<Record<ReleaseState, Action>> = {
+export const ACTIONS: Readonly<Record<ReleaseState, ReleaseAction>> = {
   "another's": 'refuse',
   absent: 'revise',
   abandoned: 'retry',

@@ -5,7 +5,7 @@ import {withErrorContext} from '../../provider/engine/session/failures.ts';
 import type {ClusterReader, Session} from '../../provider/engine/session/session.ts';
 import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
 import {renderTemplate, type TemplateRequest} from '../../provider/helm/template.ts';
-import {checkOnServer} from '../../provider/helm/template-check.ts';
+import {validateOnServer} from '../../provider/helm/template-check.ts';
 import {textsAt} from '../../provider/helm/values.ts';
 import {textAt, textsOf} from '../../provider/schema/state.ts';
 import {parseDuration} from '../../provider/support/duration.ts';
@@ -39,7 +39,7 @@ async function render(config: State, session: Session): Promise<State> {
   };
   const helm = helmFor(config, textsAt(values.tree, values.sensitive), session);
   const {documents, notes, definitions} = await renderTemplate(request, helm, session);
-  if (request.usesCluster) await checkOnServer(documents, nameOf(named).namespace, session);
+  if (request.usesCluster) await validateOnServer(documents, nameOf(named).namespace, session);
   return {
     ...named,
     ...textsOfDocuments(documents, textsOf(config.show_only)),

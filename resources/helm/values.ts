@@ -1,7 +1,6 @@
 // The values that a release's arguments give, in hashicorp/helm's order.
 import {messageOf} from '../../provider/kube/errors.ts';
 import {lookalike} from '../../provider/helm/random.ts';
-import type {ValuePath} from '../../provider/helm/set-syntax.ts';
 import {
   isUnderAny,
   mapScalars,
@@ -13,13 +12,14 @@ import {
   type Setting,
   type Values,
 } from '../../provider/helm/values.ts';
+import type {IndexedPath} from '../../provider/objects/path.ts';
 import {itemsOf, textAt, textsOf} from '../../provider/schema/state.ts';
 import {dig, isObject, own, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import {formatPath, hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../provider/terraform/value.ts';
 
 /** For `values_wo` and each name in `set_wo`, where its value went. */
-export type WriteOnlyPaths = Record<string, readonly ValuePath[]>;
+export type WriteOnlyPaths = Record<string, readonly IndexedPath[]>;
 
 export interface GivenValues {
   values: Values;
@@ -83,13 +83,13 @@ interface WriteOnly {
   name: string;
   revision: 'set_wo_revision' | 'values_wo_revision';
   /** Where its values go. */
-  paths?: readonly ValuePath[];
+  paths?: readonly IndexedPath[];
   /** Unset while they are unknown. */
   add?(values: Values): Values;
 }
 
 /** Maps merge, so they lead to values. Anything else is one. */
-const pathsIn = (json: Json | undefined, path: ValuePath = []): ValuePath[] =>
+const pathsIn = (json: Json | undefined, path: IndexedPath = []): IndexedPath[] =>
   isObject(json) ? Object.entries(json).flatMap(([key, item]) => pathsIn(item, [...path, key])) : [path];
 
 function writeOnlyDocuments({values_wo: texts}: State): WriteOnly {
@@ -129,7 +129,7 @@ function pathsSent({name, revision, paths}: WriteOnly, config: State, sent?: Sen
 export function valuesOf(config: State, sent?: Sent): GivenValues | undefined {
   let values = plainValuesOf(config);
   if (isUnknown(config)) return undefined;
-  const [writeOnly, fresh]: [WriteOnlyPaths, ValuePath[]] = [{}, []];
+  const [writeOnly, fresh]: [WriteOnlyPaths, IndexedPath[]] = [{}, []];
   const documents = writeOnlyNames(config).includes(DOCUMENTS) ? [writeOnlyDocuments(config)] : [];
   for (const source of [...documents, ...itemsOf(config.set_wo).map(writeOnlySetting)]) {
     const earlier = pathsSent(source, config, sent);

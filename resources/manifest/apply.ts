@@ -10,7 +10,7 @@ import {resolveRef} from '../../provider/engine/reads/live.ts';
 import {forgetDefinition, schemaIfAny} from '../../provider/engine/reads/schemas.ts';
 import type {Session} from '../../provider/engine/session/session.ts';
 import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
-import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../../provider/engine/waits/wait.ts';
+import {RETRY_CONSEQUENCE, TAINT_CONSEQUENCE, waitUntilReady} from '../../provider/engine/waits/wait.ts';
 import {newNonce} from '../../provider/kube/index.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import {wantedBy} from '../../provider/objects/content.ts';
@@ -66,9 +66,9 @@ export async function applyManifest(prior: State | null, planned: State, outer: 
     );
     if (builtInKind(ref.api) === 'CustomResourceDefinition') forgetDefinition(written.ref.name, session);
     const schema = hasUnknown(planned.object) ? schemaIfAny(written.ref.api, session) : undefined;
-    const note = prior ? RETRY_NOTE : TAINT_NOTE;
+    const consequence = prior ? RETRY_CONSEQUENCE : TAINT_CONSEQUENCE;
     const {object, problem} = until
-      ? await waitUntilReady(written.ref, written.stored, {until, note}, session)
+      ? await waitUntilReady(written.ref, written.stored, {until, consequence}, session)
       : {object: written.stored};
     if (problem) diagnostics.error(problem.summary, redact(problem.detail, context.secrets));
     const saved = hasUnknown(planned.tracking)

@@ -6,7 +6,7 @@ import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {timeoutsShape} from '../../provider/schema/timeouts.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
-import {pathRule, sensitivePathRule, waitBlock} from '../shared/wait.ts';
+import {pathRule, waitBlock} from '../shared/wait.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
 
@@ -17,7 +17,7 @@ export const argumentShape = looseShape({
   ),
   sensitiveFields: list(
     "Further paths to leave out of `object` and of messages. A list's item goes by its name, its index, or `*` for all. `[]` also turns the defaults off: a Secret's values, containers' variables, commands and arguments, and a custom object's text under a key that names a secret.",
-    textOf(sensitivePathRule),
+    textOf(pathRule),
   ),
   fieldManager: block(
     'How server-side apply records and settles the ownership of fields.',

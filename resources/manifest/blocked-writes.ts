@@ -162,7 +162,7 @@ export class BlockedWrites implements BackgroundCreates {
       .then(() => {
         for (const {severity, summary, detail} of said.all) {
           if (severity === 'error')
-            this.unreported.push({severity, summary: summary + where, detail: `${detail}\n\n${UNMADE_NOTE}`});
+            this.unreported.push({severity, summary: summary + where, detail: `${detail}\n\n${UNMADE_CONSEQUENCE}`});
           else this.unreported.push({severity, summary: `${summary} about ${describeRef(ref)}${where}`, detail});
         }
         this.unfinished.delete(ref);
@@ -185,7 +185,7 @@ const ANSWERED_EARLY = [
     'that the others depend on, or use kubernetes_bundle.',
 ] as const;
 
-const UNMADE_NOTE =
+const UNMADE_CONSEQUENCE =
   'It was entered in state while it waited, to let other resources start. The next plan creates it anew.';
 
 const notWritten = (ref: NamedRef) =>

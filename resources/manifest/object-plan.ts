@@ -1,4 +1,5 @@
 // The `object` attribute in the plan of an update. It changes where the manifest does, and nowhere else.
+import {factsAt, type FieldFacts} from '../../provider/objects/field-facts.ts';
 import {areNamed, pairByKey} from '../../provider/objects/list-items.ts';
 import {
   containsUnknown,
@@ -24,27 +25,28 @@ import {
 import {Dynamic} from '../../provider/terraform/value.ts';
 import {sections, type ManifestRevision} from './object.ts';
 
-/** What the server fills or drops when a `type` beside or above them changes. */
-const FOLLOWS_TYPE =
-  /^(clusterIPs?|nodePort|healthCheckNodePort|externalTrafficPolicy|allocateLoadBalancerNodePorts|rollingUpdate)$/;
-
 interface Place {
   was: Json | undefined;
   is: Json | undefined;
   /** As the manifest spells it, with its nulls. */
   written: Json | undefined;
+  facts?: FieldFacts;
   isMetadataMap?: boolean;
   typeChanges?: boolean;
 }
 
 /** What the update changes is unknown, since the server may respell it. */
-export function plannedRevision(object: Dynamic, {manifest, before, after, hidden}: ManifestRevision): Dynamic {
+export function plannedRevision(
+  object: Dynamic,
+  {manifest, before, after, hidden}: ManifestRevision,
+  fields: readonly FieldFacts[] | undefined,
+): Dynamic {
   const top = membersOf(object) ?? new Map<string, Dynamic>();
   for (const key of new Set([...sections(manifest, hidden), ...top.keys()])) {
     const [was, is] = [before, after].map((json) =>
       key === 'metadata' ? omit(objectOf(json.metadata), ['name', 'namespace']) : own(json, key),
     );
-    top.set(key, revise(top.get(key), {was, is, written: own(manifest, key)}));
+    top.set(key, revise(top.get(key), {was, is, written: own(manifest, key), facts: factsAt(fields, [key])}));
   }
   return objectFrom(top.set('apiVersion', toDynamic(after.apiVersion)));
 }
@@ -69,6 +71,7 @@ function reviseMembers(members: Map<string, Dynamic>, place: Place): Dynamic {
       was: own(was, key),
       is: own(is, key),
       written: dig(place.written, key),
+      facts: factsAt(place.facts?.fields, [key]),
       isMetadataMap: /^(labels|annotations)$/.test(key),
       typeChanges,
     };
@@ -80,13 +83,14 @@ function reviseMembers(members: Map<string, Dynamic>, place: Place): Dynamic {
   }
   if (typeChanges)
     for (const key of members.keys())
-      if (FOLLOWS_TYPE.test(key) && own(is, key) === undefined) members.set(key, UNKNOWN_DYNAMIC);
+      if (factsAt(place.facts?.fields, [key])?.followsType && own(is, key) === undefined)
+        members.set(key, UNKNOWN_DYNAMIC);
   return objectFrom(members);
 }
 
-function reviseItems(items: Dynamic[], was: Json[], is: Json[], {written, typeChanges}: Place): Dynamic {
+function reviseItems(items: Dynamic[], was: Json[], is: Json[], {written, facts, typeChanges}: Place): Dynamic {
   const edited = (item: Dynamic | undefined, earlier: Json | undefined, i: number) => {
-    const place = {was: earlier, is: is[i], written: dig(written, i), typeChanges};
+    const place = {was: earlier, is: is[i], written: dig(written, i), facts, typeChanges};
     const members = typeChanges && membersOf(item);
     return members ? reviseMembers(members, place) : revise(item, place);
   };

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {noteRefreshed} from '../../provider/engine/replacement/checks.ts';
+import {rememberRefreshed} from '../../provider/engine/replacement/checks.ts';
 import {standaloneSession} from '../../provider/engine/session/session.ts';
 import {wantedBy} from '../../provider/objects/content.ts';
 import {refIn} from '../../provider/objects/reference.ts';
@@ -132,7 +132,7 @@ test("an import's other spelling is no change, and the final plan keeps to what 
   const planned = async (mode, session) => (await manifestResource.plan({prior, config: wanted(mode)}, session)).state;
 
   const refreshing = offline();
-  noteRefreshed(refIn(live), () => live, refreshing);
+  rememberRefreshed(refIn(live), () => live, refreshing);
   t.is(await planned('ReadWriteOnce', refreshing), prior);
   for (const state of [await planned(UNKNOWN, refreshing), await planned('ReadWriteOnce', offline())])
     t.is(toJson(state.manifest).spec.resources.requests.storage, '10240Mi');

@@ -5,12 +5,12 @@ import {proposeUpdate} from '../../provider/engine/apply/replacement.ts';
 import {tryUpdate} from '../../provider/engine/apply/update.ts';
 import {checkOnServer} from '../../provider/engine/writes/dry-run.ts';
 import {fieldDropped} from '../../provider/engine/session/failures.ts';
-import {noteComing} from '../../provider/engine/reads/coming-kinds.ts';
+import {rememberComing} from '../../provider/engine/reads/coming-kinds.ts';
 import {warnOfNarrowing} from '../../provider/engine/replacement/narrowing.ts';
 import {
   checkIfReplacing,
   checkReplacement,
-  notePlannedCreate,
+  rememberPlannedCreate,
   wasRefreshed,
 } from '../../provider/engine/replacement/checks.ts';
 import {forcedReplacements} from '../../provider/engine/replacement/replacement.ts';
@@ -21,7 +21,7 @@ import {builtInKind} from '../../provider/objects/built-in.ts';
 import {wantedBy, withoutGaps} from '../../provider/objects/content.ts';
 import {droppedFields} from '../../provider/objects/dropped-fields.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
-import {follow, valuesAt, type FieldPath} from '../../provider/objects/path.ts';
+import {asAttributeStep, follow, valuesAt, type FieldPath} from '../../provider/objects/path.ts';
 import {refIn} from '../../provider/objects/reference.ts';
 import {sensitivePaths} from '../../provider/objects/sensitive.ts';
 import {sameContent} from '../../provider/objects/spelling.ts';
@@ -97,8 +97,8 @@ async function tryOnServer(
 export async function planManifestCreate(config: State, session: Session): Promise<Plan> {
   const manifest = manifestOf(config);
   const wanted = wantedBy(manifest);
-  notePlannedCreate(refIn(wanted), session);
-  noteComing(wanted, session);
+  rememberPlannedCreate(refIn(wanted), session);
+  rememberComing(wanted, session);
   await checkIfReplacing(refIn(wanted), () => successorFor(config, {after: wanted, before: {}}), session);
   await tryOnServer(null, config, wanted, session, (short) => tryCreate(wanted, short));
   return {
@@ -143,7 +143,9 @@ export async function planManifestUpdate(prior: State, config: State, session: S
   const schema = builtInKind(ref.api) || session.offline ? undefined : await schemaIfAny(ref.api, session);
   // Terraform ignores a path whose value is the same on both sides.
   const locate = (path: FieldPath): Path =>
-    sameJson(follow(manifestOf(prior), path), follow(manifest, path)) ? ['manifest'] : ['manifest', ...path];
+    sameJson(follow(manifestOf(prior), path), follow(manifest, path))
+      ? ['manifest']
+      : ['manifest', ...path.map(asAttributeStep)];
   const proposed = {...proposeUpdate(update, {object: stored, schema}, options, record), locate};
   const forced = isWhollyUnknown ? [] : await forcedReplacements(proposed, session);
   if (forced.length) {
@@ -155,7 +157,7 @@ export async function planManifestUpdate(prior: State, config: State, session: S
   return {state: plannedWith(config, plannedInPlace(prior, config, update))};
 }
 
-function plannedInPlace(prior: State, config: State, {ref, before, after}: ObjectUpdate): Value {
+function plannedInPlace(prior: State, config: State, {ref, before, after, fieldFacts}: ObjectUpdate): Value {
   const [object, manifest] = [asDynamic(prior.object), manifestOf(config)];
   if (!object || hasUnknown(config.sensitive_fields)) return UNKNOWN;
   const [hidden, wasHidden] = [hiddenPathsOf(config, ref.api), hiddenPathsOf(prior, ref.api)];
@@ -168,5 +170,5 @@ function plannedInPlace(prior: State, config: State, {ref, before, after}: Objec
     omitsDefaults(config) !== omitsDefaults(prior)
   )
     return plannedIdentity(object, ref, revision);
-  return sameJson(before, after) ? object : plannedRevision(object, revision);
+  return sameJson(before, after) ? object : plannedRevision(object, revision, fieldFacts);
 }

@@ -1,5 +1,5 @@
 // kubernetes_manifest.
-import {deletesData, warnOfDataLoss} from '../../provider/engine/replacement/data-loss.ts';
+import {warnOfDataLoss} from '../../provider/engine/replacement/data-loss.ts';
 import {withErrorContext} from '../../provider/engine/session/failures.ts';
 import {objectIdentity, refOfIdentity} from '../../provider/engine/reads/identity.ts';
 import {findObjects, listFilters} from '../../provider/engine/reads/listing.ts';
@@ -11,7 +11,7 @@ import {
   servedKind,
   warnOfAnotherObject,
 } from '../../provider/engine/reads/live.ts';
-import {noteRefreshed} from '../../provider/engine/replacement/checks.ts';
+import {rememberRefreshed} from '../../provider/engine/replacement/checks.ts';
 import {schemaIfAny} from '../../provider/engine/reads/schemas.ts';
 import type {ClusterResource} from '../../provider/engine/session/session.ts';
 import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
@@ -24,6 +24,7 @@ import {
   shortId,
   type NamedRef,
 } from '../../provider/objects/reference.ts';
+import {dataKindOf} from '../../provider/objects/storage.ts';
 import {declared} from '../../provider/schema/declared.ts';
 import {timeLimit} from '../../provider/schema/timeouts.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
@@ -64,7 +65,7 @@ export const manifestResource: ClusterResource = {
       isUnread(trackingOf(state)) ? await schemaIfAny(ref.api, session) : undefined,
     );
     if (trackingOf(fresh)?.foundUid) warnOfAnotherObject(ref, session);
-    else noteRefreshed(ref, () => lastSeenObject(fresh), session);
+    else rememberRefreshed(ref, () => lastSeenObject(fresh), session);
     return {state: fresh};
   },
 
@@ -72,7 +73,7 @@ export const manifestResource: ClusterResource = {
     prior ? planManifestUpdate(prior, config, session) : planManifestCreate(config, session),
 
   async planDelete({state}, session) {
-    if (deletesData(storedRef(state).api)) await warnOfDataLoss(lastSeenObject(state), session);
+    if (dataKindOf(storedRef(state).api)) await warnOfDataLoss(lastSeenObject(state), session);
   },
 
   apply: async ({prior, planned}, session) => ({state: await applyManifest(prior, planned, session)}),

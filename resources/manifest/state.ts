@@ -7,7 +7,7 @@ import {DEFAULT_MANAGER} from '../../provider/objects/managers.ts';
 import {parsePaths, stepText, type FieldPath} from '../../provider/objects/path.ts';
 import {describeRef, refIn, type NamedRef} from '../../provider/objects/reference.ts';
 import {secretValues, sensitivePaths} from '../../provider/objects/sensitive.ts';
-import {parseShownPaths, withIndexedPaths} from '../../provider/objects/user-paths.ts';
+import {withIndexedPaths} from '../../provider/objects/user-paths.ts';
 import {textAt, textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
 import {objectOf, type JsonObject} from '../../provider/support/json.ts';
 import {asDynamic, membersOf, toJson} from '../../provider/terraform/dynamic.ts';
@@ -25,11 +25,11 @@ export function storedRef(state: State): NamedRef {
 
 export function optionsOf(state: State, manifest: JsonObject): ApplyOptions {
   const computedPaths = state.computed_fields == null ? undefined : parsePaths(textsOf(state.computed_fields));
-  const named = state.sensitive_fields == null ? undefined : parseShownPaths(textsOf(state.sensitive_fields));
+  const named = state.sensitive_fields == null ? undefined : parsePaths(textsOf(state.sensitive_fields));
   return {
     manager: textAt(state, 'field_manager', 'name') ?? DEFAULT_MANAGER,
     force: valueAt(state, 'field_manager', 'force_conflicts') === true,
-    computedPaths: computedPaths && withDataPaths(computedPaths, manifest),
+    computedPaths: computedPaths && withDataPaths(withIndexedPaths(computedPaths, manifest), manifest),
     sensitivePaths: named && withIndexedPaths(named, manifest),
   };
 }

@@ -3,7 +3,7 @@ import type {ApplyRecord} from '../../provider/engine/apply/options.ts';
 import type {SavedOwnership} from '../../provider/engine/apply/unsaved.ts';
 import {textAt} from '../../provider/schema/state.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {refuseNewer} from '../../provider/terraform/versions.ts';
+import {refuseNewer} from '../../provider/terraform/stored.ts';
 
 export interface Tracking extends ApplyRecord {
   /** The last update gave up waiting, or was killed. */

@@ -1,8 +1,7 @@
 // What is wrong with a kubernetes_manifest that can be told without a cluster.
 import {namespaceIgnored} from '../../provider/engine/apply/create.ts';
 import {isClusterWide, respeltKind} from '../../provider/objects/built-in.ts';
-import {overlap} from '../../provider/objects/path.ts';
-import {parseShownPaths} from '../../provider/objects/user-paths.ts';
+import {overlap, parsePaths} from '../../provider/objects/path.ts';
 import {API_VERSION} from '../../provider/objects/reference.ts';
 import {pathSegment, unmet} from '../../provider/schema/rules.ts';
 import {textMapOf, textsOf, valueAt} from '../../provider/schema/state.ts';
@@ -22,7 +21,7 @@ export function validateArguments(config: State, diagnostics: Diagnostics): void
   if (config.object != null)
     diagnostics.error('Invalid argument', 'object is read from the cluster. Set manifest instead.', ['object']);
   textsOf(config.sensitive_fields).forEach((text) => {
-    if (!parseShownPaths([text]).some((path) => IDENTITY_PATHS.some((other) => overlap(path, other)))) return;
+    if (!parsePaths([text]).some((path) => IDENTITY_PATHS.some((other) => overlap(path, other)))) return;
     const detail = `sensitive_fields cannot hide ${text}, which says what object this is.`;
     diagnostics.error('Invalid value', detail, ['sensitive_fields']);
   });

@@ -28,7 +28,7 @@ export function memoryOf(bytes: Uint8Array | undefined, ref: NamedRef, entries: 
 
 const refreshedRecords = () => new Map<string, PatchRecord>();
 
-export function noteRefreshed(ref: NamedRef, record: PatchRecord, {clusterState}: Session): void {
+export function rememberTakenOver(ref: NamedRef, record: PatchRecord, {clusterState}: Session): void {
   const all = clusterState.get(refreshedRecords);
   all.set(objectKey(ref), {...all.get(objectKey(ref)), ...record});
 }

@@ -3,7 +3,7 @@ import {checkOnServer} from '../../provider/engine/writes/dry-run.ts';
 import {withErrorContext, type ErrorContext} from '../../provider/engine/session/failures.ts';
 import {findObject} from '../../provider/engine/reads/live.ts';
 import {isPlannedAnew} from '../../provider/engine/replacement/checks.ts';
-import {noteForPlan, type ClusterResource, type Session} from '../../provider/engine/session/session.ts';
+import {rememberForPlan, type ClusterResource, type Session} from '../../provider/engine/session/session.ts';
 import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
 import {asFoundIn, byKey, leavingEntries, type Entries} from '../../provider/engine/patch/entries.ts';
 import {unsavedManager, withNoted, withUnsavedEntries} from '../../provider/engine/patch/entry-notes.ts';
@@ -37,7 +37,7 @@ import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson} from '../../provider/terraform/schema.ts';
 import {targetOf} from '../shared/kind-arguments.ts';
-import {encodeMemory, forPredecessor, memoryOf, newMemory, noteRefreshed, type Memory} from './memory.ts';
+import {encodeMemory, forPredecessor, memoryOf, newMemory, rememberTakenOver, type Memory} from './memory.ts';
 
 /** Entries with the argument that holds them, by its name in the model. */
 export type ArgumentEntries = Entries & {field: string};
@@ -177,7 +177,7 @@ export function partialResource(part: PartialSpec): ClusterResource {
         session.diagnostics.warn(`An update of ${described(state)} never reached state`, detail);
       }
       const displaced = withNoted(earlier.displaced, live, held, ours);
-      noteForPlan(session, () => noteRefreshed(refOfState(state), displaced, session));
+      rememberForPlan(session, () => rememberTakenOver(refOfState(state), displaced, session));
       const fresh = flatten(shape, withLiveEntries(part, json, live), {state, json});
       const unfinished = unsaved.length > 0 || undefined;
       return {

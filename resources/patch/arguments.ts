@@ -13,7 +13,7 @@ import type {Diagnostics, Problem} from '../../provider/terraform/diagnostics.ts
 import {toJson} from '../../provider/terraform/dynamic.ts';
 import type {State} from '../../provider/terraform/value.ts';
 import {kindArguments} from '../shared/kind-arguments.ts';
-import {sensitivePathRule, validateConditions, waitBlock} from '../shared/wait.ts';
+import {pathRule, validateConditions, waitBlock} from '../shared/wait.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
 
@@ -31,7 +31,7 @@ const shape = looseShape({
   force: bool('Takes over fields that a patch outside this configuration has set.'),
   sensitiveFields: list(
     "Paths in the patch whose values in the cluster no plan or message shows. A Secret's are never shown.",
-    textOf(sensitivePathRule),
+    textOf(pathRule),
   ),
   showValues: bool(
     '`true` lets plans and messages show free text too, such as variables and annotations. `false` shows no value that the cluster has.',

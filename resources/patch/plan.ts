@@ -6,14 +6,14 @@ import {isPlannedAnew} from '../../provider/engine/replacement/checks.ts';
 import {schemaIfAny} from '../../provider/engine/reads/schemas.ts';
 import type {Session} from '../../provider/engine/session/session.ts';
 import {withoutNotes} from '../../provider/engine/patch/earlier/notes.ts';
-import {editsOf, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
-import {formatLocation, foundAt} from '../../provider/engine/patch/fields/location.ts';
+import {editsOf, type PatchEdit, type PatchTarget} from '../../provider/engine/patch/fields/edits.ts';
+import {formatKeyedPath, foundAt} from '../../provider/objects/keyed-path.ts';
 import {currentRecord} from '../../provider/engine/patch/fields/notes.ts';
 import {patchesAt} from '../../provider/engine/patch/fields/owners.ts';
 import {isIntact, isSatisfied, patchKey} from '../../provider/engine/patch/fields/record.ts';
 import {revise} from '../../provider/engine/patch/fields/revise.ts';
 import {sendRevision} from '../../provider/engine/patch/fields/send.ts';
-import {HIDDEN, SENSITIVE} from '../../provider/engine/patch/fields/shown.ts';
+import {HIDDEN_IN_PATCH, SENSITIVE} from '../../provider/engine/patch/fields/shown.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import type {KubeObject} from '../../provider/objects/object.ts';
 import {
@@ -29,6 +29,7 @@ import {sameJson, type Json} from '../../provider/support/json.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
 import type {Change, Plan} from '../../provider/terraform/provider.ts';
 import {hasUnknown, sameValue, UNKNOWN, type Path, type State} from '../../provider/terraform/value.ts';
+import {fieldFactsFor} from '../kinds.ts';
 import {targetOf} from '../shared/kind-arguments.ts';
 import {refuseClashes, resourceToken} from './clashes.ts';
 import {explainPatchRefusal, immutableAdvice, immutableFields, refuseUnknownFields} from './refusals.ts';
@@ -38,7 +39,7 @@ const TARGET = [['api_version'], ['kind'], ['metadata', 'name'], ['metadata', 'n
 const OPTIONS = ['metadata', 'restore', 'force', 'sensitive_fields', 'show_values', 'wait', 'timeouts'];
 const LONGEST_SHOWN = 1000;
 
-type Seen = Pick<Target, 'schema'> & {ref?: ObjectRef; live?: KubeObject};
+type Seen = Pick<PatchTarget, 'schema'> & {ref?: ObjectRef; live?: KubeObject};
 
 function changedTarget(prior: State, config: State): Path[] {
   const at = (state: State, names: string[]) => valueAt(state, ...names) || DEFAULT_NAMESPACE;
@@ -97,19 +98,25 @@ async function lookAt(named: NamedRef, isNew: boolean, isAnew: boolean, outer: S
   }
 }
 
-async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior, config}: Change, session: Session) {
+async function preview(
+  ref: ObjectRef,
+  found: KubeObject,
+  edits: PatchEdit[],
+  {prior, config}: Change,
+  session: Session,
+) {
   const [live, key] = [withoutNotes(found), patchKey(patchOf(config))];
   const context = errorContextOf('patch', config, prior, live);
   const record = currentRecord(found, key, trackingOf(prior)?.record);
   const change = {edits, planned: prior ? patchOf(prior) : undefined, restore: config.restore !== false};
-  const revision = revise(live, change, record);
+  const revision = revise(live, {...change, fieldFacts: await fieldFactsFor(ref.api)}, record);
   // The diff of `patch` shows what a field of this patch holds now, and another patch's value may be a sensitive one.
-  const isShown = ({at}: Edit) =>
+  const isShown = ({at}: PatchEdit) =>
     record.fields.some((field) => sameJson(field.at, at) && (prior || isIntact(field, live)));
   const overwritten = revision.taken.filter(
     (edit) => !isShown(edit) && foundAt(live, edit.at) !== undefined && !isSatisfied(edit, live),
   );
-  const isHidden = (edit: Edit) =>
+  const isHidden = (edit: PatchEdit) =>
     hasUnknown(config.sensitive_fields) || hiddenIn(config)(edit) || patchesAt(live, edit.at).length > 0;
   const shown = shownIn(config, isHidden);
   warnOfOverwritten(ref, overwritten, (edit) => quoted(shown(edit, foundAt(live, edit.at) ?? null)), session);
@@ -123,17 +130,22 @@ async function preview(ref: ObjectRef, found: KubeObject, edits: Edit[], {prior,
 }
 
 function quoted(value: Json): string {
-  if (value === HIDDEN || value === SENSITIVE) return value;
+  if (value === HIDDEN_IN_PATCH || value === SENSITIVE) return value;
   const text = stringifyExactly(value);
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}… (${text.length} characters)` : text;
 }
 
 /** As an attribute, a value that changed between plan and apply would make Terraform stop at an inconsistent plan. */
-function warnOfOverwritten(ref: ObjectRef, edits: Edit[], shown: (edit: Edit) => string, {diagnostics}: Session): void {
+function warnOfOverwritten(
+  ref: ObjectRef,
+  edits: PatchEdit[],
+  shown: (edit: PatchEdit) => string,
+  {diagnostics}: Session,
+): void {
   const [first] = edits;
   if (!first) return;
   // Terraform folds warnings that share a summary, and no two patches share a field.
-  const fields = formatLocation(first.at) + (edits.length > 1 ? ` and ${edits.length - 1} more` : '');
-  const lines = edits.map((edit) => `  ${formatLocation(edit.at)} = ${shown(edit)}`);
+  const fields = formatKeyedPath(first.at) + (edits.length > 1 ? ` and ${edits.length - 1} more` : '');
+  const lines = edits.map((edit) => `  ${formatKeyedPath(edit.at)} = ${shown(edit)}`);
   diagnostics.warn(`The patch overwrites ${fields} in ${describeRef(ref)}`, `Before the patch:\n${lines.join('\n')}`);
 }

@@ -1,7 +1,7 @@
 // Says which field of a patch the server does not know, or will not change.
 import {explainFailure, unknownField, type ErrorContext} from '../../provider/engine/session/failures.ts';
-import {schemaPath, type Edit, type Target} from '../../provider/engine/patch/fields/edits.ts';
-import {formatLocation} from '../../provider/engine/patch/fields/location.ts';
+import type {PatchEdit, PatchTarget} from '../../provider/engine/patch/fields/edits.ts';
+import {formatKeyedPath, schemaPath} from '../../provider/objects/keyed-path.ts';
 import {builtInKind} from '../../provider/objects/built-in.ts';
 import {immutableFieldsIn} from '../../provider/objects/immutability.ts';
 import {formatApiPath} from '../../provider/objects/path.ts';
@@ -11,13 +11,17 @@ import {mapProblems, Problem} from '../../provider/terraform/diagnostics.ts';
 import {fieldFactsFor} from '../kinds.ts';
 
 /** The server cannot object to a misspelled removal, since nothing is sent for it. A custom object's other fields are left to it. */
-export function refuseUnknownFields(edits: readonly Edit[], {api, schema}: Target, {action}: ErrorContext): void {
-  const isJudged = ({at, value}: Edit) => builtInKind(api) || (value === undefined && at[0] !== 'metadata');
+export function refuseUnknownFields(
+  edits: readonly PatchEdit[],
+  {api, schema}: PatchTarget,
+  {action}: ErrorContext,
+): void {
+  const isJudged = ({at, value}: PatchEdit) => builtInKind(api) || (value === undefined && at[0] !== 'metadata');
   const problems = edits.filter(isJudged).flatMap(({at, source}) => {
     const depth = schema?.firstUnknownStep(schemaPath(at));
     if (depth === undefined) return [];
     const path = ['patch', ...source.slice(0, depth + 1)];
-    const detail = `${formatApiPath(path)}: ${unknownField(formatLocation(at.slice(0, depth + 1)))}`;
+    const detail = `${formatApiPath(path)}: ${unknownField(formatKeyedPath(at.slice(0, depth + 1)))}`;
     return [new Problem(`Cannot ${action}`, detail, path)];
   });
   if (problems.length) throw new AggregateError(problems);

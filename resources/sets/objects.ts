@@ -1,21 +1,20 @@
 // The arguments and attributes of any resource that plans a set of objects, and reading them.
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
-import {parseShownPath} from '../../provider/objects/user-paths.ts';
-import type {KindName} from '../../provider/objects/reference.ts';
+import {parsePath} from '../../provider/objects/path.ts';
 import {blocks, bool, list, string, textOf} from '../../provider/schema/combinators.ts';
 import {matching, textThat, type Rule} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {itemsOf, textAt, textsOf} from '../../provider/schema/state.ts';
 import type {Attribute} from '../../provider/terraform/schema.ts';
 import {hasUnknown, type State, type Value} from '../../provider/terraform/value.ts';
-import {declarationOf} from '../kinds.ts';
+import {fieldFactsFor} from '../kinds.ts';
 import {waitFields, waitOptionsOf} from '../shared/wait.ts';
 
 const IDENTITY = /^(apiVersion|kind|metadata(\.name|\.namespace)?)$/;
 
 const path = textOf(
   textThat((text) => {
-    const steps = parseShownPath(text);
+    const steps = parsePath(text);
     return steps !== undefined && !IDENTITY.test(steps.join('.'));
   }, "a path such as spec.template.spec.containers[web].image, and not the object's name, namespace or kind"),
 );
@@ -100,7 +99,7 @@ export const withoutChanges = (state: State): State => ({...state, changes: null
 
 const pathsIn = (value: Value | undefined) =>
   textsOf(value)
-    .map(parseShownPath)
+    .map(parsePath)
     .filter((it) => it !== undefined);
 
 const selectionOf = (item: State) => ({
@@ -129,6 +128,6 @@ export function objectOptionsOf(
       ...waitOptionsOf({wait: item}),
       skip: item.skip === true,
     })),
-    fieldFactsOf: async (api: KindName) => (await declarationOf(api))?.fieldFacts,
+    fieldFactsOf: fieldFactsFor,
   };
 }

@@ -1,38 +1,40 @@
 // What a create of a bundle or a release knows of the one that it succeeds. Terraform plans a tainted resource as it would
 // a new one, and then asks for the old one to be deleted first.
+import * as z from 'zod/mini';
 import {bulleted} from '../../provider/engine/bundle/messages.ts';
 import type {BundleOptions} from '../../provider/engine/bundle/options.ts';
 import {planPruning} from '../../provider/engine/bundle/plan-removal.ts';
 import type {BundleRecord} from '../../provider/engine/bundle/record.ts';
 import type {WantedObjects} from '../../provider/engine/bundle/wanted.ts';
-import {noteForPlan, type Session} from '../../provider/engine/session/session.ts';
+import {rememberForPlan, type Session} from '../../provider/engine/session/session.ts';
 import {describeRef, refIn} from '../../provider/objects/reference.ts';
-import {parseExactly} from '../../provider/support/exact-json.ts';
-import {dig, textIn} from '../../provider/support/json.ts';
+import {lazy} from '../../provider/support/lazy.ts';
 import {Problem} from '../../provider/terraform/diagnostics.ts';
+import {openEntry, parts, privateEntries, withEntry} from '../../provider/terraform/stored.ts';
 import type {State} from '../../provider/terraform/value.ts';
 
-/** Goes with the plan of a create to the delete of the same replacement, which can tell by it what takes its place. */
-export function successorMark(title: string, {cluster}: Session): Buffer {
-  const mark = JSON.stringify({successor: {title, cluster}});
-  return Buffer.from(JSON.stringify({'bowline/v1': Buffer.from(mark).toString('base64')}));
-}
+const MARK_KEY = 'bowline/v1';
 
-function successorIn(mark: Uint8Array | undefined): {title?: string; cluster?: string} | undefined {
-  const encoded = mark?.length ? textIn(parseExactly(Buffer.from(mark).toString()), 'bowline/v1') : undefined;
-  const successor = encoded && dig(parseExactly(Buffer.from(encoded, 'base64').toString()), 'successor');
-  return successor ? {title: textIn(successor, 'title'), cluster: textIn(successor, 'cluster')} : undefined;
+/** Goes with the plan of a create to the delete of the same replacement, which can tell by it what takes its place. */
+export const successorMark = (title: string, {cluster}: Session): Buffer =>
+  withEntry({}, MARK_KEY, {successor: {title, cluster}});
+
+const markSchema = lazy(() => z.object({successor: z.optional(z.object({title: z.string(), cluster: parts().text}))}));
+
+function successorIn(mark: Uint8Array | undefined) {
+  const entry = privateEntries(mark)[MARK_KEY];
+  return entry ? openEntry(entry, markSchema()).successor : undefined;
 }
 
 const refreshedStates = () => new Map<string, State>();
 const handedOverStates = () => new Map<string, State>();
 const createsOfRun = () => new Set<string>();
 
-export const noteRefreshedSet = (title: string, state: State, session: Session): void =>
-  noteForPlan(session, () => session.clusterState.get(refreshedStates).set(title, state));
+export const rememberRefreshedSet = (title: string, state: State, session: Session): void =>
+  rememberForPlan(session, () => session.clusterState.get(refreshedStates).set(title, state));
 
 /** What gives a replacement away at plan is that this run has just refreshed a set of the same name. */
-export const refreshedState = (title: string, {clusterState}: Session): State | undefined =>
+export const refreshedSet = (title: string, {clusterState}: Session): State | undefined =>
   clusterState.get(refreshedStates).get(title);
 
 export interface Deleted {
@@ -87,7 +89,7 @@ export async function planResuming(
   if (!handedOverState(title, session))
     session.diagnostics.warn(
       `The create of ${title} is unfinished`,
-      `${refreshedState(title, session) ? 'Terraform plans that as a replacement, but nothing is torn down: the' : 'The'} apply carries on with the objects that exist.${pruned}`,
+      `${refreshedSet(title, session) ? 'Terraform plans that as a replacement, but nothing is torn down: the' : 'The'} apply carries on with the objects that exist.${pruned}`,
     );
   return dataDeletions;
 }

@@ -1,6 +1,5 @@
 // The `wait` block of whatever works on an object of any kind.
 import {parsePath} from '../../provider/objects/path.ts';
-import {parseShownPath} from '../../provider/objects/user-paths.ts';
 import {block, blocks, bool, map, string, textOf} from '../../provider/schema/combinators.ts';
 import {textThat} from '../../provider/schema/rules.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
@@ -11,11 +10,7 @@ import type {State} from '../../provider/terraform/value.ts';
 
 export const pathRule = textThat(
   (text) => parsePath(text) !== undefined,
-  'a path such as spec.ports[0].name or metadata.labels["example.com/tier"]',
-);
-export const sensitivePathRule = textThat(
-  (text) => parseShownPath(text) !== undefined,
-  'a path such as spec.containers[web].env or metadata.annotations["example.com/key"]',
+  'a path such as spec.ports[0].name, spec.containers[web].env or metadata.labels["example.com/tier"]',
 );
 export const patternRule = textThat(
   (text) => text === '*' || goRegExp(text) !== undefined,

@@ -1,5 +1,5 @@
 import type {V1PersistentVolumeClaim} from '@kubernetes/client-node';
-import type {FieldEdit, Immutability} from '../../provider/objects/immutability.ts';
+import type {FieldEdit, Immutability} from '../../provider/objects/field-facts.ts';
 import {sameContent} from '../../provider/objects/spelling.ts';
 import {isGrownByOthers, sizeOf} from '../../provider/objects/storage.ts';
 import {

@@ -1,8 +1,7 @@
 // A release as a provider registry wants it: a zip for each platform, a manifest, and the checksums of those.
 import {createHash} from 'node:crypto';
-import {PRODUCT, zipName} from '../../cli/install/portable.ts';
+import {PRODUCT, zipName, type Platform} from '../../cli/install/portable.ts';
 import {VERSION} from '../../provider/support/release.ts';
-import type {Package} from './packages.ts';
 
 export type Files = Record<string, Uint8Array | string>;
 
@@ -21,4 +20,10 @@ export function releaseFiles(packages: readonly Package[]): Files {
   const manifest = jsonText({version: 1, metadata: {protocol_versions: PROTOCOLS}});
   const files = {...zips, [`${PRODUCT}_${VERSION}_manifest.json`]: manifest};
   return {...files, [CHECKSUMS]: checksumLines(Object.entries(files))};
+}
+
+export interface Package {
+  platform: Platform;
+  zip: Uint8Array;
+  isWhole: boolean;
 }

@@ -2,15 +2,10 @@
 import {filesIn, zipFiles, type Platform} from '../../cli/install/portable.ts';
 import {withScratch} from '../../cli/programs.ts';
 import {causeOf, note} from '../../cli/report.ts';
+import type {Package} from './archive.ts';
 import {buildPortablePackage} from './command.ts';
 import {PARTS} from './pins.ts';
 import {wholePackage} from './whole.ts';
-
-export interface Package {
-  platform: Platform;
-  zip: Uint8Array;
-  isWhole: boolean;
-}
 
 export const smallPackage = () =>
   withScratch(async ({directory}) => {

@@ -5,8 +5,16 @@ import {unzipSync} from 'fflate';
 import {zipName} from '../../cli/install/portable.ts';
 import {arrayOf, dig, objectOf, type Json} from '../../provider/support/json.ts';
 import {ADDRESS, VERSION} from '../../provider/support/release.ts';
-import {checksumLines, CHECKSUMS, jsonText, PROTOCOLS, sha256, releaseFiles, type Files} from './archive.ts';
-import type {Package} from './packages.ts';
+import {
+  checksumLines,
+  CHECKSUMS,
+  jsonText,
+  PROTOCOLS,
+  releaseFiles,
+  sha256,
+  type Files,
+  type Package,
+} from './archive.ts';
 import type {SigningKey} from './signing.ts';
 
 export interface Site {

@@ -2,7 +2,7 @@ import {cpSync, existsSync, readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {ROOT} from '../../../scripts/build/bundle.ts';
 import {resolveProvider} from '../../../test-cluster/tools/index.ts';
-import {mirrorSettings} from '../../harness/cli.ts';
+import {mirrorSettings} from '../../../test-cluster/tools/terraform.ts';
 import {mirror} from '../../harness/environment.ts';
 import {scenario, type Scenario} from '../../harness/index.ts';
 import {bowline, succeeding} from './support.ts';

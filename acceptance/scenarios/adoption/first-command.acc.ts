@@ -1,7 +1,7 @@
 import {readdirSync, readFileSync, lstatSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {ROOT} from '../../../scripts/build/bundle.ts';
-import {run} from '../../harness/cli.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
 import {scenario} from '../../harness/index.ts';
 import {NPM_VERSIONS, pathWithNpm} from './npm.ts';
 import {packedFile} from './packages.ts';

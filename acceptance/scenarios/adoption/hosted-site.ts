@@ -7,7 +7,8 @@ import {join} from 'node:path';
 import {newAuthority} from '../../../provider/kube/testing/certificates.ts';
 import {ROOT} from '../../../scripts/build/bundle.ts';
 import {newKeyring} from '../../../scripts/release/keyring.test-support.ts';
-import {cleanEnvironment, run, type Finished} from '../../harness/cli.ts';
+import {run, type Finished} from '../../../test-cluster/tools/run.ts';
+import {cleanEnvironment} from '../../../test-cluster/tools/terraform.ts';
 import type {Scenario} from '../../harness/index.ts';
 
 export async function makeRelease(...settings: string[]): Promise<Finished> {

@@ -1,7 +1,7 @@
 import {existsSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {resolveTool} from '../../../test-cluster/tools/index.ts';
-import {run} from '../../harness/cli.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
 import {eventually, kubeconfig, scenario, type Scenario} from '../../harness/index.ts';
 import {bowline, succeeding} from './support.ts';
 

@@ -1,7 +1,7 @@
 import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {ADDRESS, VERSION} from '../../../provider/support/release.ts';
-import {run} from '../../harness/cli.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
 import {scenario, type Scenario} from '../../harness/index.ts';
 import {mirrorOf, RELEASES} from '../release/build.ts';
 import {bowlineFrom, commitAll, environmentFor, installedFrom} from './packages.ts';

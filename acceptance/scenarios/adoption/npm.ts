@@ -6,7 +6,7 @@ import {PLATFORM} from '../../../provider/support/release.ts';
 import {obtain} from '../../../scripts/release/obtain.ts';
 import {PARTS} from '../../../scripts/release/pins.ts';
 import {fillOnce} from '../../../test-cluster/tools/cache.ts';
-import {run} from '../../harness/cli.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
 import {succeeding} from './support.ts';
 
 export const NPM_VERSIONS = {10: '10.9.11', 11: '11.19.1', 12: '12.2.3'};

@@ -10,7 +10,7 @@ import {newKeyring} from '../../../scripts/release/keyring.test-support.ts';
 import {smallPackage} from '../../../scripts/release/packages.ts';
 import {signingKey} from '../../../scripts/release/signing.ts';
 import {writeSite} from '../../../scripts/release/site.ts';
-import {run} from '../../harness/cli.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
 import {scenario, type Scenario} from '../../harness/index.ts';
 import {host, makeRelease} from './hosted-site.ts';
 import {succeeding, temporary} from './support.ts';

@@ -2,7 +2,8 @@ import {mkdtempSync} from 'node:fs';
 import {join} from 'node:path';
 import {lazy} from '../../../provider/support/lazy.ts';
 import {buildCommand} from '../../../scripts/release/command.ts';
-import {cleanEnvironment, run, type Finished, type RunOptions} from '../../harness/cli.ts';
+import {run, type Finished, type RunOptions} from '../../../test-cluster/tools/run.ts';
+import {cleanEnvironment} from '../../../test-cluster/tools/terraform.ts';
 import {scratch} from '../../harness/environment.ts';
 import type {Scenario} from '../../harness/index.ts';
 

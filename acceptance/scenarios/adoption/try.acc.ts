@@ -7,7 +7,7 @@ import {dirname, join} from 'node:path';
 import {text} from 'node:stream/consumers';
 import {sha256} from '../../../scripts/release/archive.ts';
 import {resolveProvider} from '../../../test-cluster/tools/index.ts';
-import {run, type RunOptions} from '../../harness/cli.ts';
+import {run, type RunOptions} from '../../../test-cluster/tools/run.ts';
 import {scenario, type Scenario} from '../../harness/index.ts';
 import {bowlineFrom, environmentFor} from './packages.ts';
 import {succeeding, temporary} from './support.ts';

@@ -2,7 +2,7 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {ROOT} from '../../../scripts/build/bundle.ts';
-import {run} from '../../harness/cli.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
 import {scenario} from '../../harness/index.ts';
 import {release, setUp} from '../helm/support.ts';
 import {bundle, workload} from './bundles.ts';

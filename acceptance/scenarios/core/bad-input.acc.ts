@@ -1,7 +1,7 @@
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {ADDRESS, PLATFORM, VERSION} from '../../../provider/support/release.ts';
-import {run} from '../../harness/cli.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
 import {mirror} from '../../harness/environment.ts';
 import {scenario} from '../../harness/index.ts';
 import {configMap, deployment} from '../workloads.ts';

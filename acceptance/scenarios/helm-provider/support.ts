@@ -4,7 +4,7 @@ import {delimiter, dirname, join} from 'node:path';
 import {copyAs} from '../../../cli/install/stand-in.ts';
 import {ADDRESS, PLATFORM, VERSION} from '../../../provider/support/release.ts';
 import {resolveProvider} from '../../../test-cluster/tools/index.ts';
-import {mirrorSettings} from '../../harness/cli.ts';
+import {mirrorSettings} from '../../../test-cluster/tools/terraform.ts';
 import {mirror, scratch} from '../../harness/environment.ts';
 import type {Scenario} from '../../harness/index.ts';
 import {setUp} from '../helm/support.ts';

@@ -1,8 +1,9 @@
 // Charts, and the real helm beside a scenario.
 import {arrayOf, dig, type Json} from '../../../provider/support/json.ts';
 import {resolveProvider, resolveTool} from '../../../test-cluster/tools/index.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
+import {mirrorSettings} from '../../../test-cluster/tools/terraform.ts';
 import {writeChart} from '../../harness/chart.ts';
-import {mirrorSettings, run} from '../../harness/cli.ts';
 import {mirror} from '../../harness/environment.ts';
 import type {Scenario} from '../../harness/index.ts';
 

@@ -5,7 +5,8 @@ import {cacheDirectory} from '../../../provider/support/cache-directory.ts';
 import {PLATFORM} from '../../../provider/support/release.ts';
 import {ROOT} from '../../../scripts/build/bundle.ts';
 import {fillOnce} from '../../../test-cluster/tools/cache.ts';
-import {cleanEnvironment, run} from '../../harness/cli.ts';
+import {run} from '../../../test-cluster/tools/run.ts';
+import {cleanEnvironment} from '../../../test-cluster/tools/terraform.ts';
 
 /** The commit of each version whose state and schema every later build must accept. */
 export const RELEASES = {

@@ -1,6 +1,6 @@
 // A configuration or a reference that the release accepts is still valid.
 import test from 'ava';
-import {resolveCli} from '../../harness/cli.ts';
+import {resolveCli} from '../../../test-cluster/tools/terraform.ts';
 import {Workspace} from '../../harness/index.ts';
 import {compareSchemas, schemasIn, withoutProse} from '../../parity/schemas.test-support.ts';
 import {mirrorOf, RELEASES} from './build.ts';

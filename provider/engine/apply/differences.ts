@@ -46,7 +46,7 @@ export function manifestDifferences(
   before?: JsonObject,
 ): ManifestDifference[] {
   const found: ManifestDifference[] = [];
-  const note = ({path, earlier, ownership}: Place, live: Json | undefined, respelled?: boolean) =>
+  const differs = ({path, earlier, ownership}: Place, live: Json | undefined, respelled?: boolean) =>
     void found.push({path, live, earlier, owners: ownership.owners, respelled});
 
   function compare(want: Json | undefined, live: Json | undefined, place: Place): void {
@@ -54,12 +54,12 @@ export function manifestDifferences(
     if (want == null || want === live) return;
     if (live === undefined && holdsEntries(path) && (sameJson(want, {}) || sameJson(want, []))) return;
     const isTakenWhole = ownership.isAtomic && !holdsEntries(path) && !ownership.owners.some(isOurs);
-    if (isTakenWhole) return sameJson(want, live) ? undefined : note(place, live, sameContent(want, live, path));
+    if (isTakenWhole) return sameJson(want, live) ? undefined : differs(place, live, sameContent(want, live, path));
     if (isObject(want) && isObject(live)) return compareFields(want, live, place);
     if (Array.isArray(want) && Array.isArray(live)) return compareItems(want, live, place);
     if (isObject(want) && !isEmptyObject(want) && live === undefined) return compareFields(want, {}, place);
-    if (!sameScalar(want, live, path)) note(place, live);
-    else if (!ownership.owners.every(isOurs)) note(place, live, true);
+    if (!sameScalar(want, live, path)) differs(place, live);
+    else if (!ownership.owners.every(isOurs)) differs(place, live, true);
   }
 
   function compareFields(want: JsonObject, live: JsonObject, {path, earlier, ownership}: Place): void {
@@ -71,14 +71,14 @@ export function manifestDifferences(
     for (const key in want) if (want[key] !== own(live, key)) compare(want[key], own(live, key), at(key));
     if (!IS_SELECTOR.test(String(path.at(-1)))) return;
     for (const key in live)
-      if (own(want, key) === undefined && at(key).ownership.owners.some(isKubectl)) note(at(key), live[key]);
+      if (own(want, key) === undefined && at(key).ownership.owners.some(isKubectl)) differs(at(key), live[key]);
   }
 
   function compareItems(want: Json[], live: Json[], place: Place): void {
     const {path, ownership} = place;
     const [keys, was] = [ownership.listKeys, arrayOf(place.earlier)];
     if (!keys) {
-      if (want.length !== live.length) return note(place, live);
+      if (want.length !== live.length) return differs(place, live);
       const earlier = (i: number) =>
         was.length === want.length && dig(was[i], 'name') === dig(want[i], 'name') ? was[i] : undefined;
       return want.forEach((item, i) => compare(item, live[i], {path: [...path, i], earlier: earlier(i), ownership}));
@@ -92,7 +92,7 @@ export function manifestDifferences(
         earlier: was[earlierPositions[i] ?? -1],
         ownership: ownership.item(match ?? item),
       };
-      if (match === undefined) note(at, undefined);
+      if (match === undefined) differs(at, undefined);
       else compare(item, match, at);
     });
   }

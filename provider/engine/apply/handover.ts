@@ -1,6 +1,5 @@
 // Server-side apply removes a field only if our manager alone owned it. This arranges `managedFields` so that it does.
 import type {KubeObject} from '../../kube/index.ts';
-import {builtInKind, isSecret} from '../../objects/built-in.ts';
 import {droppedBetween, fieldAt, namedBy, subtract, union, type FieldSet} from '../../objects/field-set.ts';
 import {
   appliedEntry,
@@ -12,7 +11,7 @@ import {
   UNRECORDED_MANAGER,
 } from '../../objects/managers.ts';
 import type {ManagedFieldsEntry} from '../../objects/object.ts';
-import {dig, objectOf, sameJson, type JsonObject} from '../../support/json.ts';
+import {dig, sameJson, type JsonObject} from '../../support/json.ts';
 
 export interface Handover {
   manager: string;
@@ -20,30 +19,12 @@ export interface Handover {
   predecessors: readonly string[];
   before: JsonObject;
   after: JsonObject;
+  /** From `derivedFields`. */
+  derived?: readonly string[][];
   /** A create's nonce, which is to stay on record. */
   nonce?: string;
   /** Versions that are no longer served. An entry in one of them is taken to be in the object's own. */
   lostVersions?: readonly string[];
-}
-
-const POD_SPECS = ['spec', 'spec.template.spec', 'spec.jobTemplate.spec.template.spec'].map((path) => path.split('.'));
-
-/** Fields that the server derived from one that changes, and would keep or stumble over. */
-export function derivedFields({before, after}: Pick<Handover, 'before' | 'after'>, live: JsonObject): string[][] {
-  if (!builtInKind(after)) return [];
-  const stale: string[][] = [];
-  for (const strategy of ['strategy', 'updateStrategy']) {
-    const type = dig(after, 'spec', strategy, 'type') ?? 'RollingUpdate';
-    if (type !== 'RollingUpdate') stale.push(['spec', strategy, 'rollingUpdate']);
-  }
-  for (const spec of POD_SPECS) {
-    const account = (object: JsonObject) =>
-      dig(object, ...spec, 'serviceAccountName') ?? dig(object, ...spec, 'serviceAccount');
-    if (account(before) && !account(after)) stale.push([...spec, 'serviceAccount'], [...spec, 'serviceAccountName']);
-  }
-  // Nobody owns a key that was written as `stringData`.
-  if (isSecret(after)) stale.push(...Object.keys(objectOf(before.data)).map((key) => ['data', key]));
-  return stale.filter((path) => dig(live, ...path) != null && dig(after, ...path) === undefined);
 }
 
 /** A writer may have an entry in a lost version and in the one that takes its place. The server would keep only one. */
@@ -59,11 +40,14 @@ function withoutRepeats(entries: ManagedFieldsEntry[]): ManagedFieldsEntry[] {
 
 /** The managed fields that the object should have before the next apply; undefined if it has them. */
 export function handedOver(live: KubeObject, handover: Handover): ManagedFieldsEntry[] | undefined {
-  const {manager, predecessors, before, after, nonce, lostVersions = []} = handover;
+  const {manager, predecessors, before, after, nonce, derived = [], lostVersions = []} = handover;
   const entries = live.metadata.managedFields ?? [];
   const current = appliedEntry(live, manager);
   const others: ManagedFieldsEntry[] = nonce ? [nonceEntry(nonce, live.apiVersion)] : [];
-  let ours: FieldSet = derivedFields(handover, live).map(fieldAt).reduce(union, {});
+  let ours: FieldSet = derived
+    .filter((path) => dig(live, ...path) != null)
+    .map(fieldAt)
+    .reduce(union, {});
   for (const stored of entries) {
     const entry = lostVersions.includes(stored.apiVersion ?? '') ? {...stored, apiVersion: live.apiVersion} : stored;
     const {manager: name = '', fieldsV1: fields = {}} = entry;

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {holdsEmptyList, mergeManifest, withoutOtherArms, wouldDropEntries, wouldLeaveNull} from './merge.ts';
+import {holdsEmptyList, mergeManifest, wouldDropEntries, wouldLeaveNull} from './merge.ts';
 
 const KIND = {apiVersion: 'example.com/v1', kind: 'Widget'};
 const manifest = (spec) => ({...KIND, spec});
@@ -67,7 +67,7 @@ for (const [name, {before, after, live, ours, theirs, force, merged}] of Object.
   test(`merge: ${name}`, (t) => {
     const managedFields = [entry('Terraform', 'Apply', ours), ...(theirs ? [entry('operator', 'Update', theirs)] : [])];
     const object = {...KIND, metadata: {managedFields}, spec: live};
-    const {spec} = mergeManifest(manifest(before), manifest(after), object, 'Terraform', force);
+    const {spec} = mergeManifest(manifest(before), manifest(after), object, {manager: 'Terraform', force});
     t.deepEqual(JSON.parse(JSON.stringify(spec)), merged);
   });
 }
@@ -91,15 +91,6 @@ for (const [name, before, after, isCustom, expected] of [
   });
 }
 
-test("of a union that the server refuses, only the manifest's arm stays", (t) => {
-  const after = manifest({volumes: [{name: 'v', configMap: {name: 'c'}}]});
-  const merged = manifest({volumes: [{name: 'v', configMap: {name: 'c'}, emptyDir: {}}]});
-  for (const arm of ['configMap', 'emptyDir']) {
-    const causes = [{field: `spec.volumes[0].${arm}`, message: 'Forbidden: may not specify more than 1 volume type'}];
-    t.deepEqual(JSON.parse(JSON.stringify(withoutOtherArms(merged, after, causes))), after);
-  }
-});
-
 const applied = {manager: 'Terraform', operation: 'Apply', fieldsV1: {'f:data': {'f:mine': {}}}};
 const configMap = (data, metadata = {}) => ({apiVersion: 'v1', kind: 'ConfigMap', metadata, ...(data && {data})});
 
@@ -109,7 +100,7 @@ test('an entry without an owner outlives the last one of the manifest', (t) => {
   t.true(wouldDropEntries(before, after, live));
   t.false(wouldDropEntries(before, after, before));
   t.false(wouldDropEntries(before, configMap({mine: '3'}), live));
-  t.is(JSON.stringify(mergeManifest(before, after, live, 'Terraform').data), '{"partial":"2"}');
+  t.is(JSON.stringify(mergeManifest(before, after, live, {manager: 'Terraform'}).data), '{"partial":"2"}');
 });
 
 test("a finalizer that admission added outlives the manifest's last one", (t) => {
@@ -118,7 +109,7 @@ test("a finalizer that admission added outlives the manifest's last one", (t) =>
   const live = configMap(undefined, {finalizers: ['example.com/added', 'example.com/mine'], managedFields});
   t.true(wouldDropEntries(before, after, live));
   t.false(wouldDropEntries(before, after, before));
-  t.deepEqual(mergeManifest(before, after, live, 'Terraform').metadata.finalizers, ['example.com/added']);
+  t.deepEqual(mergeManifest(before, after, live, {manager: 'Terraform'}).metadata.finalizers, ['example.com/added']);
 });
 
 test("a container's variables are found by its name", (t) => {
@@ -135,5 +126,21 @@ test('an empty list is found at any depth', (t) => {
 
 test('an entry without an owner outlives a map that the manifest had empty', (t) => {
   const live = configMap({partial: '2'}, {managedFields: [{...applied, fieldsV1: {'f:data': {}}}]});
-  t.deepEqual(mergeManifest(configMap({}), configMap(undefined), live, 'Terraform').data, {partial: '2'});
+  t.deepEqual(mergeManifest(configMap({}), configMap(undefined), live, {manager: 'Terraform'}).data, {partial: '2'});
 });
+
+const [web, metrics] = [{port: 80}, {port: 9090}];
+const named = (items) => items.map((item) => ({name: `p${item.port}`, ...item}));
+for (const [title, spell, declared, expected] of [
+  ['the keys of its schema', (items) => items, {port: null}, [metrics, {port: 80, weight: 2}]],
+  ['nothing, where its schema makes it one value', named, undefined, [{port: 80, weight: 2}]],
+  ['name, where there is no schema', named, null, [metrics, {port: 80, weight: 2}]],
+]) {
+  test(`a list that nobody owns is merged by ${title}`, (t) => {
+    const [before, after, live] = [[web], [{...web, weight: 2}], [metrics, web]].map((ports) =>
+      manifest({ports: spell(ports)}),
+    );
+    const merged = mergeManifest(before, after, live, {manager: 'Terraform', listKeysAt: () => declared});
+    t.deepEqual(merged.spec.ports, spell(expected));
+  });
+}

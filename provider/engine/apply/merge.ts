@@ -1,11 +1,10 @@
 // The three-way merge for an edit that server-side apply cannot express. All of it is pure.
-import type {StatusCause} from '../../kube/index.ts';
 import {areNamed, pairByKey} from '../../objects/list-items.ts';
 import {holdsEntries} from '../../objects/content.ts';
 import {appliedEntry} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {Ownership} from '../../objects/ownership.ts';
-import {counterpart, follow, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
+import {withValue, type FieldPath, type IndexedPath} from '../../objects/path.ts';
 import {includes} from '../../objects/spelling.ts';
 import {
   arrayOf,
@@ -19,7 +18,6 @@ import {
   type Json,
   type JsonObject,
 } from '../../support/json.ts';
-import {derivedFields} from './handover.ts';
 
 /**
  * Server-side apply turns an object into null when it drops the last key that we own in it. The API's own kinds take
@@ -33,7 +31,7 @@ export function wouldLeaveNull(before: Json | undefined, after: Json | undefined
     );
   }
   if (!isObject(before)) return false;
-  // One that a merge has emptied would stay as it is instead, since nobody owns it.
+  // Nobody owns a custom object's map that an earlier merge emptied, so an apply would not even remove that one.
   if (!isObject(after)) return isCustom && after === undefined;
   if (isEmptyObject(before)) return false;
   return (
@@ -83,18 +81,23 @@ interface Owners {
 
 const below = ({all, others}: Owners, key: string): Owners => ({all: all.field(key), others: others.field(key)});
 
-/**
- * The live object with an edit, as an apply would leave it. Its managed fields must have been handed over. With `force`,
- * a part that leaves the manifest goes whole, with what others have put in it.
- */
+export interface MergeOptions {
+  manager: string;
+  /** A part that leaves the manifest goes whole, with what others have put in it. */
+  force?: boolean;
+  derived?: readonly FieldPath[];
+  /** For a list whose keys no manager has recorded: as `KindSchema.listKeysAt`, or null without a schema. */
+  listKeysAt?(path: IndexedPath): JsonObject | undefined | null;
+}
+
+/** The live object with an edit, as an apply would leave it. Its managed fields must have been handed over. */
 export function mergeManifest(
   before: JsonObject,
   after: JsonObject,
   live: KubeObject,
-  manager: string,
-  force = false,
+  {manager, force = false, derived = [], listKeysAt}: MergeOptions,
 ): KubeObject {
-  function merge(was: Json | undefined, is: Json, now: Json | undefined, owners: Owners, path: FieldPath): Json {
+  function merge(was: Json | undefined, is: Json, now: Json | undefined, owners: Owners, path: IndexedPath): Json {
     if (sameJson(was, is) && includes(now, is, path)) return now ?? is;
     if (Array.isArray(is) && Array.isArray(now)) return mergeItems(arrayOf(was), is, now, owners, path);
     const isReplacedWhole = owners.all.isAtomic && !isEmptyObject(objectOf(was));
@@ -110,7 +113,12 @@ export function mergeManifest(
   }
 
   /** What stays of a value that has left the manifest. */
-  function remainder(was: Json | undefined, now: Json | undefined, owners: Owners, path: FieldPath): Json | undefined {
+  function remainder(
+    was: Json | undefined,
+    now: Json | undefined,
+    owners: Owners,
+    path: IndexedPath,
+  ): Json | undefined {
     // What admission adds to labels and annotations has no owner.
     const goesWhole = path[0] !== 'metadata' && (force || !(owners.others.owners.length || holdsEntries(path)));
     if (goesWhole && (isObject(was) || Array.isArray(was))) return undefined;
@@ -123,8 +131,8 @@ export function mergeManifest(
   }
 
   /** Ours follow the manifest's order, and others' items hold their places among them. */
-  function mergeItems(was: Json[], is: Json[], now: Json[], {all, others}: Owners, path: FieldPath): Json[] {
-    const keys = all.listKeys ?? (!all.isAtomic && areNamed(was, is, now) ? ['name'] : undefined);
+  function mergeItems(was: Json[], is: Json[], now: Json[], {all, others}: Owners, path: IndexedPath): Json[] {
+    const keys = all.listKeys ?? (all.isAtomic ? undefined : unrecordedKeys(path, [was, is, now]));
     if (!keys) return is;
     const positions = pairByKey(keys, is, now);
     // Only the live item tells that a key which was left to its default is the one that is now spelled out.
@@ -143,30 +151,14 @@ export function mergeManifest(
     return merged;
   }
 
+  function unrecordedKeys(path: IndexedPath, lists: Json[][]): string[] | undefined {
+    // A definition's schema says nothing of metadata.
+    const declared = listKeysAt && path[0] !== 'metadata' ? listKeysAt(path) : null;
+    if (declared === null) return areNamed(...lists) ? ['name'] : undefined;
+    return declared && Object.keys(declared);
+  }
+
   const owners = {all: Ownership.of(live), others: Ownership.of(live, appliedEntry(live, manager))};
   const merged = merge(before, after, live, owners, []);
-  return derivedFields({before, after}, live).reduce<Json | undefined>(
-    (json, path) => withValue(json, path, undefined),
-    merged,
-  ) as KubeObject;
-}
-
-const EXCLUDES_ANOTHER =
-  /may not be specified when|more than 1|(exactly|only) one|mutually exclusive|should not be set/;
-
-/** An object without the other arms of the unions that the server has complained of. The manifest's own arm stays. */
-export function withoutOtherArms(merged: KubeObject, after: JsonObject, causes: readonly StatusCause[]): KubeObject {
-  const isOurs = (path: FieldPath) => counterpart(after, merged, path) !== undefined;
-  const arms = causes
-    .filter(({field, message}) => field && EXCLUDES_ANOTHER.test(message))
-    .flatMap(({field = ''}) => {
-      const path = parseApiPath(field);
-      if (!isOurs(path)) return [path];
-      const siblings = Object.entries(objectOf(follow(merged, path.slice(0, -1))));
-      return siblings
-        .filter(([key, value]) => key === 'value' || isObject(value))
-        .map(([key]) => [...path.slice(0, -1), key])
-        .filter((other) => !isOurs(other));
-    });
-  return arms.reduce<Json | undefined>((json, path) => withValue(json, path, undefined), merged) as KubeObject;
+  return derived.reduce<Json | undefined>((json, path) => withValue(json, path, undefined), merged) as KubeObject;
 }

@@ -1,5 +1,5 @@
 // What the caller says about one object, and what it keeps for the engine between runs.
-import type {FieldFacts} from '../../objects/immutability.ts';
+import type {FieldFacts} from '../../objects/field-facts.ts';
 import {isProvisional} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import type {FieldPath} from '../../objects/path.ts';

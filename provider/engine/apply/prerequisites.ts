@@ -1,5 +1,5 @@
 // Waits for what a write lacks and another resource of the same apply may be about to make.
-import {hasStatus, KindNotServedError} from '../../kube/index.ts';
+import {hasStatus, KindNotServedError, WORDING, type ApiError} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import type {KindName} from '../../objects/reference.ts';
 import {sleep} from '../../support/async.ts';
@@ -27,16 +27,21 @@ const LONGEST_PAUSE_MS = 1000;
 /** What a write lacks, where the server would take it all the same. */
 export class MissingPrerequisite extends Error {}
 
+/** A write has waited in vain for its namespace. */
+export class MissingNamespace extends Problem {}
+
+const lacksNamespace = (error: unknown): error is ApiError =>
+  hasReason(error, 'NotFound') && error.details?.kind === 'namespaces';
+
 function missingPrerequisite(error: unknown): string | undefined {
   if (error instanceof KindNotServedError) return error.message;
-  if (hasReason(error, 'NotFound') && error.details?.kind === 'namespaces')
-    return `The namespace "${error.details.name}" does not exist.`;
+  if (lacksNamespace(error)) return `The namespace "${error.details?.name}" does not exist.`;
   if (error instanceof MissingPrerequisite) return error.message;
   // Only someone who may not grant everything is told so, since the server has to compare the role with their rights.
   if (hasReason(error, 'NotFound') && error.details?.group === 'rbac.authorization.k8s.io')
     return `The role that the binding names does not exist: ${error.message}.`;
-  const account = hasReason(error, 'Forbidden') && /serviceaccount "[^"]*" not found/.exec(error.message);
-  return account ? `The ${account[0].replace('not found', 'does not exist')}.` : undefined;
+  const account = hasReason(error, 'Forbidden') && WORDING.missingAccount.exec(error.message);
+  return account ? `The serviceaccount "${account[1]}" does not exist.` : undefined;
 }
 
 const prerequisitesGivenUp = () => new Set<string>();
@@ -49,6 +54,7 @@ export async function awaitingPrerequisites<T>(
   write: () => Promise<T>,
 ): Promise<T> {
   let missing: string | undefined;
+  let Failure = Problem;
   const givenUp = session.clusterState.get(prerequisitesGivenUp);
   for (let round = 0; ; round++) {
     try {
@@ -58,21 +64,22 @@ export async function awaitingPrerequisites<T>(
       return written;
     } catch (error) {
       const ranOut = error instanceof Timeout;
-      if (!ranOut) missing = missingPrerequisite(error);
+      if (!ranOut)
+        [missing, Failure] = [missingPrerequisite(error), lacksNamespace(error) ? MissingNamespace : Problem];
       const mayFitSoon = !builtInKind(api) && hasStatus(error, 400, 422) && !isPolicyDenial(error);
       if (mayFitSoon && progress.stalledMs() < UPGRADE_PATIENCE_MS) continue;
       if (!missing) throw error;
       if (!round) log('info', `Waiting to ${context.action}. ${missing}`);
-      if (ranOut) throw neverCame(context, missing, error.limit);
+      if (ranOut) throw neverCame(Failure, context, missing, error.limit);
       // At a low parallelism, each batch would otherwise wait anew for the same thing.
       if (progress.stalledMs() > PATIENCE_SECONDS * 1000) givenUp.add(missing);
-      if (givenUp.has(missing)) throw neverCame(context, missing, `${PATIENCE_SECONDS}s`);
+      if (givenUp.has(missing)) throw neverCame(Failure, context, missing, `${PATIENCE_SECONDS}s`);
     }
   }
 }
 
-const neverCame = ({action, locate}: ErrorContext, missing: string, limit: string) =>
-  new Problem(
+const neverCame = (Failure: typeof Problem, {action, locate}: ErrorContext, missing: string, limit: string) =>
+  new Failure(
     `Cannot ${action}`,
     `${missing}\n\nIt did not appear within ${limit}. If this apply makes it, add depends_on for it, or raise -parallelism.`,
     locate?.([]),

@@ -1,5 +1,5 @@
 // Says why the server refused a manifest.
-import {ApiError} from '../../kube/index.ts';
+import {ApiError, each, says} from '../../kube/index.ts';
 import {formatApiPath} from '../../objects/path.ts';
 import {redact} from '../../support/redact.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
@@ -22,14 +22,13 @@ export function explainRefusal(error: unknown, context: ErrorContext): unknown {
       'manifest or list them in computed_fields.';
     return new Problem(summary, redact(detail, context.secrets), whole);
   }
-  // Server-side apply words an unknown field in its own way.
   const message = error instanceof ApiError ? error.message : '';
-  const unknown = [...message.matchAll(/\s\.(\S+): field not declared in schema/g)].map(
+  const unknown = [...message.matchAll(each('undeclaredField'))].map(
     ([, field = '']) =>
       new Problem(summary, redact(`${formatApiPath(whole ?? [])}: ${unknownField(field)}`, context.secrets), whole),
   );
   if (unknown.length) return new AggregateError(unknown);
   const explained = explainFailure(error, context);
-  if (!(explained instanceof Problem) || !hasReason(error, 'Invalid') || !/immutable/i.test(message)) return explained;
+  if (!(explained instanceof Problem) || !hasReason(error, 'Invalid') || !says(message, 'immutable')) return explained;
   return new Problem(explained.summary, explained.detail + REPLACE_HINT, explained.path);
 }

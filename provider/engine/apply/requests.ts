@@ -1,5 +1,5 @@
 // The requests that creates and updates share: a server-side apply, and the handover of managed fields.
-import {hasStatus} from '../../kube/index.ts';
+import {hasStatus, says} from '../../kube/index.ts';
 import {withoutGaps} from '../../objects/content.ts';
 import {withMetadata, type KubeObject, type ObjectMeta} from '../../objects/object.ts';
 import {describeRef, type ObjectRef} from '../../objects/reference.ts';
@@ -45,7 +45,7 @@ export function serverSideApply(
 
 /** Such as a repeated key, a stored value that no longer fits the schema, or two arms of a union. Another request may do better. */
 export const mayBeOwedToApply = (error: unknown): boolean =>
-  hasStatus(error, 400, 422, 500) && !isPolicyDenial(error) && !error.message.includes('calling webhook');
+  hasStatus(error, 400, 422, 500) && !isPolicyDenial(error) && !says(error.message, 'webhookDown');
 
 /** Leaves what was just written with our manager, as if it had been applied. */
 export function claimFields(

@@ -2,13 +2,15 @@
 import {ApiError, hasStatus} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import {contentOf} from '../../objects/content.ts';
+import type {FieldFacts} from '../../objects/field-facts.ts';
 import {managedFieldsOf, UPDATING_MANAGER} from '../../objects/managers.ts';
 import {applyMergePatch, mergePatch} from '../../objects/merge-patch.ts';
 import {withMetadata, type KubeObject} from '../../objects/object.ts';
-import {formatApiPath} from '../../objects/path.ts';
+import {formatApiPath, type IndexedPath} from '../../objects/path.ts';
 import {refIn, type ObjectRef} from '../../objects/reference.ts';
 import {grownClaimTemplates} from '../../objects/storage.ts';
 import {sameJson} from '../../support/json.ts';
+import {schemaIfAny} from '../reads/schemas.ts';
 import {growClaimTemplates, withLiveClaimTemplates} from '../writes/claim-templates.ts';
 import {applyUnlessContested, retryingConflicts} from '../writes/conflicts.ts';
 import {retryWithDerivedFamilies} from '../writes/ip-families.ts';
@@ -16,10 +18,11 @@ import {fetchSame, resolveRef} from '../reads/live.ts';
 import {sendingConverted} from '../writes/post.ts';
 import type {Session} from '../session/session.ts';
 import {updateBody} from './body.ts';
+import {derivedFields, withoutOtherArms} from './derived.ts';
 import {manifestDifferences} from './differences.ts';
 import {recordOfWrite} from './drift.ts';
 import {handedOver, type Handover} from './handover.ts';
-import {holdsEmptyList, mergeManifest, withoutOtherArms, wouldDropEntries, wouldLeaveNull} from './merge.ts';
+import {holdsEmptyList, mergeManifest, wouldDropEntries, wouldLeaveNull} from './merge.ts';
 import type {Applied, ApplyOptions, ApplyRecord, ObjectUpdate} from './options.ts';
 import {bodyFor, claimFields, handOver, mayBeOwedToApply, serverSideApply} from './requests.ts';
 
@@ -33,6 +36,7 @@ interface WriteAttempt {
   live: KubeObject;
   body: KubeObject;
   handover: Handover;
+  fieldFacts: readonly FieldFacts[];
   force: boolean;
   isRendered?: boolean;
 }
@@ -43,7 +47,7 @@ export async function updateObject(
   record: ApplyRecord,
   session: Session,
 ): Promise<Applied> {
-  const {before, after, previousManager} = update;
+  const {before, after, previousManager, fieldFacts = []} = update;
   const {manager, force = false, isRendered} = options;
   const ref = await refToUpdate(update, session);
   const predecessors = [previousManager, ...record.authors];
@@ -57,8 +61,9 @@ export async function updateObject(
 
     live = await growClaimTemplates(ref, live, after, session);
     const {body, repeatsLive, keptEdits} = updateBody(update, live, options, record);
-    const handover = {manager, predecessors, before, after, lostVersions: await lostVersionsIn(live, session)};
-    const attempt = {ref, live, body, handover, force, isRendered};
+    const derived = derivedFields(fieldFacts, {before, after, sent: body});
+    const handover = {manager, predecessors, before, after, derived, lostVersions: await lostVersionsIn(live, session)};
+    const attempt = {ref, live, body, handover, fieldFacts, force, isRendered};
     const isCustom = !builtInKind(after);
     const needsMerge =
       wouldLeaveNull(before, after, isCustom) ||
@@ -120,7 +125,7 @@ async function writeByMerge(attempt: WriteAttempt, session: Session): Promise<Ku
   const {ref, body, handover, force, isRendered} = attempt;
   if (!force) refuseConflicts(attempt);
   const merged = await sendMerged(attempt, session);
-  const owned = await claimFields(ref, merged, {...handover, before: body, after: body}, session);
+  const owned = await claimFields(ref, merged, {...handover, before: body, after: body, derived: []}, session);
   if (managedFieldsOf(merged).some(({manager = ''}) => manager === UPDATING_MANAGER)) return owned;
   // The server records no owner for a write to an object that did not fit its schema. It fits now.
   const options = {fieldManager: handover.manager, force: false, isRendered, preconditions: {uid: owned.metadata.uid}};
@@ -143,13 +148,24 @@ const withHandover = (live: KubeObject, handover: Handover): KubeObject =>
   withMetadata(live, {managedFields: handedOver(live, handover) ?? live.metadata.managedFields});
 
 async function sendMerged(
-  {ref, live, body, handover, force, isRendered}: WriteAttempt,
+  {ref, live, body, handover, fieldFacts, force, isRendered}: WriteAttempt,
   session: Session,
   dryRun = false,
 ): Promise<KubeObject> {
   const [before, after] = [bodyFor(ref, handover.before), bodyFor(ref, body, isRendered)];
   const current = withHandover(live, handover);
-  const merge = (whole: boolean) => mergeManifest(before, after, current, handover.manager, whole);
+  // Managed fields name the keys of nearly every list, so the schema is read only for one that nobody owns.
+  const merge = async (whole: boolean) => {
+    const options = {manager: handover.manager, derived: handover.derived, force: whole};
+    const unowned: IndexedPath[] = [];
+    const merged = mergeManifest(before, after, current, {
+      ...options,
+      listKeysAt: (path) => (unowned.push(path), null),
+    });
+    const schema = unowned.length ? await schemaIfAny(ref.api, session) : undefined;
+    if (!schema) return merged;
+    return mergeManifest(before, after, current, {...options, listKeysAt: (path) => schema.listKeysAt(path)});
+  };
   const send = (object: KubeObject) =>
     sendingConverted(ref.api, {object, isRendered}, session, (sent) => {
       const whole = withMetadata(sent, {managedFields: live.metadata.managedFields});
@@ -163,12 +179,13 @@ async function sendMerged(
       const resourceVersion = dryRun ? undefined : live.metadata.resourceVersion;
       return session.client.mergePatch(ref, withMetadata(patch, {resourceVersion}), how);
     });
-  const merged = merge(false);
+  const merged = await merge(false);
   try {
     return await send(merged);
   } catch (error) {
     // What others have put beside our fields may be what makes the object invalid.
-    const forced = force && hasStatus(error, 422) ? withoutOtherArms(merge(true), after, error.causes) : merged;
+    const forced =
+      force && hasStatus(error, 422) ? (withoutOtherArms(fieldFacts, await merge(true), after) as KubeObject) : merged;
     if (!sameJson(forced, merged)) return send(forced);
     const mayOverride = (name: string) => force || name === handover.manager;
     return retryWithDerivedFamilies(error, merged, {wanted: handover.after, live: current, mayOverride}, send);
@@ -183,14 +200,18 @@ export async function tryUpdate(
   session: Session,
   read?: KubeObject,
 ): Promise<KubeObject> {
-  const {before, after, previousManager} = update;
+  const {before, after, previousManager, fieldFacts = []} = update;
   const ref = await refToUpdate(update, session);
   const live =
     read?.apiVersion === ref.api.apiVersion ? read : await fetchSame(ref, record.foundUid ?? record.uid, session);
   const body = withLiveClaimTemplates(ref, updateBody(update, live, options, record).body, live) as KubeObject;
-  const handover = {manager: options.manager, predecessors: [previousManager, ...record.authors], before, after};
+  const [predecessors, derived] = [
+    [previousManager, ...record.authors],
+    derivedFields(fieldFacts, {before, after, sent: body}),
+  ];
+  const handover = {manager: options.manager, predecessors, before, after, derived};
   const {force = false, isRendered} = options;
-  return sendMerged({ref, live, body, handover, force, isRendered}, session, true);
+  return sendMerged({ref, live, body, handover, fieldFacts, force, isRendered}, session, true);
 }
 
 /** Asks the server whether an edit is one of spelling and defaults only. */

@@ -25,7 +25,7 @@ import {
   hasExpired,
   hasFailed,
   isPending,
-  updateOf,
+  memberUpdateOf,
   warningsAbout,
   writtenMember,
 } from './members.ts';
@@ -38,19 +38,19 @@ import {mayBeReplaced} from './replacement.ts';
 import type {Replacements} from './shown.ts';
 import {Stages} from './stages.ts';
 import {hasStampOf, stampFor} from './stamps.ts';
-import {refuseExisting, stepFor, type Step, type StepBasis} from './steps.ts';
+import {refuseExisting, stepFor, type MemberStep, type StepBasis} from './steps.ts';
 import {keepingIgnored} from './user-paths.ts';
 import {waitUntilAllReady, type ReadinessRule} from './waits.ts';
 import {objectsIn, refuseUnquoted, type WantedObjects} from './wanted.ts';
 
-const isWrite = (action: Step['action']) => action !== 'none' && action !== 'leave';
+const isWrite = (action: MemberStep['action']) => action !== 'none' && action !== 'leave';
 
 export class BundleApply {
   private readonly masking: Masking;
   private readonly printing: Printing;
   private readonly basis: StepBasis;
   private readonly objects: KubeObject[];
-  private steps: Step[] = [];
+  private steps: MemberStep[] = [];
 
   /** Changes `record`. `all` is the whole set, if `wanted` is a part of it. */
   constructor(
@@ -94,12 +94,12 @@ export class BundleApply {
   }
 
   /** Looks once more at the Jobs that were not waited for, since their time to live may soon leave no trace of them. */
-  async noteCompleted(session: Session): Promise<void> {
+  async rememberCompleted(session: Session): Promise<void> {
     const pending = [...this.record.members].filter(([, member]) => member.pending);
     const found = await readObjects(pending, ([, {manifest}]) => manifest, this.options.owner, session);
     for (const entry of pending) {
       const [[key, member], live] = [entry, found.get(entry)?.live];
-      if (live ? !isPending(live) : await hasExpired(member, session)) this.notePending(key, undefined);
+      if (live ? !isPending(live) : await hasExpired(member, session)) this.rememberPending(key, undefined);
     }
   }
 
@@ -111,10 +111,10 @@ export class BundleApply {
     return removeMembers(this.record, keys, 'prune', this.options, session);
   }
 
-  private async writeInStages(steps: Step[], session: Session): Promise<void> {
+  private async writeInStages(steps: MemberStep[], session: Session): Promise<void> {
     const {writes, dependencies} = applyOrder(steps, ({wanted}) => wanted.object);
     const stages = new Stages(this.objects, session);
-    const staged = (step: Step) => ({
+    const staged = (step: MemberStep) => ({
       object: step.wanted.object,
       context: errorContextFor(step.action, step.wanted, this.printing, step.found?.live),
       write: (inner: Session) => this.writeStep(step, inner),
@@ -136,7 +136,7 @@ export class BundleApply {
   }
 
   /** An object that stays as it is may still have values that are sensitive from now on. */
-  private keep({wanted, member, found}: Step): void {
+  private keep({wanted, member, found}: MemberStep): void {
     if (!member) return;
     const {masking, options} = this;
     const {after} = editOf(member, wanted.object, masking, options, found?.live);
@@ -170,7 +170,7 @@ export class BundleApply {
     });
   }
 
-  private async writeStep(step: Step, outer: Session): Promise<void> {
+  private async writeStep(step: MemberStep, outer: Session): Promise<void> {
     const {wanted, found, member, action} = step;
     const session = {...outer, onWarning: warningsAbout(wanted, this.printing, outer)};
     if (action === 'none') this.keep(step);
@@ -178,7 +178,7 @@ export class BundleApply {
     else if (action !== 'leave') await this.create(step, session);
   }
 
-  private async update(step: Step, {ref, live}: Found, member: Member, session: Session): Promise<void> {
+  private async update(step: MemberStep, {ref, live}: Found, member: Member, session: Session): Promise<void> {
     const {masking, options} = this;
     const displaced = (options.owner.displacedLabels ?? []).filter((key) => live.metadata.labels?.[key]);
     const metadata = {uid: live.metadata.uid, labels: Object.fromEntries(displaced.map((key) => [key, null]))};
@@ -188,7 +188,7 @@ export class BundleApply {
     const labels = {...edit.before.metadata.labels, ...options.owner.leftBehindLabels};
     const after = withLiveForMasks(edit.after, live);
     const before = keepingIgnored({...edit.before, metadata: {...edit.before.metadata, labels}}, after, options);
-    const update = await updateOf({...edit, before, after}, options);
+    const update = await memberUpdateOf({...edit, before, after}, options);
     const record = {...member.record, uid: live.metadata.uid};
     if (isDefinition(after)) await forgetStoredVersions(live, after, session);
     this.recordWrite(
@@ -199,7 +199,7 @@ export class BundleApply {
     );
   }
 
-  private async create(step: Step, session: Session): Promise<void> {
+  private async create(step: MemberStep, session: Session): Promise<void> {
     const {wanted, found} = step;
     if (found) await this.deleteForReplacement(found, session);
     step.member = undefined;
@@ -236,7 +236,7 @@ export class BundleApply {
     await deleteAndWait(ref, {uid: metadata.uid, propagation: 'Background'}, session);
   }
 
-  private recordWrite(step: Step, after: KubeObject, applied: Applied, session: Session): void {
+  private recordWrite(step: MemberStep, after: KubeObject, applied: Applied, session: Session): void {
     log('info', `${describeRef(applied.ref)} is ${step.action}d`);
     if (isDefinition(after)) forgetDefinition(applied.ref.name, session);
     step.found = {ref: applied.ref, live: applied.stored};
@@ -251,12 +251,12 @@ export class BundleApply {
     this.record.members.set(step.wanted.key, step.member);
   }
 
-  private notePending(key: string, pending: true | undefined): void {
+  private rememberPending(key: string, pending: true | undefined): void {
     const member = this.record.members.get(key);
     if (member?.pending) this.record.members.set(key, {...member, pending});
   }
 
-  private async waitFor(all: Step[], rule: ReadinessRule, session: Session): Promise<void> {
+  private async waitFor(all: MemberStep[], rule: ReadinessRule, session: Session): Promise<void> {
     const steps = all.filter(({wanted}) => rule(wanted.object));
     try {
       await waitUntilAllReady(
@@ -265,10 +265,10 @@ export class BundleApply {
         this.options.owner,
         session,
       );
-      for (const {wanted} of steps) this.notePending(wanted.key, undefined);
+      for (const {wanted} of steps) this.rememberPending(wanted.key, undefined);
     } catch (error) {
       for (const {wanted, found} of steps) {
-        if (found) this.notePending(wanted.key, isPending(found.live));
+        if (found) this.rememberPending(wanted.key, isPending(found.live));
         const member = this.record.members.get(wanted.key);
         if (member && found && hasFailed(found.live)) this.record.members.set(wanted.key, {...member, failed: true});
       }

@@ -8,7 +8,7 @@ import {checkOnServer} from '../writes/dry-run.ts';
 import type {Session} from '../session/session.ts';
 import type {SetChanges} from './changes/changes.ts';
 import {holdsMask} from './masking.ts';
-import {applyOptionsFor, errorContextFor, updateOf, warningsAbout} from './members.ts';
+import {applyOptionsFor, errorContextFor, memberUpdateOf, warningsAbout} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import type {Printing} from './printing.ts';
 
@@ -33,7 +33,7 @@ export async function tryOnServer(
     const write = {verb, ref: refIn(object), context: errorContextFor(verb, wanted, printing)};
     await checkOnServer(write, {...session, onWarning: warningsAbout(wanted, printing, session)}, async (short) =>
       update
-        ? tryUpdate(await updateOf(update.edit, options), how, update.member.record, short)
+        ? tryUpdate(await memberUpdateOf(update.edit, options), how, update.member.record, short)
         : tryCreate(object, short, wanted.isRendered),
     );
   });

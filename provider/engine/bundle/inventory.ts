@@ -21,13 +21,15 @@ export interface BundleName {
   namespace: string;
 }
 
+const STATUSES = ['creating', 'updating', 'finished'] as const;
+
 export interface InventoryStamp {
   /** Of the create that made the bundle. Only a state that has it may change or delete the bundle. */
   owner: string;
   /** Of the last apply that began. A state with another has missed that apply. */
   attempt: string;
   /** Only a bundle that is still being created may be resumed by a new owner. */
-  status: 'creating' | 'updating' | 'finished';
+  status: (typeof STATUSES)[number];
 }
 
 export interface Inventory extends InventoryStamp {
@@ -80,7 +82,7 @@ export async function readInventory(bundle: BundleName, session: Session): Promi
     newName: namespace && name ? {name, namespace} : undefined,
     owner: textIn(data, 'owner') ?? '',
     attempt: textIn(data, 'attempt') ?? '',
-    status: (textIn(data, 'status') ?? 'finished') as Inventory['status'],
+    status: STATUSES.find((status) => status === (textIn(data, 'status') ?? 'finished')) ?? 'updating',
     kinds: listIn(textIn(data, 'kinds')).map((text) => {
       const [apiVersion = '', kind = ''] = text.split(' ');
       return {apiVersion, kind};
@@ -145,7 +147,7 @@ export async function writeInventory(
 export const overtaken = (bundle: BundleName): Problem =>
   new Problem(`Another run is applying ${titleOf(bundle)}`, 'This one has stopped. Plan again once that has ended.');
 
-export async function noteNewName(bundle: BundleName, {stored}: Inventory, to: BundleName, session: Session) {
+export async function rememberNewName(bundle: BundleName, {stored}: Inventory, to: BundleName, session: Session) {
   const patch = {metadata: {uid: stored.metadata.uid}, data: {newName: shortId(to)}};
   await session.client.mergePatch(inventoryRef(bundle), patch, session);
 }

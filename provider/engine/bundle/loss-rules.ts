@@ -4,7 +4,7 @@ import {builtInKind} from '../../objects/built-in.ts';
 import {keepMarkOf, PRUNE_ONLY_MARK} from '../../objects/keep.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
-import {deletesClaims} from '../../objects/storage.ts';
+import {holdsData} from '../../objects/storage.ts';
 import {decide, type Decision} from '../../support/decision.ts';
 import type {JsonObject} from '../../support/json.ts';
 import type {Session} from '../session/session.ts';
@@ -18,10 +18,6 @@ import type {BundleOptions} from './options.ts';
  * - `unwarned`: a destroy whose plan could not warn, as in Terraform's replacement of the whole set.
  */
 export type Occasion = 'prune' | 'replace' | 'narrow' | 'destroy' | 'unwarned';
-
-/** Unlike `holdsData`, it leaves out custom objects and a StatefulSet whose claims stay. */
-export const isSparedAsData = (object: JsonObject): boolean =>
-  /^(PersistentVolume(Claim)?|Namespace|CustomResourceDefinition)$/.test(builtInKind(object)) || deletesClaims(object);
 
 export interface Leaving {
   object: KubeObject;
@@ -62,12 +58,12 @@ const lossDecision: Decision<Candidate, Verdict> = {
     },
     {
       name: 'it may hold data',
-      when: ({object, occasion}) => occasion === 'unwarned' && (isSparedAsData(object) || !builtInKind(object)),
+      when: ({object, occasion}) => occasion === 'unwarned' && (holdsData(object) || !builtInKind(object)),
       verdict: 'stays',
     },
     {
       name: 'it may hold data',
-      when: ({object, occasion, pruneData}) => !pruneData && /prune|replace/.test(occasion) && isSparedAsData(object),
+      when: ({object, occasion, pruneData}) => !pruneData && /prune|replace/.test(occasion) && holdsData(object),
       verdict: 'needs prune_data',
     },
     {

@@ -1,9 +1,9 @@
 import test from 'ava';
+import {parsePath} from '../../objects/path.ts';
 import {Masking, withLiveForMasks} from './masking.ts';
-import {parseShownPath} from '../../objects/user-paths.ts';
 
 const masking = (values = [], paths = [], key = 'key') =>
-  new Masking({values, paths: paths.map(parseShownPath), show: 'public'}, key);
+  new Masking({values, paths: paths.map(parsePath), show: 'public'}, key);
 const plain = (json) => JSON.parse(JSON.stringify(json).replace(/\(sensitive [\w-]{10}\)/g, '*'));
 const object = (rest, kind = 'ConfigMap') => ({apiVersion: 'v1', kind, metadata: {name: 'a'}, ...rest});
 const PEM = 'BEGIN\nline one\nline two\nEND\n';

@@ -33,7 +33,7 @@ export const applyOptionsFor = (object: JsonObject, options: BundleOptions, isRe
   isRendered,
 });
 
-export interface Edit {
+export interface MemberEdit {
   /** A sensitive value that has changed is still masked here. */
   before: KubeObject;
   after: KubeObject;
@@ -61,7 +61,7 @@ export function editOf(
   return {before, after, changes: isSent || (!sameJson(before, after) && !(imported && sameContent(before, after)))};
 }
 
-export const updateOf = async ({before, after}: Edit, options: BundleOptions): Promise<ObjectUpdate> => ({
+export const memberUpdateOf = async ({before, after}: MemberEdit, options: BundleOptions): Promise<ObjectUpdate> => ({
   ref: refIn(before),
   before,
   after,

@@ -2,6 +2,7 @@
 import {isMissingPermission} from '../../kube/index.ts';
 import {NAMESPACES} from '../../objects/built-in.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
+import {MissingNamespace} from '../apply/prerequisites.ts';
 import {hasReason, withErrorContext} from '../session/failures.ts';
 import type {Session} from '../session/session.ts';
 
@@ -21,6 +22,6 @@ export function createNamespace(name: string, session: Session, labels?: Record<
 
 /** For a write that waited in vain for its namespace, the same problem with the argument that makes one. */
 export const withNamespaceAdvice = (error: unknown): Problem | undefined =>
-  error instanceof Problem && error.detail.startsWith('The namespace')
+  error instanceof MissingNamespace
     ? new Problem(error.summary, `${error.detail} Or else set create_namespace = true.`, ['namespace'])
     : undefined;

@@ -1,5 +1,5 @@
 // What the caller says about a set of objects.
-import type {FieldFacts} from '../../objects/immutability.ts';
+import type {FieldFacts} from '../../objects/field-facts.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import type {FieldPath} from '../../objects/path.ts';
 import type {KindName} from '../../objects/reference.ts';
@@ -40,17 +40,17 @@ export interface Hiding {
 }
 
 /** Each that is unset matches any. */
-export interface Selection {
+export interface ObjectSelection {
   kind?: string;
   name?: string;
   namespace?: string;
 }
 
-export interface IgnoredFields extends Selection {
+export interface IgnoredFields extends ObjectSelection {
   paths: readonly FieldPath[];
 }
 
-export interface WaitFor extends Selection, WaitOptions {
+export interface WaitFor extends ObjectSelection, WaitOptions {
   skip: boolean;
 }
 

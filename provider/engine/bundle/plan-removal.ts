@@ -1,18 +1,12 @@
 // What a plan says of the objects that leave a set.
 import {keepMarkOf} from '../../objects/keep.ts';
 import type {KubeObject} from '../../objects/object.ts';
+import {holdsData} from '../../objects/storage.ts';
 import {warnOfDataLoss} from '../replacement/data-loss.ts';
 import {withErrorContext} from '../session/failures.ts';
 import type {Session} from '../session/session.ts';
 import {Holdings} from './holdings.ts';
-import {
-  isSparedAsData,
-  partitionLeaving,
-  warnOfLeftBehind,
-  type Leaving,
-  type Occasion,
-  type Staying,
-} from './loss-rules.ts';
+import {partitionLeaving, warnOfLeftBehind, type Leaving, type Occasion, type Staying} from './loss-rules.ts';
 import type {BundleOptions} from './options.ts';
 import type {BundleRecord, Member} from './record.ts';
 import {objectsIn, type WantedObjects} from './wanted.ts';
@@ -75,7 +69,7 @@ async function planRemoval(
     options,
     session,
   );
-  const data = deleted.filter(({object}) => isSparedAsData(object));
+  const data = deleted.filter(({object}) => holdsData(object));
   await Promise.all(data.map(({object}) => warnOfDataLoss(object, session)));
   return {
     deleted: deleted.map(({key}) => key),

@@ -2,9 +2,9 @@
 import {isDefinition} from '../../objects/built-in.ts';
 import {withValue} from '../../objects/path.ts';
 import {describeRef, refIn} from '../../objects/reference.ts';
-import {holdsData, losesClaimsAt} from '../../objects/storage.ts';
+import {mayHoldData, losesClaimsAt} from '../../objects/storage.ts';
 import {containsUnknown, dig, own, UNKNOWN, type JsonObject} from '../../support/json.ts';
-import {noteComing} from '../reads/coming-kinds.ts';
+import {rememberComing} from '../reads/coming-kinds.ts';
 import {warnOfDataLoss} from '../replacement/data-loss.ts';
 import type {Found} from '../reads/live.ts';
 import type {Session} from '../session/session.ts';
@@ -13,7 +13,7 @@ import {describeChanges, type PlannedHook, type SetChanges} from './changes/chan
 import {judgeDefinition, type DefinitionBasis, type DefinitionWrite} from './definitions.ts';
 import {tryOnServer} from './dry-runs.ts';
 import {Masking} from './masking.ts';
-import {editOf, type Edit} from './members.ts';
+import {editOf, type MemberEdit} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import {leavingOf, planPruning} from './plan-removal.ts';
 import {Printing, type Sourced} from './printing.ts';
@@ -35,7 +35,7 @@ export interface PlannedObjects {
   dataDeletions: number;
 }
 
-export interface PlanInput {
+export interface SetPlanInput {
   all: WantedObjects;
   prior?: {record: BundleRecord; objects: ShownObjects};
   hooks?: readonly PlannedHook[];
@@ -43,7 +43,7 @@ export interface PlanInput {
   nameless?: readonly Sourced[];
 }
 
-export const planObjects = (input: PlanInput, options: BundleOptions, session: Session): Promise<PlannedObjects> =>
+export const planObjects = (input: SetPlanInput, options: BundleOptions, session: Session): Promise<PlannedObjects> =>
   new SetPlan(input, options, session).run();
 
 class SetPlan {
@@ -54,7 +54,7 @@ class SetPlan {
   private dataDeletions = 0;
 
   constructor(
-    private readonly input: PlanInput,
+    private readonly input: SetPlanInput,
     private readonly options: BundleOptions,
     private readonly session: Session,
   ) {
@@ -103,7 +103,7 @@ class SetPlan {
     if ((!edit.changes && !member.failed) || definition === 'stays') return this.newlyMasked(member) ?? shown;
 
     refuseUnquoted([wanted]);
-    noteComing(wanted.object, this.session);
+    rememberComing(wanted.object, this.session);
     const planned = shownChange(shown as ShownObject, edit.before, edit.after, masking);
     const replacedSince = await this.planReplacement(wanted, member, edit);
     if (!replacedSince) this.planScaling(edit);
@@ -121,17 +121,17 @@ class SetPlan {
       : showMember({...member, manifest}, masking);
   }
 
-  private planNew(wanted: Wanted, note?: string): ShownObjects[string] {
+  private planNew(wanted: Wanted, reason?: string): ShownObjects[string] {
     const {prior} = this.input;
-    noteComing(wanted.object, this.session);
-    if (wanted.staysIfUsed && prior && !note) this.writes.offered.push(wanted);
-    else this.writes.created.push({wanted, note});
+    rememberComing(wanted.object, this.session);
+    if (wanted.staysIfUsed && prior && !reason) this.writes.offered.push(wanted);
+    else this.writes.created.push({wanted, reason});
     return wanted.staysIfUsed || isWriteOnly(wanted.object)
       ? UNKNOWN
       : showNew(wanted.object, this.masking, {hasKey: prior !== undefined});
   }
 
-  private planScaling({before, after}: Edit): void {
+  private planScaling({before, after}: MemberEdit): void {
     const scaled = withValue(after, ['spec', 'replicas'], dig(before, 'spec', 'replicas')) as JsonObject;
     if (!losesClaimsAt(scaled, dig(after, 'spec', 'replicas'))) return;
     this.session.diagnostics.warn(
@@ -141,7 +141,7 @@ class SetPlan {
   }
 
   /** Gives the cause, if the member is replaced. */
-  private async planReplacement(wanted: Wanted, member: Member, edit: Edit): Promise<string | undefined> {
+  private async planReplacement(wanted: Wanted, member: Member, edit: MemberEdit): Promise<string | undefined> {
     const {options, session} = this;
     const cause = await replacementCause({member, wanted, edit}, this.printing, options, session);
     if (!cause) return undefined;
@@ -158,7 +158,7 @@ class SetPlan {
     refuseIfMounted(edit.before, this.record, session);
     session.diagnostics.warn(`${describeRef(ref)} must be replaced`, `${cause}, so it is deleted and created anew.`);
     await warnOfDataLoss(edit.before, session);
-    if (holdsData(ref.api)) this.dataDeletions++;
+    if (mayHoldData(ref.api)) this.dataDeletions++;
     return cause;
   }
 }

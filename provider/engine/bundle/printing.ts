@@ -135,8 +135,8 @@ export class Printing {
       const {object} = source;
       const {name, namespace} = refIn(object);
       for (const text of [name, namespace ?? '']) shown.add(text);
-      const note = (text: string) => (this.publicPart(text, source) === text ? shown : hidden).add(text);
-      if (masking.hiding.show === 'public') eachFreeText(object, note);
+      const classify = (text: string) => (this.publicPart(text, source) === text ? shown : hidden).add(text);
+      if (masking.hiding.show === 'public') eachFreeText(object, classify);
       if (masking.hiding.show === 'paths') for (const text of secretValues([[]], object)) hidden.add(text);
     }
     const spellings = (text: string) => [

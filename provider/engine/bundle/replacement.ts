@@ -14,7 +14,7 @@ import type {Session} from '../session/session.ts';
 import {trySuccessor} from '../replacement/successor.ts';
 import {fateOf, type Leaving} from './loss-rules.ts';
 import {withLiveForMasks, type Masking} from './masking.ts';
-import {applyOptionsFor, errorContextFor, updateOf, type Edit} from './members.ts';
+import {applyOptionsFor, errorContextFor, memberUpdateOf, type MemberEdit} from './members.ts';
 import type {BundleOptions} from './options.ts';
 import type {Printing} from './printing.ts';
 import type {BundleRecord, Member} from './record.ts';
@@ -69,7 +69,7 @@ export function mayBeReplaced(member: Leaving, cause: string, options: BundleOpt
 
 /** Why the object must be replaced, if it must. The successor has then been tried, and a refusal is among the diagnostics. */
 export async function replacementCause(
-  {member, wanted, edit}: {member: Member; wanted: Wanted; edit: Edit},
+  {member, wanted, edit}: {member: Member; wanted: Wanted; edit: MemberEdit},
   printing: Printing,
   options: BundleOptions,
   outer: Session,
@@ -83,7 +83,7 @@ export async function replacementCause(
   );
   const session = {...outer, diagnostics};
   const [before, after] = [edit.before, withLiveForMasks(edit.after, undefined)];
-  const update = await updateOf({...edit, after}, options);
+  const update = await memberUpdateOf({...edit, after}, options);
   const locate = (path: FieldPath) => [formatApiPath(path)];
 
   let cause = member.failed ? 'It failed in the last apply, and has to run again' : undefined;

@@ -1,5 +1,5 @@
 // Runs the writes of a set stage by stage, and waits out what a write lacks.
-import {ApiError, hasStatus, MAX_CONCURRENT_REQUESTS} from '../../kube/index.ts';
+import {ApiError, hasStatus, MAX_CONCURRENT_REQUESTS, says, WORDING} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {refIn} from '../../objects/reference.ts';
@@ -18,8 +18,9 @@ export interface StagedWrite {
   write(session: Session): Promise<void>;
 }
 
-const WEBHOOK_DOWN = /failed calling webhook "([^"]*)"|conversion webhook for/;
 const WEBHOOK_PAUSE_MS = 1000;
+
+const isWebhookDown = ({message}: Error) => says(message, 'webhookDown', 'conversionWebhookDown');
 
 export class Stages {
   private readonly errors: unknown[] = [];
@@ -66,9 +67,8 @@ export class Stages {
     let webhookFailure: Error | undefined;
     const onRetry = (error?: Error) => {
       this.session.onRetry?.(error);
-      const down = error && WEBHOOK_DOWN.exec(error.message);
-      if (!down) return;
-      if (!webhookFailure && this.ownWebhooks.has(down[1])) {
+      if (!error || !isWebhookDown(error)) return;
+      if (!webhookFailure && this.ownWebhooks.has(WORDING.webhookDown.exec(error.message)?.[1])) {
         unsubscribe.push(onAbort(this.giveUp.signal, () => stop.abort(error)));
         goOn();
       }
@@ -82,7 +82,7 @@ export class Stages {
         await write(inner);
       } catch (error) {
         // The client gives up on a webhook after a minute, and its image may take longer to arrive.
-        if (!(error instanceof ApiError && WEBHOOK_DOWN.test(error.message))) throw error;
+        if (!(error instanceof ApiError && isWebhookDown(error))) throw error;
         await sleep(WEBHOOK_PAUSE_MS, session.signal);
         return attempt(inner);
       }

@@ -3,7 +3,7 @@ import {builtInKind, isDefinition} from '../../objects/built-in.ts';
 import {isControlPlane, managedFieldsOf} from '../../objects/managers.ts';
 import type {KubeObject} from '../../objects/object.ts';
 import {describeRef} from '../../objects/reference.ts';
-import {holdsData} from '../../objects/storage.ts';
+import {mayHoldData} from '../../objects/storage.ts';
 import {Problem} from '../../terraform/diagnostics.ts';
 import type {Found} from '../reads/live.ts';
 import type {Session} from '../session/session.ts';
@@ -19,7 +19,7 @@ import {keysOfOthers, mayBeReplaced, replacementCause} from './replacement.ts';
 import type {Replacements} from './shown.ts';
 import type {Wanted} from './wanted.ts';
 
-export interface Step {
+export interface MemberStep {
   wanted: Wanted;
   /** The object as it was last seen. */
   found?: Found;
@@ -46,7 +46,7 @@ export async function stepFor(
   found: Found | undefined,
   basis: StepBasis,
   session: Session,
-): Promise<Step> {
+): Promise<MemberStep> {
   if (!found) return stepForAbsent(wanted, basis, session);
   const step = await stepForPresent(wanted, found, basis, session);
   if (step.action !== 'update' || !isDefinition(wanted.object)) return step;
@@ -58,7 +58,7 @@ async function stepForAbsent(
   wanted: Wanted,
   {record, printing: {masking}, options}: StepBasis,
   session: Session,
-): Promise<Step> {
+): Promise<MemberStep> {
   const member = record.members.get(wanted.key);
   const staysGone =
     member &&
@@ -73,7 +73,7 @@ async function stepForPresent(
   found: Found,
   {record, planned, printing, options}: StepBasis,
   session: Session,
-): Promise<Step> {
+): Promise<MemberStep> {
   const [known, {live}, {masking}] = [record.members.get(wanted.key), found, printing];
   const isMember = known && isStillOurs(known, live, options.owner);
   // Its deletion only has to be waited for.
@@ -90,7 +90,7 @@ async function stepForPresent(
   // The plan of a create could not know what an unfinished one has made. What may hold data is never replaced unseen.
   const isReplaced =
     planned.get(masking.maskKey(wanted.key)) ??
-    (!holdsData(found.ref.api) && (await replacementCause({member, wanted, edit}, printing, options, session)));
+    (!mayHoldData(found.ref.api) && (await replacementCause({member, wanted, edit}, printing, options, session)));
   if (isReplaced) {
     const holds = keysOfOthers(member, wanted.object, live, masking);
     mayBeReplaced({object: live, holds}, 'The plan replaces it', options, session);
@@ -99,7 +99,7 @@ async function stepForPresent(
 }
 
 /** Throws if any of the objects exists and is not ours to take. */
-export function refuseExisting(steps: readonly Step[], owner: Owner): void {
+export function refuseExisting(steps: readonly MemberStep[], owner: Owner): void {
   const taken = steps.flatMap(({action, found}) => (action === 'refuse' && found ? [found] : []));
   const [first, second] = taken;
   if (!first) return;

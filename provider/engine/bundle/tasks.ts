@@ -45,7 +45,7 @@ export function tasksOf(apply: BundleApply, set: SetTasks): Task[] {
     ...(prunesFirst ? pruning : []),
     ...(readiness ? [{name: 'wait', run: (session: Session) => apply.wait(readiness, session)}] : []),
     ...afterWait,
-    {name: 'look at the Jobs', run: (session) => apply.noteCompleted(session)},
+    {name: 'look at the Jobs', run: (session) => apply.rememberCompleted(session)},
     ...(prunesFirst ? [] : pruning),
     ...set.finish,
   ];

@@ -5,9 +5,9 @@ import {objectOf, type JsonObject} from '../../support/json.ts';
 import {withDataPaths} from '../../objects/content.ts';
 import {isSecret} from '../../objects/built-in.ts';
 import {placesOf} from '../../objects/user-paths.ts';
-import type {BundleOptions, Selection} from './options.ts';
+import type {BundleOptions, ObjectSelection} from './options.ts';
 
-export function isMeantBy(it: Selection, object: JsonObject): boolean {
+export function isMeantBy(it: ObjectSelection, object: JsonObject): boolean {
   const {api, name, namespace} = refIn(object);
   return (it.kind ?? api.kind) === api.kind && (it.name ?? name) === name && (it.namespace ?? namespace) === namespace;
 }

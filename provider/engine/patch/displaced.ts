@@ -1,4 +1,5 @@
 // The values that a patch took over, which go back when it gives the entries up. All of it is pure.
+import * as z from 'zod/mini';
 import {droppedBetween, subtract} from '../../objects/field-set.ts';
 import {appliedEntry, managedFieldsOf, storableManagedFields} from '../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
@@ -6,6 +7,8 @@ import {appliedBy, Ownership} from '../../objects/ownership.ts';
 import {entryPath, formatApiPath} from '../../objects/path.ts';
 import {digest} from '../../support/digest.ts';
 import {cloneJson, isObject, objectOf, omit, own, type Json, type JsonObject} from '../../support/json.ts';
+import {lazy} from '../../support/lazy.ts';
+import {parts} from '../../terraform/stored.ts';
 import {givenBack} from './earlier/owners.ts';
 import {
   allIn,
@@ -21,13 +24,18 @@ import {
   type EntriesChange,
 } from './entries.ts';
 
-export interface Displaced {
-  value: Json;
-  /** Whose it was, if anybody's. */
-  owner?: Pick<ManagedFieldsEntry, 'manager' | 'operation'>;
-  /** A digest of the value that the patch wrote. Another manager's newer one stays. */
-  wrote: string;
-}
+export const displacedSchema = lazy(() => {
+  const {json, text} = parts();
+  return z.object({
+    value: json,
+    /** Whose it was, if anybody's. */
+    owner: z.optional(z.object({manager: text, operation: text})),
+    /** A digest of the value that the patch wrote. Another manager's newer one stays. */
+    wrote: z.string(),
+  });
+});
+
+export type Displaced = z.infer<ReturnType<typeof displacedSchema>>;
 
 /** By the path of the entry. */
 export type PatchRecord = Readonly<Record<string, Displaced>>;

@@ -1,6 +1,6 @@
 // The places in an object where a patch keeps its entries. All of it is pure.
 import {Ownership} from '../../objects/ownership.ts';
-import {follow, formatApiPath, stepInto, stepText, type FieldPath, type Step} from '../../objects/path.ts';
+import {follow, formatApiPath, stepInto, stepText, type FieldPath, type PathStep} from '../../objects/path.ts';
 import {arrayOf, cloneJson, dig, isObject, objectOf, put, type Json, type JsonObject} from '../../support/json.ts';
 
 /** A map or a list, and the entries that one patch has in it. */
@@ -103,7 +103,7 @@ function addInOrder(list: Json[], items: readonly JsonObject[]): void {
   list.push(...unplaced);
 }
 
-function dropEntry(parent: Json | undefined, step: Step): void {
+function dropEntry(parent: Json | undefined, step: PathStep): void {
   if (!Array.isArray(parent)) return void delete objectOf(parent)[stepText(step)];
   const index = parent.findIndex((item) => nameOf(item) === stepText(step));
   if (index >= 0) parent.splice(index, 1);

@@ -1,11 +1,14 @@
 // A partial resource's record as notes on the object, one for each entry that it took over. A note opens with the entry's
 // value, so only who can read the entry can read it, and it lapses when someone writes a newer one. All of it is pure.
 import {createHash} from 'node:crypto';
+import * as z from 'zod/mini';
 import type {KubeObject} from '../../objects/object.ts';
 import {appliedBy} from '../../objects/ownership.ts';
 import {digest} from '../../support/digest.ts';
-import {own, type Json} from '../../support/json.ts';
-import {eachIn, locationOf, type Displaced, type PatchRecord} from './displaced.ts';
+import {objectOf, own, type Json} from '../../support/json.ts';
+import {lazy} from '../../support/lazy.ts';
+import {fits, parts} from '../../terraform/stored.ts';
+import {displacedSchema, eachIn, locationOf, type Displaced, type PatchRecord} from './displaced.ts';
 import {readNote, wouldExpose, type Copy, type Notes} from './earlier/notes.ts';
 import {allIn, byKey, leavingEntries, withEntries, type Entries, type EntriesChange} from './entries.ts';
 import type {WriterOf} from './passed-entries.ts';
@@ -18,6 +21,8 @@ export interface Holder {
 
 type Note = Displaced & Holder;
 
+const noteSchema = lazy(() => z.extend(displacedSchema(), {holder: parts().text, manager: parts().text}));
+
 const noteName = (location: string) =>
   `bowline/earlier-value-${createHash('sha256').update(location).digest('hex').slice(0, 12)}`;
 
@@ -25,8 +30,9 @@ const noteKey = (live: KubeObject, location: string, value: Json) =>
   digest([live.metadata.uid ?? null, location, value], 43);
 
 function noteOn(live: KubeObject, location: string, value: Json): Note | undefined {
-  const note = readNote(live, noteName(location), noteKey(live, location, value)) as Partial<Note> | undefined;
-  return note && ({value, ...note} as Note);
+  const stored = readNote(live, noteName(location), noteKey(live, location, value));
+  const note: unknown = stored && {value, ...objectOf(stored)};
+  return note && fits(noteSchema(), note) ? note : undefined;
 }
 
 /** The note on an entry that still has the value for which it was written. */

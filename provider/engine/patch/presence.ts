@@ -6,8 +6,7 @@ import {Ownership} from '../../objects/ownership.ts';
 import {sameJson, type Json} from '../../support/json.ts';
 import {locationOf, type PatchRecord} from './displaced.ts';
 import {asFoundIn, byKey, type Entries} from './entries.ts';
-import {ownershipAt} from './fields/edits.ts';
-import {foundAt} from './fields/location.ts';
+import {foundAt} from '../../objects/keyed-path.ts';
 import type {FieldsRecord} from './fields/record.ts';
 
 function isChosen(found: Json | undefined, earlier: Json | undefined, {owners}: Ownership, ours?: string): boolean {
@@ -31,6 +30,4 @@ export const hasChosenEntries = (
   );
 
 export const hasChosenFields = (live: KubeObject, {fields}: FieldsRecord): boolean =>
-  fields.some(
-    ({at, was, onlyExists}) => !onlyExists && isChosen(foundAt(live, at), was, ownershipAt(Ownership.of(live), at)),
-  );
+  fields.some(({at, was, onlyExists}) => !onlyExists && isChosen(foundAt(live, at), was, Ownership.of(live).at(at)));

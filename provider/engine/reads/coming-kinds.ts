@@ -7,7 +7,7 @@ import type {Session} from '../session/session.ts';
 
 const comingKinds = (): ApiKind[] => [];
 
-export function noteComing(object: JsonObject, {clusterState}: Session): void {
+export function rememberComing(object: JsonObject, {clusterState}: Session): void {
   if (isDefinition(object)) clusterState.get(comingKinds).push(...kindsServedBy(object));
 }
 

@@ -2,9 +2,10 @@
 // it would about a new one. What gives those away is that the same run has just refreshed an object of that name.
 import {groupOf} from '../../objects/built-in.ts';
 import {DEFAULT_NAMESPACE, refIn, type NamedRef} from '../../objects/reference.ts';
+import {dataKindOf} from '../../objects/storage.ts';
 import type {JsonObject} from '../../support/json.ts';
-import {deletesData, warnOfDataLoss} from './data-loss.ts';
-import {noteForPlan, type Session} from '../session/session.ts';
+import {warnOfDataLoss} from './data-loss.ts';
+import {rememberForPlan, type Session} from '../session/session.ts';
 import {trySuccessor, type Successor} from './successor.ts';
 
 const refreshedObjects = () => new Map<string, (() => JsonObject) | undefined>();
@@ -13,9 +14,9 @@ export const objectKey = ({api, name, namespace}: NamedRef) =>
   `${groupOf(api)} ${api.kind} ${namespace ?? DEFAULT_NAMESPACE} ${name}`;
 
 /** `stored` gives the object as state has it, and is kept only where its deletion would need a warning. */
-export function noteRefreshed(ref: NamedRef, stored: () => JsonObject, session: Session): void {
+export function rememberRefreshed(ref: NamedRef, stored: () => JsonObject, session: Session): void {
   const refreshed = session.clusterState.get(refreshedObjects);
-  noteForPlan(session, () => refreshed.set(objectKey(ref), deletesData(ref.api) ? stored : undefined));
+  rememberForPlan(session, () => refreshed.set(objectKey(ref), dataKindOf(ref.api) ? stored : undefined));
 }
 
 /** Never so during an apply, where Terraform plans again without a refresh. */
@@ -24,7 +25,7 @@ export const wasRefreshed = (ref: NamedRef, session: Session): boolean =>
 
 const plannedCreates = () => new Set<string>();
 
-export const notePlannedCreate = (ref: NamedRef, session: Session): void =>
+export const rememberPlannedCreate = (ref: NamedRef, session: Session): void =>
   void session.clusterState.get(plannedCreates).add(objectKey(ref));
 
 /** Whether this run makes the object anew. Terraform plans a resource after those that it depends on. */

@@ -1,16 +1,16 @@
 // A plan that deletes data says so, since "1 to destroy" does not.
-import {builtInKind, CLAIMS} from '../../objects/built-in.ts';
+import {CLAIMS} from '../../objects/built-in.ts';
 import {kindsServedBy} from '../../objects/definition-changes.ts';
-import {describeRef, refIn, shortId, type ApiKind, type KindName} from '../../objects/reference.ts';
-import {deletesClaims} from '../../objects/storage.ts';
-import {dig, own, textIn, type JsonObject} from '../../support/json.ts';
+import {describeRef, refIn, shortId, type ApiKind} from '../../objects/reference.ts';
+import {dataKindOf, deletesClaims, type DataKind} from '../../objects/storage.ts';
+import {dig, textIn, type JsonObject} from '../../support/json.ts';
 import type {Session} from '../session/session.ts';
 
 const MOST_NAMED = 5;
 
 type DataLoss = (object: JsonObject, session: Session) => Promise<string | undefined> | string | undefined;
 
-const DATA_LOSS: Readonly<Record<string, DataLoss>> = {
+const DATA_LOSS: Readonly<Record<DataKind, DataLoss>> = {
   PersistentVolumeClaim: () =>
     'Its volume and the data on it go with it, unless the reclaim policy of that volume is Retain.',
 
@@ -63,10 +63,9 @@ async function namesOf(api: ApiKind, namespace: string | undefined, session: Ses
   }
 }
 
-export const deletesData = (api: KindName): boolean => Object.hasOwn(DATA_LOSS, builtInKind(api));
-
 /** For a plan that deletes this object, given as state has it. */
 export async function warnOfDataLoss(object: JsonObject, session: Session): Promise<void> {
-  const loss = await own(DATA_LOSS, builtInKind(object))?.(object, session);
+  const kind = dataKindOf(object);
+  const loss = kind && (await DATA_LOSS[kind](object, session));
   if (loss) session.diagnostics.warn(`Deleting ${describeRef(refIn(object))} deletes data`, loss);
 }

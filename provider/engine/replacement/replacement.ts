@@ -1,9 +1,9 @@
 // Whether an edit is made in place or replaces the object. The declarations name candidates, and the server judges them.
 import type {ImmutableChange} from '../../objects/immutability.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {formatApiPath, overlap, parseApiPath, type FieldPath} from '../../objects/path.ts';
+import {formatApiPath, overlap, refusedPath, type FieldPath} from '../../objects/path.ts';
 import {describeRef, type NamedRef} from '../../objects/reference.ts';
-import {holdsData} from '../../objects/storage.ts';
+import {mayHoldData} from '../../objects/storage.ts';
 import {log} from '../../terraform/log.ts';
 import {formatPath, type Path} from '../../terraform/value.ts';
 import {dryRun} from '../writes/dry-run.ts';
@@ -33,7 +33,7 @@ export async function forcedReplacements(update: ProposedUpdate, session: Sessio
   const candidates = live ? update.candidates(live) : declared;
 
   const postponed = candidates.filter(
-    ({unknown, reason}) => unknown && reason !== 'identity' && (reason === 'unsure' || holdsData(update.ref.api)),
+    ({unknown, reason}) => unknown && reason !== 'identity' && (reason === 'unsure' || mayHoldData(update.ref.api)),
   );
   const prohibited = candidates.filter(({unknown, reason}) => !unknown && typeof reason === 'object');
   const open = candidates.filter((change) => !postponed.includes(change) && !prohibited.includes(change));
@@ -43,7 +43,7 @@ export async function forcedReplacements(update: ProposedUpdate, session: Sessio
 
   for (const {reason, path} of prohibited)
     if (typeof reason === 'object') session.diagnostics.error(reason.summary, reason.detail, update.locate(path));
-  if (holdsData(update.ref.api)) for (const {path} of postponed) warnOfUnknown(update, path, session);
+  if (mayHoldData(update.ref.api)) for (const {path} of postponed) warnOfUnknown(update, path, session);
   return [];
 }
 
@@ -77,7 +77,7 @@ async function judgedByServer(update: ProposedUpdate, live: KubeObject, changes:
   if (isPolicyDenial(result.error)) return [];
   const {status, causes} = result.error;
   // A rule at the root of a custom object names no field.
-  const blamed = status === 422 ? causes.map(({field = ''}) => parseApiPath(field.replace('<nil>', ''))) : [];
+  const blamed = status === 422 ? causes.map(({field = ''}) => refusedPath(field.replace('<nil>', ''))) : [];
   // A write-only argument's revision stands for the field that it writes.
   const isBlamed = ({path}: ImmutableChange) =>
     blamed.some((field) => overlap(field.slice(0, 2), path) || (field[0] === 'data' && path.length === 1));

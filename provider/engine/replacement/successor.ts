@@ -2,7 +2,7 @@
 import {KindNotServedError, newNonce} from '../../kube/index.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import type {KubeObject} from '../../objects/object.ts';
-import {follow, overlapsAny, parseApiPath, withValue, type FieldPath} from '../../objects/path.ts';
+import {follow, overlapsAny, refusedPath, withValue, type FieldPath} from '../../objects/path.ts';
 import {describeRef, refIn, type NamedRef} from '../../objects/reference.ts';
 import {repeatedNodePort} from '../../objects/service-addresses.ts';
 import type {WithStandIns} from '../../objects/unknowns.ts';
@@ -76,7 +76,7 @@ async function createAsDryRun(
       return again(['metadata', 'namespace'], predecessor.namespace);
     const field = (await doubtfulAllocation(error, session))?.field;
     const taken = [field, field?.replace(/s$/, '')]
-      .map((text) => parseApiPath(text ?? ''))
+      .map((text) => refusedPath(text ?? ''))
       .find((path) => path.length && follow(object, path) != null);
     if (!taken) throw error;
     return again(taken, undefined);

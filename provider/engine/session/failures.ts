@@ -2,12 +2,15 @@
 import {
   ApiError,
   ConfigError,
+  each,
   GATEWAY_FAILURES,
   KindNotServedError,
+  says,
   UncertainCreateError,
   UnreachableError,
+  WORDING,
 } from '../../kube/index.ts';
-import {formatApiPath, parseApiPath, type FieldPath} from '../../objects/path.ts';
+import {formatApiPath, refusedPath, type FieldPath} from '../../objects/path.ts';
 import {describeRef, idInCluster, type NamedRef} from '../../objects/reference.ts';
 import {redact} from '../../support/redact.ts';
 import {DEPRECATED, Diagnostics, Problem} from '../../terraform/diagnostics.ts';
@@ -39,7 +42,7 @@ export function explainFailure(error: unknown, context: ErrorContext): unknown {
     return new ConnectionProblem(summary, redact(error.message, context.secrets));
 
   const problems = findings(error).map(({field, text}) => {
-    const path = field ? context.locate?.(parseApiPath(field)) : undefined;
+    const path = field ? context.locate?.(refusedPath(field)) : undefined;
     const subject = path?.length ? formatPath(path) : field;
     return new Problem(summary, redact(subject ? `${subject}: ${text}` : text, context.secrets), path);
   });
@@ -57,8 +60,8 @@ export async function withErrorContext<T>(context: ErrorContext, work: () => Pro
 
 function findings(error: ApiError): {field?: string; text: string}[] {
   // The server gives unknown fields in prose only, and may quote the whole object around them.
-  const strict = error.message.slice(error.message.lastIndexOf('strict decoding error'));
-  const unknown = [...strict.matchAll(/unknown field \\?"([^"\\]+)/g)];
+  const strict = error.message.split(WORDING.strictDecoding).slice(1).at(-1) ?? '';
+  const unknown = [...strict.matchAll(each('unknownField'))];
   if (unknown.length) return unknown.map(([, field = '']) => ({field, text: unknownField(field)}));
   const causes = error.status === 422 ? error.causes.filter(({field}) => field) : [];
   if (!causes.length) return [{text: error.message}];
@@ -84,11 +87,11 @@ export const noSuchObject = (action: string, path?: Path): Problem =>
   new Problem(`Cannot ${action}`, 'The cluster has no such object.', path);
 
 /** Whether a webhook or an admission policy refused, as against the API's own validation. */
-export const isPolicyDenial = ({message}: ApiError): boolean => /denied (the )?request/.test(message);
+export const isPolicyDenial = ({message}: ApiError): boolean => says(message, 'deniedByPolicy', 'deniedByWebhook');
 
 /** Terraform folds warnings that share a summary, so that has the matter, and the detail its particulars. */
 export function clusterWarning(text: string): [summary: string, detail: string] {
-  if (/deprecated/i.test(text)) return [DEPRECATED, text];
+  if (says(text, 'deprecated')) return [DEPRECATED, text];
   const general = text.replace(/"(?:[^"\\]|\\.)*"/g, '"…"').replace(/\[[^\]]*\]/g, '');
   // The field and its value come first, and an explanation follows the first clause.
   const [matter = ''] = general.replace(/^(\S+: )+/, '').split(/[:;,.] | \(/);

@@ -56,12 +56,12 @@ export interface Session extends Call, Omit<CallOptions, 'signal'> {
   /** Shared by all calls, for what concerns Terraform's run and not one cluster. */
   readonly runState: SharedState;
   /** Set while the call may yet turn out to be in another cluster than its state's. */
-  readonly onceAccepted?: (note: () => void) => void;
+  readonly onceAccepted?: (remember: () => void) => void;
 }
 
 /** For what a refresh leaves for the plan of the same run, which must not come from another cluster. */
-export const noteForPlan = ({onceAccepted}: Session, note: () => void): void =>
-  onceAccepted ? onceAccepted(note) : note();
+export const rememberForPlan = ({onceAccepted}: Session, remember: () => void): void =>
+  onceAccepted ? onceAccepted(remember) : remember();
 
 /** A session for work that Terraform did not ask for, as in the `bowline` command. */
 export const standaloneSession = (client: KubeClient, rest: Partial<Session> = {}): Session => ({

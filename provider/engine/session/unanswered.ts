@@ -1,5 +1,5 @@
 // A request that failed proves nothing. Work that goes on without its answer says so.
-import {ConfigError, hasStatus, isMissingPermission, isTransient, UnreachableError} from '../../kube/index.ts';
+import {ConfigError, hasStatus, isMissingPermission, isTransient, UnreachableError, WORDING} from '../../kube/index.ts';
 import type {Session} from './session.ts';
 
 /** Whether a failure is about the connection, the credentials or the server's load, and not about what was asked. */
@@ -12,8 +12,10 @@ export const isUnanswered = (error: unknown): boolean =>
 
 /** Without the advice that follows it. A server's own fault may quote what was sent, so only a webhook's name is kept. */
 export function causeOf(error: unknown): string {
-  if (hasStatus(error, 500))
-    return `The server failed: ${/calling webhook "[^"]*"/.exec(error.message)?.[0] ?? 'HTTP 500'}.`;
+  if (hasStatus(error, 500)) {
+    const [, webhook] = WORDING.webhookDown.exec(error.message) ?? [];
+    return `The server failed: ${webhook ? `calling webhook "${webhook}"` : 'HTTP 500'}.`;
+  }
   return (error instanceof Error ? error.message : String(error)).replace(/\n[^]*/, '');
 }
 

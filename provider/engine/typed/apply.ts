@@ -11,11 +11,10 @@ import type {Diagnostics} from '../../terraform/diagnostics.ts';
 import type {State} from '../../terraform/value.ts';
 import {alreadyExists, explainFailure, hasReason} from '../session/failures.ts';
 import type {Session} from '../session/session.ts';
-import {RETRY_NOTE, TAINT_NOTE, waitUntilReady} from '../waits/wait.ts';
+import {RETRY_CONSEQUENCE, TAINT_CONSEQUENCE, waitUntilReady} from '../waits/wait.ts';
 import {completeFromLive, learnFromWrite} from './drift/admission.ts';
 import type {FieldDifference} from './drift/walk.ts';
-import type {PrivateState} from './private-state.ts';
-import type {TypedState} from './refresh.ts';
+import type {PrivateState, TypedState} from './private-state.ts';
 import type {TypedWrite} from './write.ts';
 
 /** What a state waits for, if anything. An imported state has not said yet, and gets the default. */
@@ -83,8 +82,8 @@ async function awaitReadiness({kind, change}: TypedWrite, stored: KubeObject, se
     return {object: stored, ready: false};
   }
 
-  const note = prior ? RETRY_NOTE : TAINT_NOTE;
-  const {object, problem} = await waitUntilReady(ref, stored, {until, note}, session);
+  const consequence = prior ? RETRY_CONSEQUENCE : TAINT_CONSEQUENCE;
+  const {object, problem} = await waitUntilReady(ref, stored, {until, consequence}, session);
   if (problem) session.diagnostics.caught(problem);
   return {object, ready: !problem};
 }

@@ -1,6 +1,6 @@
 import {equivalent} from '../../schema/equivalence.ts';
 import {expandField} from '../../schema/expand.ts';
-import {isNested, type Member, type Shape} from '../../schema/shape.ts';
+import {isNested, type ShapeMember, type Shape} from '../../schema/shape.ts';
 import {isBlank, itemsOf, toBlockValue, ZEROES} from '../../schema/state.ts';
 import type {State, Value} from '../../terraform/value.ts';
 
@@ -9,7 +9,7 @@ export function configFor(shape: Shape, state: State): State {
   return Object.fromEntries(shape.members.map((member) => [member.name, written(member, state[member.name] ?? null)]));
 }
 
-function written(member: Member, value: Value): Value {
+function written(member: ShapeMember, value: Value): Value {
   if (member.readOnly || member.sensitive || member.local) return null;
   const json = expandField(member, value);
   const incidental = json !== undefined && member.omitFromGeneratedConfig?.(json);

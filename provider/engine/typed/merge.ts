@@ -4,7 +4,7 @@ import {align} from '../../schema/align.ts';
 import {equivalent, normalize, sameElement} from '../../schema/equivalence.ts';
 import {applies} from '../../schema/expand.ts';
 import type {Leaves, Nested} from '../../schema/field.ts';
-import {isNested, type Member, type Shape} from '../../schema/shape.ts';
+import {isNested, type ShapeMember, type Shape} from '../../schema/shape.ts';
 
 type Maybe = Json | undefined;
 
@@ -32,7 +32,7 @@ export function merge(shape: Shape, base: JsonObject, next: JsonObject, live: Js
   return merged;
 }
 
-function mergeField(member: Member, base: Maybe, next: Maybe, live: Maybe): Maybe {
+function mergeField(member: ShapeMember, base: Maybe, next: Maybe, live: Maybe): Maybe {
   if (member.atomic) return next;
   if (live === undefined) return withoutEmptyBlocks(member, next);
   if (!isNested(member)) {
@@ -52,7 +52,7 @@ function mergeField(member: Member, base: Maybe, next: Maybe, live: Maybe): Mayb
 }
 
 /** An empty block that means the same as none is never added to an existing object, where it may be immutable. */
-function withoutEmptyBlocks(member: Member, json: Maybe): Maybe {
+function withoutEmptyBlocks(member: ShapeMember, json: Maybe): Maybe {
   if (member.kind !== 'block' || !isObject(json)) return json;
   const empty = member.shape.wire.filter(
     (inner) => isNested(inner) && inner.emptyIsAbsent && normalize(inner, json[inner.api]) === undefined,

@@ -9,7 +9,7 @@ import type {JsonObject} from '../../support/json.ts';
 import {hasUnknown, type Path, type State} from '../../terraform/value.ts';
 import {checkOnServer} from '../writes/dry-run.ts';
 import {warnOfNarrowing} from '../replacement/narrowing.ts';
-import {checkIfReplacing, checkReplacement, notePlannedCreate} from '../replacement/checks.ts';
+import {checkIfReplacing, checkReplacement, rememberPlannedCreate} from '../replacement/checks.ts';
 import {forcedReplacements, type ProposedUpdate} from '../replacement/replacement.ts';
 import type {Session} from '../session/session.ts';
 import type {Successor} from '../replacement/successor.ts';
@@ -70,7 +70,7 @@ export async function planChange(
       await checkReplacement({stored: kind.expand(prior), isOurs: !privateState.foundUid, successor}, session);
     else await warnOfNarrowing(edit.before, edit.after, session);
   } else if (!prior && !kind.existing) {
-    notePlannedCreate(ref, session);
+    rememberPlannedCreate(ref, session);
     await checkIfReplacing(ref, successor, session);
   }
 

@@ -9,12 +9,7 @@ import type {ReadSettings} from '../session/session.ts';
 import {waitOfState} from './apply.ts';
 import {foreignPaths, readForImport} from './drift/adoption.ts';
 import {detectDrift} from './drift/drift.ts';
-import type {PrivateState} from './private-state.ts';
-
-export interface TypedState {
-  state: State;
-  privateState: PrivateState;
-}
+import type {PrivateState, TypedState} from './private-state.ts';
 
 /** `earlier` is undefined for state that another provider wrote. */
 export function refreshTyped(

@@ -1,6 +1,7 @@
 // The one lifecycle that runs every declared kind.
 import {isSameObject, isUntouched} from '../../objects/managers.ts';
 import {describeRef, shortId} from '../../objects/reference.ts';
+import {dataKindOf} from '../../objects/storage.ts';
 import {declared} from '../../schema/declared.ts';
 import {refOf, type Kind} from '../../schema/resource.ts';
 import {blockAt, textAt} from '../../schema/state.ts';
@@ -11,12 +12,12 @@ import type {Json, JsonObject} from '../../support/json.ts';
 import type {Stored} from '../../terraform/provider.ts';
 import {blockFromJson} from '../../terraform/schema.ts';
 import type {Path, State} from '../../terraform/value.ts';
-import {deletesData, warnOfDataLoss} from '../replacement/data-loss.ts';
+import {warnOfDataLoss} from '../replacement/data-loss.ts';
 import {withErrorContext} from '../session/failures.ts';
 import {importedRef, objectIdentity} from '../reads/identity.ts';
 import {findObjects, listFilters} from '../reads/listing.ts';
 import {fetchExisting, warnOfAnotherObject} from '../reads/live.ts';
-import {noteRefreshed} from '../replacement/checks.ts';
+import {rememberRefreshed} from '../replacement/checks.ts';
 import type {ClusterResource} from '../session/session.ts';
 import {withTimeLimit} from '../session/time-limit.ts';
 import {deleteAndWait} from '../waits/wait.ts';
@@ -81,14 +82,14 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
 
       if (isJustMoved(state) && isSameObject(live, textAt(state, 'metadata', 'uid'))) {
         const imported = importTyped(kind, live, session.settings);
-        noteRefreshed(ref, () => kind.expand(imported.state), session);
+        rememberRefreshed(ref, () => kind.expand(imported.state), session);
         return stored(refreshTyped(kind, imported.state, imported.privateState, live, session.settings));
       }
 
       const prior = layout.toCanonical(state);
       const next = refreshTyped(kind, prior, earlier, live, session.settings);
       if (next.privateState.foundUid) warnOfAnotherObject(ref, session);
-      else noteRefreshed(ref, () => kind.expand(next.state), session);
+      else rememberRefreshed(ref, () => kind.expand(next.state), session);
       return next.state === prior ? {state, private: encodePrivateState(next.privateState)} : stored(next, state);
     },
 
@@ -106,7 +107,7 @@ export function typedResource(kind: Kind & LifecycleHooks, name: TypeName): Clus
     },
 
     async planDelete({state}, session) {
-      if (deletesData(api)) await warnOfDataLoss(kind.expand(layout.toCanonical(state)), session);
+      if (dataKindOf(api)) await warnOfDataLoss(kind.expand(layout.toCanonical(state)), session);
     },
 
     async apply(change, session) {

@@ -22,7 +22,7 @@ export async function awaitObject(
 ): Promise<Found> {
   let [subject, reason] = [describeRef(named), ''];
   let last: KubeObject | undefined;
-  const note = (now: string) => now !== reason && log('info', `Waiting for ${subject}: ${(reason = now)}`);
+  const report = (now: string) => now !== reason && log('info', `Waiting for ${subject}: ${(reason = now)}`);
   const failure = async (summary: string, ...lines: string[]) =>
     new Problem(
       `${subject} ${summary}`,
@@ -35,7 +35,7 @@ export async function awaitObject(
       const readiness = last && until(last);
       if (readiness?.ready) return last;
       if (readiness?.failed) throw await failure('failed', `${readiness.reason}.`);
-      note(readiness?.reason ?? ABSENT);
+      report(readiness?.reason ?? ABSENT);
     }
     return undefined;
   }
@@ -51,7 +51,7 @@ export async function awaitObject(
       } catch (error) {
         if (!(error instanceof KindNotServedError)) throw error;
         last = undefined;
-        note(`the cluster does not serve ${named.api.kind} in ${named.api.apiVersion}`);
+        report(`the cluster does not serve ${named.api.kind} in ${named.api.apiVersion}`);
       }
       await sleep(Math.min(FIRST_PAUSE_MS * 2 ** round, MAX_POLL_INTERVAL_MS), session.signal);
     }

@@ -10,10 +10,10 @@ import type {Session} from '../session/session.ts';
 import {Timeout} from '../session/time-limit.ts';
 import {warnUnanswered} from '../session/unanswered.ts';
 
-export const TAINT_NOTE =
+export const TAINT_CONSEQUENCE =
   'The object exists and is in state. Terraform marks it tainted, so the next apply would replace it. To keep it ' +
   'instead, run "terraform untaint" (or "tofu untaint") with the resource\'s address.';
-export const RETRY_NOTE =
+export const RETRY_CONSEQUENCE =
   'The change is in the cluster and in state. The next apply waits again if it is still unfinished.';
 
 export interface Outcome {
@@ -26,14 +26,14 @@ export interface Outcome {
 export async function waitUntilReady(
   ref: ObjectRef,
   from: KubeObject,
-  {until, note}: {until(object: KubeObject): Readiness; note: string},
+  {until, consequence}: {until(object: KubeObject): Readiness; consequence: string},
   session: Session,
 ): Promise<Outcome> {
   let object = from;
   let reason = '';
   const failed = (summary: string, ...lines: string[]) => ({
     object,
-    problem: new Problem(`${describeRef(ref)} ${summary}`, [...lines, note].filter(Boolean).join('\n\n')),
+    problem: new Problem(`${describeRef(ref)} ${summary}`, [...lines, consequence].filter(Boolean).join('\n\n')),
   });
   try {
     for await (const seen of session.client.watch(ref, {...session, from})) {

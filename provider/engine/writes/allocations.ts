@@ -1,20 +1,18 @@
 // A dry run allocates nothing, so the server can refuse in it an address or a node port that the write would get.
-import {hasStatus, type StatusCause} from '../../kube/index.ts';
-import {ALREADY_ALLOCATED, isAllocatable} from '../../objects/service-addresses.ts';
+import {hasStatus, says, WORDING, type StatusCause} from '../../kube/index.ts';
+import {isAllocatable} from '../../objects/service-addresses.ts';
 import {arrayOf, dig} from '../../support/json.ts';
 import type {Session} from '../session/session.ts';
-
-const REFUSED_ADDRESS = /failed to allocate IP ([\da-f.:]+): /i;
 
 /** The part of a dry run's refusal that may not hold for the write, if there is one. */
 export async function doubtfulAllocation(error: unknown, session: Session): Promise<StatusCause | undefined> {
   // The server reports this one as its own fault, and names no field.
-  if (hasStatus(error, 500) && /HealthCheck/i.test(error.message) && ALREADY_ALLOCATED.test(error.message))
+  if (hasStatus(error, 500) && says(error.message, 'healthCheckPortTaken'))
     return {field: 'spec.healthCheckNodePort', message: error.message};
   for (const cause of hasStatus(error, 422) ? error.causes : []) {
-    if (ALREADY_ALLOCATED.test(cause.message)) return cause;
+    if (says(cause.message, 'alreadyAllocated')) return cause;
     // A dry run looks in only one of the cluster's ranges, which it picks at random.
-    const [, address] = REFUSED_ADDRESS.exec(cause.message) ?? [];
+    const [, address] = WORDING.addressRefused.exec(cause.message) ?? [];
     if (address && (await serviceRanges(session)).some((cidr) => isAllocatable(address, cidr))) return cause;
   }
   return undefined;

@@ -1,7 +1,7 @@
 import type {KubeObject, ObjectRef, StatusCause} from '../../kube/index.ts';
 import {holdsEntries} from '../../objects/content.ts';
 import type {ManagedFieldsEntry} from '../../objects/object.ts';
-import {follow, parseApiPath} from '../../objects/path.ts';
+import {follow, refusedPath} from '../../objects/path.ts';
 import {sleep} from '../../support/async.ts';
 import {hasReason} from '../session/failures.ts';
 import type {Session} from '../session/session.ts';
@@ -45,9 +45,10 @@ export async function retryingConflicts<T>(
 }
 
 /**
- * For a server-side apply that rests on `live`, within `retryingConflicts`. Two conflicts are none. The server judges
- * ownership before the resourceVersion, so a value that has just changed is refused as if it were contested. And a manager
- * that applied an empty map owns it although nothing is stored: that is overridden, for `live`'s version only.
+ * For a server-side apply that rests on `live`, within `retryingConflicts`. It looks behind two false reports that another
+ * manager owns a field:
+ * - The object changed after `live` was read. The server checks owners before the resourceVersion, so this reads again.
+ * - A manager applied an empty map, and owns it although nothing is stored. This forces the apply, for `live`'s version only.
  */
 export async function applyUnlessContested<T>(
   ref: ObjectRef,
@@ -62,7 +63,7 @@ export async function applyUnlessContested<T>(
     if (!contested.length) throw error;
     const now = await session.client.get(ref, session);
     if (now?.metadata.resourceVersion !== live.metadata.resourceVersion) throw new StaleReadError('', {cause: error});
-    const paths = contested.map(({field = ''}) => parseApiPath(field));
+    const paths = contested.map(({field = ''}) => refusedPath(field));
     if (!paths.every((path) => holdsEntries(path) && follow(live, path) === undefined)) throw error;
     return apply(true);
   }

@@ -1,5 +1,5 @@
 // Asking the server what it would say to a write.
-import {ApiError, isMissingPermission, isRefusal} from '../../kube/index.ts';
+import {ApiError, isMissingPermission, isRefusal, says, type Wording} from '../../kube/index.ts';
 import {describeRef, type NamedRef} from '../../objects/reference.ts';
 import {Diagnostics, type Diagnostic} from '../../terraform/diagnostics.ts';
 import {doubtfulAllocation} from './allocations.ts';
@@ -8,8 +8,18 @@ import type {Session} from '../session/session.ts';
 import {isUnanswered, warnUnanswered} from '../session/unanswered.ts';
 
 /** Refusals that a valid plan can meet, because what they miss is made or freed earlier in the same apply. */
-const PREMATURE =
-  /serviceaccount "[^"]*" not found|already marked as default|no \w+ with name|RuntimeClass "[^"]*" not found|exceeded quota|status unknown for quota|does not support dry run|is being terminated|attempting to grant RBAC|not declared in schema/;
+const PREMATURE: Wording[] = [
+  'missingAccount',
+  'missingPriorityClass',
+  'missingRuntimeClass',
+  'secondDefault',
+  'overQuota',
+  'quotaUncounted',
+  'webhookLacksDryRun',
+  'namespaceTerminating',
+  'grantsMoreThanHeld',
+  'undeclaredField',
+];
 
 export type DryRunResult =
   {outcome: 'accepted'} | {outcome: 'refused'; error: ApiError} | {outcome: 'unanswered'; error?: unknown};
@@ -41,7 +51,7 @@ export async function dryRun(
         error,
         session,
       );
-    else if (isRefusal(error) && !PREMATURE.test(error.message) && !(await doubtfulAllocation(error, session)))
+    else if (isRefusal(error) && !says(error.message, ...PREMATURE) && !(await doubtfulAllocation(error, session)))
       return {outcome: 'refused', error};
     return {outcome: 'unanswered', error};
   }

@@ -1,8 +1,9 @@
 // A create derives a headless Service's IP families from its selector, and its policy from both. An update keeps what the
-// object has, and then refuses what does not fit the edit. Such a Service has no address to lose.
-import {hasStatus, type StatusCause} from '../../kube/index.ts';
+// object has, and then refuses what does not fit the edit. Such a Service has no address to lose. A dry-run create is no
+// guide, since an update refuses to drop a family that a create would never have added.
+import {hasStatus, says, type StatusCause, type Wording} from '../../kube/index.ts';
 import {Ownership} from '../../objects/ownership.ts';
-import {follow, parseApiPath, type FieldPath} from '../../objects/path.ts';
+import {follow, refusedPath, type FieldPath} from '../../objects/path.ts';
 import {arrayOf, dig, isEmptyObject, objectOf, omit, type JsonObject} from '../../support/json.ts';
 
 interface Update {
@@ -32,9 +33,9 @@ function withDerivedFamilies<T extends JsonObject>(
 ): T {
   const spec = objectOf(sent.spec);
   if (spec.clusterIP !== 'None') return sent;
-  const refusedAs = (reason: RegExp) =>
+  const refusedAs = (wording: Wording) =>
     causes.flatMap(({field = '', message}) =>
-      field.startsWith('spec.ipFamil') && reason.test(message) ? [parseApiPath(field)] : [],
+      field.startsWith('spec.ipFamil') && says(message, wording) ? [refusedPath(field)] : [],
     );
   const isAskedFor = (path: FieldPath) =>
     follow(wanted, path) !== undefined || !Ownership.of(live).at(path).owners.every(mayOverride);
@@ -43,17 +44,17 @@ function withDerivedFamilies<T extends JsonObject>(
   const withSpec = (changed: JsonObject) => ({...sent, spec: changed});
   const [families, withoutFamilies] = [arrayOf(spec.ipFamilies), omit(spec, ['ipFamilies'])];
 
-  if (refusedAs(/when multiple/).length)
+  if (refusedAs('familiesNeedDualStack').length)
     return isPolicyFree && !hasSelector ? withSpec({...spec, ipFamilyPolicy: 'RequireDualStack'}) : sent;
 
-  if (refusedAs(/to release the secondary/).length) {
+  if (refusedAs('secondFamilyHeld').length) {
     if (hasSelector && isPolicyFree) return withSpec({...spec, ipFamilyPolicy: 'SingleStack'});
     // Only the server knows whether it has a second family to add.
     if (hasSelector && families[0] === dig(live, 'spec', 'ipFamilies', 0)) return withSpec(withoutFamilies);
     return withSpec({...spec, ipFamilies: [...new Set([...families, 'IPv4', 'IPv6'])]});
   }
 
-  const missing = refusedAs(/not configured/);
+  const missing = refusedAs('familyNotConfigured');
   if (!missing.length || missing.some(isAskedFor)) return sent;
   const isPolicyRefused = missing.some((path) => path[1] === 'ipFamilyPolicy');
   return withSpec(isPolicyRefused ? {...withoutFamilies, ipFamilyPolicy: 'SingleStack'} : withoutFamilies);

@@ -17,8 +17,8 @@ export interface PlannedHook extends Sourced {
 export interface SetChanges {
   /** Nothing of the set exists yet, so each object takes one line. */
   isInstall: boolean;
-  /** `note` says why, for one that was there before. */
-  created: {wanted: Wanted; note?: string}[];
+  /** `reason` is for one that was there before. */
+  created: {wanted: Wanted; reason?: string}[];
   /** CRDs of crds/ that the set does not have. The apply decides whether it writes them. */
   offered: Wanted[];
   edited: (EditedMember & {replacedSince?: string})[];
@@ -47,8 +47,12 @@ export function describeChanges(changes: SetChanges, printing: Printing): string
     ...editLines(edited.toSorted(byKey), printing),
     ...created
       .toSorted(byKey)
-      .flatMap(({wanted, note}) =>
-        withFacts(`+ ${name(wanted.key)}${note ? ` (${note})` : ''}`, isInstall || note ? undefined : wanted, printing),
+      .flatMap(({wanted, reason}) =>
+        withFacts(
+          `+ ${name(wanted.key)}${reason ? ` (${reason})` : ''}`,
+          isInstall || reason ? undefined : wanted,
+          printing,
+        ),
       ),
     ...(offers.length
       ? [`+ from crds/, unless the cluster has them already in a way that must stay: ${offers.join(', ')}`]

@@ -4,7 +4,7 @@ import type {KubeObject} from '../../../objects/object.ts';
 import {isAtOrBelow} from '../../../objects/path.ts';
 import {containsUnknown, dig, isObject, omit, sameJson, type Json} from '../../../support/json.ts';
 import {mapLeaves, type LeafPath} from '../masking.ts';
-import type {Edit} from '../members.ts';
+import type {MemberEdit} from '../members.ts';
 import type {Printing} from '../printing.ts';
 import {HIDDEN} from '../provenance.ts';
 import type {Member} from '../record.ts';
@@ -16,7 +16,7 @@ import {changedLines, flowText, LONGEST_LINE} from './texts.ts';
 export interface EditedMember {
   wanted: Wanted;
   member: Member;
-  edit: Edit;
+  edit: MemberEdit;
   /** For a CRD: whether an object has a field that goes, if that was looked at. */
   isUsed?: boolean;
 }

@@ -2,7 +2,7 @@
 import {withValue} from '../../../objects/path.ts';
 import {dig, objectOf, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
 import {DIRECTIVE} from './edits.ts';
-import {foundAt} from './location.ts';
+import {foundAt} from '../../../objects/keyed-path.ts';
 import {isIntact, type FieldsRecord, type PatchedField} from './record.ts';
 import {hasPlaceholder, type Shown} from './shown.ts';
 

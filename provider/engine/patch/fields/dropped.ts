@@ -1,23 +1,23 @@
 // What the server removes in answer to a patch, such as the node ports of a Service whose type changes. All of it is pure.
 import {contentOf} from '../../../objects/content.ts';
 import type {KubeObject} from '../../../objects/object.ts';
-import {parseApiPath} from '../../../objects/path.ts';
+import {refusedPath, type KeyedPath} from '../../../objects/path.ts';
 import {digest} from '../../../support/digest.ts';
 import {objectOf} from '../../../support/json.ts';
-import type {Target} from './edits.ts';
-import {foundAt, isItem, overlaps, withValueAt, type Location} from './location.ts';
+import type {PatchTarget} from './edits.ts';
+import {foundAt, isItem, overlaps, withValueAtKeys} from '../../../objects/keyed-path.ts';
 import {ownersOf} from './owners.ts';
 import {isIntact, type PatchedField} from './record.ts';
-import {placesOnlyIn, type Revision} from './revise.ts';
+import {placesOnlyIn, type Revised} from './revise.ts';
 
 /** All that is still to be put back once the server has answered a revision of `live` with `stored`. */
 export function droppedBy(
-  {object, record, taken, released}: Revision,
+  {object, record, taken, released}: Revised,
   live: KubeObject,
   stored: KubeObject,
-  target: Target,
+  target: PatchTarget,
 ): PatchedField[] | undefined {
-  const isAt = (at: Location) => (field: {at: Location}) => overlaps(field.at, at);
+  const isAt = (at: KeyedPath) => (field: {at: KeyedPath}) => overlaps(field.at, at);
   const isBack = (field: PatchedField) => released.includes(field) && foundAt(stored, field.at) !== undefined;
   const places = taken.length ? placesOnlyIn(contentOf(object), contentOf(stored), target) : [];
   const added = places
@@ -29,8 +29,11 @@ export function droppedBy(
   return earlier.length || added.length ? [...earlier, ...added] : undefined;
 }
 
-/** Nothing says which field made the server drop another, so they are offered whenever one is put back. */
-export const returnable = ({object, record, released}: Revision, live: KubeObject): PatchedField[] =>
+/**
+ * The dropped fields to send again. The server does not say which patched field made it drop them, so all are tried
+ * whenever a patched field gets its earlier value back.
+ */
+export const returnable = ({object, record, released}: Revised, live: KubeObject): PatchedField[] =>
   released.some((field) => isIntact(field, live))
     ? (record.dropped ?? []).filter(
         ({at}) =>
@@ -40,15 +43,15 @@ export const returnable = ({object, record, released}: Revision, live: KubeObjec
       )
     : [];
 
-export const returning = (revision: Revision, fields: readonly PatchedField[]): Revision => ({
+export const returning = (revision: Revised, fields: readonly PatchedField[]): Revised => ({
   ...revision,
-  object: fields.reduce((object, {at, was}) => objectOf(withValueAt(object, at, was)), revision.object),
+  object: fields.reduce((object, {at, was}) => objectOf(withValueAtKeys(object, at, was)), revision.object),
   released: [...revision.released, ...fields],
 });
 
-/** What to offer after a refusal of these paths. It is always less. */
+/** The dropped fields to send once the server has refused these paths. It gives fewer each time, so that retries end. */
 export function withoutRefused(fields: readonly PatchedField[], paths: readonly string[]): PatchedField[] {
-  const names = paths.map((path) => parseApiPath(path).at(-1));
+  const names = paths.map((path) => refusedPath(path).at(-1));
   const rest = fields.filter(({at}) => !names.some((name) => name === at.at(-1)));
   return rest.length < fields.length ? rest : [];
 }

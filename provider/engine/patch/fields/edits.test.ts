@@ -2,7 +2,7 @@ import test from 'ava';
 import {KindSchema} from '../../../objects/kind-schema.ts';
 import {UNKNOWN} from '../../../support/json.ts';
 import {clash, editsOf} from './edits.ts';
-import {formatLocation} from './location.ts';
+import {formatKeyedPath} from '../../../objects/keyed-path.ts';
 
 const [text, integer] = [{type: 'string'}, {type: 'integer'}];
 const ports = {
@@ -33,7 +33,7 @@ for (const [title, patch, expected, target = withSchema] of [
 ]) {
   test(title, (t) => {
     t.deepEqual(
-      Object.fromEntries(editsOf(patch, target).map(({at, value}) => [formatLocation(at).replace('…', value), value])),
+      Object.fromEntries(editsOf(patch, target).map(({at, value}) => [formatKeyedPath(at).replace('…', value), value])),
       expected,
     );
   });

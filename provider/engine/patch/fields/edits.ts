@@ -4,7 +4,7 @@ import {wantedBy, withoutGaps} from '../../../objects/content.ts';
 import type {KindSchema} from '../../../objects/kind-schema.ts';
 import {areNamed} from '../../../objects/list-items.ts';
 import {Ownership} from '../../../objects/ownership.ts';
-import {formatApiPath} from '../../../objects/path.ts';
+import {formatApiPath, type IndexedPath, type KeyedPath} from '../../../objects/path.ts';
 import type {KindName} from '../../../objects/reference.ts';
 import {
   containsUnknown,
@@ -19,17 +19,15 @@ import {
   type JsonObject,
 } from '../../../support/json.ts';
 import {Problem} from '../../../terraform/diagnostics.ts';
-import {formatLocation, foundAt, overlaps, type Location} from './location.ts';
+import {formatKeyedPath, foundAt, overlaps, schemaPath} from '../../../objects/keyed-path.ts';
 
 /** A list item has no key to set to null, so it is removed as in a strategic merge patch. */
 export const DIRECTIVE = '$patch';
 
-export type Source = (string | number)[];
-
-export interface Edit {
-  at: Location;
+export interface PatchEdit {
+  at: KeyedPath;
   /** Where the patch says so, and what it has there. */
-  source: Source;
+  source: IndexedPath;
   written: Json;
   /** What the object is to hold. Without it, the field is removed. */
   value?: Json;
@@ -38,7 +36,7 @@ export interface Edit {
 }
 
 /** What tells how a kind's lists merge. With neither, lists that may have keys are left out. */
-export interface Target {
+export interface PatchTarget {
   api: KindName;
   schema?: KindSchema;
   live?: JsonObject;
@@ -50,28 +48,23 @@ const METADATA_LISTS: Record<string, JsonObject> = {
   'metadata.ownerReferences': {uid: null},
 };
 
-export const invalidPatch = (source: Source, cause: string): Problem =>
+export const invalidPatch = (source: IndexedPath, cause: string): Problem =>
   new Problem('Invalid patch', `${formatApiPath(['patch', ...source])} ${cause}`, ['patch', ...source]);
 
-export const ownershipAt = (ownership: Ownership, at: Location): Ownership =>
-  at.reduce((above, step) => (typeof step === 'string' ? above.field(step) : above.item(step.item)), ownership);
-
 /** The key fields of a list, each with its default or null. A set has none, and a list that is one value is undefined. */
-export function listKeysAt(at: Location, {schema, live}: Target): JsonObject | undefined {
-  const declared = own(METADATA_LISTS, formatLocation(at)) ?? schema?.listKeysAt(schemaPath(at));
+export function listKeysAt(at: KeyedPath, {schema, live}: PatchTarget): JsonObject | undefined {
+  const declared = own(METADATA_LISTS, formatKeyedPath(at)) ?? schema?.listKeysAt(schemaPath(at));
   if (declared || !live) return declared;
-  const recorded = ownershipAt(Ownership.of(live), at).listKeys;
+  const recorded = Ownership.of(live).at(at).listKeys;
   return recorded && Object.fromEntries(recorded.map((name) => [name, null]));
 }
 
-export const schemaPath = (at: Location): Source => at.map((step) => (typeof step === 'string' ? step : 0));
-
 /** An unknown value gives an edit only in the place of a scalar. Elsewhere it may turn out to be a whole object. */
-export function editsOf(patch: JsonObject, target: Target): Edit[] {
+export function editsOf(patch: JsonObject, target: PatchTarget): PatchEdit[] {
   const {api, schema, live} = target;
-  const coerced = (json: Json, at: Location) => (schema ? schema.coerceAt(json, schemaPath(at)) : json);
+  const coerced = (json: Json, at: KeyedPath) => (schema ? schema.coerceAt(json, schemaPath(at)) : json);
 
-  function visit(written: Json, at: Location, source: Source): Edit[] {
+  function visit(written: Json, at: KeyedPath, source: IndexedPath): PatchEdit[] {
     if (written === UNKNOWN) return isScalar(foundAt(live, at)) ? [{at, source, written, value: written}] : [];
     if (written === null) return [{at, source, written}];
     if (isObject(written)) {
@@ -93,10 +86,10 @@ export function editsOf(patch: JsonObject, target: Target): Edit[] {
     return [{at, source, written, value: coerced(withoutNulls(written), at)}];
   }
 
-  const visitFields = (fields: JsonObject, at: Location, source: Source) =>
+  const visitFields = (fields: JsonObject, at: KeyedPath, source: IndexedPath) =>
     Object.entries(fields).flatMap(([name, value = null]) => visit(value, [...at, name], [...source, name]));
 
-  function visitItem(written: Json, keys: JsonObject, list: Location, source: Source): Edit[] {
+  function visitItem(written: Json, keys: JsonObject, list: KeyedPath, source: IndexedPath): PatchEdit[] {
     const names = Object.keys(keys);
     if (written === null || written === UNKNOWN) return [];
     const key = names.length ? keyOf(written, keys, source) : written;
@@ -114,7 +107,7 @@ export function editsOf(patch: JsonObject, target: Target): Edit[] {
       : [{at, source, written, value: item, onlyExists: true}];
   }
 
-  function keyOf(item: Json, keys: JsonObject, source: Source): JsonObject {
+  function keyOf(item: Json, keys: JsonObject, source: IndexedPath): JsonObject {
     const all = Object.entries(keys).map(([name, fallback]) => [name, dig(item, name) ?? fallback] as const);
     const known = all.filter(([, value]) => value != null);
     // Managed fields name the keys without their defaults.
@@ -132,7 +125,7 @@ export function editsOf(patch: JsonObject, target: Target): Edit[] {
 }
 
 /** Whether two edits say something about one field. */
-export function clash(a: Pick<Edit, 'at' | 'onlyExists'>, b: Pick<Edit, 'at' | 'onlyExists'>): boolean {
+export function clash(a: Pick<PatchEdit, 'at' | 'onlyExists'>, b: Pick<PatchEdit, 'at' | 'onlyExists'>): boolean {
   const [outer, inner] = a.at.length <= b.at.length ? [a, b] : [b, a];
   return overlaps(a.at, b.at) && !(outer.onlyExists && (inner.onlyExists || inner.at.length > outer.at.length));
 }
@@ -147,7 +140,7 @@ function withoutNulls(json: Json): Json {
 }
 
 /** The server keeps `stringData` in `data`. */
-function asSecretData(edit: Edit, api: KindName): Edit[] {
+function asSecretData(edit: PatchEdit, api: KindName): PatchEdit[] {
   const [section, key] = edit.at;
   if (section !== 'stringData') return [edit];
   if (edit.at.length === 1 && edit.onlyExists) return [];

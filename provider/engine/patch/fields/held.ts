@@ -3,8 +3,8 @@ import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
 import {Problem} from '../../../terraform/diagnostics.ts';
 import type {Session} from '../../session/session.ts';
 import {Timeout, withTimeLimit} from '../../session/time-limit.ts';
-import type {Edit} from './edits.ts';
-import {formatLocation} from './location.ts';
+import type {PatchEdit} from './edits.ts';
+import {formatKeyedPath} from '../../../objects/keyed-path.ts';
 import {heldByOtherPatches} from './owners.ts';
 
 /** How long another patch has to give a field up. Terraform runs the two side by side when a field moves. */
@@ -17,12 +17,12 @@ const KILLED_CREATE_ADVICE =
 export class HeldByOtherPatch extends Problem {
   constructor(
     ref: ObjectRef,
-    readonly edits: Edit[],
+    readonly edits: PatchEdit[],
     readonly keys: string[],
   ) {
     super(
       'Two patches set one field',
-      `Another kubernetes_patch has set ${edits.map(({at}) => formatLocation(at)).join(', ')} in ${describeRef(ref)}, ` +
+      `Another kubernetes_patch has set ${edits.map(({at}) => formatKeyedPath(at)).join(', ')} in ${describeRef(ref)}, ` +
         'so nothing was changed. Remove the field from one of the two. If the other is no longer in any state, or is ' +
         "this resource's predecessor under create_before_destroy, set force = true." +
         KILLED_CREATE_ADVICE,

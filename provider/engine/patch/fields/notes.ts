@@ -1,13 +1,14 @@
 // A patch's record as a note on the object. One copy opens with the patch's digest, for a create that is repeated. The
 // other is a link to it that opens with a key from state, for an update that never got there.
+import {schemaPath} from '../../../objects/keyed-path.ts';
 import {isSameObject} from '../../../objects/managers.ts';
 import type {KubeObject} from '../../../objects/object.ts';
 import {overlap} from '../../../objects/path.ts';
 import {LAST_APPLIED_PATH} from '../../../objects/sensitive.ts';
 import type {Json} from '../../../support/json.ts';
+import {fits} from '../../../terraform/stored.ts';
 import {noteNames, readNote, wouldExpose, type Copy, type Notes} from '../earlier/notes.ts';
-import {schemaPath} from './edits.ts';
-import {emptyRecord, managerOf, withFieldsOf, type FieldsRecord} from './record.ts';
+import {emptyRecord, fieldsRecordSchema, managerOf, withFieldsOf, type FieldsRecord} from './record.ts';
 
 export const noteName = (key: string): string => `bowline/${managerOf(key)}`;
 
@@ -56,8 +57,8 @@ export function unsavedUpdateOf(live: KubeObject, stored: FieldsRecord): FieldsR
 }
 
 function opened(live: KubeObject, name: string, key: string): FieldsRecord | undefined {
-  const record = readNote(live, name, key) as FieldsRecord | undefined;
-  return record?.uid === live.metadata.uid ? record : undefined;
+  const record: unknown = readNote(live, name, key);
+  return fits(fieldsRecordSchema(), record) && record.uid === live.metadata.uid ? record : undefined;
 }
 
 /** The record that holds for this object. One on the object is newer than one in state, and an equal patch's adds to it. */

@@ -3,14 +3,15 @@ import {isLeaf, stepsNaming, subtract, union, type FieldSet} from '../../../obje
 import {isNote, managedFieldsOf, storableManagedFields} from '../../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../../objects/object.ts';
 import {Ownership} from '../../../objects/ownership.ts';
+import type {KeyedPath} from '../../../objects/path.ts';
 import {dig, isObject, objectOf, omit, own, sameJson, type Json} from '../../../support/json.ts';
 import {givenBack} from '../earlier/owners.ts';
-import {ownershipAt, type Edit} from './edits.ts';
-import {foundAt, holdersOf, isItem, overlaps, type Location} from './location.ts';
+import type {PatchEdit} from './edits.ts';
+import {foundAt, holdersOf, isItem, overlaps} from '../../../objects/keyed-path.ts';
 import {isIntact, isPatchManager, managerOf, type FieldsRecord, type PatchedField} from './record.ts';
 
 /** The part of a set that is at a place, or that holds it as one value; `withHolders` adds the claims to what holds it. */
-function fieldsAlong(fields: FieldSet, [step, ...rest]: Location, withHolders = false): FieldSet | undefined {
+function fieldsAlong(fields: FieldSet, [step, ...rest]: KeyedPath, withHolders = false): FieldSet | undefined {
   if (step === undefined) return fields;
   const name = typeof step === 'string' ? `f:${step}` : (stepsNaming(fields, step.item)[0] ?? '');
   const below = own(fields, name);
@@ -33,19 +34,19 @@ const patchEntriesIn = (live: KubeObject) =>
     .map((entry) => ({...entry, fieldsV1: withoutNoteClaims(entry.fieldsV1 ?? {})}));
 
 /** The entries of those who own a place, patches aside, cut down to that place. */
-export const ownersOf = (live: KubeObject, at: Location): ManagedFieldsEntry[] =>
+export const ownersOf = (live: KubeObject, at: KeyedPath): ManagedFieldsEntry[] =>
   managedFieldsOf(live).flatMap((entry) => {
     const fieldsV1 = !isPatchManager(entry.manager) && fieldsAlong(entry.fieldsV1 ?? {}, at, true);
     return fieldsV1 ? [{...omit(entry, ['time']), fieldsV1}] : [];
   });
 
 /** The patch managers that own this very place, or a part of it. */
-export const patchesAt = (live: KubeObject, at: Location): string[] =>
+export const patchesAt = (live: KubeObject, at: KeyedPath): string[] =>
   patchEntriesIn(live)
-    .filter((entry) => ownershipAt(Ownership.of({metadata: {managedFields: [entry]}}), at).isExplicit)
+    .filter((entry) => Ownership.of({metadata: {managedFields: [entry]}}).at(at).isExplicit)
     .map(({manager = ''}) => manager);
 
-export const heldByOtherPatches = <T extends Edit>(
+export const heldByOtherPatches = <T extends PatchEdit>(
   edits: readonly T[],
   live: KubeObject,
   keys: readonly string[],
@@ -55,7 +56,7 @@ export const heldByOtherPatches = <T extends Edit>(
   );
 
 /** Whether a patch brought this object, list or item about. The last patch to leave it then removes it. */
-export const isMadeByPatch = (live: KubeObject, at: Location): boolean =>
+export const isMadeByPatch = (live: KubeObject, at: KeyedPath): boolean =>
   patchEntriesIn(live).some(({fieldsV1}) => {
     const inner = at.reduce<Json | undefined>(
       (fields) => (isObject(fields) ? Object.values(fields)[0] : undefined),
@@ -77,7 +78,7 @@ export function settledOwners(stored: KubeObject, change: OwnershipChange): Mana
   const {live, keys, record} = change;
   const [all, manager] = [managedFieldsOf(stored), managerOf(record.key)];
   const isOurs = (entry: ManagedFieldsEntry) => keys.some((key) => entry.manager === managerOf(key));
-  const isFree = ({at}: {at: Location}) => !record.fields.some((field) => !field.onlyExists && overlaps(field.at, at));
+  const isFree = ({at}: {at: KeyedPath}) => !record.fields.some((field) => !field.onlyExists && overlaps(field.at, at));
   const released = change.released.filter(isFree);
 
   const returned = released

@@ -6,13 +6,13 @@ import {sameJson} from '../../../support/json.ts';
 import type {Session} from '../../session/session.ts';
 import {sendingNotes, withNotes, withoutNotes, type Notes} from '../earlier/notes.ts';
 import {managerOf} from './record.ts';
-import type {Revision} from './revise.ts';
+import type {Revised} from './revise.ts';
 
 /** Answers with `found` itself if there is nothing to write. */
 export async function sendRevision(
   {ref, key}: {ref: ObjectRef; key: string},
   found: KubeObject,
-  {object}: Revision,
+  {object}: Revised,
   session: Session,
   {dryRun = false, notes = {}}: {dryRun?: boolean; notes?: Notes} = {},
 ): Promise<KubeObject> {

@@ -1,8 +1,9 @@
 // Under `create_before_destroy`, or when a field moves to another resource, a patch gives a field up after its successor
 // has written it. The field then stays, and the successor inherits the value to put back.
+import type {KeyedPath} from '../../../objects/path.ts';
 import {digest} from '../../../support/digest.ts';
 import type {Session} from '../../session/session.ts';
-import {isWithin, sameLocation, type Location} from './location.ts';
+import {isWithin, samePlace} from '../../../objects/keyed-path.ts';
 import {withSideEffectsOf, type FieldsRecord, type PatchedField} from './record.ts';
 
 /** A patch that has been written in this run. */
@@ -21,14 +22,14 @@ export function writtenInto(uid: string | undefined, {clusterState}: Session): W
   return written;
 }
 
-export const takenOverBy = (successor: FieldsRecord, released: readonly PatchedField[]): Location[] =>
-  released.map(({at}) => at).filter((at) => successor.fields.some((field) => sameLocation(field.at, at)));
+export const takenOverBy = (successor: FieldsRecord, released: readonly PatchedField[]): KeyedPath[] =>
+  released.map(({at}) => at).filter((at) => successor.fields.some((field) => samePlace(field.at, at)));
 
 /** The successor's record with what its predecessor knew of the fields that passed between them. */
-export function inheriting(successor: FieldsRecord, predecessor: FieldsRecord, passed: Location[]): FieldsRecord {
+export function inheriting(successor: FieldsRecord, predecessor: FieldsRecord, passed: KeyedPath[]): FieldsRecord {
   const fields = successor.fields.map((field) => {
-    const earlier = predecessor.fields.find(({at}) => sameLocation(at, field.at));
-    const isInherited = earlier?.wrote === digest(field.was) && passed.some((at) => sameLocation(at, field.at));
+    const earlier = predecessor.fields.find(({at}) => samePlace(at, field.at));
+    const isInherited = earlier?.wrote === digest(field.was) && passed.some((at) => samePlace(at, field.at));
     return isInherited ? {...field, was: earlier.was, index: earlier.index, owners: earlier.owners} : field;
   });
   const made = predecessor.made.filter((holder) => passed.some((at) => isWithin(at, holder)));

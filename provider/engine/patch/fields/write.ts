@@ -2,6 +2,7 @@
 import {randomUUID} from 'node:crypto';
 import {hasStatus, isRefusal} from '../../../kube/index.ts';
 import type {KubeObject} from '../../../objects/object.ts';
+import type {KeyedPath} from '../../../objects/path.ts';
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';
 import {sameJson} from '../../../support/json.ts';
 import {retryingConflicts} from '../../writes/conflicts.ts';
@@ -11,22 +12,22 @@ import {warnOfUnsettled, withoutNotes, type Notes} from '../earlier/notes.ts';
 import {withObjectLock} from '../object-lock.ts';
 import {writeBookkeeping} from './bookkeeping.ts';
 import {droppedBy, returnable, returning, withoutRefused} from './dropped.ts';
-import type {Edit, Target} from './edits.ts';
+import type {PatchEdit, PatchTarget} from './edits.ts';
 import {HeldByOtherPatch, untilReleased} from './held.ts';
-import {formatLocation, foundAt, type Location} from './location.ts';
+import {formatKeyedPath, foundAt} from '../../../objects/keyed-path.ts';
 import {currentRecord, lastingNotes, noNotes, recordNotes} from './notes.ts';
 import {heldByOtherPatches, settledOwners} from './owners.ts';
 import {isIntact, sameRecord, withFieldsOf, type FieldsRecord, type PatchedField} from './record.ts';
-import {recordOfAnswer, releasedBy, revise, sharedItems, type FieldsChange, type Revision} from './revise.ts';
+import {recordOfAnswer, releasedBy, revise, sharedItems, type FieldsChange, type Revised} from './revise.ts';
 import {sendRevision} from './send.ts';
 import {inheriting, takenOverBy, writtenInto, type Written} from './successors.ts';
 
 export interface FieldsWrite extends Omit<FieldsChange, 'edits' | 'spared'> {
   ref: ObjectRef;
-  schema?: Target['schema'];
+  schema?: PatchTarget['schema'];
   /** The digest of the patch, and its edits for the object as it is. */
   key: string;
-  edits(live: KubeObject): Edit[];
+  edits(live: KubeObject): PatchEdit[];
   /** Takes over fields that another patch holds. */
   force?: boolean;
 }
@@ -35,7 +36,7 @@ export interface FieldsWritten {
   stored: KubeObject;
   /** Its record may yet inherit from a predecessor. */
   written: Written;
-  revision: Revision;
+  revision: Revised;
 }
 
 /** Undefined if the object does not exist. */
@@ -44,7 +45,7 @@ export async function writeFields(
   record: FieldsRecord | undefined,
   session: Session,
 ): Promise<FieldsWritten | undefined> {
-  const attempts: Revision[] = [];
+  const attempts: Revised[] = [];
   const run = () =>
     withObjectLock(write.ref, session, () =>
       retryingConflicts(session, () => readThenWrite(write, record, attempts, session)),
@@ -61,18 +62,19 @@ export async function writeFields(
 async function readThenWrite(
   write: FieldsWrite,
   stateRecord: FieldsRecord | undefined,
-  attempts: Revision[],
+  attempts: Revised[],
   session: Session,
 ): Promise<FieldsWritten | undefined> {
-  const {ref, key, schema} = write;
+  const {ref, key, schema, fieldFacts} = write;
   const found = await session.client.get(ref, session);
   if (!found) return undefined;
   const [live, others] = [withoutNotes(found), writtenInto(found.metadata.uid, session)];
-  // An equal patch has this one's manager and annotation from now on.
+  // Equal patches share a manager and a note. If one has written in this run, both are now that one's, and stay.
   const isSucceeded = others.some(({record}) => record.key === stateRecord?.key);
   const known = currentRecord(isSucceeded ? live : found, key, stateRecord);
   const unanswered = attempts.findLast(({record}) => record.uid === live.metadata.uid);
-  // An attempt that seemed to meet a conflict may have been written, and would find its own values as the earlier ones.
+  // A write whose answer was lost is retried as a conflict. Without its record, the retry would take the values that it
+  // wrote for those to put back.
   const earlier = unanswered ? withFieldsOf(known, {...unanswered.record, fields: unanswered.taken}, live) : known;
   const edits = write.edits(live);
 
@@ -81,8 +83,8 @@ async function readThenWrite(
     .filter(({passed}) => passed.length);
   const spared = successors.flatMap(({passed}) => passed);
   const planned = stateRecord?.uid === earlier.uid && stateRecord?.key === earlier.key ? write.planned : undefined;
-  const revised = (more: Location[]) =>
-    revise(live, {edits, planned, restore: write.restore, spared: [...spared, ...more]}, earlier);
+  const revised = (more: KeyedPath[]) =>
+    revise(live, {edits, planned, restore: write.restore, fieldFacts, spared: [...spared, ...more]}, earlier);
   let revision = revised([]);
   // An update that was killed may have left fields under the manager of the patch in state.
   const keys = [key, earlier.key, stateRecord?.key ?? key];
@@ -92,18 +94,18 @@ async function readThenWrite(
   attempts.push(revision);
   const outdated: Notes = isSucceeded ? {} : Object.assign({}, ...keys.map(noNotes));
   // The earlier values go with the write that displaces them, so that no kill comes between the two.
-  const sendNoted = (next: Revision) => {
+  const sendNoted = (next: Revised) => {
     const notes = edits.length ? {...outdated, ...recordNotes({...next.record, key}, stateRecord)} : {};
     return sendRevision(write, found, (revision = next), session, {notes});
   };
-  const send = (next: Revision) => offering(write.restore ? returnable(next, live) : [], next, sendNoted);
+  const send = (next: Revised) => offering(write.restore ? returnable(next, live) : [], next, sendNoted);
   const stored = await send(revision).catch(async (error: unknown) => {
     const shared = hasStatus(error, 422) ? sharedItems(revision, earlier) : [];
     if (!shared.length) return hasReason(error, 'NotFound') ? undefined : Promise.reject(error);
     const answer = await send(revised(shared));
     session.diagnostics.warn(
       `Items stay in ${describeRef(ref)}`,
-      `Someone else has written into ${shared.map(formatLocation).join(', ')}, which the patch added and now leaves as it is.`,
+      `Someone else has written into ${shared.map(formatKeyedPath).join(', ')}, which the patch added and now leaves as it is.`,
     );
     return answer;
   });
@@ -142,8 +144,8 @@ async function readThenWrite(
 /** Sends a revision with the fields that the server had dropped, less those that it then refuses. */
 function offering(
   offered: PatchedField[],
-  revision: Revision,
-  send: (revision: Revision) => Promise<KubeObject>,
+  revision: Revised,
+  send: (revision: Revised) => Promise<KubeObject>,
 ): Promise<KubeObject> {
   return send(returning(revision, offered)).catch((error: unknown) => {
     if (!offered.length || !isRefusal(error)) throw error;
@@ -156,15 +158,15 @@ function warnOfLost(ref: ObjectRef, lost: FieldsRecord['dropped'], {diagnostics}
   if (!lost?.length) return;
   diagnostics.warn(
     `Not all of ${describeRef(ref)} is as it was`,
-    `The server removed ${lost.map(({at}) => formatLocation(at)).join(', ')} in answer to the patch, and that could not be put back.`,
+    `The server removed ${lost.map(({at}) => formatKeyedPath(at)).join(', ')} in answer to the patch, and that could not be put back.`,
   );
 }
 
 /** On an object that takes no note, this is the only trace of an update that never reached state. */
-function warnOfHeld(ref: ObjectRef, held: readonly Edit[], {diagnostics}: Session): void {
+function warnOfHeld(ref: ObjectRef, held: readonly PatchEdit[], {diagnostics}: Session): void {
   if (!held.length) return;
   diagnostics.warn(
     `Fields of ${describeRef(ref)} were not put back`,
-    `A patch that this state does not know has since set ${held.map(({at}) => formatLocation(at)).join(', ')}.`,
+    `A patch that this state does not know has since set ${held.map(({at}) => formatKeyedPath(at)).join(', ')}.`,
   );
 }

@@ -4,7 +4,7 @@ import {entryPath, type FieldPath} from '../../../objects/path.ts';
 import {align, itemKeys} from '../../../schema/align.ts';
 import {equivalent, normalize, sameElement} from '../../../schema/equivalence.ts';
 import type {Common} from '../../../schema/field.ts';
-import {isNested, type LeafMember, type Member, type NestedMember, type Shape} from '../../../schema/shape.ts';
+import {isNested, type LeafMember, type ShapeMember, type NestedMember, type Shape} from '../../../schema/shape.ts';
 import {arrayOf, isObject, objectOf, own, put, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
 
@@ -22,7 +22,7 @@ interface DiffContext {
 }
 
 export interface FieldDifference extends DiffContext {
-  member: Member;
+  member: ShapeMember;
   known: Json | undefined;
   live: Json | undefined;
   /** The map key or list item that differs, where the field as a whole does not. */
@@ -68,7 +68,7 @@ class Walk {
     return result;
   }
 
-  private enter(parent: DiffContext, member: Member, known: Json | undefined): DiffContext {
+  private enter(parent: DiffContext, member: ShapeMember, known: Json | undefined): DiffContext {
     return {
       apiPath: [...parent.apiPath, member.api],
       ownership: parent.ownership.field(member.api),
@@ -79,7 +79,12 @@ class Walk {
     };
   }
 
-  private field(member: Member, known: Json | undefined, live: Json | undefined, place: DiffContext): Json | undefined {
+  private field(
+    member: ShapeMember,
+    known: Json | undefined,
+    live: Json | undefined,
+    place: DiffContext,
+  ): Json | undefined {
     if (!member.filledWhen?.(this.root)) {
       if (isNested(member)) {
         return member.kind === 'block'

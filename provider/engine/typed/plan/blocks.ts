@@ -2,7 +2,7 @@ import {entryPath} from '../../../objects/path.ts';
 import {align, itemKeys} from '../../../schema/align.ts';
 import {normalize} from '../../../schema/equivalence.ts';
 import {applies, expand, expandField, expandPlanned} from '../../../schema/expand.ts';
-import {isNested, type Member, type NestedMember, type Shape} from '../../../schema/shape.ts';
+import {isNested, type ShapeMember, type NestedMember, type Shape} from '../../../schema/shape.ts';
 import {emptyState, hasUnknownLength, isBlank, itemsOf, toBlockValue} from '../../../schema/state.ts';
 import type {JsonObject} from '../../../support/json.ts';
 import {lazy} from '../../../support/lazy.ts';
@@ -21,7 +21,7 @@ export function planBlock(
   const config = shape.rewrite?.(written) ?? written;
   const planned: State = {};
   const siblings = () => expandPlanned(shape, config);
-  const planMember = (member: Member, before: Value | undefined): Value => {
+  const planMember = (member: ShapeMember, before: Value | undefined): Value => {
     const value = config[member.name] ?? null;
     // Below the top level, a local field is one that the API lacks, so changing it is no change.
     if (member.local) return position.path.length && before !== undefined ? before : value;
@@ -53,12 +53,12 @@ export function planBlock(
 }
 
 /** Most of a large schema is neither configured nor in state, and needs no thought. */
-function isUntouched(member: Member, config: Value, prior: Value | undefined): boolean {
+function isUntouched(member: ShapeMember, config: Value, prior: Value | undefined): boolean {
   const isNothing = (value: Value | undefined) => value == null || (Array.isArray(value) && !value.length);
   return isNothing(config) && isNothing(prior) && !member.computed && member.default === undefined;
 }
 
-function enter({apiPath, nextApiPath, path, immutable}: PlanPosition, member: Member): PlanPosition {
+function enter({apiPath, nextApiPath, path, immutable}: PlanPosition, member: ShapeMember): PlanPosition {
   const wraps = isNested(member) && member.wrapper;
   return {
     apiPath: wraps ? apiPath : [...apiPath, member.api],
@@ -76,9 +76,9 @@ function planReadOnly(member: NestedMember, prior: Value | undefined, context: P
 /** A field that its sibling rules out is not sent, so it is no change, except that the server's own filling goes. */
 function planDependent(
   shape: Shape,
-  member: Member,
+  member: ShapeMember,
   {prior, planned}: Record<'prior' | 'planned', State>,
-  planMember: (member: Member, before: Value | undefined) => Value,
+  planMember: (member: ShapeMember, before: Value | undefined) => Value,
 ): Value {
   const sibling = shape.members.find(({api}) => api === member.onlyWhen?.sibling);
   const before = prior[member.name] ?? null;
@@ -95,7 +95,7 @@ function planDependent(
 }
 
 /** What the server filled goes when its sibling no longer calls for it, so that the object ends as a new one would. */
-function withoutStaleFilling(shape: Shape, member: Member, states: Record<'prior' | 'planned', State>): Value {
+function withoutStaleFilling(shape: Shape, member: ShapeMember, states: Record<'prior' | 'planned', State>): Value {
   const [onlyWhen, value = null] = [member.filledOnlyWhen, states.planned[member.name]];
   const sibling = shape.members.find(({api}) => api === onlyWhen?.sibling);
   if (!sibling || isBlank(value)) return value;

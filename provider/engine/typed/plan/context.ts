@@ -1,5 +1,5 @@
 import {entryPath, formatApiPath, isAtOrBelow, type FieldPath} from '../../../objects/path.ts';
-import type {Member, Report} from '../../../schema/shape.ts';
+import type {ShapeMember, Report} from '../../../schema/shape.ts';
 import {UNKNOWN, type JsonObject} from '../../../support/json.ts';
 import type {Path, State, Value} from '../../../terraform/value.ts';
 import type {PrivateState} from '../private-state.ts';
@@ -80,7 +80,7 @@ export class PlanContext {
     return this.wasConfigured(position) || this.wasEdited(position);
   }
 
-  isRefilled({refilledWhen}: Member): boolean {
+  isRefilled({refilledWhen}: ShapeMember): boolean {
     const {prior, config} = this.input;
     return prior !== null && refilledWhen?.(prior, config) === true;
   }

@@ -1,4 +1,5 @@
-import {immutableFieldsIn, type ImmutableChange, type ObjectEdit} from '../../../objects/immutability.ts';
+import type {ObjectEdit} from '../../../objects/field-facts.ts';
+import {immutableFieldsIn, type ImmutableChange} from '../../../objects/immutability.ts';
 import {formatApiPath} from '../../../objects/path.ts';
 import {fieldFactsOf} from '../../../schema/change-rules.ts';
 import {expand, expandPlanned} from '../../../schema/expand.ts';

@@ -1,20 +1,14 @@
-// Users' scripts name these paths, so they keep leading to test-cluster/.
+// Users' scripts name these paths.
 import {mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import test from 'ava';
-import {startCluster} from '../../test-cluster/index.ts';
-import {run} from '../harness/cli.ts';
-import * as forwarded from './index.ts';
+import {run} from './tools/run.ts';
 
 const runScript = (script, args, env = {}) =>
   run(process.execPath, ['--import=tsx', join(import.meta.dirname, script), ...args], {env: {...process.env, ...env}});
 
-test('index.ts exports startCluster', (t) => {
-  t.is(forwarded.startCluster, startCluster);
-});
-
-test('main.ts takes the arguments of the cluster command, and fails as it does', async (t) => {
+test('main.ts explains its arguments, and refuses others', async (t) => {
   const [help, wrong] = await Promise.all([runScript('main.ts', ['--help']), runScript('main.ts', ['sideways'])]);
   t.regex(help.stdout, /^Usage: main\.ts up\|down\|serve/);
   t.deepEqual([help.code, wrong.code, wrong.stderr], [0, 1, help.stdout]);

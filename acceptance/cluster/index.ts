@@ -1,1 +1,0 @@
-export * from '../../test-cluster/index.ts';

@@ -1,1 +1,0 @@
-import '../../../test-cluster/tools/main.ts';
