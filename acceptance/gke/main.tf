@@ -1,5 +1,5 @@
 # A real GKE cluster for the acceptance tests. NEVER APPLIED: it has only been validated against the google provider.
-# See docs/guides/testing-modules.md.
+# See BOWLINE_ACC_KUBECONFIG in CONTRIBUTING.md.
 
 terraform {
   required_providers {
