@@ -128,7 +128,7 @@ export async function referencePages(): Promise<Map<string, string>> {
   await add('functions', provider.functions, functionPage);
 
   const guides =
-    'See [getting started](guides/getting-started.md), and [connecting](guides/connecting.md) for credentials.';
+    'New here? See [getting started](guides/getting-started.md), [connecting](guides/connecting.md) and [limits](guides/limits.md).';
   const settings = schemaSection(entriesOf(provider.block, 'asked'));
   pages.set(
     'index.md',
