@@ -3,6 +3,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import test from 'ava';
 import {resolveTool} from '../../test-cluster/tools/index.ts';
+import {SharedState} from '../engine/session/session.ts';
 import {renderOverlay} from './build.ts';
 
 const secret = (value) => `apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData:\n  key: ${value}\n`;
@@ -32,7 +33,11 @@ for (const [title, kustomization, file, cause] of [
     t.teardown(() => rmSync(folder, {recursive: true}));
     writeFileSync(join(folder, 'kustomization.yaml'), kustomization);
     writeFileSync(join(folder, 'a.yaml'), file);
-    const session = {settings: {kustomizePath: await resolveTool('kustomize')}, signal: new AbortController().signal};
+    const session = {
+      settings: {kustomizePath: await resolveTool('kustomize')},
+      signal: new AbortController().signal,
+      runState: new SharedState(),
+    };
     const {message} = await t.throwsAsync(renderOverlay(folder, session));
     t.regex(message, cause);
     t.notRegex(message, /hunter2|104 117/);

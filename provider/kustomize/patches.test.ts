@@ -1,5 +1,6 @@
 import test from 'ava';
 import {resolveTool} from '../../test-cluster/tools/index.ts';
+import {SharedState} from '../engine/session/session.ts';
 import {patched} from './patches.ts';
 
 const container = (name, image) => ({name, image});
@@ -75,7 +76,11 @@ test('an object that kustomize would leave out is patched like any other, and di
     {target: {kind: 'ConfigMap'}, patch: 'immutable: true'},
     {target: {name: 'web-worker'}, patch: '$patch: delete'},
   ];
-  const session = {settings: {kustomizePath: await resolveTool('kustomize')}, signal: new AbortController().signal};
+  const session = {
+    settings: {kustomizePath: await resolveTool('kustomize')},
+    signal: new AbortController().signal,
+    runState: new SharedState(),
+  };
   t.deepEqual(await patched([local, web, worker, settings], patches, session), [
     {...local, immutable: true},
     web,

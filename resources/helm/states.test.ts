@@ -64,7 +64,8 @@ for (const [title, revisions, expected] of [
       const release = {...id, version, chart: {}, info: {status: 'deployed', first_deployed: first}};
       await createRevision(release, {labels: owner ? {'bowline/owner': owner} : {}}, session);
     }
-    const tracking = encodeRecord(newRecord(), {owner: 'us', seen: {number: 1, uid: 'ours', status: 'deployed'}});
+    const seen = {number: 1, uid: 'ours', status: 'deployed'};
+    const tracking = encodeRecord(newRecord(), {owner: 'us', seen, sensitive: [], definitions: []});
     const state = {...id, tracking, metadata: {first_deployed: Date.parse(INSTALLED) / 1000}};
     t.is(await isAnothers(state, await historyOf(id, session), session), expected);
   });

@@ -107,7 +107,8 @@ const PROVOKED = {
   },
   async deniedByWebhook(ns) {
     await send('PATCH', `/api/v1/namespaces/${ns}`, {metadata: {labels: {'bowline.test/autopilot': 'true'}}});
-    return () => pod(ns, {hostNetwork: true});
+    const containers = [{name: 'a', image: 'a', volumeMounts: [{name: 'host', mountPath: '/host'}]}];
+    return () => pod(ns, {containers, volumes: [{name: 'host', hostPath: {path: '/'}}]});
   },
   async webhookDown(ns) {
     const webhook = {
