@@ -19,6 +19,7 @@ const run = async (...patches) =>
   patched(OBJECTS, patches, {
     settings: {kustomizePath: await resolveTool('kustomize')},
     signal: new AbortController().signal,
+    runState: new SharedState(),
   });
 const paused = (object) => ({...object, spec: {...object.spec, paused: true}});
 const PAUSE = 'spec: {paused: true}';

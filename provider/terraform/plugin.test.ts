@@ -10,7 +10,7 @@ import test from 'ava';
 import {handshakeCertificate} from './certificate.ts';
 
 const SERVE = `
-  const {servePlugin} = await import(${JSON.stringify(import.meta.resolve('./plugin.ts'))});
+  const {servePlugin} = await import(${JSON.stringify(new URL('./plugin.ts', import.meta.url))});
   await servePlugin({Hello: async () => Buffer.from('hello')});`;
 
 test('only the holder of the certificate that launched the plugin is served, until it says to shut down', async (t) => {
@@ -43,8 +43,8 @@ test('only the holder of the certificate that launched the plugin is served, unt
 });
 
 const WORK = `
-  const {inScratch} = await import(${JSON.stringify(import.meta.resolve('../support/scratch.ts'))});
-  const {runForChart} = await import(${JSON.stringify(import.meta.resolve('../helm/program.ts'))});
+  const {inScratch} = await import(${JSON.stringify(new URL('../support/scratch.ts', import.meta.url))});
+  const {runForChart} = await import(${JSON.stringify(new URL('../helm/program.ts', import.meta.url))});
   ${SERVE}
   const program = 'net.connect(process.env.PORT, "127.0.0.1").write(process.argv[1]); setTimeout(() => {}, 60_000)';
   const limits = {signal: new AbortController().signal, secrets: []};
