@@ -119,6 +119,7 @@ export async function startRig() {
       const usage = stop();
       if (code)
         throw new Error(`${contender}: ${args.join(' ')} ended with ${code}:\n${stderr || stdout.slice(-3000)}`);
+      console.error(`${contender}: ${args.join(' ')} took ${seconds.toFixed(1)} s`);
       const totals = {trafficMegabytes: (relay.bytes() - bytes) / 1e6, allCpuSeconds: childrenCpuSeconds() - cpu};
       return {seconds, ...usage, ...totals, connections: relay.takePeak(), requests: (await requestsSoFar()) - before};
     }

@@ -1,5 +1,6 @@
 // Gives a resource or data source its `cluster` argument, and decides what happens when that cluster cannot be used.
 import {backgroundCreates} from '../engine/reads/background-creates.ts';
+import {planningCreate} from '../engine/reads/coming-kinds.ts';
 import {ConnectionProblem, withErrorContext} from '../engine/session/failures.ts';
 import {refOfIdentity} from '../engine/reads/identity.ts';
 import {warnOfAnotherObject} from '../engine/reads/live.ts';
@@ -182,7 +183,8 @@ async function planInCluster(
     inCluster(fleet, to, call, (session) => {
       if (session.offline && !undecided) call.defer();
       const offline = session.offline || undecided || leaving || fleet.outages.has(to ?? '');
-      return inner.plan(change, {...session, offline});
+      const plan = inner.plan(change, {...session, offline});
+      return change.prior ? plan : planningCreate(plan, session);
     });
   const planned = await planIt().catch((error: unknown) => {
     if (!to || !(error instanceof ConnectionProblem)) throw error;

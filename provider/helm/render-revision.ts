@@ -42,9 +42,9 @@ export interface RenderedAnew extends Rendered {
   possible?: string[];
 }
 
-/** The APIs that the chart asks about, that the cluster lacks, and that a resource planned before it will define. */
+/** The APIs that the chart asks about, that the cluster lacks, and that another resource of this run will define. */
 async function plannedApis(request: RenderRequest, session: Session): Promise<ApiKind[]> {
-  const coming = kindsComing(session);
+  const coming = request.chart.probedApis.length ? await kindsComing(session) : [];
   const unserved = coming.length ? await unservedApis(request, session) : [];
   return coming.filter((it) =>
     unserved.some(({apiVersion, kind}) => apiVersion === it.apiVersion && [it.kind, ANY_KIND].includes(kind)),
@@ -53,7 +53,7 @@ async function plannedApis(request: RenderRequest, session: Session): Promise<Ap
 
 /**
  * The same apply may make what the chart looks for in the cluster. New releases often come together and in any order, so
- * their plans are left open for that. An upgrade counts on what is planned before it.
+ * their plans are left open for that. An upgrade counts on what the run's other plans define.
  */
 export async function renderAnew(
   request: RenderRequest,

@@ -4,9 +4,11 @@ import {planObjects} from '../../provider/engine/bundle/plan.ts';
 import {newRecord} from '../../provider/engine/bundle/record.ts';
 import type {ShownObjects} from '../../provider/engine/bundle/shown.ts';
 import {inBundle, type WantedObjects} from '../../provider/engine/bundle/wanted.ts';
+import {rememberComing} from '../../provider/engine/reads/coming-kinds.ts';
 import type {Session} from '../../provider/engine/session/session.ts';
 import type {Chart} from '../../provider/helm/chart.ts';
 import {definitionsToWrite, sparedBy, wantedDefinitions} from '../../provider/helm/definitions.ts';
+import {manifestsOf} from '../../provider/helm/manifest.ts';
 import {isNewRevision} from '../../provider/helm/release.ts';
 import {generatedOf} from '../../provider/helm/generated.ts';
 import {lastDeployed} from '../../provider/helm/history.ts';
@@ -126,6 +128,10 @@ async function planState(intent: Intent, open: State, key: string, session: Sess
     return prior && prior.chart_digest == null ? {...undecided, chart_digest: UNKNOWN} : undecided;
   }
   session.clusterState.get(plannedTargets).set(key, decided);
+  // Its CRDs are coming also when nothing else is known of its objects.
+  if (!decided.expected)
+    for (const {manifest} of [...(decided.definitions ?? []), ...manifestsOf(decided.release)])
+      rememberComing(manifest, session);
   warnOfState(decided, prior, session);
   if (decided.inTheWay && !isReplacement) warnOfRunning(nameOf(config), decided.inTheWay, session);
   const planned = withChart(open, intent, decided.chart);
