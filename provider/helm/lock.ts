@@ -24,7 +24,7 @@ const STALE_MS = 20_000;
 /** Machines' clocks differ, so a time that is less old than this has to be watched standing still. */
 const MOST_SKEW_MS = 120_000;
 const LOOK_MS = 500;
-/** For a release without a `timeout`, Helm's default says how long Helm's own run may take. */
+/** Helm's own run may take its default timeout, however short the release's is. */
 const HELM_TIMEOUT_MS = 300_000;
 
 const helmsLimit = (timeoutMs: number) => (Number.isFinite(timeoutMs) ? timeoutMs : HELM_TIMEOUT_MS);

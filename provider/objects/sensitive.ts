@@ -1,8 +1,8 @@
 // Keeps sensitive values out of what is shown of an object, and out of messages.
 import {dig, isObject, isScalar, objectOf, own, type Json, type JsonObject} from '../support/json.ts';
+import {LAST_APPLIED} from './added-metadata.ts';
 import {isSecret} from './built-in.ts';
 import {copiesIn} from './copies.ts';
-import {LAST_APPLIED} from './managers.ts';
 import {EVERY, follow, overlap, stepText, valuesAt, withValue, type FieldPath} from './path.ts';
 import {includes} from './spelling.ts';
 import {placesOf} from './user-paths.ts';

@@ -5,7 +5,7 @@ import {fetchExisting, resolveRef} from '../../provider/engine/reads/live.ts';
 import type {ClusterAction} from '../../provider/engine/session/session.ts';
 import {withTimeLimit} from '../../provider/engine/session/time-limit.ts';
 import {waitUntilReady} from '../../provider/engine/waits/wait.ts';
-import {RESTARTED_AT} from '../../provider/objects/managers.ts';
+import {RESTARTED_AT} from '../../provider/objects/added-metadata.ts';
 import {readinessOf} from '../../provider/objects/readiness.ts';
 import {describeRef} from '../../provider/objects/reference.ts';
 import {declared} from '../../provider/schema/declared.ts';

@@ -1,5 +1,5 @@
 import type * as k8s from '@kubernetes/client-node';
-import {isJobLabel} from '../../provider/objects/managers.ts';
+import {isJobLabel} from '../../provider/objects/added-metadata.ts';
 import {
   block,
   blocks,

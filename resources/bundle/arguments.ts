@@ -5,8 +5,9 @@ import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {timeoutsField} from '../../provider/schema/timeouts.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
+import {nestedAttribute} from '../sets/nested.ts';
 import {objectArguments, objectAttributes, setName} from '../sets/objects.ts';
-import {nestedAttribute, patchesAttribute} from '../sets/patches.ts';
+import {patchesAttribute} from '../sets/patches.ts';
 
 export const TIMEOUT_MINUTES = {create: 10, update: 10, delete: 10};
 const INPUTS = ['files', 'urls', 'yaml', 'yaml_wo', 'manifests', 'kustomize'];

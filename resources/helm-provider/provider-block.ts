@@ -6,7 +6,8 @@ import {terraformBlock} from '../../provider/schema/terraform-block.ts';
 import {Problem, type Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import type {Attribute, Block} from '../../provider/terraform/schema.ts';
 import {hasUnknown, UNKNOWN, type State} from '../../provider/terraform/value.ts';
-import {nested, optional} from '../helm/schema.ts';
+import {optional} from '../helm/schema.ts';
+import {nested} from '../sets/nested.ts';
 import {asBlocks, single, type Major} from './layout.ts';
 
 /** For each argument, the variable that hashicorp/helm 3 reads in its place, and the one that helm reads. */

@@ -1,6 +1,7 @@
 // The schemas of helm_release: those of hashicorp/helm 3.1.2 and 2.17, with Bowline's plan and its arguments added.
 import type {Attribute, Block, Nesting, Schema} from '../../provider/terraform/schema.ts';
-import {computed, DEFAULTS, nested, releaseBlock} from '../helm/schema.ts';
+import {computed, DEFAULTS, releaseBlock} from '../helm/schema.ts';
+import {nested} from '../sets/nested.ts';
 import {asBlocks, withFlags, without, type Major} from './layout.ts';
 
 /** The block with one nested attribute changed. */

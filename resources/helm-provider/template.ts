@@ -3,8 +3,9 @@ import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import type {Reader} from '../../provider/terraform/provider.ts';
 import type {Block} from '../../provider/terraform/schema.ts';
 import type {State} from '../../provider/terraform/value.ts';
-import {nested, optional, required} from '../helm/schema.ts';
+import {optional, required} from '../helm/schema.ts';
 import {templateBlock} from '../helm/template-schema.ts';
+import {nested} from '../sets/nested.ts';
 import {asBlocks, fromBlocks, withFlags, without, type Major} from './layout.ts';
 import {withNested, withOldSets} from './release-schema.ts';
 

@@ -2,8 +2,9 @@
 import {bool} from '../../provider/schema/combinators.ts';
 import {looseShape} from '../../provider/schema/shape.ts';
 import {terraformBlock} from '../../provider/schema/terraform-block.ts';
-import {nestedType, type Attribute, type Block, type Nesting} from '../../provider/terraform/schema.ts';
+import type {Attribute, Block} from '../../provider/terraform/schema.ts';
 import type {Type} from '../../provider/terraform/value.ts';
+import {nested} from '../sets/nested.ts';
 import {objectArguments, objectAttributes} from '../sets/objects.ts';
 import {patchesAttribute} from '../sets/patches.ts';
 
@@ -83,11 +84,6 @@ export const filled = (description: string, type?: Type): Attribute => ({
   computed: true,
 });
 const writeOnly = (attribute: Attribute): Attribute => ({...attribute, writeOnly: true});
-
-export function nested(attribute: Attribute, nesting: Nesting, attributes: Block['attributes']): Attribute {
-  const inner = {nesting, block: {description: attribute.description, attributes, blocks: {}}};
-  return {...attribute, type: nestedType(inner), nested: inner};
-}
 
 const setting = {
   name: required('The path of the value, such as `image.tag` or `hosts[0]`.'),

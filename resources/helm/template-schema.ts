@@ -1,6 +1,7 @@
 // The schema of kubernetes_helm_template, which has every argument of hashicorp/helm's helm_template.
 import type {Attribute, Block} from '../../provider/terraform/schema.ts';
-import {computed, filled, nested, optional, releaseBlock, required} from './schema.ts';
+import {nested} from '../sets/nested.ts';
+import {computed, filled, optional, releaseBlock, required} from './schema.ts';
 
 const AS_IN_RELEASE = [
   'chart',

@@ -2,13 +2,8 @@
 import {checkPatches, type Patch} from '../../provider/kustomize/patches.ts';
 import {itemsOf, textAt} from '../../provider/schema/state.ts';
 import type {Diagnostics} from '../../provider/terraform/diagnostics.ts';
-import {nestedType, type Attribute, type Block, type Nesting} from '../../provider/terraform/schema.ts';
 import {hasUnknown, type State} from '../../provider/terraform/value.ts';
-
-export function nestedAttribute(description: string, nesting: Nesting, attributes: Block['attributes']): Attribute {
-  const nested = {nesting, block: {description, attributes, blocks: {}}};
-  return {description, optional: true, type: nestedType(nested), nested};
-}
+import {nestedAttribute} from './nested.ts';
 
 const TARGET = {
   group: 'Their API group.',

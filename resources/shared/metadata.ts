@@ -1,6 +1,6 @@
 import type {V1ObjectMeta, V1OwnerReference} from '@kubernetes/client-node';
+import {isNote, RESTARTED_AT} from '../../provider/objects/added-metadata.ts';
 import {holdsCopy} from '../../provider/objects/copies.ts';
-import {isNote, RESTARTED_AT} from '../../provider/objects/managers.ts';
 import {
   amend,
   block,

@@ -1,8 +1,9 @@
 // Reads a manifest back from a live object, for import and for listing.
+import {isAddedByTool, LAST_APPLIED} from '../../objects/added-metadata.ts';
 import {builtInKind} from '../../objects/built-in.ts';
 import {contentOf} from '../../objects/content.ts';
 import {extract, union} from '../../objects/field-set.ts';
-import {authorsOf, isStamp, LAST_APPLIED} from '../../objects/managers.ts';
+import {authorsOf} from '../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../objects/object.ts';
 import {withValue} from '../../objects/path.ts';
 import {sensitivePaths, withoutSensitive} from '../../objects/sensitive.ts';
@@ -42,7 +43,7 @@ function shapedLike(json: Json | undefined, model: Json | undefined): Json | und
 
 function stampsIn(live: KubeObject): string[][] {
   const keys = [...STAMPED_MAPS, ...(builtInKind(live) === 'Job' ? JOB_STAMPED_MAPS : [])].flatMap((map) =>
-    Object.keys(objectOf(dig(live, ...map))).flatMap((key) => (isStamp(key, live) ? [[...map, key]] : [])),
+    Object.keys(objectOf(dig(live, ...map))).flatMap((key) => (isAddedByTool(key, live) ? [[...map, key]] : [])),
   );
   return builtInKind(live) === 'Namespace' ? [...keys, ['spec', 'finalizers']] : keys;
 }

@@ -40,7 +40,7 @@ for (const [title, wanted, live, fieldsV1, drifts] of [
   test(`in a set, ${title} is drift from: ${drifts.join(', ') || 'nobody'}`, (t) => {
     const isDrift = (manager) => {
       const edited = {...live, metadata: {...metadata, managedFields: [{manager, operation: 'Update', fieldsV1}]}};
-      const options = {fieldManager: 'helm', leavesFilled: true, computedPaths: []};
+      const options = {fieldManager: 'helm', othersFillEmpty: true, computedPaths: []};
       return refreshManifest(wanted, edited, options, {mutated: [], authors: []}).edits.length > 0;
     };
     t.deepEqual(['operator', 'kubectl-edit'].filter(isDrift), drifts);

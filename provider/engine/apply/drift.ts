@@ -53,7 +53,7 @@ export const isRespelledByOperator = (drift: ManifestDrift): boolean =>
 /** An empty list or map may mean "none", as in a network policy, so only a controller is taken to have filled one. */
 export function isFilledByOthers(drift: ManifestDrift): boolean {
   const {wanted, path, live, owners, options, record} = drift;
-  if (!options.leavesFilled || live === undefined || owners.every(isOurManager(options, record))) return false;
+  if (!options.othersFillEmpty || live === undefined || owners.every(isOurManager(options, record))) return false;
   const value = follow(wanted, path);
   return value === '' || ((sameJson(value, []) || sameJson(value, {})) && isByController(drift));
 }
@@ -67,7 +67,7 @@ function onlyGainedFields(want: Json | undefined, live: Json | undefined): boole
 
 /** A list without keys has one owner, so an operator that adds a field to an item takes all of it. */
 const isCompletedByOperator = (drift: ManifestDrift) =>
-  drift.options.leavesFilled &&
+  drift.options.othersFillEmpty &&
   !builtInKind(drift.object) &&
   isByController(drift) &&
   onlyGainedFields(follow(drift.wanted, drift.path), drift.live);
@@ -119,7 +119,9 @@ export const manifestDriftDecision: Decision<ManifestDrift, 'ignore' | 'show'> =
     {
       name: 'undoing it would delete claims',
       when: ({path, object, wanted, options}) =>
-        options.leavesFilled && formatApiPath(path) === 'spec.replicas' && losesClaimsAt(object, follow(wanted, path)),
+        options.othersFillEmpty &&
+        formatApiPath(path) === 'spec.replicas' &&
+        losesClaimsAt(object, follow(wanted, path)),
       verdict: 'ignore',
     },
     {name: 'admission answered our write with it', when: isMutation, verdict: 'ignore'},

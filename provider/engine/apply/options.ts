@@ -16,7 +16,7 @@ export interface ApplyOptions {
   /** What is never shown. Without it, a Secret's values. */
   sensitivePaths?: readonly FieldPath[];
   /** An empty value is a place for someone else to fill. */
-  leavesFilled?: boolean;
+  othersFillEmpty?: boolean;
   /** The object is as `renderedObject` gives it: its nulls are sent, and no number becomes text. */
   isRendered?: boolean;
 }

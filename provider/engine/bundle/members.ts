@@ -29,7 +29,7 @@ export const applyOptionsFor = (object: JsonObject, options: BundleOptions, isRe
   force: true,
   ignoredPaths: ignoredPlaces(object, options),
   sensitivePaths: [],
-  leavesFilled: true,
+  othersFillEmpty: true,
   isRendered,
 });
 

@@ -2,8 +2,8 @@
 // in an encrypted annotation. State has them too, but a run may end before state is saved, and Terraform hands no private
 // state to the delete of a tainted resource.
 import {ApiError, isRefusal} from '../../../kube/index.ts';
+import {isNote} from '../../../objects/added-metadata.ts';
 import {isSecret} from '../../../objects/built-in.ts';
-import {isNote} from '../../../objects/managers.ts';
 import {withMetadata, type KubeObject} from '../../../objects/object.ts';
 import {isEmptyObject, sameJson, type Json, type JsonObject} from '../../../support/json.ts';
 import {describeRef, type ObjectRef} from '../../../objects/reference.ts';

@@ -1,6 +1,7 @@
 // A patch in an object's managed fields: whose fields it takes, and giving them back. All of it is pure.
+import {isNote} from '../../../objects/added-metadata.ts';
 import {isLeaf, stepsNaming, subtract, union, type FieldSet} from '../../../objects/field-set.ts';
-import {isNote, managedFieldsOf, storableManagedFields} from '../../../objects/managers.ts';
+import {managedFieldsOf, storableManagedFields} from '../../../objects/managers.ts';
 import type {KubeObject, ManagedFieldsEntry} from '../../../objects/object.ts';
 import {Ownership} from '../../../objects/ownership.ts';
 import type {KeyedPath} from '../../../objects/path.ts';

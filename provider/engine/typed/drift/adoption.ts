@@ -1,13 +1,6 @@
 // The first look at an object that was imported, or whose state another provider wrote.
-import {
-  authorsOf,
-  isAksExemption,
-  isControlPlane,
-  isKubectl,
-  isStamp,
-  managedFieldsOf,
-  RESTARTED_AT,
-} from '../../../objects/managers.ts';
+import {isAddedByTool, RESTARTED_AT} from '../../../objects/added-metadata.ts';
+import {authorsOf, isAksExemption, isControlPlane, isKubectl, managedFieldsOf} from '../../../objects/managers.ts';
 import {Ownership} from '../../../objects/ownership.ts';
 import {formatApiPath} from '../../../objects/path.ts';
 import type {Shape} from '../../../schema/shape.ts';
@@ -41,7 +34,7 @@ export function readForImport(shape: Shape, live: JsonObject, settings: ReadSett
       // Many keys under kubernetes.io are written by people, such as an ingress controller's settings.
       return (
         ownership.isExplicit &&
-        !isStamp(String(entry), live) &&
+        !isAddedByTool(String(entry), live) &&
         !ownership.writers.some(isControlPlane) &&
         isAuthored(difference)
       );

@@ -1,9 +1,9 @@
 // What a refresh shows. docs/guides/drift.md explains the rules.
+import {isAddedByTool} from '../../../objects/added-metadata.ts';
 import {
   isAksExemption,
   isKubectl,
   isProvisional,
-  isStamp,
   isTerraform,
   lastUpdateOf,
   managedFieldsOf,
@@ -96,7 +96,7 @@ const driftDecision: Decision<DriftCase, DriftVerdict> = {
       when: (it) =>
         it.isAddition &&
         isClusterEntry(it, it.object) &&
-        (!isFromKilledUpdate(it) || isStamp(String(it.entry), it.object)),
+        (!isFromKilledUpdate(it) || isAddedByTool(String(it.entry), it.object)),
       verdict: 'ignore',
     },
     {
