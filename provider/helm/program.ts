@@ -1,5 +1,6 @@
 // Runs helm, which is never left to find a cluster or a release by itself.
 import {writeFile} from 'node:fs/promises';
+import {devNull} from 'node:os';
 import {join} from 'node:path';
 import type {RegistryLogin} from '../engine/session/session.ts';
 import type {Semaphore} from '../support/async.ts';
@@ -79,7 +80,8 @@ export const runHelm = (helm: Helm, args: readonly string[], call: HelmCall = {}
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !STEERING.test(name))),
       ...helm.variables,
       KUBECONFIG: await writeJson(folder, 'kubeconfig', kubeconfigFor(call.server ?? NO_SERVER)),
-      KUBECACHEDIR: folder,
+      // No later run would read a cache of the cluster's kinds, and it is a file for each group.
+      KUBECACHEDIR: devNull,
       HELM_DRIVER: 'memory',
       HELM_MEMORY_DRIVER_DATA: await writeJson(folder, 'releases', call.releases ?? []),
       ...call.env,

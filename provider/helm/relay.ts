@@ -6,9 +6,10 @@ import {createServer} from 'node:http';
 import type {AddressInfo} from 'node:net';
 import type {Session} from '../engine/session/session.ts';
 import {ApiError, hasStatus, type ApiKind} from '../kube/index.ts';
-import {builtInKind, groupOf, isDefinition} from '../objects/built-in.ts';
+import {builtInKind, isDefinition} from '../objects/built-in.ts';
 import {stringifyExactly} from '../support/exact-json.ts';
 import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../support/json.ts';
+import {AGGREGATED, GROUP_VERSION, isAggregated, readAggregated, readWithComing} from './relayed-discovery.ts';
 
 export interface Relay {
   server: string;
@@ -18,7 +19,6 @@ export interface Relay {
   closed: Set<string>;
 }
 
-const GROUP_VERSION = /^\/apis\/([^/]+\/[^/]+)$/;
 const LOOKUP = /^\/(api\/v1|apis\/[^/]+\/[^/]+)\/./;
 
 /** Helm leaves out any group that it cannot read. That is right only where the server lastingly refuses one that is not its own. */
@@ -49,9 +49,11 @@ export async function withRelay<T>(
   const answers = new Map<string, Promise<[status: number, body: Json]>>();
   let fault: unknown;
 
-  async function answer(path: string): Promise<[number, Json]> {
+  async function answer(path: string, accept = ''): Promise<[number, Json]> {
     try {
-      const found = await withDefinitions(path, definitions, () => read(path, coming, session));
+      if ((path === '/api' || path === '/apis') && accept.includes(AGGREGATED))
+        return [200, await readAggregated(path, coming, (apiVersion) => closed.add(apiVersion), session)];
+      const found = await withDefinitions(path, definitions, () => readWithComing(path, coming, session));
       const body = isHidden && LOOKUP.test(path) ? withoutHidden(found, isHidden) : found;
       if (LOOKUP.test(path) && Array.isArray(dig(body, 'items')) && !dig(body, 'items', 0)) missed.add(path);
       return [200, body];
@@ -67,13 +69,15 @@ export async function withRelay<T>(
     }
   }
 
-  const server = createServer(({method, url = ''}, response) => {
+  const server = createServer(({method, headers, url = ''}, response) => {
     if (method !== 'GET' || !url.startsWith(`${prefix}/`)) return void response.writeHead(403).end();
     const [path = ''] = url.slice(prefix.length).split('?');
-    const pending = answers.get(path) ?? answer(path);
+    const pending = answers.get(path) ?? answer(path, headers.accept);
     answers.set(path, pending);
     void pending.then(([status, body]) =>
-      response.writeHead(status, {'content-type': 'application/json'}).end(stringifyExactly(body)),
+      response
+        .writeHead(status, {'content-type': isAggregated(body) ? AGGREGATED : 'application/json'})
+        .end(stringifyExactly(body)),
     );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -90,24 +94,6 @@ export async function withRelay<T>(
   } finally {
     server.close().closeAllConnections();
   }
-}
-
-async function read(path: string, coming: readonly ApiKind[], session: Session): Promise<Json> {
-  if (path === '/apis') return withGroups(await session.client.getJson(path, session), coming);
-  const groupVersion = GROUP_VERSION.exec(path)?.[1];
-  if (!groupVersion) return session.client.getJson(path, session);
-
-  const added = coming.filter(({apiVersion}) => apiVersion === groupVersion);
-  // An aggregated API whose backend is down answers 503 for as long as that lasts.
-  const served = await session.client.getJson(path, {...session, retry: 'short'}).catch((error: unknown) => {
-    if (added.length && hasStatus(error, 404)) return {};
-    throw error;
-  });
-  const resources = arrayOf(dig(served, 'resources'));
-  const more = added
-    .filter(({plural}) => !resources.some((resource) => dig(resource, 'name') === plural))
-    .map(({plural, kind, namespaced}) => ({name: plural, kind, namespaced, verbs: ['get', 'list']}));
-  return {apiVersion: 'v1', kind: 'APIResourceList', groupVersion, resources: [...resources, ...more]};
 }
 
 const DEFINITION = /^\/apis\/apiextensions\.k8s\.io\/v1\/customresourcedefinitions(?:\/([^/]+))?$/;
@@ -128,16 +114,4 @@ function withoutHidden(found: Json, isHidden: (object: Json) => boolean): Json {
   if (isHidden(found)) throw new ApiError('not found', {status: 404, reason: 'NotFound'});
   const items = dig(found, 'items');
   return Array.isArray(items) ? {...objectOf(found), items: items.filter((item) => !isHidden(item))} : found;
-}
-
-function withGroups(list: Json, coming: readonly ApiKind[]): Json {
-  const groups = new Map(arrayOf(dig(list, 'groups')).map((group) => [dig(group, 'name'), objectOf(group)]));
-  for (const api of coming) {
-    const name = groupOf(api);
-    const version = {groupVersion: api.apiVersion, version: api.apiVersion.slice(name.length + 1)};
-    const versions = arrayOf(groups.get(name)?.versions);
-    if (!versions.some((other) => dig(other, 'version') === version.version))
-      groups.set(name, {name, preferredVersion: version, ...groups.get(name), versions: [...versions, version]});
-  }
-  return {...objectOf(list), groups: [...groups.values()]};
 }

@@ -156,8 +156,8 @@ export class KubeClient {
     return this.#discovery.all(options);
   }
 
-  async getJson(path: string, options: CallOptions): Promise<Json> {
-    return (await this.#requester.send({method: 'GET', path}, options)).body;
+  async getJson(path: string, options: CallOptions, accept?: string): Promise<Json> {
+    return (await this.#requester.send({method: 'GET', path, accept}, options)).body;
   }
 
   async #write(ref: ObjectRef, request: ApiRequest, options: WriteOptions): Promise<KubeObject> {
