@@ -63,12 +63,11 @@ export class CheckedResource {
     this.stored = null;
   }
 
-  /** Terraform plans the successor as a new resource, and hands the private state of that plan to the delete. */
+  /** The first half of a tainted resource's replacement. */
   async destroyTainted(terraform: Terraform, config: State): Promise<void> {
     if (!this.stored) return;
-    const planned = await terraform.plan(null, config);
-    const bytes = planned.error === undefined ? planned.plan.private : undefined;
-    const error = planned.error ?? (await terraform.destroy({state: this.stored.state, private: bytes}));
+    const planned = await terraform.planTainted(config);
+    const error = planned.error ?? (await terraform.deleteReplaced(this.stored, planned.plan));
     if (error) this.fault('plan', 'the delete of a tainted resource fails', error);
     this.stored = null;
   }

@@ -88,13 +88,23 @@ export class Terraform {
     return {...first, action: hasUnknown(state) || this.compare(prior.state, state).length ? 'update' : 'none'};
   }
 
+  /** A tainted resource is planned as a new one, which is told nothing of the old. */
+  async planTainted(config: State): Promise<Planned> {
+    const planned = await this.plan(null, config);
+    return planned.error === undefined ? {...planned, action: 'replace'} : planned;
+  }
+
+  /** The delete of a replacement gets the private data of its successor's plan. Returns the error, if there is one. */
+  async deleteReplaced({state}: Stored, successor: Plan): Promise<string | undefined> {
+    return (await calling((call) => this.resource.delete({state, private: successor.private}, call))).error;
+  }
+
   /** `config` is the one that was planned, with its unknown values resolved. */
   async apply(before: Stored | null, planned: Planned, config: State): Promise<Applied> {
     if (planned.action === 'refused' || planned.action === 'none') return {stored: before, error: planned.error};
     let prior = before;
     if (prior && planned.action === 'replace') {
-      const old = prior;
-      const {error} = await calling((call) => this.resource.delete(old, call));
+      const error = await this.deleteReplaced(prior, planned.plan);
       if (error) return {stored: prior, error};
       prior = null;
     }

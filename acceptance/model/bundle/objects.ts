@@ -137,6 +137,9 @@ export const PARTS: Record<string, Part> = {
   },
 };
 
+/** The server refuses its key, which the plan of a create does not find out. */
+export const REFUSED: JsonObject = {apiVersion: 'v1', kind: 'ConfigMap', data: {'no key': ''}};
+
 export function manifestOf(name: string, values: Json | undefined, namespace: string): JsonObject {
   const {apiVersion, kind} = PARTS[name]?.kind ?? {};
   return {apiVersion, kind, ...objectOf(values), metadata: {name, namespace, ...objectOf(dig(values, 'metadata'))}};

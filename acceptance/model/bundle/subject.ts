@@ -14,8 +14,10 @@ import type {Random} from '../random.ts';
 import {objectPath, type Server} from '../server.ts';
 import type {SteppedSubject, Stepper} from '../stepper.ts';
 import type {Step} from '../steps.ts';
-import {ADDED, comparable, manifestOf, PARTS, SECRET, SENSITIVE_VALUES, type Part} from './objects.ts';
+import {Terraform} from '../terraform.ts';
+import {ADDED, comparable, manifestOf, PARTS, REFUSED, SECRET, SENSITIVE_VALUES, type Part} from './objects.ts';
 
+const TYPE = 'kubernetes_bundle';
 const NAMES = Object.keys(PARTS);
 const WRITES = ['edits', 'deletes', 'annotates'];
 /** Not another manager, but an apply of this bundle whose state is lost. */
@@ -44,18 +46,20 @@ class Bundle implements Stepper {
   private readonly annotated = new Set<string>();
 
   constructor(private readonly server: Server) {
-    this.resource = new CheckedResource(server, 'kubernetes_bundle', 'bundle', this.faults);
+    this.resource = new CheckedResource(server, TYPE, 'bundle', this.faults);
   }
 
   first = (random: Random): Step => ({
     sort: 'create',
     edits: NAMES.filter((_, i) => !i || random.chance(0.7)).map((name) => ({path: [name], value: partOf(name).base})),
+    mishap: random.chance(0.5) ? 'tainted' : undefined,
   });
 
   next(random: Random, values: JsonObject): Step {
     const step = drawEdit(random, values);
     const [edit] = step.edits;
     if (random.chance(0.08)) return {sort: 'import', edits: []};
+    if (random.chance(0.1)) return {sort: 'change', edits: [], mishap: 'tainted'};
     if (random.chance(0.12)) return {...step, write: KILLED};
     if (random.chance(0.35)) return {...step, write: `${random.pick(WRITES)} ${random.pick(NAMES)}`};
     return edit?.value !== undefined && random.chance(0.3) ? {...step, unknown: edit.path} : step;
@@ -69,6 +73,12 @@ class Bundle implements Stepper {
     if (step.sort === 'import') {
       await this.resource.import(`${this.namespace}/shop`);
       outcomes.push('imported');
+    }
+    if (step.mishap === 'tainted') {
+      const isUnfinished = step.sort === 'create';
+      if (isUnfinished) await this.failCreate(values);
+      if (!this.faults.length) outcomes.push(...(await this.replaceTainted(values, isUnfinished)));
+      this.values = values;
     }
     if (step.write === KILLED) {
       // The step's edit is applied and forgotten, and then undone by an apply of what state still has.
@@ -123,6 +133,35 @@ class Bundle implements Stepper {
       ...blockFromJson({...settings, sensitive_values: SENSITIVE_VALUES}, block),
       manifests: toDynamic(manifests),
     };
+  }
+
+  private async failCreate(values: JsonObject): Promise<void> {
+    const {resource} = this;
+    const terraform = await resource.start();
+    const config = this.configOf({...values, refused: REFUSED}, terraform.block);
+    const {error} = await resource.apply(terraform, await terraform.plan(null, config), config);
+    if (!error || !resource.stored) resource.fault('plan', 'a create that is refused in part is not tainted', error);
+  }
+
+  /** Only the mark in the successor's plan tells the delete to spare the claim, or all that an unfinished create made. */
+  private async replaceTainted(values: JsonObject, isUnfinished: boolean): Promise<string[]> {
+    const {resource} = this;
+    const before = await this.liveObjects();
+    const planning = await resource.start();
+    const config = this.configOf(values, planning.block);
+    const planned = await planning.planTainted(config);
+    const applying = resource.apply(await Terraform.start(TYPE, this.server.connection), planned, config);
+    const {error} = await this.server.standingIn([this.pathOf('data')], applying);
+    if (error) resource.fault('plan', 'the replacement of a tainted bundle fails', error);
+    if (this.faults.length) return [];
+
+    const after = await this.liveObjects();
+    return NAMES.filter((name) => values[name] && before[name]).map((name) => {
+      const [stays, stayed] = [isUnfinished || name === 'data', uidOf(before[name]) === uidOf(after[name])];
+      if (stays && !stayed) resource.fault('loss', `a replacement deletes ${name}`);
+      if (stayed && !stays) resource.fault('replace', `a replacement keeps ${name}`);
+      return isUnfinished ? 'handed over' : stays ? 'spared' : 'made anew';
+    });
   }
 
   private async converge(values: JsonObject, unknown?: JsonPath, isRecovery = false): Promise<string[]> {
@@ -200,9 +239,11 @@ class Bundle implements Stepper {
   }
 }
 
+const OUTCOMES = ['updated', 'replaced', 'pruned', 'imported', 'recovered', 'edited by hand', 'spared', 'handed over'];
+
 export const bundle: SteppedSubject = {
   name: 'bundle',
   weight: 4,
-  outcomes: ['updated', 'replaced', 'pruned', 'imported', 'recovered', 'edited by hand'].map((it) => `bundle ${it}`),
+  outcomes: OUTCOMES.map((it) => `bundle ${it}`),
   stepper: (server) => new Bundle(server),
 };
