@@ -12,7 +12,7 @@ import {
 import type {Mismatch} from './consistency.ts';
 import {differences, fieldText, leaves, matching, parsePath, pathText, withValue, type JsonPath} from './json-paths.ts';
 import type {Edit} from './steps.ts';
-import type {Field, Subject} from './subject.ts';
+import {allFields, type Field, type Subject} from './subject.ts';
 
 export type Decision = 'in place' | 'replace' | 'refused';
 
@@ -120,12 +120,6 @@ export const isNotCopied = (path: JsonPath, live: JsonObject, written: JsonObjec
   dig(written, 'metadata', 'labels') === undefined &&
   dig(live, 'metadata', 'labels') !== undefined &&
   dig(live, ...path) === undefined;
-
-function allFields({fields}: Subject): Field[] {
-  const found = new Set(fields);
-  for (const field of found) for (const inner of field.fields()) found.add(inner);
-  return [...found];
-}
 
 /** Set order: another order of a set is no change, so this gives `object` the order of `like`. */
 export function inOrderOf(subject: Subject, object: JsonObject, like: JsonObject): JsonObject {

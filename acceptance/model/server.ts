@@ -41,6 +41,9 @@ const AWAITED_STATUS: Record<string, (object: JsonObject) => JsonObject> = {
   }),
 };
 
+/** Most applies end sooner, and so are not polled. Other sequences use the time of those that wait. */
+const STAND_IN_PAUSE_MS = 250;
+
 export class Server {
   constructor(
     readonly api: Api,
@@ -73,7 +76,7 @@ export class Server {
       () => true,
       () => true,
     );
-    while (!(await Promise.race([done, sleep(60, false)])))
+    while (!(await Promise.race([done, sleep(STAND_IN_PAUSE_MS, false)])))
       for (const path of paths) await this.standIn(path, withStatus);
     return work;
   }

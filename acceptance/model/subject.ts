@@ -69,3 +69,16 @@ export interface Subject {
   /** Its create takes over an object that a controller made. */
   existing: boolean;
 }
+
+const walked = new WeakMap<Subject, Field[]>();
+
+/** At every depth. */
+export function allFields(subject: Subject): Field[] {
+  const known = walked.get(subject);
+  if (known) return known;
+  const found = new Set(subject.fields);
+  for (const field of found) for (const inner of field.fields()) found.add(inner);
+  const all = [...found];
+  walked.set(subject, all);
+  return all;
+}

@@ -1,5 +1,6 @@
 // Makes the calls that Terraform makes for one resource, in this process. The only file that starts a provider.
-import {createProvider} from '../../provider/config/registry.ts';
+import {createProvider, type Registry} from '../../provider/config/registry.ts';
+import {lazy} from '../../provider/support/lazy.ts';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import type {Call, Plan, Resource, Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson, impliedType, type Block} from '../../provider/terraform/schema.ts';
@@ -41,6 +42,17 @@ async function calling<T>(work: (call: Call) => T | Promise<T>): Promise<{result
   return {result, error: first && `${first.summary}: ${first.detail}`};
 }
 
+const registries = new Map<string, Registry>();
+
+/** Offers one type, which is loaded once. Binding every type and importing it anew would cost more than most plans. */
+function registryOf(type: string): Registry {
+  const load = registry.resources[type];
+  const others = {dataSources: {}, fleetDataSources: {}, ephemerals: {}, actions: {}, functions: {}};
+  const known = registries.get(type) ?? {...others, resources: load ? {[type]: lazy(load)} : {}};
+  registries.set(type, known);
+  return known;
+}
+
 export class Terraform {
   readonly block: Block;
 
@@ -50,7 +62,7 @@ export class Terraform {
 
   /** Starts a provider. Without a connection, its host is unknown. */
   static async start(type: string, connection?: Connection, more = {}): Promise<Terraform> {
-    const provider = createProvider(registry);
+    const provider = createProvider(registryOf(type));
     const settings = {host: connection?.server, cluster_ca_certificate: connection?.ca, token: connection?.token};
     const config = blockFromJson({...settings, ...more}, provider.block);
     provider.configure(connection ? config : {...config, host: UNKNOWN}, new Diagnostics());
