@@ -77,7 +77,10 @@ export const DEPLOYMENT: Target = {
             {
               name: 'app',
               image: 'app:1',
-              env: [{name: 'THEIRS', value: 'first'}],
+              env: [
+                {name: 'THEIRS', value: 'first'},
+                {name: 'DERIVED', value: '$(THEIRS)'},
+              ],
               resources: {limits: {memory: '1Gi'}},
             },
           ],
@@ -115,12 +118,11 @@ export const WIDGET: Target = {
   },
 };
 
-/** A merge adds an item at the end, so the model does not judge the order of named ones. */
+/** Without empty lists, and with `dropsEmpty` without empty objects. Items keep their order. */
 export function comparable(json: Json | undefined, dropsEmpty: boolean): Json | undefined {
   if (Array.isArray(json)) {
     const items = json.map((inner) => comparable(inner, dropsEmpty) ?? null);
-    const sorted = items.toSorted((a, b) => String(dig(a, 'name')).localeCompare(String(dig(b, 'name'))));
-    return sorted.length ? sorted : undefined;
+    return items.length ? items : undefined;
   }
   if (typeof json !== 'object' || !json) return json;
   const entries = Object.entries(objectOf(json))
