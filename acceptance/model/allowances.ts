@@ -250,21 +250,12 @@ export const holdsData = ({api}: Subject): boolean =>
     api.kind,
   );
 
-/** Legacy plan: counters and status are planned unchanged, and a block that is not configured cannot be planned. */
+/** Legacy plan: status is planned unchanged, and a block that is not configured cannot be planned. */
 export const isUnplannable = ({path, planned, actual}: Mismatch): boolean =>
-  /^(metadata(\.0)?\.(resource_version|generation)|status)\b/.test(pathText(path)) ||
-  (Array.isArray(planned) && !planned.length && arrayOf(actual as Json).some(isObject));
+  path[0] === 'status' || (Array.isArray(planned) && !planned.length && arrayOf(actual as Json).some(isObject));
 
-/** Repeated keys: server-side apply cannot address list items whose key is missing or repeated, so none are drawn. */
-export const repeatsKey = (fields: Field[], values: Json | undefined): boolean =>
-  fields.some((field) => {
-    const items = field.most ? [dig(values, field.name) ?? []].flat() : [];
-    if (!items.length) return false;
-    const parts = field.fields().filter(({api}) => field.key?.includes(api));
-    const keys = items.map((item) => parts.map((part) => dig(item, part.name) ?? part.default ?? '').join(''));
-    if (parts.length && (keys.includes('') || new Set(keys).size < keys.length)) return true;
-    return items.some((item) => repeatsKey(field.fields(), item));
-  });
+/** Missing keys: server-side apply cannot address a list item that has no key, so none is drawn. */
+export const lacksKey = (keys: string[]): boolean => keys.includes('');
 
 /** Repeated names: the server stores a definition that uses one name twice and never serves it, so none is drawn. */
 export function repeatsName(values: JsonObject): boolean {

@@ -1,8 +1,9 @@
 // Draws the next step from the fields of a subject and its present values.
 import {arrayOf, dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/support/json.ts';
-import {leaves, type JsonPath} from './json-paths.ts';
+import {leaves, pathText, withValue, type JsonPath} from './json-paths.ts';
 import {NAME, UID} from './placeholders.ts';
 import type {Random} from './random.ts';
+import {hasRepeat, keyFields, keysOf, takesRepeats} from './repeats.ts';
 import {edited, type Edit, type Step} from './steps.ts';
 import type {Field, Subject} from './subject.ts';
 import {keysFor, valuesFor} from './values.ts';
@@ -34,9 +35,11 @@ export class Draw {
     private readonly random: Random,
   ) {}
 
-  /** Many sequences start from a variant. */
+  /** Many sequences start from a variant, and some with a repeated key. */
   first(): Step {
-    return {sort: 'create', edits: (this.random.chance(0.4) && this.random.pick(this.subject.variants)) || []};
+    const {random, subject} = this;
+    const variant = random.chance(0.4) && random.pick(subject.variants);
+    return {sort: 'create', edits: variant || (random.chance(0.4) && this.repeat(subject.base)?.edits) || []};
   }
 
   /** Undefined when the draw led nowhere. */
@@ -48,6 +51,8 @@ export class Draw {
     const sorts: [number, () => Step | undefined][] = [
       [50, () => this.edit(now.values)],
       [10, () => this.editOfSetField(now.values)],
+      [12, () => this.repeat(now.values)],
+      [30, () => this.editOfRepeats(now.values)],
       [6, () => this.toDefault(now.values)],
       [10, () => this.toFilled(now)],
       [subject.variants.length ? 10 : 0, () => ({sort: 'variant', edits: random.pick(subject.variants) ?? []})],
@@ -157,6 +162,31 @@ export class Draw {
           this.random.chance(Math.min(0.6, 1.5 / all.length));
     const entries = all.filter(isWanted).map((field) => [field.name, this.value(field, api)] as const);
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  }
+
+  /** Gives a list one more item with the key of another, at any place. */
+  private repeat(values: JsonObject): Step | undefined {
+    const {random} = this;
+    const place = random.pick(this.places(values).filter(({field}) => takesRepeats(field)));
+    if (!place) return undefined;
+    const {field, path} = place;
+    const items = arrayOf(dig(values, ...path) ?? [this.block(field)]);
+    const original = random.pick(items);
+    const twin = keyFields(field).reduce(
+      (item, {name}) => withValue(item, [name], dig(original, name)),
+      this.block(field),
+    );
+    const at = random.pick([...items.keys(), items.length]) ?? 0;
+    return {sort: 'repeat item', edits: [{path, value: items.toSpliced(at, 0, twin)}]};
+  }
+
+  /** Edits a list that has a repeat, or one of its items, where a merge may take one twin for the other. */
+  private editOfRepeats(values: JsonObject): Step | undefined {
+    const all = this.places(values);
+    const list = this.random.pick(all.filter(({field, path}) => hasRepeat(keysOf(field, dig(values, ...path)))));
+    if (!list) return undefined;
+    const inside = all.filter(({path}) => pathText(path).startsWith(`${pathText(list.path)}.`));
+    return this.editAt((this.random.chance(0.6) && this.random.pick(inside)) || list, values);
   }
 
   private toDefault(values: JsonObject): Step | undefined {

@@ -1,15 +1,16 @@
 // Runs steps on one subject in all its forms, side by side.
 import {dig, sameJson, type JsonObject} from '../../provider/support/json.ts';
-import {repeatsKey, repeatsName} from './allowances.ts';
+import {lacksKey, repeatsName} from './allowances.ts';
 import {Draw} from './draw.ts';
 import type {Fault} from './finding.ts';
 import {Instance, type Result} from './instance.ts';
 import {Oracle, type Fresh} from './oracle.ts';
 import type {Random} from './random.ts';
+import {hasRepeat, listsWhere} from './repeats.ts';
 import type {Server} from './server.ts';
 import {edited, type Step} from './steps.ts';
 import type {Subject} from './subject.ts';
-import {Tally} from './tally.ts';
+import {isCutShort, Tally} from './tally.ts';
 
 /** One for each form, and one for dry runs. */
 export const SLOTS_PER_SEQUENCE = 3;
@@ -56,6 +57,7 @@ export class Sequence {
       throw new Error(
         `The example of ${this.subject.name} is invalid: ${JSON.stringify((await this.prepare({sort: 'create', edits: []}))?.fresh)}`,
       );
+    this.tally.builtInSequences++;
     for (let draws = 0; !this.ended && this.steps.length < length && draws < length * DRAWS_PER_STEP; draws++) {
       const {values, fresh} = this.current;
       const filled = fresh[0] && 'object' in fresh[0] ? this.subject.valuesOf(fresh[0].object) : {};
@@ -93,7 +95,7 @@ export class Sequence {
   private async prepare(step: Step): Promise<Prepared | undefined> {
     const values = edited(this.current.values, step.edits);
     if (!values || (step.unknown && dig(values, ...step.unknown) === undefined)) return undefined;
-    if (repeatsKey(this.subject.fields, values) || repeatsName(values)) return undefined;
+    if (listsWhere(lacksKey, this.subject.fields, values).length || repeatsName(values)) return undefined;
     if (step.write && !this.writes().includes(step.write)) return undefined;
     if (step.sort !== 'create' && sameJson(values, this.current.values))
       return step.edits.length ? undefined : this.current;
@@ -122,9 +124,15 @@ export class Sequence {
     if (!valid) tally.invalidSteps++;
     tally.count('subjects', this.subject.name);
     tally.count('sorts', step.sort);
-    results.forEach(
-      (result, i) => result && tally.count('outcomes', `${this.subject.forms[i]?.name} ${result.outcome}`),
-    );
+    const repeats = listsWhere(hasRepeat, this.subject.fields, values);
+    for (const [i, result] of results.entries()) {
+      if (!result) continue;
+      const outcome = `${this.subject.forms[i]?.name} ${result.outcome}`;
+      tally.count('outcomes', outcome);
+      if (valid) for (const {name} of repeats) tally.count('repeats', `${name} ${outcome}`);
+    }
+    const cut = results.find((result) => result && isCutShort(result.outcome));
+    if (cut) tally.count('cutShort', cut.outcome);
   }
 
   /** Forms whose objects differ by a default may rightly decide differently, which shows in the server's verdicts. */

@@ -32,7 +32,9 @@ try {
   console.log(`${tally}\n${Math.round(tally.steps / elapsed())} steps a minute. Findings: ${findings.length}.`);
   if (findings[0])
     console.log(`To run the first again: make soak SEED=${findings[0].seed} KINDS=${findings[0].subject}`);
-  process.exitCode = findings.length ? 1 : 0;
+  const excess = tally.excess();
+  if (excess) console.log(excess);
+  process.exitCode = findings.length || excess ? 1 : 0;
 } finally {
   await stop();
 }

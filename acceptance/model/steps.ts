@@ -16,6 +16,7 @@ export const SORTS = [
   'remove block',
   'add item',
   'remove item',
+  'repeat item',
   'reorder',
   'set to default',
   'set to filled',

@@ -40,6 +40,17 @@ const VARIABLES = [
   [variable('B', '2'), variable('A', '1')],
   [variable('A', `${SECRET}-1`)],
   [variable('C', '3'), variable('A', `${SECRET}-2`)],
+  [variable('A', '1'), variable('B', '$(A)'), variable('A', '2')],
+  [variable('A', '2'), variable('A', `${SECRET}-1`)],
+];
+const PORTS = [
+  undefined,
+  [{containerPort: 80, name: 'web'}],
+  [
+    {containerPort: 80, name: 'web'},
+    {containerPort: 80, name: 'metrics'},
+  ],
+  [{containerPort: 80, name: 'metrics'}, {containerPort: 81}, {containerPort: 80}],
 ];
 
 export const PARTS: Record<string, Part> = {
@@ -79,6 +90,7 @@ export const PARTS: Record<string, Part> = {
       ],
       [[...CONTAINER, 'args'], ARGUMENTS],
       [[...CONTAINER, 'env'], VARIABLES],
+      [[...CONTAINER, 'ports'], PORTS],
       [
         [...CONTAINER, 'resources'],
         [undefined, {limits: {cpu: '1000m'}}, {limits: {cpu: 2}}],
