@@ -25,12 +25,14 @@ export interface ManifestDifference {
   live: Json | undefined;
   /** What the earlier manifest, if one was given, had in the same place. */
   earlier?: Json;
+  /** Where that was, since list items may have moved. */
+  earlierPath?: FieldPath;
   owners: string[];
   /** It means the same, but another manager holds it in its own spelling, with which ours would conflict. */
   respelled?: boolean;
 }
 
-type Place = Pick<ManifestDifference, 'path' | 'earlier'> & {ownership: Ownership};
+type Place = Pick<ManifestDifference, 'path' | 'earlier' | 'earlierPath'> & {ownership: Ownership};
 
 const IS_SELECTOR = /^(selector|(pod|namespace|object|label)Selector|matchLabels)$/;
 
@@ -46,8 +48,8 @@ export function manifestDifferences(
   before?: JsonObject,
 ): ManifestDifference[] {
   const found: ManifestDifference[] = [];
-  const note = ({path, earlier, ownership}: Place, live: Json | undefined, respelled?: boolean) =>
-    void found.push({path, live, earlier, owners: ownership.owners, respelled});
+  const note = ({path, earlier, earlierPath, ownership}: Place, live: Json | undefined, respelled?: boolean) =>
+    void found.push({path, live, earlier, earlierPath, owners: ownership.owners, respelled});
 
   function compare(want: Json | undefined, live: Json | undefined, place: Place): void {
     const {path, ownership} = place;
@@ -62,10 +64,11 @@ export function manifestDifferences(
     else if (!ownership.owners.every(isOurs)) note(place, live, true);
   }
 
-  function compareFields(want: JsonObject, live: JsonObject, {path, earlier, ownership}: Place): void {
+  function compareFields(want: JsonObject, live: JsonObject, {path, earlier, earlierPath, ownership}: Place): void {
     const at = (key: string): Place => ({
       path: [...path, key],
       earlier: dig(earlier, key),
+      earlierPath: earlierPath && [...earlierPath, key],
       ownership: ownership.field(key),
     });
     for (const key in want) if (want[key] !== own(live, key)) compare(want[key], own(live, key), at(key));
@@ -75,13 +78,16 @@ export function manifestDifferences(
   }
 
   function compareItems(want: Json[], live: Json[], place: Place): void {
-    const {path, ownership} = place;
+    const {path, earlierPath, ownership} = place;
+    const earlierAt = (i: number) => earlierPath && [...earlierPath, i];
     const [keys, was] = [ownership.listKeys, arrayOf(place.earlier)];
     if (!keys) {
       if (want.length !== live.length) return note(place, live);
       const earlier = (i: number) =>
         was.length === want.length && dig(was[i], 'name') === dig(want[i], 'name') ? was[i] : undefined;
-      return want.forEach((item, i) => compare(item, live[i], {path: [...path, i], earlier: earlier(i), ownership}));
+      return want.forEach((item, i) =>
+        compare(item, live[i], {path: [...path, i], earlier: earlier(i), earlierPath: earlierAt(i), ownership}),
+      );
     }
     const [positions, earlierPositions] = [pairByKey(keys, want, live), pairByKey(keys, want, was)];
     want.forEach((item, i) => {
@@ -90,6 +96,7 @@ export function manifestDifferences(
       const at = {
         path: [...path, i],
         earlier: was[earlierPositions[i] ?? -1],
+        earlierPath: earlierAt(earlierPositions[i] ?? i),
         ownership: ownership.item(match ?? item),
       };
       if (match === undefined) note(at, undefined);
@@ -99,6 +106,11 @@ export function manifestDifferences(
 
   // The manifest's version may be another than the one that was read, and a cluster-wide object ignores its namespace.
   const compared = {...wanted, apiVersion: undefined, metadata: omit(objectOf(wanted.metadata), ['namespace'])};
-  compareFields(compared, object, {path: [], earlier: before, ownership: Ownership.of(object)});
+  compareFields(compared, object, {
+    path: [],
+    earlier: before,
+    earlierPath: before && [],
+    ownership: Ownership.of(object),
+  });
   return found;
 }

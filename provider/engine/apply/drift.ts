@@ -31,7 +31,7 @@ type ManifestDrift = ManifestDifference & DriftSubject;
 /** Admission leaves a field with the manager that sent it, while an edit takes it away. */
 export const isMutation = (it: ManifestDrift): boolean =>
   (!it.owners.length || it.owners.some(isOurManager(it.options, it.record))) &&
-  it.record.mutated.includes(pathHash(it));
+  it.record.mutated.includes(pathHash({...it, path: it.earlierPath ?? it.path}));
 
 const isByController = ({live, owners, options, record}: ManifestDrift) =>
   live !== undefined && !owners.every(isOurManager(options, record)) && !owners.some(isKubectl);
