@@ -785,6 +785,20 @@ for (const [title, before, after, moves] of [
   });
 }
 
+const driver = (spec) => ({type: 'kubernetes_csi_driver_v1', body: {metadata: {name: 'disk'}, spec}});
+
+for (const [title, before, after, moves] of [
+  ['a CSIDriver', driver({}), driver({requires_republish: true}), ['generation', 'resource_version']],
+  ['a ConfigMap', configMap({data: {a: '1'}}), configMap({data: {a: '2'}}), ['resource_version']],
+]) {
+  test(`a change of ${title} that has no generation leaves unknown: ${moves.join(' and ')}`, async (t) => {
+    const it = await Lifecycle.start(t);
+    await it.apply(before);
+    delete it.server.object.metadata.generation;
+    t.deepEqual((await it.plan(after)).moves.sort(), moves);
+  });
+}
+
 test('a zero that is written as text leaves with its argument', async (t) => {
   const it = await Lifecycle.start(t);
   await it.apply(job({spec: {ttl_seconds_after_finished: '0'}}));

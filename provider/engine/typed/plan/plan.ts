@@ -63,8 +63,9 @@ export function planState(kind: Plannable, input: PlanInput): TypedPlan {
   // Terraform applies only what differs, so something must, for an unfinished wait to be repeated.
   const isWritten = edit && !sameJson(edit.before, edit.after);
   if (prior && (isWritten || privateState.unfinished)) state = withUnknownMetadata(state, 'resource_version');
-  if (edit && valueAt(prior, 'metadata', 'generation') && movesGeneration(edit, kind))
-    state = withUnknownMetadata(state, 'generation');
+  // The server gives a CSIDriver its first generation only with the first change.
+  const hasGenerations = valueAt(prior, 'metadata', 'generation') || kind.api?.kind === 'CSIDriver';
+  if (edit && hasGenerations && movesGeneration(edit, kind)) state = withUnknownMetadata(state, 'generation');
   if (state !== prior && privateState.foundUid) state = withUnknownMetadata(state, 'uid');
   if (prior && state !== prior) state = withUnknownResultsOfWait(kind, state);
   for (const path of context.unconfigured) warnOfUnconfigured(path, report);
