@@ -11,6 +11,7 @@ import {
 } from '../../provider/support/json.ts';
 import type {Mismatch} from './consistency.ts';
 import {differences, fieldText, leaves, matching, parsePath, pathText, withValue, type JsonPath} from './json-paths.ts';
+import {keysOf} from './repeats.ts';
 import type {Edit} from './steps.ts';
 import {allFields, type Field, type Subject} from './subject.ts';
 
@@ -255,7 +256,7 @@ export const isUnplannable = ({path, planned, actual}: Mismatch): boolean =>
   path[0] === 'status' || (Array.isArray(planned) && !planned.length && arrayOf(actual as Json).some(isObject));
 
 /** Missing keys: server-side apply cannot address a list item that has no key, so none is drawn. */
-export const lacksKey = (keys: string[]): boolean => keys.includes('');
+export const lacksKey = (field: Field, value: Json | undefined): boolean => keysOf(field, value).includes('');
 
 /** Repeated names: the server stores a definition that uses one name twice and never serves it, so none is drawn. */
 export function repeatsName(values: JsonObject): boolean {

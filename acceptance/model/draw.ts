@@ -3,7 +3,7 @@ import {arrayOf, dig, objectOf, sameJson, type Json, type JsonObject} from '../.
 import {leaves, pathText, withValue, type JsonPath} from './json-paths.ts';
 import {NAME, UID} from './placeholders.ts';
 import type {Random} from './random.ts';
-import {hasRepeat, keyFields, keysOf, takesRepeats} from './repeats.ts';
+import {hasRepeat, keyFields, takesRepeats} from './repeats.ts';
 import {edited, type Edit, type Step} from './steps.ts';
 import type {Field, Subject} from './subject.ts';
 import {keysFor, valuesFor} from './values.ts';
@@ -183,7 +183,7 @@ export class Draw {
   /** Edits a list that has a repeat, or one of its items, where a merge may take one twin for the other. */
   private editOfRepeats(values: JsonObject): Step | undefined {
     const all = this.places(values);
-    const list = this.random.pick(all.filter(({field, path}) => hasRepeat(keysOf(field, dig(values, ...path)))));
+    const list = this.random.pick(all.filter(({field, path}) => hasRepeat(field, dig(values, ...path))));
     if (!list) return undefined;
     const inside = all.filter(({path}) => pathText(path).startsWith(`${pathText(list.path)}.`));
     return this.editAt((this.random.chance(0.6) && this.random.pick(inside)) || list, values);

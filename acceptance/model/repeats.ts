@@ -1,5 +1,5 @@
 // Lists in which items share a key.
-import {dig, type Json} from '../../provider/support/json.ts';
+import {canonicalJson, dig, type Json} from '../../provider/support/json.ts';
 import type {Field} from './subject.ts';
 
 /** The fields that tell one of these blocks from another. */
@@ -17,12 +17,21 @@ export function keysOf(field: Field, value: Json | undefined): string[] {
   return itemsOf(field, value).map((item) => parts.map((part) => dig(item, part.name) ?? part.default ?? '').join(''));
 }
 
-export const hasRepeat = (keys: string[]): boolean => new Set(keys).size < keys.length;
+export function hasRepeat(field: Field, value: Json | undefined): boolean {
+  const keys = keysOf(field, value);
+  return new Set(keys).size < keys.length;
+}
 
-/** The lists at any depth of the values whose keys pass the test. */
-export const listsWhere = (test: (keys: string[]) => boolean, fields: Field[], values: Json | undefined): Field[] =>
+/** Terraform makes one of two equal blocks in a set, so no provider is ever given both. */
+export function doublesSetItem(field: Field, value: Json | undefined): boolean {
+  const items = field.unordered ? itemsOf(field, value).map(canonicalJson) : [];
+  return new Set(items).size < items.length;
+}
+
+/** The fields, at any depth, whose values pass the test. */
+export const fieldsWhere = (test: typeof hasRepeat, fields: Field[], values: Json | undefined): Field[] =>
   fields.flatMap((field) => {
     const value = dig(values, field.name);
-    const inner = itemsOf(field, value).flatMap((item) => listsWhere(test, field.fields(), item));
-    return test(keysOf(field, value)) ? [field, ...inner] : inner;
+    const inner = itemsOf(field, value).flatMap((item) => fieldsWhere(test, field.fields(), item));
+    return test(field, value) ? [field, ...inner] : inner;
   });

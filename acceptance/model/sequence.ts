@@ -6,7 +6,7 @@ import type {Fault} from './finding.ts';
 import {Instance, type Result} from './instance.ts';
 import {Oracle, type Fresh} from './oracle.ts';
 import type {Random} from './random.ts';
-import {hasRepeat, listsWhere} from './repeats.ts';
+import {doublesSetItem, fieldsWhere, hasRepeat} from './repeats.ts';
 import type {Server} from './server.ts';
 import {edited, type Step} from './steps.ts';
 import type {Subject} from './subject.ts';
@@ -95,7 +95,8 @@ export class Sequence {
   private async prepare(step: Step): Promise<Prepared | undefined> {
     const values = edited(this.current.values, step.edits);
     if (!values || (step.unknown && dig(values, ...step.unknown) === undefined)) return undefined;
-    if (listsWhere(lacksKey, this.subject.fields, values).length || repeatsName(values)) return undefined;
+    const has = (test: typeof lacksKey) => fieldsWhere(test, this.subject.fields, values).length > 0;
+    if (has(lacksKey) || has(doublesSetItem) || repeatsName(values)) return undefined;
     if (step.write && !this.writes().includes(step.write)) return undefined;
     if (step.sort !== 'create' && sameJson(values, this.current.values))
       return step.edits.length ? undefined : this.current;
@@ -124,7 +125,7 @@ export class Sequence {
     if (!valid) tally.invalidSteps++;
     tally.count('subjects', this.subject.name);
     tally.count('sorts', step.sort);
-    const repeats = listsWhere(hasRepeat, this.subject.fields, values);
+    const repeats = fieldsWhere(hasRepeat, this.subject.fields, values);
     for (const [i, result] of results.entries()) {
       if (!result) continue;
       const outcome = `${this.subject.forms[i]?.name} ${result.outcome}`;
