@@ -13,6 +13,7 @@ import {OTHER_MANAGER} from '../other-managers.ts';
 import {Placeholders} from '../placeholders.ts';
 import type {Random} from '../random.ts';
 import {objectPath, type Server} from '../server.ts';
+import {withItemsSorted} from '../stepper-allowances.ts';
 import type {SteppedSubject, Stepper} from '../stepper.ts';
 import type {Step} from '../steps.ts';
 import type {ApiKind} from '../subject.ts';
@@ -149,16 +150,18 @@ class Patches implements Stepper {
     const fresh = await this.server.tryCreate(this.api, this.named(this.expectation.object, 'fresh'));
     if (fresh.refusal !== undefined) throw new Error(fresh.refusal);
     const isUnpatched = PATCHES.every((name) => !values[name]);
-    const [actual, expected] = [live, this.named(fresh.object)].map((object) =>
-      comparable(
-        withValue(
-          content(object, {}),
-          ['metadata', 'annotations'],
-          isUnpatched ? dig(object, 'metadata', 'annotations') : undefined,
+    const [actual, expected] = [live, this.named(fresh.object)]
+      .map((object) =>
+        comparable(
+          withValue(
+            content(object, {}),
+            ['metadata', 'annotations'],
+            isUnpatched ? dig(object, 'metadata', 'annotations') : undefined,
+          ),
+          !isUnpatched || !this.expectation.isAsMade,
         ),
-        !isUnpatched || !this.expectation.isAsMade,
-      ),
-    );
+      )
+      .map((object) => (this.expectation.isInOrder ? object : withItemsSorted(object)));
     const [path] = differences(actual, expected);
     if (path) {
       const detail = differenceText(path, actual, expected);
