@@ -772,10 +772,21 @@ test('a known planned value stays when unknowns resolve', async (t) => {
   await t.notThrowsAsync(fc.assert(property, {seed: 11, numRuns: 80}));
 });
 
+const slice = (metadata) => ({
+  type: 'kubernetes_endpoint_slice_v1',
+  body: {
+    metadata: {name: 'web', ...metadata},
+    address_type: 'IPv4',
+    endpoint: {addresses: ['192.0.2.1']},
+    port: {port: '80', app_protocol: 'http'},
+  },
+});
+
 for (const [title, before, after, moves] of [
   ['nothing', deployment(), deployment(), []],
   ['a label', deployment(), deployment({metadata: {labels: {a: 'b'}}}), ['resource_version']],
   ['the spec', deployment(), inContainer({image: 'app:2'}), ['generation', 'resource_version']],
+  ["an EndpointSlice's label", slice({}), slice({labels: {a: 'b'}}), ['generation', 'resource_version']],
   ['only a wait', deployment(), deployment({timeouts: {create: '1m'}}), []],
 ]) {
   test(`a plan that changes ${title} leaves unknown: ${moves.join(' and ') || 'no version'}`, async (t) => {

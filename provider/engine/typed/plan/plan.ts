@@ -117,12 +117,12 @@ function withUnknownRespellings({shape}: Plannable, state: State, prior: State):
   return {...state, ...Object.fromEntries(guessed.map(({name}) => [name, UNKNOWN]))};
 }
 
-/** A Deployment counts a change of its annotations too. */
+/** The part of their metadata whose change these kinds count too. */
+const COUNTED_METADATA: Record<string, string> = {Deployment: 'annotations', EndpointSlice: 'labels'};
+
 function movesGeneration({before, after}: ObjectEdit, {api}: Plannable): boolean {
-  const counted = ({metadata, ...rest}: JsonObject) => [
-    rest,
-    api?.kind === 'Deployment' ? (dig(metadata, 'annotations') ?? null) : null,
-  ];
+  const part = COUNTED_METADATA[api?.kind ?? ''];
+  const counted = ({metadata, ...rest}: JsonObject) => [rest, (part && dig(metadata, part)) ?? null];
   return !sameJson(counted(before), counted(after));
 }
 
