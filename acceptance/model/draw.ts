@@ -1,5 +1,5 @@
 // Draws the next step from the fields of a subject and its present values.
-import {arrayOf, dig, objectOf, sameJson, type Json, type JsonObject} from '../../provider/support/json.ts';
+import {arrayOf, dig, isScalar, objectOf, sameJson, type Json, type JsonObject} from '../../provider/support/json.ts';
 import {leaves, pathText, withValue, type JsonPath} from './json-paths.ts';
 import {NAME, UID} from './placeholders.ts';
 import type {Random} from './random.ts';
@@ -227,7 +227,10 @@ export class Draw {
       const unknown = path && isMap && random.chance(0.5) ? random.pick(leaves(dig(values, ...path), path)) : path;
       return unknown && {sort: 'unknown, same', edits: [], unknown};
     }
-    const edits = (random.chance(0.5) ? this.edit(values) : this.editOfSetField(values))?.edits ?? [];
+    // A variant often needs a replacement, which an unknown hides from the first plan.
+    const scalars = this.subject.variants.filter(([edit, ...more]) => isScalar(edit?.value) && !more.length);
+    const variant = random.chance(0.5) && random.pick(scalars);
+    const edits = variant || ((random.chance(0.5) ? this.edit(values) : this.editOfSetField(values))?.edits ?? []);
     const path = edits[0]?.path ?? [];
     const unknown = typeof path.at(-1) === 'number' ? path.slice(0, -1) : path;
     const isSet = unknown.length > 0 && dig(edited(values, edits), ...unknown) !== undefined;
