@@ -16,14 +16,24 @@ import type {Subject} from './subject.ts';
 import {Tally} from './tally.ts';
 
 const WORKERS = Math.floor(SLOTS / SLOTS_PER_SEQUENCE);
-const STEPS_PER_SEQUENCE = 14;
+export const STEPS_PER_SEQUENCE = 14;
 
-type AnySubject = Subject | SteppedSubject;
+export type AnySubject = Subject | SteppedSubject;
+
+/** What one seed runs of a subject. */
+export interface Share {
+  sequences: number;
+  steps: number;
+}
+
+const fullShare = ({weight}: AnySubject): Share => ({sequences: weight, steps: STEPS_PER_SEQUENCE});
 
 export interface Search {
   subjects: AnySubject[];
   /** Each gives every subject its share of sequences. */
   seeds: Iterable<string>;
+  /** For less than the full share. */
+  shareOf?: (subject: AnySubject) => Share;
   /** Asked before each sequence. */
   goesOn(findings: Finding[]): boolean;
   onFinding?(finding: Finding): void;
@@ -39,10 +49,11 @@ export async function servedSubjects(server: Server): Promise<AnySubject[]> {
 const sequenceOf = (server: Server, subject: AnySubject, worker: number, tally?: Tally) =>
   'stepper' in subject ? new SteppedSequence(server, subject, tally) : new Sequence(server, subject, worker, tally);
 
-function* sequences({subjects, seeds}: Search) {
-  const most = Math.max(...subjects.map(({weight}) => weight));
+function* sequences({subjects, seeds, shareOf = fullShare}: Search) {
+  const shares = subjects.map((subject) => ({subject, ...shareOf(subject)}));
+  const most = Math.max(...shares.map((share) => share.sequences));
   for (const seed of seeds)
-    for (let n = 0; n < most; n++) for (const subject of subjects) if (n < subject.weight) yield {subject, seed, n};
+    for (let n = 0; n < most; n++) for (const share of shares) if (n < share.sequences) yield {...share, seed, n};
 }
 
 /** Equal for runs that show the same fault in the same field. */
@@ -58,10 +69,10 @@ export async function search(server: Server, options: Search): Promise<{findings
 
   async function work(worker: number): Promise<void> {
     for (let next = queue.next(); !next.done && options.goesOn(findings); next = queue.next()) {
-      const {subject, seed, n} = next.value;
+      const {subject, steps: length, seed, n} = next.value;
       const random = new Random(`${seed} ${subject.name} ${n}`);
       const run = await sequenceOf(server, subject, worker, tally)
-        .draw(random, STEPS_PER_SEQUENCE)
+        .draw(random, length)
         .catch((cause: unknown) => {
           throw new Error(`The model failed with SEED=${seed} KINDS=${subject.name}`, {cause});
         });
