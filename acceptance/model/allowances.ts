@@ -11,8 +11,9 @@ import {
 } from '../../provider/support/json.ts';
 import type {Mismatch} from './consistency.ts';
 import {differences, fieldText, leaves, matching, parsePath, pathText, withValue, type JsonPath} from './json-paths.ts';
+import {keysOf} from './repeats.ts';
 import type {Edit} from './steps.ts';
-import type {Field, Subject} from './subject.ts';
+import {allFields, type Field, type Subject} from './subject.ts';
 
 export type Decision = 'in place' | 'replace' | 'refused';
 
@@ -120,12 +121,6 @@ export const isNotCopied = (path: JsonPath, live: JsonObject, written: JsonObjec
   dig(written, 'metadata', 'labels') === undefined &&
   dig(live, 'metadata', 'labels') !== undefined &&
   dig(live, ...path) === undefined;
-
-function allFields({fields}: Subject): Field[] {
-  const found = new Set(fields);
-  for (const field of found) for (const inner of field.fields()) found.add(inner);
-  return [...found];
-}
 
 /** Set order: another order of a set is no change, so this gives `object` the order of `like`. */
 export function inOrderOf(subject: Subject, object: JsonObject, like: JsonObject): JsonObject {
@@ -256,21 +251,12 @@ export const holdsData = ({api}: Subject): boolean =>
     api.kind,
   );
 
-/** Legacy plan: counters and status are planned unchanged, and a block that is not configured cannot be planned. */
+/** Legacy plan: status is planned unchanged, and a block that is not configured cannot be planned. */
 export const isUnplannable = ({path, planned, actual}: Mismatch): boolean =>
-  /^(metadata(\.0)?\.(resource_version|generation)|status)\b/.test(pathText(path)) ||
-  (Array.isArray(planned) && !planned.length && arrayOf(actual as Json).some(isObject));
+  path[0] === 'status' || (Array.isArray(planned) && !planned.length && arrayOf(actual as Json).some(isObject));
 
-/** Repeated keys: server-side apply cannot address list items whose key is missing or repeated, so none are drawn. */
-export const repeatsKey = (fields: Field[], values: Json | undefined): boolean =>
-  fields.some((field) => {
-    const items = field.most ? [dig(values, field.name) ?? []].flat() : [];
-    if (!items.length) return false;
-    const parts = field.fields().filter(({api}) => field.key?.includes(api));
-    const keys = items.map((item) => parts.map((part) => dig(item, part.name) ?? part.default ?? '').join(''));
-    if (parts.length && (keys.includes('') || new Set(keys).size < keys.length)) return true;
-    return items.some((item) => repeatsKey(field.fields(), item));
-  });
+/** Missing keys: server-side apply cannot address a list item that has no key, so none is drawn. */
+export const lacksKey = (field: Field, value: Json | undefined): boolean => keysOf(field, value).includes('');
 
 /** Repeated names: the server stores a definition that uses one name twice and never serves it, so none is drawn. */
 export function repeatsName(values: JsonObject): boolean {

@@ -1,5 +1,6 @@
 // Makes the calls that Terraform makes for one resource, in this process. The only file that starts a provider.
-import {createProvider} from '../../provider/config/registry.ts';
+import {createProvider, type Registry} from '../../provider/config/registry.ts';
+import {lazy} from '../../provider/support/lazy.ts';
 import {Diagnostics} from '../../provider/terraform/diagnostics.ts';
 import type {Call, Plan, Resource, Stored} from '../../provider/terraform/provider.ts';
 import {blockFromJson, impliedType, type Block} from '../../provider/terraform/schema.ts';
@@ -41,6 +42,17 @@ async function calling<T>(work: (call: Call) => T | Promise<T>): Promise<{result
   return {result, error: first && `${first.summary}: ${first.detail}`};
 }
 
+const registries = new Map<string, Registry>();
+
+/** Offers one type, which is loaded once. Binding every type and importing it anew would cost more than most plans. */
+function registryOf(type: string): Registry {
+  const load = registry.resources[type];
+  const others = {dataSources: {}, fleetDataSources: {}, ephemerals: {}, actions: {}, functions: {}};
+  const known = registries.get(type) ?? {...others, resources: load ? {[type]: lazy(load)} : {}};
+  registries.set(type, known);
+  return known;
+}
+
 export class Terraform {
   readonly block: Block;
 
@@ -50,7 +62,7 @@ export class Terraform {
 
   /** Starts a provider. Without a connection, its host is unknown. */
   static async start(type: string, connection?: Connection, more = {}): Promise<Terraform> {
-    const provider = createProvider(registry);
+    const provider = createProvider(registryOf(type));
     const settings = {host: connection?.server, cluster_ca_certificate: connection?.ca, token: connection?.token};
     const config = blockFromJson({...settings, ...more}, provider.block);
     provider.configure(connection ? config : {...config, host: UNKNOWN}, new Diagnostics());
@@ -88,13 +100,23 @@ export class Terraform {
     return {...first, action: hasUnknown(state) || this.compare(prior.state, state).length ? 'update' : 'none'};
   }
 
+  /** A tainted resource is planned as a new one, which is told nothing of the old. */
+  async planTainted(config: State): Promise<Planned> {
+    const planned = await this.plan(null, config);
+    return planned.error === undefined ? {...planned, action: 'replace'} : planned;
+  }
+
+  /** The delete of a replacement gets the private data of its successor's plan. Returns the error, if there is one. */
+  async deleteReplaced({state}: Stored, successor: Plan): Promise<string | undefined> {
+    return (await calling((call) => this.resource.delete({state, private: successor.private}, call))).error;
+  }
+
   /** `config` is the one that was planned, with its unknown values resolved. */
   async apply(before: Stored | null, planned: Planned, config: State): Promise<Applied> {
     if (planned.action === 'refused' || planned.action === 'none') return {stored: before, error: planned.error};
     let prior = before;
     if (prior && planned.action === 'replace') {
-      const old = prior;
-      const {error} = await calling((call) => this.resource.delete(old, call));
+      const error = await this.deleteReplaced(prior, planned.plan);
       if (error) return {stored: prior, error};
       prior = null;
     }

@@ -64,8 +64,9 @@ export function planState(kind: Plannable, input: PlanInput): TypedPlan {
   // Terraform applies only what differs, so something must, for an unfinished wait to be repeated.
   const isWritten = edit && !sameJson(edit.before, edit.after);
   if (prior && (isWritten || privateState.unfinished)) state = withUnknownMetadata(state, 'resource_version');
-  if (edit && valueAt(prior, 'metadata', 'generation') && movesGeneration(edit, kind))
-    state = withUnknownMetadata(state, 'generation');
+  // The server gives a CSIDriver its first generation only with the first change.
+  const hasGenerations = valueAt(prior, 'metadata', 'generation') || kind.api?.kind === 'CSIDriver';
+  if (edit && hasGenerations && movesGeneration(edit, kind)) state = withUnknownMetadata(state, 'generation');
   if (state !== prior && privateState.foundUid) state = withUnknownMetadata(state, 'uid');
   if (prior && state !== prior) state = withUnknownResultsOfWait(kind, state);
   for (const path of context.unconfigured) warnOfUnconfigured(path, report);
@@ -117,12 +118,12 @@ function withUnknownRespellings({shape}: Plannable, state: State, prior: State):
   return {...state, ...Object.fromEntries(guessed.map(({name}) => [name, UNKNOWN]))};
 }
 
-/** A Deployment counts a change of its annotations too. */
+/** The part of their metadata whose change these kinds count too. */
+const COUNTED_METADATA: Record<string, string> = {Deployment: 'annotations', EndpointSlice: 'labels'};
+
 function movesGeneration({before, after}: ObjectEdit, {api}: Plannable): boolean {
-  const counted = ({metadata, ...rest}: JsonObject) => [
-    rest,
-    api?.kind === 'Deployment' ? (dig(metadata, 'annotations') ?? null) : null,
-  ];
+  const part = COUNTED_METADATA[api?.kind ?? ''];
+  const counted = ({metadata, ...rest}: JsonObject) => [rest, (part && dig(metadata, part)) ?? null];
   return !sameJson(counted(before), counted(after));
 }
 
