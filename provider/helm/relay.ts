@@ -9,7 +9,7 @@ import {ApiError, hasStatus, type ApiKind} from '../kube/index.ts';
 import {builtInKind, isDefinition} from '../objects/built-in.ts';
 import {stringifyExactly} from '../support/exact-json.ts';
 import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../support/json.ts';
-import {AGGREGATED, GROUP_VERSION, isAggregated, readAggregated, readWithComing} from './relayed-discovery.ts';
+import {AGGREGATED, apisIn, GROUP_VERSION, isAggregated, readAggregated, readWithComing} from './relayed-discovery.ts';
 
 export interface Relay {
   server: string;
@@ -17,6 +17,8 @@ export interface Relay {
   missed: Set<string>;
   /** The API versions that are down or forbidden, and that helm therefore takes for absent. */
   closed: Set<string>;
+  /** The APIs that helm was shown, as `apisIn` gives them. */
+  shown: Set<string>;
 }
 
 const LOOKUP = /^\/(api\/v1|apis\/[^/]+\/[^/]+)\/./;
@@ -44,7 +46,7 @@ export async function withRelay<T>(
 ): Promise<T> {
   // Other users of this machine can reach the port, but do not know the path.
   const prefix = `/${randomUUID()}`;
-  const [missed, closed] = [new Set<string>(), new Set<string>()];
+  const [missed, closed, shown] = [new Set<string>(), new Set<string>(), new Set<string>()];
   // Renders that are to be compared must see the same cluster.
   const answers = new Map<string, Promise<[status: number, body: Json]>>();
   let fault: unknown;
@@ -74,11 +76,11 @@ export async function withRelay<T>(
     const [path = ''] = url.slice(prefix.length).split('?');
     const pending = answers.get(path) ?? answer(path, headers.accept);
     answers.set(path, pending);
-    void pending.then(([status, body]) =>
-      response
-        .writeHead(status, {'content-type': isAggregated(body) ? AGGREGATED : 'application/json'})
-        .end(stringifyExactly(body)),
-    );
+    void pending.then(([status, body]) => {
+      if (!LOOKUP.test(path)) for (const api of apisIn(body)) shown.add(api);
+      const type = isAggregated(body) ? AGGREGATED : 'application/json';
+      response.writeHead(status, {'content-type': type}).end(stringifyExactly(body));
+    });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   try {
@@ -86,6 +88,7 @@ export async function withRelay<T>(
       server: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`,
       missed,
       closed,
+      shown,
     });
     if (fault) throw fault;
     return result;

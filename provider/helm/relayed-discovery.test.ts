@@ -1,5 +1,5 @@
 import test from 'ava';
-import {readAggregated} from './relayed-discovery.ts';
+import {apisIn, readAggregated} from './relayed-discovery.ts';
 
 const group = (name, freshness, ...plurals) => ({
   metadata: {name},
@@ -38,4 +38,16 @@ test("a render fails without one of the server's own groups", async (t) => {
 test("an older server's list of groups gains the coming ones", async (t) => {
   const {list} = await read({kind: 'APIGroupList', groups: []}, [QUEUES]);
   t.like(list.groups, [{name: 'example.com', preferredVersion: {groupVersion: 'example.com/v1'}}]);
+});
+
+for (const [title, body, expected] of [
+  ['a list of groups', {groups: [{versions: [{groupVersion: 'example.com/v1'}]}]}, ['example.com/v1']],
+  ['one version', {groupVersion: 'example.com/v1', resources: [{kind: 'Queue'}]}, ['example.com/v1/Queue']],
+  ['a group that is listed and not served yet', aggregated(group('example.com', 'Stale')), []],
+]) {
+  test(`what helm was shown is read from ${title}`, (t) => t.deepEqual(apisIn(body), expected));
+}
+
+test('what helm was shown includes a coming kind', async (t) => {
+  t.deepEqual(apisIn((await read(aggregated(), [QUEUES])).list), ['example.com/v1', 'example.com/v1/Queue']);
 });

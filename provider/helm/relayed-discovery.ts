@@ -86,3 +86,18 @@ function withGroups(list: Json, coming: readonly ApiKind[]): Json {
   }
   return {...objectOf(list), groups: [...groups.values()]};
 }
+
+/** What an answer of discovery shows, as a chart asks for it: "group/version" or "group/version/Kind". */
+export function apisIn(body: Json): string[] {
+  const listed = arrayOf(dig(body, 'groups')).flatMap((group) => arrayOf(dig(group, 'versions')));
+  const kinds = arrayOf(dig(body, 'resources')).map((it) => `${dig(body, 'groupVersion')}/${dig(it, 'kind')}`);
+  const aggregated = arrayOf(dig(body, 'items')).flatMap((group) =>
+    arrayOf(dig(group, 'versions')).flatMap((version) => {
+      if (dig(version, 'freshness') === 'Stale') return [];
+      const apiVersion = `${dig(group, 'metadata', 'name')}/${dig(version, 'version')}`;
+      const resources = arrayOf(dig(version, 'resources'));
+      return [apiVersion, ...resources.map((it) => `${apiVersion}/${dig(it, 'responseKind', 'kind')}`)];
+    }),
+  );
+  return [...listed.map((version) => String(dig(version, 'groupVersion'))), ...kinds, ...aggregated];
+}

@@ -62,21 +62,23 @@ export async function renderAnew(
   helm: Helm,
   session: Session,
 ): Promise<RenderedAnew> {
-  const withMoreApis = async () => {
-    const coming = await unservedApis(request, session);
+  const withMoreApis = async (coming: readonly ApiKind[]) => {
     const ifStopped = (error: unknown) => (error instanceof RenderProblem ? ('fails' as const) : Promise.reject(error));
     return coming.length ? render(request, {coming}, helm, session).catch(ifStopped) : undefined;
   };
   const coming = isCreate ? [] : await plannedApis(request, session);
   const rendered = await render(request, {secondValues, coming}, helm, session).catch(async (error: unknown) => {
-    const mayPass = error instanceof RenderProblem && !error.mayPassLater && typeof (await withMoreApis()) === 'object';
+    const mayPass =
+      error instanceof RenderProblem &&
+      !error.mayPassLater &&
+      typeof (await withMoreApis(await unservedApis(request, session))) === 'object';
     throw mayPass ? new RenderProblem(error.detail, true) : error;
   });
   const expected = agreedObjects(rendered, options);
   if (!isCreate || !expected) return {...rendered, expected};
   const names = [...expected.values()].map(({object}) => object.metadata.name);
   if (rendered.missed.some((path) => !names.includes(path.split('/').at(-1)))) return rendered;
-  const other = await withMoreApis();
+  const other = await withMoreApis(rendered.lacked);
   if (!other) return {...rendered, expected};
   return other === 'fails' ? rendered : {...rendered, ...withAdded(expected, rendered, other.release, options)};
 }

@@ -1,6 +1,7 @@
 // Has helm render a chart as it would for an install or an upgrade.
 import type {Session} from '../engine/session/session.ts';
 import {hasStatus} from '../kube/index.ts';
+import {groupOf} from '../objects/built-in.ts';
 import type {PlacedManifest} from '../objects/manifests.ts';
 import {namespaced, type ApiKind} from '../objects/reference.ts';
 import {KeyedLock, sleep} from '../support/async.ts';
@@ -26,6 +27,8 @@ export interface Rendered {
   definitions: PlacedManifest[];
   /** The paths of the lookups that found nothing. */
   missed: readonly string[];
+  /** The APIs that the chart asks about and did not find. The cluster may have gained them since. */
+  lacked: ApiKind[];
 }
 
 /** Another hour and minute than nearly anywhere, so that a formatted time differs. */
@@ -54,7 +57,7 @@ export async function render(
       definitions: definitions.map(({manifest}) => manifest),
       isHidden,
     },
-    async ({server, missed, closed}) => {
+    async ({server, missed, closed, shown}) => {
       const explained = explaining(() => missed.size > 0);
       const first = renderOnce(request, helm, {server}, session).catch(explained);
       const again = async (values: Values) => {
@@ -71,7 +74,8 @@ export async function render(
           `The chart was rendered without ${apiVersion}`,
           'It asks whether the cluster has that API, which is down or forbidden. Objects that depend on it are left out.',
         );
-      return {release: await first, second: await second, definitions, missed: [...missed]};
+      const lacked = request.chart.probedApis.filter((api) => !shown.has(api)).map(probedKind);
+      return {release: await first, second: await second, definitions, missed: [...missed], lacked};
     },
   );
 }
@@ -159,12 +163,17 @@ export async function unservedApis({chart}: RenderRequest, session: Session): Pr
   // An aggregated API that is down is not one that this apply brings.
   const ifDown = (error: unknown) => hasStatus(error, 503) || Promise.reject(error);
   const checked = chart.probedApis.map(async (text): Promise<ApiKind[]> => {
-    const [group = '', version, kind] = text.split('/');
-    const apiVersion = `${group}/${version}`;
-    const isServed = kind
-      ? await session.client.discover(apiVersion, kind, {...session, retry: 'short'}).catch(ifDown)
-      : (await session.client.versionsOf(group, session)).includes(apiVersion);
-    return isServed ? [] : [namespaced(apiVersion, kind ?? ANY_KIND, `${kind ?? 'any'}s`.toLowerCase())];
+    const api = probedKind(text);
+    const isServed =
+      api.kind === ANY_KIND
+        ? (await session.client.versionsOf(groupOf(api), session)).includes(api.apiVersion)
+        : await session.client.discover(api.apiVersion, api.kind, {...session, retry: 'short'}).catch(ifDown);
+    return isServed ? [] : [api];
   });
   return (await Promise.all(checked)).flat();
+}
+
+function probedKind(text: string): ApiKind {
+  const [group, version, kind = ANY_KIND] = text.split('/');
+  return namespaced(`${group}/${version}`, kind, `${kind}s`.toLowerCase());
 }

@@ -61,22 +61,29 @@ async function headless(ns, spec) {
   return () => send('PATCH', core(ns, 'services/a'), {spec});
 }
 
-/** Defines a kind in v1 and v2, and makes one object of it in v1. */
-async function customObject(ns, conversion) {
-  const schema = {openAPIV3Schema: {type: 'object', 'x-kubernetes-preserve-unknown-fields': true}};
-  const versions = ['v1', 'v2'].map((name) => ({name, served: true, storage: name === 'v1', schema}));
+/** Defines a kind whose field has another type in v2, and makes one object of it in v1. */
+async function customObject(ns) {
+  const versions = Object.entries({v1: 'integer', v2: 'string'}).map(([name, type]) => {
+    const schema = {openAPIV3Schema: {type: 'object', properties: {size: {type}}}};
+    return {name, served: true, storage: name === 'v1', schema};
+  });
   const [group, names] = [`${ns}.example.com`, {kind: 'Queue', plural: 'queues'}];
   await send('POST', DEFINITIONS, {
     metadata: {name: `queues.${group}`},
-    spec: {group, names, scope: 'Cluster', versions, conversion},
+    spec: {group, names, scope: 'Cluster', versions},
   });
   const at = (version) => `/apis/${group}/${version}/queues/a`;
-  const object = (version) => ({apiVersion: `${group}/${version}`, kind: 'Queue', metadata, spec: {[version]: 1}});
+  const object = (version) => ({
+    apiVersion: `${group}/${version}`,
+    kind: 'Queue',
+    metadata,
+    size: version === 'v1' ? 1 : 'large',
+  });
   await eventually(
     'the object',
     async () => !(await send('POST', at('v1').slice(0, -2), object('v1')).catch(() => 'unserved')),
   );
-  return {at, object, versions, definition: `${DEFINITIONS}/queues.${group}`};
+  return {at, object, definition: `${DEFINITIONS}/queues.${group}`};
 }
 
 /** Each gets a namespace, and gives what the server said, or a request to repeat until a change has taken effect. */
@@ -133,10 +140,8 @@ const PROVOKED = {
   undeclaredField: (ns) => send('APPLY', core(ns, 'configmaps/a'), {apiVersion: 'v1', kind: 'ConfigMap', extra: 1}),
   unfitForSchema: (ns) => send('APPLY', core(ns, 'configmaps/a'), {apiVersion: 'v1', kind: 'ConfigMap', data: {a: 1}}),
   async unconvertible(ns) {
-    const {at, object, versions, definition} = await customObject(ns);
-    await send('APPLY', at('v2'), object('v2'));
-    await send('PATCH', definition, {spec: {versions: versions.slice(0, 1)}});
-    return () => send('APPLY', at('v1'), object('v1'));
+    const {at, object} = await customObject(ns);
+    return () => send('APPLY', at('v2'), object('v2'));
   },
   tooLarge: (ns) =>
     send('POST', `${RBAC}/namespaces/${ns}/roles`, {
