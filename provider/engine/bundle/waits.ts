@@ -30,14 +30,7 @@ const MOST_EXPLAINED = 5;
 
 const idOf = ({metadata: {name = '', namespace}}: KubeObject): string => shortId({name, namespace});
 
-const [FIRST_POLL_MS, LONGEST_POLL_MS] = [100, 2000];
-
-async function* polling(poll: (signal: AbortSignal) => Promise<KubeObject[]>, signal: AbortSignal) {
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 2, LONGEST_POLL_MS)) {
-    await sleep(pause, signal);
-    yield {type: 'listed' as const, objects: await poll(signal)};
-  }
-}
+const [FIRST_POLL_MS, LONGEST_POLL_MS] = [100, 1000];
 
 /** Takes each item out of `pending` once `isOver` says so, given the object or undefined if it is gone. A throw ends all. */
 async function watchAll(
@@ -62,16 +55,26 @@ async function watchAll(
     };
     const poll = async (signal: AbortSignal) =>
       (await Promise.all([...open.values()].map(({ref}) => read(ref, signal)))).filter((it) => it !== undefined);
-    const events = isListedByLabel(api, owner)
-      ? session.client.watchKind(api, {
-          ...session,
-          signal: stop.signal,
-          namespace: items.every(({ref}) => ref.namespace === namespace) ? namespace : undefined,
-          labelSelector: items.every(isMarked) ? selectorOf(owner) : undefined,
-          poll,
-        })
-      : polling(poll, stop.signal);
+    // The server works through CRDs in turn, and each read is large. So the others are read once the last is over.
+    async function pollInTurn(): Promise<void> {
+      for (let pause = FIRST_POLL_MS; open.size; pause = Math.min(pause * 2, LONGEST_POLL_MS)) {
+        await sleep(pause, stop.signal);
+        const last = [...open.values()].at(-1) as Found;
+        await see(last, await read(last.ref));
+        if (open.has(shortId(last.ref))) continue;
+        const others = await Promise.all([...open.values()].map(async (item) => ({item, seen: await read(item.ref)})));
+        for (const {item, seen} of others) await see(item, seen);
+      }
+    }
     try {
+      if (!isListedByLabel(api, owner)) return await pollInTurn();
+      const events = session.client.watchKind(api, {
+        ...session,
+        signal: stop.signal,
+        namespace: items.every(({ref}) => ref.namespace === namespace) ? namespace : undefined,
+        labelSelector: items.every(isMarked) ? selectorOf(owner) : undefined,
+        poll,
+      });
       for await (const event of events) {
         if (event.type === 'listed') {
           const listed = new Map(event.objects.map((object) => [idOf(object), object]));
