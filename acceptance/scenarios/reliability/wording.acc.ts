@@ -73,15 +73,13 @@ async function customObject(ns) {
     spec: {group, names, scope: 'Cluster', versions},
   });
   const at = (version) => `/apis/${group}/${version}/queues/a`;
-  const object = (version) => ({
-    apiVersion: `${group}/${version}`,
-    kind: 'Queue',
-    metadata,
-    size: version === 'v1' ? 1 : 'large',
-  });
-  await eventually(
-    'the object',
-    async () => !(await send('POST', at('v1').slice(0, -2), object('v1')).catch(() => 'unserved')),
+  const object = (version, more) => ({apiVersion: `${group}/${version}`, kind: 'Queue', metadata, ...more});
+  const create = () => send('POST', at('v1').slice(0, -2), object('v1', {metadata: {name: 'a', labels: {a: 'b'}}}));
+  await eventually('the object', () =>
+    create().then(
+      (refusal) => !refusal,
+      () => false,
+    ),
   );
   return {at, object, definition: `${DEFINITIONS}/queues.${group}`};
 }
@@ -141,7 +139,7 @@ const PROVOKED = {
   unfitForSchema: (ns) => send('APPLY', core(ns, 'configmaps/a'), {apiVersion: 'v1', kind: 'ConfigMap', data: {a: 1}}),
   async unconvertible(ns) {
     const {at, object} = await customObject(ns);
-    return () => send('APPLY', at('v2'), object('v2'));
+    return () => send('APPLY', at('v2'), object('v2', {size: 'large'}));
   },
   tooLarge: (ns) =>
     send('POST', `${RBAC}/namespaces/${ns}/roles`, {
