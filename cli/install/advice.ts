@@ -1,4 +1,5 @@
 // What install and uninstall tell the user.
+import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {readText} from '../../provider/kube/files.ts';
@@ -35,7 +36,7 @@ export function removalReport(paths: readonly string[], packages: readonly Insta
   return [...paths.map((path) => `Removed ${path}`), ...advice].join('\n');
 }
 
-export function rememberOtherVersions(installed: readonly Installed[], addresses: readonly string[], version: string) {
+export function tellOfOtherVersions(installed: readonly Installed[], addresses: readonly string[], version: string) {
   const beside = installed.filter((other) => addresses.includes(other.address) && other.version !== version);
   const versions = [...new Set(beside.map((other) => other.version))].join(' or ');
   if (!versions) return;
@@ -93,3 +94,14 @@ export function warnIfMirrorIsUnused(home: string, mirror: string, addresses: re
     );
   }
 }
+
+/** `init` fails on a mirror whose folder is gone. */
+export const goneMirrorAdvice = (home: string, mirrors: readonly string[], env: NodeJS.ProcessEnv): string[] =>
+  settingsIn(home, env).flatMap(([file, settings]) =>
+    mirrors
+      .filter((mirror) => settings.includes(mirror) && !existsSync(mirror))
+      .map(
+        (mirror) =>
+          `${file} names ${mirror}, which is gone. Remove that filesystem_mirror, and the exclude that you added with it.`,
+      ),
+  );

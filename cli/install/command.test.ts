@@ -30,6 +30,14 @@ test('installing twice is installing once, and uninstalling leaves nothing', (t)
   t.is(uninstall(setup), 'Bowline is not installed.');
 });
 
+test('uninstalling names a CLI configuration whose mirror is then gone', (t) => {
+  const setup = machine(t);
+  install(setup);
+  const mirror = `filesystem_mirror { path = "${setup.root}/plugins" }`;
+  writeFileSync(join(setup.home, '.terraformrc'), `provider_installation {\n${mirror}\n}`);
+  t.regex(uninstall(setup), /\.terraformrc names .*plugins, which is gone/);
+});
+
 for (const [title, files, env, expected] of [
   ['nothing speaks of XDG', {}, {}, 'usual'],
   ['XDG_CONFIG_HOME is set', {}, {XDG_CONFIG_HOME: '/config'}, 'data'],

@@ -6,11 +6,12 @@ import {
   ANOTHER_BUILD,
   cacheAdvice,
   cachedBuildAdvice,
+  goneMirrorAdvice,
   helmAdvice,
   lockAdvice,
-  rememberOtherVersions,
   removalReport,
   REQUIRED_PROVIDERS,
+  tellOfOtherVersions,
   warnIfMirrorIsUnused,
 } from './advice.ts';
 import {isNamedBy, targetOf} from './alias.ts';
@@ -55,7 +56,7 @@ export function install({home, from, as, node = process.execPath, env = process.
     place(from, target, dirname(nodeIn(root)), {type, version});
     note(`Installed Bowline ${VERSION} in ${target}`);
   }
-  rememberOtherVersions(installedIn(root), addresses, version);
+  tellOfOtherVersions(installedIn(root), addresses, version);
   warnIfMirrorIsUnused(home, mirrorIn(root), addresses);
   if (!alias && replacesBuild) note(ANOTHER_BUILD);
   if (!alias) cachedBuildAdvice(from, home, env).forEach(note);
@@ -99,5 +100,5 @@ export function uninstall({home, as, env = process.env}: Pick<Installation, 'hom
     removed.push(nodeIn(root));
   }
   for (const path of removed) pruneAbove(path, path.startsWith(`${home}/`) ? home : dirname(roots[1]));
-  return removalReport(removed, packages, as);
+  return [removalReport(removed, packages, as), ...goneMirrorAdvice(home, roots.map(mirrorIn), env)].join('\n');
 }

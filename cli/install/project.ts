@@ -11,7 +11,7 @@ import {
   cachedBuildAdvice,
   helmAdvice,
   lockAdvice,
-  rememberOtherVersions,
+  tellOfOtherVersions,
   removalReport,
   REQUIRED_PROVIDERS,
   warnIfMirrorIsUnused,
@@ -78,7 +78,7 @@ export function installInProject({project, home, from, as}: ProjectInstallation)
   note(`Installed Bowline ${VERSION} in ${mirror}, for Linux and macOS.`);
   note('Run "init" inside that configuration\'s folder: with -chdir it does not look there.');
   note('Commit terraform.d and .terraform.lock.hcl. A machine that runs this configuration needs Node 20 or later.');
-  rememberOtherVersions(installedIn(mirror), addresses, version);
+  tellOfOtherVersions(installedIn(mirror), addresses, version);
   warnIfMirrorIsUnused(home, mirror, addresses);
   if (!alias && replacesBuild) note(ANOTHER_BUILD);
   if (!alias) cachedBuildAdvice(from, home).forEach(note);

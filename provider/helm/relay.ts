@@ -51,11 +51,14 @@ export async function withRelay<T>(
   const answers = new Map<string, Promise<[status: number, body: Json]>>();
   let fault: unknown;
 
-  async function answer(path: string, accept = ''): Promise<[number, Json]> {
+  const read = (path: string, accept = '') =>
+    (path === '/api' || path === '/apis') && accept.includes(AGGREGATED)
+      ? readAggregated(path, coming, (apiVersion) => closed.add(apiVersion), session)
+      : withDefinitions(path, definitions, () => readWithComing(path, coming, session));
+
+  async function answer(path: string, accept?: string): Promise<[number, Json]> {
     try {
-      if ((path === '/api' || path === '/apis') && accept.includes(AGGREGATED))
-        return [200, await readAggregated(path, coming, (apiVersion) => closed.add(apiVersion), session)];
-      const found = await withDefinitions(path, definitions, () => readWithComing(path, coming, session));
+      const found = await read(path, accept);
       const body = isHidden && LOOKUP.test(path) ? withoutHidden(found, isHidden) : found;
       if (LOOKUP.test(path) && Array.isArray(dig(body, 'items')) && !dig(body, 'items', 0)) missed.add(path);
       return [200, body];

@@ -19,7 +19,7 @@ export function explainRefusal(error: unknown, context: ErrorContext): unknown {
     const detail =
       `Other field managers have set fields of the manifest to other values:\n\n${lines.join('\n')}\n\n` +
       'To overwrite them, set force_conflicts = true in the field_manager block. To leave them, remove them from the ' +
-      'manifest or list them in computed_fields.';
+      'manifest. A field in computed_fields is left only while the manifest does not change it.';
     return new Problem(summary, redact(detail, context.secrets), whole);
   }
   const message = error instanceof ApiError ? error.message : '';

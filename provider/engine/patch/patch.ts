@@ -136,7 +136,7 @@ async function readThenApply(
   const unwritten = recordAbout(leavingEntries({before: planned.after, after: change.after}), record);
   const displacedBy = (answer: KubeObject) => recordDisplaced(change, live, answer, manager, record);
   const isNoted = !dryRun && !isHandover;
-  if (isNoted) owned = await rememberAhead({...found, live: owned}, sent, displacedBy, options, session);
+  if (isNoted) owned = await writeNotesAhead({...found, live: owned}, sent, displacedBy, options, session);
   const stored = await applyEntries({...found, live: owned}, sent, options, session);
   const records = {before: record, after: {...unwritten, ...displacedBy(stored)}};
   if (isNoted) {
@@ -154,7 +154,7 @@ async function readThenApply(
 }
 
 /** Notes the earlier values before they are overwritten. A dry run tells how the server will spell the new ones. */
-async function rememberAhead(
+async function writeNotesAhead(
   found: Found,
   change: EntriesChange,
   displacedBy: (answer: KubeObject) => PatchRecord,
