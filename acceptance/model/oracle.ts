@@ -12,7 +12,7 @@ import {
 import {differences, pathText, withValue, type JsonPath} from './json-paths.ts';
 import {changesIdentity, content, droppedPaths} from './objects.ts';
 import {Placeholders} from './placeholders.ts';
-import {objectPath, type Server} from './server.ts';
+import {isHangUp, objectPath, type Answer, type Server} from './server.ts';
 import type {Form, Subject} from './subject.ts';
 import {Terraform} from './terraform.ts';
 
@@ -51,7 +51,11 @@ export class Oracle {
     const trial = this.subject.existing
       ? {...sent, metadata: {...Object(sent.metadata), name: 'trial', namespace: 'shop'}}
       : sent;
-    const answer = await this.server.tryCreate(this.subject.api, this.spare.fill(trial));
+    const answer = await this.server
+      .tryCreate(this.subject.api, this.spare.fill(trial))
+      .catch((error: unknown) =>
+        isHangUp(error) ? ({refusal: 'The server hangs up'} as Answer) : Promise.reject(error),
+      );
     if (answer.refusal !== undefined) return {invalid: answer.refusal};
     const identity = this.subject.existing ? ['name', 'namespace'].map((key) => ['metadata', key]) : [];
     const object = copying(identity, sent, this.spare.restore(answer.object));

@@ -17,7 +17,7 @@ function collectionPath(kind: ApiKind, object: JsonObject): string {
 export const objectPath = (kind: ApiKind, object: JsonObject): string =>
   `${collectionPath(kind, object)}/${dig(object, 'metadata', 'name')}`;
 
-/** The API server panics on a few updates, such as a second IP family for a headless Service, and hangs up. */
+/** The API server panics on a few writes, such as an indexed Job with a success policy and no completions, and hangs up. */
 export const isHangUp = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ECONNRESET';
 
 async function answerTo(request: Promise<JsonObject>): Promise<Answer> {

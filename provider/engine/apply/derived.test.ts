@@ -45,6 +45,14 @@ for (const [title, kind, before, after, expected, sent = after] of [
     ['serviceAccount', 'serviceAccountName'].map((name) => `jobTemplate.spec.template.spec.${name}`),
   ],
   ['nothing for an account under its other name', 'Pod', {serviceAccount: 'a'}, {serviceAccountName: 'a'}, []],
+  [
+    'nothing for an account that the write has to repeat',
+    'Pod',
+    {serviceAccountName: 'default'},
+    {},
+    [],
+    {serviceAccountName: 'default'},
+  ],
   ['nothing of a custom object', 'Queue', {}, recreate, []],
 ]) {
   test(`an edit takes along ${title}`, async (t) => {

@@ -24,7 +24,7 @@ function derivedIn(fields: readonly FieldFacts[], write: Write<Json | undefined>
     const value = appliesWhen && valueOf(appliesWhen.sibling);
     if (typeof value === 'string' && !appliesWhen?.values.includes(value)) return [[name]];
     const isSet = (json: Json | undefined) => dig(json, name) ?? (aliasedAs && dig(json, aliasedAs));
-    if (aliasedAs && isSet(before) && !isSet(after)) return [[aliasedAs], [name]];
+    if (aliasedAs && isSet(before) && !isSet(sent)) return [[aliasedAs], [name]];
     const below = {before: dig(before, name), after: dig(after, name), sent: dig(sent, name)};
     return derivedIn(inner ?? [], below, object).map((path) => [name, ...path]);
   });
