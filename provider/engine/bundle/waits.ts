@@ -55,15 +55,17 @@ async function watchAll(
     };
     const poll = async (signal: AbortSignal) =>
       (await Promise.all([...open.values()].map(({ref}) => read(ref, signal)))).filter((it) => it !== undefined);
-    // The server works through CRDs in turn, and each read is large. So the others are read once the last is over.
+    // The server works through CRDs in turn, and each read is large. So all are read only once the last is over.
     async function pollInTurn(): Promise<void> {
-      for (let pause = FIRST_POLL_MS; open.size; pause = Math.min(pause * 2, LONGEST_POLL_MS)) {
-        await sleep(pause, stop.signal);
-        const last = [...open.values()].at(-1) as Found;
+      for (let round = 0; open.size; round++) {
+        await sleep(Math.min(FIRST_POLL_MS * 2 ** round, LONGEST_POLL_MS), stop.signal);
+        const others = [...open.values()];
+        const last = others.pop() as Found;
         await see(last, await read(last.ref));
-        if (open.has(shortId(last.ref))) continue;
-        const others = await Promise.all([...open.values()].map(async (item) => ({item, seen: await read(item.ref)})));
-        for (const {item, seen} of others) await see(item, seen);
+        // One a round all the same, so that a timeout does not blame those that ended behind a stuck one.
+        const due = open.has(shortId(last.ref)) ? others.splice(round % others.length, 1) : others;
+        const found = await Promise.all(due.map(async (item) => ({item, seen: await read(item.ref)})));
+        for (const {item, seen} of found) await see(item, seen);
       }
     }
     try {
