@@ -205,10 +205,8 @@ export async function tryUpdate(
   const live =
     read?.apiVersion === ref.api.apiVersion ? read : await fetchSame(ref, record.foundUid ?? record.uid, session);
   const body = withLiveClaimTemplates(ref, updateBody(update, live, options, record).body, live) as KubeObject;
-  const [predecessors, derived] = [
-    [previousManager, ...record.authors],
-    derivedFields(fieldFacts, {before, after, sent: body}),
-  ];
+  const predecessors = [previousManager, ...record.authors];
+  const derived = derivedFields(fieldFacts, {before, after, sent: body});
   const handover = {manager: options.manager, predecessors, before, after, derived};
   const {force = false, isRendered} = options;
   return sendMerged({ref, live, body, handover, fieldFacts, force, isRendered}, session, true);

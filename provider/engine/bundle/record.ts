@@ -12,7 +12,7 @@ import type {ApplyRecord} from '../apply/options.ts';
 /** By the digest of each free text that is public: true, or else the text with its other parts hidden. */
 export type PublicTexts = Record<string, true | string>;
 
-/** A record may hold megabytes of objects, so only their names are checked. */
+/** A record may hold megabytes of objects, so they are not looked into. */
 const objectSchema = lazy(() => z.custom<KubeObject>((value) => isObject(value) && isObject(value.metadata)));
 
 const applyRecordSchema = lazy((): z.ZodMiniType<ApplyRecord> => {
