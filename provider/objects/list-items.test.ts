@@ -27,6 +27,13 @@ for (const [name, keys, from, to, expected] of [
     [port(53, 'UDP'), port(53, 'TCP')],
     [1, 0],
   ],
+  [
+    'a repeated key that only the later item spells out, in order',
+    ['port', 'protocol'],
+    [port(9), port(9, 'TCP')],
+    [port(9, 'TCP'), port(9, 'TCP')],
+    [0, 1],
+  ],
   ['a number spelled as text', ['port'], [port('80')], [port(80)], [0]],
   ['members of a set', [], ['b', 'c'], ['a', 'b'], [1, undefined]],
 ]) {

@@ -33,6 +33,13 @@ export function pairByKey(keys: readonly string[], from: readonly Json[], to: re
     if (match !== undefined) taken.add(match);
     matches[i] = match;
   }
+  if (indexes.size < 2) return matches;
+  // Only their order tells items of one key apart, however each spells that key.
+  const matched = [...matches.keys()].filter((i) => matches[i] !== undefined);
+  for (const group of groupBy(matched, (i) => keyOf(to[matches[i] ?? -1] ?? null, keys)).values()) {
+    const positions = group.map((i) => Number(matches[i])).sort((a, b) => a - b);
+    group.forEach((i, n) => (matches[i] = positions[n]));
+  }
   return matches;
 }
 
