@@ -18,6 +18,8 @@ export async function compile(sources: string, {peers, toolchain}: Generator, sc
     strict: true,
     declaration: true,
     noCheck: true,
+    // Otherwise the type of every property access is worked out, in case it is a const enum.
+    isolatedModules: true,
     types: [],
     // The generated classes declare fields that their base class has already set.
     useDefineForClassFields: false,
