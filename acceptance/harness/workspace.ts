@@ -36,7 +36,8 @@ export class Workspace {
     Object.assign(this.env, {
       TF_CLI_CONFIG_FILE: this.path('cli.tfrc'),
       // Terraform spends a good part of a short run collecting garbage.
-      GOGC: '400',
+      GOGC: 'off',
+      GOMEMLIMIT: '512MiB',
       TF_LOG_CORE: 'warn',
       TF_LOG_PATH: this.path('terraform.log'),
     });
