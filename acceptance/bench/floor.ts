@@ -1,7 +1,5 @@
 // A provider with Bowline's schema that calls nothing and compares nothing: what is left is Terraform's own work.
 import {provider} from '../../provider/main.ts';
-import {prebuilt} from '../../provider/launch/prebuilt.ts';
-import {servePlugin} from '../../provider/terraform/plugin.ts';
 import type {Resource} from '../../provider/terraform/provider.ts';
 import {providerService} from '../../provider/terraform/service.ts';
 
@@ -16,12 +14,12 @@ const idle = ({schema, upgrade}: Resource): Resource => ({
   delete: async () => undefined,
 });
 
-export function main(): void {
+export async function service() {
   const resources = Object.fromEntries(
     Object.entries(provider.resources).map(([type, load]) => {
       let loaded: Promise<Resource> | undefined;
       return [type, () => (loaded ??= load().then(idle))];
     }),
   );
-  void servePlugin(providerService({...provider, resources}, async (method) => prebuilt(method) ?? new Uint8Array()));
+  return providerService({...provider, resources});
 }

@@ -1,8 +1,6 @@
 // A provider whose ConfigMap calls no cluster, and whose apply returns other than it planned.
-import {prebuilt} from '../../provider/launch/prebuilt.ts';
 import {provider} from '../../provider/main.ts';
 import {blockAt} from '../../provider/schema/state.ts';
-import {servePlugin} from '../../provider/terraform/plugin.ts';
 import type {Resource} from '../../provider/terraform/provider.ts';
 import {providerService} from '../../provider/terraform/service.ts';
 
@@ -24,9 +22,9 @@ const inconsistent = ({schema, upgrade}: Resource): Resource => ({
   delete: async () => undefined,
 });
 
-export function main(): void {
+export async function service() {
   const resources = Object.fromEntries(
     Object.entries(provider.resources).map(([type, load]) => [type, () => load().then(inconsistent)]),
   );
-  void servePlugin(providerService({...provider, resources}, async (method) => prebuilt(method) ?? new Uint8Array()));
+  return providerService({...provider, resources});
 }

@@ -4,7 +4,9 @@ import {mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, uti
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import test from 'ava';
-import {bundleStarter} from '../../scripts/build/bundle.ts';
+import {bundleProvider} from '../../scripts/build/bundle.ts';
+
+const cache = await bundleProvider('provider/launch/code-cache.ts');
 
 function machine(t) {
   const root = mkdtempSync(join(tmpdir(), 'bowline-code-cache-'));
@@ -13,12 +15,13 @@ function machine(t) {
   const names = () => readdirSync(directory).sort();
 
   /** Builds a package that prints its name, and returns what launches it. */
-  async function build(name) {
+  function build(name) {
     const functions = Array.from({length: 300}, (_, i) => `exports.f${i} = (a) => [a, ${i}].map(String).join();`);
     const bundle = `const {exports} = module; ${functions.join('\n')} exports.main = () => console.log('${name}');`;
     mkdirSync(join(root, name));
     writeFileSync(join(root, name, 'provider.cjs'), bundle);
-    writeFileSync(join(root, name, 'start.cjs'), await bundleStarter(bundle));
+    const start = `module.exports.requireWithCache(__dirname + '/provider.cjs', '${name.repeat(16)}').main()`;
+    writeFileSync(join(root, name, 'start.cjs'), `${cache}\n${start}`);
     return ({flags = [], env = {BOWLINE_CACHE_DIR: root}} = {}) => {
       const printed = execFileSync(process.execPath, [...flags, join(root, name, 'start.cjs')], {
         env,
@@ -41,9 +44,9 @@ for (const [fault, cause] of Object.entries({
   empty: overwrite(() => ''),
   'rejected by V8': (entry, launch) => (rmSync(entry), launch({flags: ['--no-opt']})),
 })) {
-  test(`an entry that is ${fault} is rewritten whole, and then used`, async (t) => {
+  test(`an entry that is ${fault} is rewritten whole, and then used`, (t) => {
     const {directory, names, build, inodes} = machine(t);
-    const launch = await build('a');
+    const launch = build('a');
     launch();
     const entry = join(directory, names()[0]);
     const {size} = statSync(entry);
@@ -58,9 +61,9 @@ for (const [fault, cause] of Object.entries({
   });
 }
 
-test('two builds that are used in turn keep their entries', async (t) => {
+test('two builds that are used in turn keep their entries', (t) => {
   const {build, inodes} = machine(t);
-  const launches = [await build('a'), await build('b')];
+  const launches = [build('a'), build('b')];
   for (const launch of launches) launch();
   const written = inodes();
   t.is(written.length, 2);
@@ -70,10 +73,10 @@ test('two builds that are used in turn keep their entries', async (t) => {
   }
 });
 
-test('a new entry drops all but the eight most recently used, and no other file', async (t) => {
+test('a new entry drops all but the eight most recently used, and no other file', (t) => {
   const {directory, names, build} = machine(t);
   const writtenOnDay = (name, day) => utimesSync(join(directory, name), day * 86_400, day * 86_400);
-  const launchOldest = await build('a');
+  const launchOldest = build('a');
   launchOldest();
   const [oldest] = names();
   writtenOnDay(oldest, 1);
@@ -84,16 +87,16 @@ test('a new entry drops all but the eight most recently used, and no other file'
   });
   launchOldest();
   const before = names();
-  (await build('b'))();
+  build('b')();
   t.deepEqual(
     before.filter((name) => !names().includes(name)),
     [unused[0], `${unused[0]}.4242`, unused[1], unused[2]],
   );
 });
 
-test('the provider starts where no cache can be kept', async (t) => {
+test('the provider starts where no cache can be kept', (t) => {
   const {root, directory, build} = machine(t);
-  const launch = await build('a');
+  const launch = build('a');
   launch({env: {}});
   writeFileSync(directory, 'a file');
   launch({env: {BOWLINE_CACHE_DIR: root}});

@@ -22,8 +22,16 @@ const ENTRIES_KEPT = 8;
 /** An entry, or what a killed launch left of one. The user chooses the directory, so it may hold other files. */
 const ENTRY_NAME = /^[0-9a-f]{16}-v\d+\./;
 
-/** Compiles `source`, from the cache if that can be trusted. `digest` is 16 hex digits that identify the source. */
-export function compileWithCache(source: string, filename: string, digest: string): Script {
+/** The exports of a CommonJS bundle beside this script. `digest` is 16 hex digits that identify its source. */
+export function requireWithCache(filename: string, digest: string): unknown {
+  const source = `(function (module, require, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  const run = compileWithCache(source, filename, digest).runInThisContext() as (...parts: unknown[]) => void;
+  const bundle = {exports: {}};
+  run(bundle, require, dirname(filename));
+  return bundle.exports;
+}
+
+function compileWithCache(source: string, filename: string, digest: string): Script {
   return (
     attempt(() => compileFromEntry(source, filename, entryFor(digest))) ??
     attempt(() => compileToEntry(source, filename, entryFor(digest))) ??

@@ -13,6 +13,6 @@ export const helmLauncher = (version: string): string => `terraform-provider-hel
 export const helmMajorServedBy = (launcher = ''): HelmMajor | undefined =>
   launcher.startsWith(helmLauncher('')) ? helmMajorOf(launcher.slice(helmLauncher('').length)) : undefined;
 
-/** What the build files an encoded answer under. */
-export const answerName = <M extends string>(method: M, major: HelmMajor | undefined): M | `helm${HelmMajor}-${M}` =>
-  major ? `helm${major}-${method}` : method;
+/** Where the build puts a method's encoded answer. */
+export const answerFile = (method: string, major: HelmMajor | undefined): string =>
+  `${major ? `helm${major}-` : ''}${method}.pb`;

@@ -1,11 +1,27 @@
-// The package's first script, which the launcher gives to Node. It runs the bundle beside it.
-import {readFileSync} from 'node:fs';
-import {join} from 'node:path';
+// The package's first script, which the launcher gives to Node.
 import {createSecureContext} from 'node:tls';
-import {compileWithCache} from './code-cache.ts';
+import {ADDRESS, VERSION} from '../support/release.ts';
+import {launchedByTerraform, servePlugin} from '../terraform/plugin.ts';
+import {methodsIn} from './methods.ts';
+import {helmMajorServedBy} from './served.ts';
 
 /** Set by the build. */
 declare const BUNDLE_DIGEST: string;
+
+const HELP = `Bowline ${VERSION}, a Kubernetes provider for Terraform and OpenTofu.
+
+This is a plugin: Terraform starts it, and it does nothing when run by hand. To use it, write
+
+  terraform {
+    required_providers {
+      kubernetes = { source = "${ADDRESS}" }
+    }
+  }
+
+Options:
+  --help     Print this text.
+  --version  Print the version.
+`;
 
 for (const name of ['NODE_EXTRA_CA_CERTS', 'NODE_OPTIONS']) {
   const value = process.env[`BOWLINE_${name}`];
@@ -21,10 +37,16 @@ createSecureContext();
 if (SSL_CERT_FILE === undefined) delete process.env.SSL_CERT_FILE;
 else process.env.SSL_CERT_FILE = SSL_CERT_FILE;
 
-const filename = join(__dirname, 'provider.cjs');
-const source = `(function (module, require, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
-const script = compileWithCache(source, filename, BUNDLE_DIGEST);
-
-const bundle = {exports: {} as {main(args: string[]): void}};
-(script.runInThisContext() as (...parts: unknown[]) => void)(bundle, require, __dirname);
-bundle.exports.main(process.argv.slice(2));
+const args = process.argv.slice(2);
+if (args.includes('--help') || args.includes('-h')) process.stdout.write(HELP);
+else if (args.includes('--version')) process.stdout.write(`${VERSION}\n`);
+else if (launchedByTerraform()) {
+  const major = helmMajorServedBy(process.env.BOWLINE_LAUNCHER);
+  servePlugin(methodsIn(__dirname, BUNDLE_DIGEST, major)).catch((error: unknown) => {
+    process.stderr.write(`Bowline cannot listen for Terraform: ${String(error)}\n`);
+    process.exit(1);
+  });
+} else {
+  process.stderr.write(HELP);
+  process.exitCode = 1;
+}

@@ -38,7 +38,7 @@ for (const pattern of ['(', '*', '[b-a]', 'a(?=b)', '(?<!a)b', '(a)\\1', '\\y', 
 }
 
 test('the bundle holds the library, and evaluates it only for the first pattern', async (t) => {
-  const bundle = await bundleProvider('', 'provider/support/go-regexp.ts');
+  const bundle = await bundleProvider('provider/support/go-regexp.ts');
   // The library's errors extend Error, which shows when it is evaluated.
   let evaluated = false;
   const module = {};

@@ -9,7 +9,7 @@ import {GRPC_SERVER_OPTIONS, serveGrpc} from './grpc.ts';
 
 async function serve(t, find, options = {}) {
   const server = createServer(GRPC_SERVER_OPTIONS);
-  serveGrpc(server, find);
+  serveGrpc(server, async (path) => find(path));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const {port} = server.address();
   const client = connect(`http://127.0.0.1:${port}`, {maxSessionMemory: 1000, ...options});

@@ -3,6 +3,8 @@ import {log} from './log.ts';
 
 /** Answers a request with one message, or with a stream of them. */
 export type Method = (request: Uint8Array) => Promise<Uint8Array> | AsyncIterable<Uint8Array>;
+export type Methods = Record<string, Method>;
+export type FindMethod = (name: string) => Promise<Method | undefined>;
 
 const PREFIX_BYTES = 5;
 /** Percent-encoded, it still fits one frame. */
@@ -28,12 +30,13 @@ export const GRPC_SERVER_OPTIONS: ServerOptions = {
 };
 
 /** Serves gRPC. `find` takes a path such as `/package.Service/Method`. */
-export function serveGrpc(server: Pick<Http2Server, 'on'>, find: (path: string) => Method | undefined): void {
+export function serveGrpc(server: Pick<Http2Server, 'on'>, find: FindMethod): void {
   server.on('session', (session) => session.setLocalWindowSize(LARGEST_WINDOW));
   server.on('sessionError', (error) => log('debug', `The connection to Terraform ended: ${error.message}`));
-  server.on('stream', (stream, headers) => {
+  server.on('stream', async (stream, headers) => {
     stream.on('error', logBrokenCall);
-    const method = find(headers[':path'] ?? '');
+    const method = await find(headers[':path'] ?? '').catch((error: Error) => () => Promise.reject(error));
+    if (isCancelled(stream)) return;
     // Terraform opens two streaming services that it can do without, and never ends their requests.
     if (!method) return stream.respond(UNIMPLEMENTED, {endStream: true});
     const chunks: Buffer[] = [];

@@ -11,7 +11,7 @@ import {handshakeCertificate} from './certificate.ts';
 
 const SERVE = `
   const {servePlugin} = await import(${JSON.stringify(new URL('./plugin.ts', import.meta.url))});
-  await servePlugin({Hello: async () => Buffer.from('hello')});`;
+  await servePlugin(async (name) => async () => Buffer.from(name.toLowerCase()));`;
 
 test('only the holder of the certificate that launched the plugin is served, until it says to shut down', async (t) => {
   const terraform = handshakeCertificate();
@@ -69,10 +69,7 @@ test('when Terraform is killed, the plugin ends its programs and removes its fil
 });
 
 test('a connection that is cut during a write ends the plugin', async (t) => {
-  const serve = SERVE.replace(
-    /Hello: .*}\);/,
-    'ApplyResourceChange: () => new Promise(() => console.log("writing"))});',
-  );
+  const serve = SERVE.replace('Buffer.from(name.toLowerCase())', 'new Promise(() => console.log("writing"))');
   const child = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', serve]);
   t.teardown(() => child.kill('SIGKILL'));
   const socket = dialPlainly(String((await once(child.stdout, 'data'))[0]).split('|')[3]);

@@ -4,9 +4,8 @@ import {createSecureServer, createServer, type Http2Server} from 'node:http2';
 import type {AddressInfo, Server} from 'node:net';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
-import {own} from '../support/json.ts';
 import {handshakeCertificate} from './certificate.ts';
-import {GRPC_SERVER_OPTIONS, serveGrpc, type Method} from './grpc.ts';
+import {GRPC_SERVER_OPTIONS, serveGrpc, type FindMethod} from './grpc.ts';
 import {log} from './log.ts';
 
 const MAGIC_COOKIE = 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2';
@@ -19,7 +18,7 @@ const ORPHAN_CHECK_MS = 50;
 export const launchedByTerraform = (): boolean => process.env.TF_PLUGIN_MAGIC_COOKIE === MAGIC_COOKIE;
 
 /** Listens for the Terraform process that launched this one, and tells it where on stdout. */
-export async function servePlugin(methods: Record<string, Method>): Promise<void> {
+export async function servePlugin(find: FindMethod): Promise<void> {
   const parent = process.ppid;
   const clientCertificate = process.env.PLUGIN_CLIENT_CERT;
   const identity = clientCertificate ? handshakeCertificate() : undefined;
@@ -27,9 +26,9 @@ export async function servePlugin(methods: Record<string, Method>): Promise<void
   const server = identity
     ? createSecureServer({...GRPC_SERVER_OPTIONS, ...identity, ...mutual})
     : createServer(GRPC_SERVER_OPTIONS);
-  serveGrpc(server, (path) => {
+  serveGrpc(server, async (path) => {
     if (path === SHUTDOWN) return async () => new Uint8Array();
-    return path.startsWith(SERVICE) ? own(methods, path.slice(SERVICE.length)) : undefined;
+    return path.startsWith(SERVICE) ? find(path.slice(SERVICE.length)) : undefined;
   });
   exitAfterShutdown(server);
   exitWhenCutOff(server);

@@ -14,10 +14,7 @@ const broken = async () => ({
   ...(await provider.resources[type]()),
   read: () => Promise.reject(new TypeError('a bug')),
 });
-const service = providerService(
-  {...provider, resources: {...provider.resources, broken}},
-  async () => new Uint8Array(),
-);
+const service = providerService({...provider, resources: {...provider.resources, broken}});
 await service.ConfigureProvider(wire.configureRequest.encode({config: wireState({host: UNKNOWN}, provider.block)}));
 
 const read = async (request) => wire.readResponse.decode(await service.ReadResource(wire.readRequest.encode(request)));

@@ -1,8 +1,7 @@
 import {actionMethods} from './action-methods.ts';
 import {lookUp, stateOf, unary, valueOf, wireState} from './calls.ts';
-import type {Description} from './describe.ts';
 import {Problem} from './diagnostics.ts';
-import type {Method} from './grpc.ts';
+import type {Method, Methods} from './grpc.ts';
 import * as wire from './messages.ts';
 import {encodeValue} from './msgpack-encode.ts';
 import type {Call, Catalogue, Provider, Reader, Validated} from './provider.ts';
@@ -10,11 +9,8 @@ import {resourceMethods} from './resource-methods.ts';
 
 const empty: Method = async () => new Uint8Array();
 
-/** The methods of the `tfplugin6.Provider` service, by name. */
-export function providerService(
-  provider: Provider,
-  described: (method: keyof Description) => Promise<Uint8Array>,
-): Record<string, Method> {
+/** The methods of the `tfplugin6.Provider` service, but for those of a `Description`. */
+export function providerService(provider: Provider): Methods {
   const stopper = new AbortController();
   const {signal} = stopper;
 
@@ -33,10 +29,6 @@ export function providerService(
     };
 
   return {
-    GetProviderSchema: () => described('GetProviderSchema'),
-    GetResourceIdentitySchemas: () => described('GetResourceIdentitySchemas'),
-    GetFunctions: () => described('GetFunctions'),
-
     ValidateProviderConfig: unary(
       [wire.validateProviderRequest, wire.validateProviderResponse],
       signal,

@@ -4,12 +4,6 @@ import {build, type BuildOptions, type Plugin} from 'esbuild';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
 
-/** Stands a module in for `provider/launch/prebuilt.ts`. */
-const replacingPrebuilt = (contents: string): Plugin => ({
-  name: 'prebuilt',
-  setup: (builder) => builder.onLoad({filter: /launch[\\/]prebuilt\.ts$/}, () => ({contents, loader: 'js'})),
-});
-
 const requiringFromBeside = (libraries: readonly string[]): Plugin => ({
   name: 'libraries',
   setup: (builder) =>
@@ -18,12 +12,9 @@ const requiringFromBeside = (libraries: readonly string[]): Plugin => ({
     ),
 });
 
-/**
- * The provider as one CommonJS script that exports `main`. `prebuilt` says where it finds its encoded schema. It lacks
- * the libraries that are `apart`, and requires each as `<name>.cjs`.
- */
-export const bundleProvider = (prebuilt: string, entry = 'provider/main.ts', apart: readonly string[] = []) =>
-  bundle(join(ROOT, entry), [replacingPrebuilt(prebuilt), requiringFromBeside(apart)]);
+/** The provider as one CommonJS script. It lacks the libraries that are `apart`, and requires each as `<name>.cjs`. */
+export const bundleProvider = (entry = 'provider/main.ts', apart: readonly string[] = []) =>
+  bundle(join(ROOT, entry), [requiringFromBeside(apart)]);
 
 export const bundleLibrary = (name: string): Promise<string> => bundle(name, []);
 
@@ -38,7 +29,7 @@ const bundle = (entry: string, plugins: Plugin[]): Promise<string> =>
     plugins,
   });
 
-/** The script that runs a bundle from its code cache. */
+/** The script that listens for Terraform, and runs a bundle from its code cache. */
 export function bundleStarter(script: string): Promise<string> {
   const digest = createHash('sha256').update(script).digest('hex').slice(0, 16);
   return oneScript(join(ROOT, 'provider/launch/start.ts'), {define: {BUNDLE_DIGEST: JSON.stringify(digest)}});

@@ -1,6 +1,6 @@
 import {mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {answerName, HELM_MAJORS} from '../../provider/launch/served.ts';
+import {answerFile, HELM_MAJORS} from '../../provider/launch/served.ts';
 import {providerAs} from '../../provider/main.ts';
 import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {describe} from '../../provider/terraform/describe.ts';
@@ -17,18 +17,14 @@ const LOADED_ON_USE = [
   'proper-lockfile',
 ];
 
-const FROM_FILES = `
-  export const prebuilt = (method) => require('node:fs').readFileSync(require('node:path').join(__dirname, method + '.pb'));
-`;
-
 /** Writes the provider's package: a launcher, the bundle, its larger libraries and the encoded schemas. */
 export async function buildPackage(directory: string, entry?: string): Promise<void> {
-  const bundle = await bundleProvider(FROM_FILES, entry, LOADED_ON_USE);
+  const bundle = await bundleProvider(entry, LOADED_ON_USE);
   rmSync(directory, {recursive: true, force: true});
   mkdirSync(directory, {recursive: true});
   for (const major of [undefined, ...HELM_MAJORS])
     for (const [method, bytes] of Object.entries(await describe(await providerAs(major))))
-      writeFileSync(join(directory, `${answerName(method, major)}.pb`), bytes);
+      writeFileSync(join(directory, answerFile(method, major)), bytes);
   writeFileSync(join(directory, 'provider.cjs'), bundle);
   for (const name of LOADED_ON_USE) writeFileSync(join(directory, `${name}.cjs`), await bundleLibrary(name));
   writeFileSync(join(directory, 'start.cjs'), await bundleStarter(bundle));
