@@ -1,24 +1,26 @@
 import {scenario} from '../harness/index.ts';
 import {workload} from './workloads.ts';
 
-const daemonSet = (s, strategy) =>
-  'resource "terraform_data" "on_delete" { input = "OnDelete" }' +
-  workload(s, 'daemon_set', {name: 'logs', top: 'wait_for_rollout = false', spec: `strategy {\n${strategy}\n}`});
-
+const ON_DELETE = 'type = "OnDelete"\n';
 const PACE = 'rolling_update { max_unavailable = "2" }';
 
-scenario('OnDelete drops the pace that the server filled, and keeps a configured one', async (s) => {
-  const after = async (strategy) => {
-    await s.apply(daemonSet(s, strategy));
-    return (await s.kube.get('DaemonSet', 'logs')).spec.updateStrategy;
-  };
-  s.t.truthy((await after('')).rollingUpdate);
-  s.t.deepEqual(await after('type = "OnDelete"'), {type: 'OnDelete'});
-  await after(PACE);
-  s.t.like(await after(`type = "OnDelete"\n${PACE}`), {type: 'OnDelete', rollingUpdate: {maxUnavailable: 2}});
-  s.t.deepEqual(await after('type = "OnDelete"'), {type: 'OnDelete'});
+/** A strategy, the next one, and what the object then has. */
+const EDITS = {
+  filled: ['', ON_DELETE, {type: 'OnDelete'}],
+  paced: [ON_DELETE, PACE, {type: 'RollingUpdate', rollingUpdate: {maxSurge: 0, maxUnavailable: 2}}],
+  configured: [PACE, ON_DELETE + PACE, {type: 'OnDelete', rollingUpdate: {maxSurge: 0, maxUnavailable: 2}}],
+  dropped: [ON_DELETE + PACE, ON_DELETE, {type: 'OnDelete'}],
+  unset: [ON_DELETE, '', {type: 'RollingUpdate', rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}],
+  unknown: ['', 'type = terraform_data.on_delete.output', {type: 'OnDelete'}],
+};
 
-  await after('');
-  await s.apply(daemonSet(s, 'type = terraform_data.on_delete.output'), ['-replace=terraform_data.on_delete']);
-  s.t.deepEqual((await s.kube.get('DaemonSet', 'logs')).spec.updateStrategy, {type: 'OnDelete'});
+scenario('OnDelete drops the pace that the server filled, and keeps a configured one', async (s) => {
+  const rows = Object.entries(EDITS);
+  const common = {top: 'wait_for_rollout = false', pod: 'node_selector = { pool = "none" }'};
+  const config = (step) =>
+    rows.map(([name, row]) => workload(s, 'daemon_set', {...common, name, spec: `strategy {\n${row[step]}\n}`}));
+  await s.apply(config(0).join(''));
+  await s.apply(`${config(1).join('')}resource "terraform_data" "on_delete" { input = "OnDelete" }`);
+  for (const [name, [, , expected]] of rows)
+    s.t.deepEqual((await s.kube.get('DaemonSet', name)).spec.updateStrategy, expected, name);
 });

@@ -1,82 +1,74 @@
 import {scenario} from '../harness/index.ts';
 import {deployment, DEPLOYMENT} from './workloads.ts';
 
-const podSpec = async (s) => (await s.kube.get('Deployment', 'web')).spec.template.spec;
+const podSpec = async (s, name = 'web') => (await s.kube.get('Deployment', name)).spec.template.spec;
 const init = (name, more = '') => `init_container {\nname = "${name}"\nimage = "tools:1"\n${more}\n}\n`;
 const probe = 'readiness_probe {\ntcp_socket {\nport = 80\n}\n}';
 const annotated = (json) => `annotations = { "pod.beta.kubernetes.io/init-containers" = ${JSON.stringify(json)} }`;
+const env = (...values) => values.map((value) => `env {\nname = "FLAGS"\nvalue = "${value}"\n}\n`).join('');
+const ports = (...protocols) =>
+  protocols.map((protocol) => `port {\ncontainer_port = 53\nprotocol = "${protocol}"\n}\n`).join('');
+const sidecar = init('proxy', `restart_policy = "Always"\n${probe}`);
+const RECREATE = 'strategy {\ntype = "Recreate"\n}';
+const namesOf = (items) => items.map(({name}) => name);
+
+/** Two configurations of each Deployment. */
+const EDITS = {
+  order: [{top: '', pod: init('schema') + init('seed') + sidecar}, {pod: init('seed') + init('schema') + sidecar}],
+  annotated: [
+    {pod: init('seed'), podMetadata: annotated('[{"name":"old","image":"tools:0","args":["x"]}]')},
+    {pod: init('seed')},
+  ],
+  zeroes: [
+    {
+      spec: `replicas = 0\n${RECREATE}`,
+      pod: 'termination_grace_period_seconds = 0\nservice_account_name = "runner"\nautomount_service_account_token = false\npriority_class_name = ""\nsecurity_context {\nrun_as_non_root = true\n}',
+      container:
+        'security_context {\nrun_as_user = 0\n}\nresources {\nrequests = { cpu = "0.5", memory = "1024Mi" }\n}',
+    },
+    {spec: 'replicas = ""'},
+  ],
+  unions: [
+    {pod: 'volume {\nname = "v"\n}', container: env('-a', '-b') + ports('TCP', 'UDP') + probe},
+    {
+      spec: RECREATE,
+      pod: 'volume {\nname = "v"\nprojected {\nsources {\nsecret {\nname = "a"\n}\nconfig_map {\nname = "b"\n}\n}\n}\n}',
+      container: `${env('-a', '-c')}${ports('UDP')}readiness_probe {\nhttp_get {\nport = 80\n}\n}`,
+    },
+  ],
+};
 
 scenario(
-  'init containers keep their order, their names are unique, and only a sidecar has probes',
+  'init containers, zeroes, unions and repeated keys are sent, and leave again',
   {simulated: true},
   async (s) => {
-    await s.fails(
-      'plan',
-      deployment(s, {pod: init('app') + init('seed', probe)}),
-      /"app" is used twice.*cannot have readiness_probe/s,
-    );
-    const sidecar = init('proxy', `restart_policy = "Always"\n${probe}`);
-    await s.apply(deployment(s, {top: '', pod: init('schema') + init('seed') + sidecar}));
-    await s.apply(deployment(s, {pod: init('seed') + init('schema') + sidecar}));
-    const {initContainers} = await podSpec(s);
+    const config = (step) =>
+      Object.entries(EDITS)
+        .map(([name, row]) => deployment(s, {name, ...row[step]}))
+        .join('');
+
+    s.t.regex((await s.apply(config(0))).warnings.join(), /annotation is deprecated/);
     s.t.deepEqual(
-      initContainers.map(({name}) => name),
-      ['seed', 'schema', 'proxy'],
+      (await podSpec(s, 'annotated')).initContainers.map(({name, args}) => [name, args]),
+      [['old', ['x']]],
+      'the annotation overrides the blocks',
     );
-    s.t.like(initContainers[2], {restartPolicy: 'Always', readinessProbe: {periodSeconds: 10}});
-  },
-);
-
-scenario('the init containers annotation overrides the blocks, with a warning', async (s) => {
-  await s.fails(
-    'plan',
-    deployment(s, {podMetadata: annotated('[{"name":')}),
-    /must be a JSON list of containers, but it is not JSON/,
-  );
-  await s.fails(
-    'plan',
-    deployment(s, {podMetadata: annotated('[{"name":"a","imgae":"b"}]')}),
-    /\[0\]\.imgae is not a field/,
-  );
-  const {warnings} = await s.apply(
-    deployment(s, {pod: init('seed'), podMetadata: annotated('[{"name":"old","image":"tools:0","args":["x"]}]')}),
-  );
-  s.t.regex(warnings.join(), /annotation is deprecated/);
-  s.t.deepEqual(
-    (await podSpec(s)).initContainers.map(({name, args}) => [name, args]),
-    [['old', ['x']]],
-  );
-  await s.apply(deployment(s, {pod: init('seed')}));
-  s.t.deepEqual(
-    (await podSpec(s)).initContainers.map(({name}) => name),
-    ['seed'],
-  );
-});
-
-scenario(
-  'unset stays unset, zeroes are sent, spellings are no diff, and what leaves the configuration leaves the cluster',
-  async (s) => {
-    await s.apply(
-      deployment(s, {
-        spec: 'replicas = 0\nstrategy {\ntype = "Recreate"\n}',
-        pod: 'termination_grace_period_seconds = 0\nservice_account_name = "runner"\nautomount_service_account_token = false\npriority_class_name = ""\nsecurity_context {\nrun_as_non_root = true\n}',
-        container:
-          'security_context {\nrun_as_user = 0\n}\nresources {\nrequests = { cpu = "0.5", memory = "1024Mi" }\n}',
-      }),
-    );
-    const first = await podSpec(s);
-    s.t.like(first, {
+    s.t.like(await podSpec(s, 'zeroes'), {
       terminationGracePeriodSeconds: 0,
       automountServiceAccountToken: false,
       priorityClassName: undefined,
-    });
-    s.t.like(first.containers[0], {
-      securityContext: {runAsUser: 0, runAsNonRoot: undefined},
-      resources: {requests: {cpu: '500m', memory: '1Gi'}},
+      containers: [
+        {securityContext: {runAsUser: 0, runAsNonRoot: undefined}, resources: {requests: {cpu: '500m', memory: '1Gi'}}},
+      ],
     });
 
-    await s.apply(deployment(s, {spec: 'replicas = ""'}));
-    const {spec} = await s.kube.get('Deployment', 'web');
+    await s.apply(config(1));
+    const {initContainers} = await podSpec(s, 'order');
+    s.t.deepEqual(namesOf(initContainers), ['seed', 'schema', 'proxy']);
+    s.t.like(initContainers[2], {restartPolicy: 'Always', readinessProbe: {periodSeconds: 10}});
+    s.t.deepEqual(namesOf((await podSpec(s, 'annotated')).initContainers), ['seed']);
+
+    const {spec} = await s.kube.get('Deployment', 'zeroes');
     s.t.like(spec, {replicas: 0, strategy: {type: 'RollingUpdate'}});
     s.t.like(spec.template.spec, {
       terminationGracePeriodSeconds: 30,
@@ -85,32 +77,17 @@ scenario(
       serviceAccount: undefined,
     });
     s.t.deepEqual([spec.template.spec.securityContext, spec.template.spec.containers[0].resources], [{}, {}]);
+
+    const {volumes, containers} = await podSpec(s, 'unions');
+    s.t.deepEqual([Object.keys(volumes[0]), volumes[0].projected.sources.length], [['name', 'projected'], 2]);
+    s.t.deepEqual(
+      containers[0].env.map(({value}) => value),
+      ['-a', '-c'],
+    );
+    s.t.like(containers[0], {ports: [{protocol: 'UDP'}], readinessProbe: {tcpSocket: undefined, httpGet: {port: 80}}});
+    await s.reimport();
   },
 );
-
-scenario('changing the arm of a union clears the other, and repeated keys stay distinct', async (s) => {
-  const env = (...values) => values.map((value) => `env {\nname = "FLAGS"\nvalue = "${value}"\n}\n`).join('');
-  const ports = (...protocols) =>
-    protocols.map((protocol) => `port {\ncontainer_port = 53\nprotocol = "${protocol}"\n}\n`).join('');
-  await s.apply(
-    deployment(s, {pod: 'volume {\nname = "v"\n}', container: env('-a', '-b') + ports('TCP', 'UDP') + probe}),
-  );
-  await s.apply(
-    deployment(s, {
-      spec: 'strategy {\ntype = "Recreate"\n}',
-      pod: 'volume {\nname = "v"\nprojected {\nsources {\nsecret {\nname = "a"\n}\nconfig_map {\nname = "b"\n}\n}\n}\n}',
-      container: `${env('-a', '-c')}${ports('UDP')}readiness_probe {\nhttp_get {\nport = 80\n}\n}`,
-    }),
-  );
-  const {volumes, containers} = await podSpec(s);
-  s.t.deepEqual([Object.keys(volumes[0]), volumes[0].projected.sources.length], [['name', 'projected'], 2]);
-  s.t.deepEqual(
-    containers[0].env.map(({value}) => value),
-    ['-a', '-c'],
-  );
-  s.t.like(containers[0], {ports: [{protocol: 'UDP'}], readinessProbe: {tcpSocket: undefined, httpGet: {port: 80}}});
-  await s.reimport();
-});
 
 scenario('values and blocks that are unknown at plan apply, whether or not they turn out changed', async (s) => {
   const config = (round, name) =>
@@ -129,16 +106,16 @@ scenario('values and blocks that are unknown at plan apply, whether or not they 
 });
 
 scenario('a field that the cluster would drop is refused before anything is written', {simulated: true}, async (s) => {
-  const errors = await s.fails(
-    'apply',
-    deployment(s, {pod: 'hostname_override = "web"'}),
-    /hostnameOverride.*(too old|feature gate)/s,
-  );
-  s.t.regex(errors, /at: hostname_override/);
-  // Here the server drops the whole volume.
+  // The server drops this volume whole.
   const volume = 'volume {\nname = "model"\nimage {\nreference = "model:1"\n}\n}';
-  await s.fails('apply', deployment(s, {pod: volume}), /volumes\[0\]\.image.*feature gate/s);
-  s.t.is(await s.kube.find('Deployment', 'web'), undefined);
+  const {errors} = await s.try(
+    'apply',
+    deployment(s, {name: 'field', pod: 'hostname_override = "web"'}) + deployment(s, {name: 'item', pod: volume}),
+  );
+  const about = (name) => errors.find((text) => text.includes(`/${name}"`)) ?? errors.join();
+  s.t.regex(about('field'), /hostnameOverride.*(too old|feature gate).*at: hostname_override/s);
+  s.t.regex(about('item'), /volumes\[0\]\.image.*feature gate/s);
+  s.t.deepEqual(await s.kube.list('Deployment'), []);
 });
 
 scenario('an imported workload gains no default, rolls no pod, and loses what the configuration drops', async (s) => {

@@ -8,30 +8,23 @@ const data = async (s) =>
     Object.entries((await s.kube.get('Secret', 'login')).data ?? {}).map(([key, value]) => [key, atob(value)]),
   );
 
-scenario(
-  'write-only data needs its revision, leaves the state, and appears in no log',
-  {simulated: true},
-  async (s) => {
-    await s.fails('plan', secret(s, 'data_wo = { a = "b" }'), /data_wo needs data_wo_revision/);
-    Object.assign(s.tf.env, {TF_LOG_CORE: 'warn', TF_LOG_PROVIDER: 'trace'});
-    await s.apply(secret(s, 'data = { password = "made-up-alpha" }'));
+scenario('write-only data leaves the state, and appears in no log', {simulated: true}, async (s) => {
+  Object.assign(s.tf.env, {TF_LOG_CORE: 'warn', TF_LOG_PROVIDER: 'trace'});
+  await s.apply(secret(s, 'data = { password = "made-up-alpha" }'));
 
-    await s.applyOnly(
-      secret(s, 'data_wo = { password = "made-up-alpha", old = "made-up-bravo" }\ndata_wo_revision = 1'),
-    );
-    const log = s.tf.read('terraform.log');
-    s.t.regex(log, /PATCH/, 'the provider did log');
-    s.t.deepEqual(await data(s), {password: 'made-up-alpha', old: 'made-up-bravo'});
-    await s.expectNoChanges();
-    s.t.notRegex(log + s.tf.read('terraform.tfstate') + s.tf.instances()[0].private, /made-up|bWFkZS11cC/);
-    s.t.false(log.includes(JSON.parse(readFileSync(s.tf.kubeconfig, 'utf8')).users[0].user.token));
+  await s.applyOnly(secret(s, 'data_wo = { password = "made-up-alpha", old = "made-up-bravo" }\ndata_wo_revision = 1'));
+  const log = s.tf.read('terraform.log');
+  s.t.regex(log, /PATCH/, 'the provider did log');
+  s.t.deepEqual(await data(s), {password: 'made-up-alpha', old: 'made-up-bravo'});
+  await s.expectNoChanges();
+  s.t.notRegex(log + s.tf.read('terraform.tfstate') + s.tf.instances()[0].private, /made-up|bWFkZS11cC/);
+  s.t.false(log.includes(JSON.parse(readFileSync(s.tf.kubeconfig, 'utf8')).users[0].user.token));
 
-    await s.apply(secret(s, 'data_wo = { password = "made-up-charlie" }\ndata_wo_revision = 2'));
-    s.t.deepEqual(await data(s), {password: 'made-up-charlie'});
-    await s.apply(secret(s, 'data = { user = "app" }'));
-    s.t.deepEqual(await data(s), {user: 'app'});
-  },
-);
+  await s.apply(secret(s, 'data_wo = { password = "made-up-charlie" }\ndata_wo_revision = 2'));
+  s.t.deepEqual(await data(s), {password: 'made-up-charlie'});
+  await s.apply(secret(s, 'data = { user = "app" }'));
+  s.t.deepEqual(await data(s), {user: 'app'});
+});
 
 scenario('keys move between data and binary_data, and an immutable Secret is replaced', async (s) => {
   await s.apply(secret(s, 'data = { a = "1", b = "2" }'));

@@ -1,52 +1,54 @@
 import {scenario} from '../harness/index.ts';
 
-const service = (s, spec, ports = {web: 80}) => `
-  resource "kubernetes_service_v1" "web" {
-    ${s.meta('web')}
+const service = (s, name, spec, ports = {web: 80}) => `
+  resource "kubernetes_service_v1" "${name}" {
+    ${s.meta(name)}
     spec {
       ${spec}
       ${Object.entries(ports)
         .map(([name, port]) => `port {\nname = "${name}"\nport = ${port}\nnode_port = 0\n}`)
         .join('\n')}
     }
-  }`;
+  }\n`;
 
-const live = (s) => s.kube.get('Service', 'web');
+const NODE_PORT = 'type = "NodePort"';
+const BALANCER = 'type = "LoadBalancer"';
+const LOCAL = `${BALANCER}\nexternal_traffic_policy = "Local"`;
+const EXTERNAL = 'type = "ExternalName"\nexternal_name = "example.com"';
+const affinity = (mode) => `session_affinity = "${mode}"\nsession_affinity_config {\nclient_ip {}\n}`;
 
-scenario('removing a port leaves its neighbour as it was', async (s) => {
-  await s.apply(service(s, 'type = "NodePort"', {admin: 7001, web: 7002}));
-  const [, kept] = (await live(s)).spec.ports;
-  await s.apply(service(s, 'type = "NodePort"', {web: 7002}));
-  s.t.deepEqual((await live(s)).spec.ports, [kept]);
-});
+/** A spec, the next one, and what the Service keeps through that edit. */
+const EDITS = {
+  exposed: ['session_affinity = "ClientIP"', LOCAL, 'address'],
+  spread: [LOCAL, BALANCER, 'address'],
+  unbalanced: [BALANCER, NODE_PORT, 'address'],
+  hidden: [NODE_PORT, '', 'address'],
+  external: ['', EXTERNAL, 'object'],
+  internal: [EXTERNAL, '', 'object'],
+  headless: ['', 'cluster_ip = "None"', 'nothing'],
+  sticky: [affinity('None'), affinity('ClientIP'), 'address'],
+};
 
-scenario('a Service goes through every type in place, and is replaced only to become headless', async (s) => {
-  await s.apply(service(s, 'session_affinity = "ClientIP"'));
-  const {metadata, spec} = await live(s);
-  for (const step of [
-    'type = "LoadBalancer"\nexternal_traffic_policy = "Local"',
-    'type = "LoadBalancer"',
-    'type = "NodePort"',
-    '',
-  ]) {
-    await s.apply(service(s, step));
-    s.t.is((await live(s)).spec.clusterIP, spec.clusterIP);
-  }
-  await s.apply(service(s, 'type = "ExternalName"\nexternal_name = "example.com"'));
-  await s.apply(service(s, ''));
-  s.t.is((await live(s)).metadata.uid, metadata.uid);
-  s.t.deepEqual((await s.apply(service(s, 'cluster_ip = "None"'))).actions, {'kubernetes_service_v1.web': 'replace'});
-});
-
-scenario('a block that its sibling ruled out is filled by the server once it applies', async (s) => {
-  const affinity = (mode) => service(s, `session_affinity = "${mode}"\nsession_affinity_config {\nclient_ip {}\n}`);
-  const output = `
+scenario('a Service takes every type in place, and is replaced only to become headless', async (s) => {
+  const rows = Object.entries(EDITS);
+  const config = (step, ports) =>
+    rows.map(([name, row]) => service(s, name, row[step])).join('') + service(s, 'ports', NODE_PORT, ports);
+  const live = async () => Object.fromEntries((await s.kube.list('Service')).map((it) => [it.metadata.name, it]));
+  await s.apply(config(0, {admin: 7001, web: 7002}));
+  const before = await live();
+  await s.apply(`${config(1, {web: 7002})}
     output "timeout" {
-      value = one(kubernetes_service_v1.web.spec[0].session_affinity_config[*].client_ip[0].timeout_seconds)
-    }`;
-  await s.apply(affinity('None'));
-  await s.apply(affinity('ClientIP') + output);
-  s.t.deepEqual(s.tf.outputs(), {timeout: 10800});
+      value = one(kubernetes_service_v1.sticky.spec[0].session_affinity_config[*].client_ip[0].timeout_seconds)
+    }`);
+  const after = await live();
+
+  for (const [name, [, , expected]] of rows) {
+    const [was, is] = [before[name], after[name]];
+    const kept = was.spec.clusterIP === is.spec.clusterIP ? 'address' : 'object';
+    s.t.is(was.metadata.uid === is.metadata.uid ? kept : 'nothing', expected, name);
+  }
+  s.t.deepEqual(after.ports.spec.ports, before.ports.spec.ports.slice(1), "a removed port's neighbour stays as it was");
+  s.t.deepEqual(s.tf.outputs(), {timeout: 10800}, 'the server fills a block once its sibling allows it');
 });
 
 scenario('the old Ingress type is sent as v1, and moves to its twin', async (s) => {

@@ -1,7 +1,7 @@
 import {mkdtempSync} from 'node:fs';
 import {join} from 'node:path';
-import {lazy} from '../../../provider/support/lazy.ts';
 import {buildCommand} from '../../../scripts/release/command.ts';
+import {fillOnce} from '../../../test-cluster/tools/cache.ts';
 import {run, type Finished, type RunOptions} from '../../../test-cluster/tools/run.ts';
 import {cleanEnvironment} from '../../../test-cluster/tools/terraform.ts';
 import {scratch} from '../../harness/environment.ts';
@@ -9,7 +9,12 @@ import type {Scenario} from '../../harness/index.ts';
 
 export const temporary = (name: string): string => mkdtempSync(join(scratch, `${name}-`));
 
-const command = lazy(() => buildCommand(temporary('command')));
+/** Built once for all test files. */
+async function command(): Promise<string> {
+  const folder = join(scratch, 'command');
+  await fillOnce(folder, async (output) => void (await buildCommand(output)));
+  return join(folder, 'bowline.cjs');
+}
 
 /** Runs the built `bowline` command. */
 export const bowline = async (args: readonly string[], options: RunOptions = {}): Promise<Finished> =>

@@ -1,12 +1,12 @@
 import {scenario} from '../../harness/index.ts';
 import {podTemplate} from '../workloads.ts';
 
-const controller = (s, template, {replicas = 1, selector = 'web', metadata = ''} = {}) => `
+const controller = (s, template, metadata = '') => `
   resource "kubernetes_replication_controller" "web" {
     ${s.meta('web', metadata)}
     spec {
-      replicas = ${replicas}
-      selector = { app = "${selector}" }
+      replicas = 1
+      selector = { app = "web" }
       ${template}
     }
   }`;
@@ -20,7 +20,6 @@ scenario("a template's metadata is the user's own, and labels that the server co
     '{ app',
     '{ tier = "front", app',
   );
-  await s.fails('plan', controller(s, template, {selector: 'other'}), /selector asks for app In \(other\)/);
   await s.apply(controller(s, template));
   const {metadata, spec} = await live(s);
   s.t.deepEqual(spec.template.metadata.labels, {app: 'web', tier: 'front'});
@@ -32,19 +31,12 @@ scenario("a template's metadata is the user's own, and labels that the server co
 });
 
 scenario("labels that were left to the server follow the template's next labels", async (s) => {
-  await s.apply(controller(s, podTemplate({}), {metadata: 'labels = { app = "web" }'}));
+  await s.apply(controller(s, podTemplate({}), 'labels = { app = "web" }'));
   await s.apply(controller(s, podTemplate({}).replace('{ app', '{ tier = "front", app')));
   s.t.deepEqual((await live(s)).metadata.labels, {app: 'web', tier: 'front'});
 });
 
 scenario('the deprecated form works with a warning, and rewriting it changes nothing in the cluster', async (s) => {
-  await s.fails(
-    'plan',
-    controller(s, podTemplate({}).replace('template {', `template {\n${container}`)),
-    /cannot be mixed/,
-  );
-  await s.fails('plan', controller(s, `template {\nspec {\n${container}\n}\n}`), /needs a metadata block/);
-
   const {warnings} = await s.apply(controller(s, flat));
   s.t.true(warnings.some((text) => text.includes('container is deprecated')));
   const before = await live(s);

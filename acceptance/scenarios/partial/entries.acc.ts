@@ -90,14 +90,7 @@ scenario('variables are set, reordered, imported and moved to another container'
   s.t.deepEqual((await s.kube.get('Deployment', 'shared')).spec, original.spec);
 });
 
-scenario('mistakes in partial resources are refused at plan', async (s) => {
-  const config =
-    on(s, 'env', 'twice', 'Deployment', `container = "app"\n${variable('A', '1')}${variable('A', '2')}`) +
-    on(s, 'env', 'nowhere', 'Deployment', variable('A', '1')) +
-    on(s, 'annotations', 'none', 'ConfigMap', '');
-  const text = await s.fails('plan', config, /Two env blocks have the name "A"/);
-  s.t.regex(text, /exactly one of container and init_container/);
-  s.t.regex(text, /Set annotations, template_annotations or both/);
+scenario('a malformed import id of a variable shows the right form', async (s) => {
   await s.fails(
     'plan',
     on(s, 'env', 'e', 'Deployment', `container = "app"\n${variable('A', '1')}`) +

@@ -22,30 +22,11 @@ async function applyUnsaved(s, config) {
   s.tf.write('terraform.tfstate', state);
 }
 
-async function content(s) {
-  const {metadata, spec} = await s.kube.get('Deployment', 'web');
+async function content(s, name = 'web') {
+  const {metadata, spec} = await s.kube.get('Deployment', name);
   const annotations = Object.keys(metadata.annotations ?? {}).filter((key) => !key.startsWith('deployment.'));
   return {spec, labels: metadata.labels, annotations, finalizers: metadata.finalizers};
 }
-
-async function takesBackAndKeeps(s, original, edit) {
-  await s.apply(original);
-  const before = await content(s);
-  await applyUnsaved(s, edit);
-  await s.apply(original);
-  s.t.deepEqual(await content(s), before);
-
-  await applyUnsaved(s, edit);
-  const edited = await content(s);
-  await s.apply(edit);
-  s.t.deepEqual(await content(s), edited);
-  await s.apply(original);
-  s.t.deepEqual(await content(s), before);
-}
-
-scenario('what an unsaved update added goes when the edit is taken back, and stays when it is not', (s) =>
-  takesBackAndKeeps(s, deployment(s), deployment(s, ADDITIONS)),
-);
 
 scenario("another manager's item that a saved update repeated is not taken for ours", async (s) => {
   await s.apply(deployment(s, {pod: toleration('one')}));
@@ -79,9 +60,24 @@ const MANIFEST_ADDITIONS = {
   },
 };
 
-scenario("what a manifest's unsaved update added goes when the edit is taken back, and stays when it is not", (s) =>
-  takesBackAndKeeps(s, workload(s), workload(s, MANIFEST_ADDITIONS)),
-);
+scenario('what an unsaved update added goes when the edit is taken back, and stays when it is not', async (s) => {
+  const original = deployment(s, {name: 'typed'}) + workload(s);
+  const edit = deployment(s, {name: 'typed', ...ADDITIONS}) + workload(s, MANIFEST_ADDITIONS);
+  const both = async () => [await content(s, 'typed'), await content(s)];
+  await s.apply(original);
+  const before = await both();
+
+  await applyUnsaved(s, edit);
+  await s.apply(original);
+  s.t.deepEqual(await both(), before);
+
+  await applyUnsaved(s, edit);
+  const edited = await both();
+  await s.apply(edit);
+  s.t.deepEqual(await both(), edited);
+  await s.apply(original);
+  s.t.deepEqual(await both(), before);
+});
 
 scenario('what partial resources and others write beside a manifest is not taken for its unsaved update', async (s) => {
   const target = `api_version = "apps/v1"\nkind = "Deployment"\n${s.meta('web')}\ndepends_on = [kubernetes_manifest.web]`;

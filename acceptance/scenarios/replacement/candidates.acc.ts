@@ -6,14 +6,12 @@ import {manifest} from '../manifest/manifests.ts';
 import {claim, configMap, deployment, objectIn, podTemplate, secret} from '../objects.ts';
 import {expectActions, namedIn, twinNames, twins, uidsOf} from '../twins.ts';
 
-const job = (s, spec, pod = {}) =>
-  twins(
-    'batch',
-    objectIn(s, 'batch/v1', 'Job', {
-      spec: {suspend: true, template: podTemplate('batch', {restartPolicy: 'Never', ...pod}), ...spec},
-    }),
-    {typed: 'wait_for_completion = false'},
-  );
+const suspended = (s, spec, pod = {}) =>
+  objectIn(s, 'batch/v1', 'Job', {
+    spec: {suspend: true, template: podTemplate('batch', {restartPolicy: 'Never', ...pod}), ...spec},
+  });
+const job = (s, spec, pod = {}, label = 'batch') =>
+  twins(label, suspended(s, spec, pod), {typed: 'wait_for_completion = false'});
 const indexed = (completions, parallelism) => ({completionMode: 'Indexed', completions, parallelism});
 const unbound = (s, spec) =>
   twins('spare', claim(s, '1Gi', {storageClassName: 'absent', ...spec}), {typed: 'wait_until_bound = false'});
@@ -27,32 +25,23 @@ async function behindFront(s) {
 }
 
 scenario('what the server takes in place keeps its object, and what it refuses is replaced', async (s) => {
-  await s.applyOnly(job(s, indexed(2, 2), {dnsPolicy: 'ClusterFirst'}) + unbound(s, {volumeMode: 'Filesystem'}));
-  const before = await uidsOf(s, 'Job', 'PersistentVolumeClaim');
+  // The server makes a selector for the first, and fills the second's completions only once it loses its parallelism.
+  const others = (selector, parallelism) =>
+    job(s, {selector}, {}, 'selected') + manifest('queue', suspended(s, {parallelism})('queue'));
+  await s.applyOnly(
+    job(s, indexed(2, 2), {dnsPolicy: 'ClusterFirst'}) + unbound(s, {volumeMode: 'Filesystem'}) + others({}, 2),
+  );
+  const {'Job queue': queue, ...kept} = await uidsOf(s, 'Job', 'PersistentVolumeClaim');
 
-  const {warnings} = await s.apply(job(s, indexed(4, 4)) + unbound(s, {volumeName: 'v'}));
-  s.t.deepEqual([await uidsOf(s, 'Job', 'PersistentVolumeClaim'), warnings], [before, []]);
-  for (const {spec} of await s.kube.list('Job')) s.t.is(spec.completions, 4);
-
-  const refused = await s.try('plan', job(s, indexed(6, 4)) + unbound(s, {volumeName: 'another'}));
-  expectActions(s, refused, {batch: 'replace', spare: 'replace'});
-});
-
-scenario('a Job without completions is replaced when it loses its parallelism', async (s) => {
-  const template = podTemplate('queue', {restartPolicy: 'Never'});
-  const queue = (spec) =>
-    manifest('queue', objectIn(s, 'batch/v1', 'Job', {spec: {suspend: true, template, ...spec}})('queue'));
-  await s.applyOnly(queue({parallelism: 2}));
-  const {actions} = await s.apply(queue({}));
-  s.t.deepEqual(actions, {'kubernetes_manifest.queue': 'replace'});
+  const {warnings} = await s.apply(job(s, indexed(4, 4)) + unbound(s, {volumeName: 'v'}) + others());
+  const {'Job queue': successor, ...after} = await uidsOf(s, 'Job', 'PersistentVolumeClaim');
+  s.t.deepEqual([after, warnings], [kept, []]);
+  for (const name of twinNames('batch')) s.t.is((await s.kube.get('Job', name)).spec.completions, 4);
+  s.t.not(successor, queue);
   s.t.like((await s.kube.get('Job', 'queue')).spec, {completions: 1, parallelism: 1});
-});
 
-scenario("dropping a Job's empty selector keeps the Job and the selector that the server made", async (s) => {
-  await s.applyOnly(job(s, {selector: {}}));
-  const before = await uidsOf(s, 'Job');
-  await s.apply(job(s, {}));
-  s.t.deepEqual(await uidsOf(s, 'Job'), before);
+  const refused = await s.try('plan', job(s, indexed(6, 4)) + unbound(s, {volumeName: 'another'}) + others());
+  expectActions(s, refused, {batch: 'replace', spare: 'replace'});
 });
 
 scenario('a plan with no candidate asks for nothing but its refresh', async (s) => {

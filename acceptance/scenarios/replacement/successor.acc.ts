@@ -15,39 +15,31 @@ function port(containerPort) {
 }
 
 scenario('an invalid successor fails the plan, whatever asks for the replacement', async (s) => {
-  const labels = ['renamed', 'asked', 'tainted', 'unknown', 'moved'];
-  await s.applyOnly(labels.map((label) => twins(label, deployment(s, {}, {annotations: {build: '1'}}))).join(''));
+  const [built, unknown] = ['1', '${terraform_data.build.id}'].map((build) => ({annotations: {build}}));
+  // The old object's metadata, and its successor.
+  const rows = Object.entries({
+    renamed: [built, renamed(deployment(s, invalid))],
+    asked: [built, deployment(s, invalid)],
+    tainted: [built, deployment(s, invalid)],
+    moved: [built, deployment(s, invalid, {namespace: `${s.ns}-next`})],
+    unknown: [built, renamed(deployment(s, invalid, unknown))],
+    unknownandnew: [{}, renamed(deployment(s, invalid, unknown))],
+    unknownandasked: [built, deployment(s, invalid, unknown)],
+  });
+  const labels = rows.map(([label]) => label);
+  await s.applyOnly(rows.map(([label, [metadata]]) => twins(label, deployment(s, {}, metadata))).join(''));
   const before = await uidsOf(s, 'Deployment');
   for (const address of addressesOf(s, 'tainted')) await s.tf.must(['taint', address]);
 
   const {errors} = await s.try(
     'apply',
-    'resource "terraform_data" "build" {}\n' +
-      twins('renamed', renamed(deployment(s, invalid))) +
-      twins('asked', deployment(s, invalid)) +
-      twins('tainted', deployment(s, invalid)) +
-      twins('unknown', renamed(deployment(s, invalid, {annotations: {build: '${terraform_data.build.id}'}}))) +
-      twins('moved', deployment(s, invalid, {namespace: `${s.ns}-next`})),
-    addressesOf(s, 'asked').map((address) => `-replace=${address}`),
+    'resource "terraform_data" "build" {}\n' + rows.map(([label, [, successor]]) => twins(label, successor)).join(''),
+    addressesOf(s, 'asked', 'unknownandasked').map((address) => `-replace=${address}`),
   );
   s.t.deepEqual(namedIn(errors, REFUSED), twinNames(...labels));
   for (const error of errors) s.t.regex(error, /Duplicate value: "http"/);
   s.t.deepEqual(await uidsOf(s, 'Deployment'), before);
   // A destroy plans the configuration first.
-  s.tf.write('main.tf', '');
-});
-
-scenario('an unknown annotation that the old object lacks does not excuse an invalid successor', async (s) => {
-  const unknown = {annotations: {build: '${terraform_data.build.id}'}};
-  await s.applyOnly(twins('renamed', deployment(s)) + twins('asked', deployment(s, {}, {annotations: {build: '1'}})));
-  const {errors} = await s.try(
-    'plan',
-    'resource "terraform_data" "build" {}\n' +
-      twins('renamed', renamed(deployment(s, invalid, unknown))) +
-      twins('asked', deployment(s, invalid, unknown)),
-    addressesOf(s, 'asked').map((address) => `-replace=${address}`),
-  );
-  s.t.deepEqual(namedIn(errors, REFUSED), twinNames('renamed', 'asked'));
   s.tf.write('main.tf', '');
 });
 

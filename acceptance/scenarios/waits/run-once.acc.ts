@@ -38,17 +38,13 @@ scenario('a Job with run_once stays done until its configuration changes', {simu
   s.t.deepEqual(await s.plan(config(timeouts, 2).replace('run_once = true', '')), {[at('waited')]: 'replace'});
 });
 
-scenario('an imported Job takes run_once', {simulated: true}, async (s) => {
-  await s.applyOnly(job(s, 'done', {}));
-  s.tf.remove('terraform.tfstate');
-  await s.applyOnly(`${job(s, 'done', {})}import {\nto = ${at('done')}\nid = "${s.ns}/done"\n}`);
-  await s.kube.client.remove(await s.kube.ref('Job', 'done'), {...s.kube.options, propagation: 'Background'});
-  await s.expectNoChanges();
-});
-
-scenario('a Job with run_once that went without completing runs again', {simulated: true}, async (s) => {
-  await s.applyOnly(job(s, 'slow', {top: 'wait_for_completion = false', image: 'slow-600:1'}));
-  await s.kube.client.remove(await s.kube.ref('Job', 'slow'), {...s.kube.options, propagation: 'Background'});
+scenario('a Job with run_once that has gone runs again only if it never completed', {simulated: true}, async (s) => {
+  const config = job(s, 'imported', {}) + job(s, 'slow', {top: 'wait_for_completion = false', image: 'slow-600:1'});
+  await s.applyOnly(config);
+  await s.tf.must(['state', 'rm', at('imported')]);
+  await s.applyOnly(`${config}import {\nto = ${at('imported')}\nid = "${s.ns}/imported"\n}`);
+  for (const name of ['imported', 'slow'])
+    await s.kube.client.remove(await s.kube.ref('Job', name), {...s.kube.options, propagation: 'Background'});
   s.t.deepEqual(await s.plan(), {[at('slow')]: 'create'});
 });
 

@@ -38,15 +38,16 @@ scenario('a headless Service that gains a selector gives up the family that the 
 });
 
 scenario('a headless Service without a selector takes any families in place, as a create would', async (s) => {
-  await s.applyOnly(headless(s, 'it'));
-  for (const [spec, expected] of [
-    [{ipFamilies: ['IPv6']}, 'RequireDualStack IPv6,IPv4'],
-    [{ipFamilyPolicy: 'SingleStack', ipFamilies: ['IPv4']}, 'SingleStack IPv4'],
-    [{ipFamilies: ['IPv4', 'IPv6']}, 'RequireDualStack IPv4,IPv6'],
-  ]) {
-    expectActions(s, await s.apply(headless(s, 'it', spec)), {it: 'update'});
-    s.t.deepEqual(await familiesOf(s, 'it'), [expected, expected]);
-  }
+  const [six, four] = [{ipFamilies: ['IPv6']}, {ipFamilyPolicy: 'SingleStack', ipFamilies: ['IPv4']}];
+  const rows = Object.entries({
+    reordered: [{}, six, 'RequireDualStack IPv6,IPv4'],
+    narrowed: [six, four, 'SingleStack IPv4'],
+    widened: [four, {ipFamilies: ['IPv4', 'IPv6']}, 'RequireDualStack IPv4,IPv6'],
+  });
+  const config = (step) => rows.map(([label, row]) => headless(s, label, row[step])).join('');
+  await s.applyOnly(config(0));
+  expectActions(s, await s.apply(config(1)), Object.fromEntries(rows.map(([label]) => [label, 'update'])));
+  for (const [label, [, , expected]] of rows) s.t.deepEqual(await familiesOf(s, label), [expected, expected], label);
 });
 
 scenario('a family that the configuration or another manager asks for is not given up', async (s) => {
