@@ -3,14 +3,15 @@ import type {JsonObject} from '../../provider/support/json.ts';
 import {connect, type ApiKind, type KubeClient, type KubeObject, type ObjectRef} from '../../provider/kube/index.ts';
 
 const PATIENCE_MS = 90_000;
+/** Only the API's own kinds are named in short, so one discovery serves a whole test file. */
+const kindsByCluster = new Map<string, Promise<ApiKind[]>>();
 
 /** A test's own view of the cluster. Kinds are named as "Deployment", or in full as "example.com/v1/Queue". */
 export class Kube {
   readonly client: KubeClient;
-  private served?: Promise<ApiKind[]>;
 
   constructor(
-    kubeconfig: string,
+    private readonly kubeconfig: string,
     readonly namespace: string,
   ) {
     this.client = connect({configPath: kubeconfig}, {ambient: false});
@@ -25,9 +26,15 @@ export class Kube {
     const api =
       slash > 0
         ? await this.client.discover(kind.slice(0, slash), kind.slice(slash + 1), {...this.options, fresh: true})
-        : (await (this.served ??= this.client.kinds(this.options))).find((served) => served.kind === kind);
+        : (await this.served()).find((served) => served.kind === kind);
     if (!api) throw new Error(`The cluster does not serve ${kind}.`);
     return api;
+  }
+
+  private served(): Promise<ApiKind[]> {
+    const kinds = kindsByCluster.get(this.kubeconfig) ?? this.client.kinds(this.options);
+    kindsByCluster.set(this.kubeconfig, kinds);
+    return kinds;
   }
 
   async ref(kind: string, name: string, namespace = this.namespace): Promise<ObjectRef> {

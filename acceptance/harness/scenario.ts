@@ -9,8 +9,6 @@ import {Kube} from './kube.ts';
 import {Workspace, type Instance, type Outcome} from './workspace.ts';
 
 const AT_ONCE = 2;
-/** TLS between the CLI and the plugin is a fifth of a short command, so only the core scenarios pay for it. */
-const PLUGIN_TLS = test.meta.file.includes('/scenarios/core/') ? {} : {TF_DISABLE_PLUGIN_TLS: '1'};
 
 /** One test's namespace and working directory. Its steps assert what must hold after any of their kind. */
 export class Scenario {
@@ -156,6 +154,8 @@ export interface Needs {
   autopilot?: boolean;
   /** Uses a feature of this CLI, whichever one `TF` picks. */
   cli?: string;
+  /** Each launch of the plugin is a real one, over TLS. */
+  everyLaunch?: boolean;
 }
 
 type Body = (scenario: Scenario) => Promise<void>;
@@ -171,7 +171,7 @@ export function scenario(title: string, ...rest: [Body] | [Needs, Body]): void {
     if (running++ >= AT_ONCE) await new Promise<void>((resolve) => queue.push(resolve));
     const current = new Scenario(t);
     try {
-      Object.assign(current.tf.env, PLUGIN_TLS);
+      current.tf.sparesLaunches = !needs.everyLaunch;
       if (needs.cli) current.tf.cli = await resolveCli(needs.cli);
       const labels = needs.autopilot ? {'bowline.test/autopilot': 'true'} : undefined;
       await current.kube.create({apiVersion: 'v1', kind: 'Namespace', metadata: {name: current.ns, labels}});

@@ -6,6 +6,7 @@ import {resolveProvider} from '../../test-cluster/tools/index.ts';
 import {run, type Finished, type RunOptions} from '../../test-cluster/tools/run.ts';
 import {cleanEnvironment, mirrorSettings} from '../../test-cluster/tools/terraform.ts';
 import * as environment from './environment.ts';
+import {sparingFirstLaunches} from './first-launches.ts';
 
 const INCUMBENT = 'registry.terraform.io/hashicorp/kubernetes';
 
@@ -29,6 +30,8 @@ export class Workspace {
   readonly directory = mkdtempSync(join(environment.scratch, 'case-'));
   readonly env = cleanEnvironment();
   cli = environment.cli;
+  /** Whether the test's process answers for the launches that are not configured. */
+  sparesLaunches = false;
   private source = ADDRESS;
   private initialised = false;
 
@@ -36,8 +39,7 @@ export class Workspace {
     Object.assign(this.env, {
       TF_CLI_CONFIG_FILE: this.path('cli.tfrc'),
       // Terraform spends a good part of a short run collecting garbage.
-      GOGC: 'off',
-      GOMEMLIMIT: '512MiB',
+      GOGC: '400',
       TF_LOG_CORE: 'warn',
       TF_LOG_PATH: this.path('terraform.log'),
     });
@@ -96,7 +98,8 @@ export class Workspace {
       this.initialised = true;
     }
     this.remove('terraform.log');
-    return run(this.cli, args, {...options, onStart});
+    const start = (more = {}) => run(this.cli, args, {...options, env: {...this.env, ...more}, onStart});
+    return this.sparesLaunches ? sparingFirstLaunches(args, this.read('main.tf'), start) : start();
   }
 
   async must(args: readonly string[]): Promise<string> {

@@ -60,7 +60,7 @@ scenario(
   },
 );
 
-scenario('the plugin serves Terraform 1.5', {cli: 'terraform@1.5'}, async (s) => {
+scenario('the plugin serves Terraform 1.5', {cli: 'terraform@1.5', everyLaunch: true}, async (s) => {
   await s.apply(configMap(s, 'data = { a = "1" }') + deployment(s));
   await s.apply(configMap(s, 'data = { a = "2" }') + deployment(s, {image: 'app:2'}));
   s.t.deepEqual((await s.kube.get('ConfigMap', 'settings')).data, {a: '2'});

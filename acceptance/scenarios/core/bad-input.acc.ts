@@ -6,7 +6,7 @@ import {mirror} from '../../harness/environment.ts';
 import {scenario} from '../../harness/index.ts';
 import {configMap, deployment} from '../workloads.ts';
 
-scenario('an invalid name, quantity, mode and enum each fail at their attribute', async (s) => {
+scenario('an invalid name, quantity, mode and enum each fail at their attribute', {everyLaunch: true}, async (s) => {
   const config = deployment(s, {
     container: 'image_pull_policy = "Sometimes"\nresources {\nlimits = { memory = "lots" }\n}',
     pod: 'volume {\nname = "v"\nsecret {\ndefault_mode = "644"\n}\n}',

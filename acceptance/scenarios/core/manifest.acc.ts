@@ -5,7 +5,7 @@ const service = (s, spec) =>
   manifest('web', {apiVersion: 'v1', kind: 'Service', metadata: {name: 'web', namespace: s.ns}, spec}) +
   'output "address" { value = kubernetes_manifest.web.object.spec.clusterIP }';
 
-scenario('a manifest is created, updated, imported and destroyed', async (s) => {
+scenario('a manifest is created, updated, imported and destroyed', {everyLaunch: true}, async (s) => {
   await s.apply(service(s, {selector: {app: 'web', tier: 'front'}, ports: [{port: 80}]}));
   const {address} = s.tf.outputs();
   await s.apply(service(s, {selector: {app: 'web'}, ports: [{port: 81}]}));
