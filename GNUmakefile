@@ -39,7 +39,7 @@ lint: $(PACKAGES)
 	$(BIN)/prettier --check --log-level warn .
 
 types: $(PACKAGES)
-	$(BIN)/tsc
+	$(BIN)/tsgo
 
 test: $(PACKAGES)
 	$(BIN)/ava $(TESTARGS)

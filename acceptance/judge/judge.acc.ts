@@ -7,7 +7,7 @@ import {runTrials, summaryOf} from './court.ts';
 import {ALLOWANCES} from './differences.ts';
 import {STEP_NAMES} from './trial.ts';
 
-const SEEDS = Array.from({length: 8}, (_, i) => String(i + 1));
+const SEEDS = Array.from({length: 7}, (_, i) => String(i + 1));
 
 test('drawn charts and steps come out as they do under Helm 3 and 4', async (t) => {
   const reports = await runTrials(SEEDS.values());

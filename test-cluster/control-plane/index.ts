@@ -76,8 +76,8 @@ export async function startControlPlane(
     'initial-advertise-peer-urls': peerUrl,
     'initial-cluster': `default=${peerUrl}`,
     'unsafe-no-fsync': true,
-    'heartbeat-interval': 10,
-    'election-timeout': 100,
+    'heartbeat-interval': 100,
+    'election-timeout': 500,
   });
 
   const authorityFile = save('ca.crt', authority.cert);
