@@ -1,6 +1,6 @@
 // What a chart's folder or archive holds.
 import {createHash} from 'node:crypto';
-import {builtInKind} from '../objects/built-in.ts';
+import {isBuiltInApi} from '../objects/built-in.ts';
 import {decodeFirstDocument} from '../objects/yaml/decode.ts';
 import {arrayOf, dig, textIn} from '../support/json.ts';
 import {chartFiles} from './chart-files.ts';
@@ -98,5 +98,5 @@ export const varies = (text: string): boolean => (text.match(ACTION) ?? []).some
 
 const apisProbedIn = (text: string): string[] =>
   [...text.matchAll(/APIVersions\.Has\b[^}]*?"([\w.-]+\/v\w+)(\/\w+)?"/gi)].flatMap(([, apiVersion, kind = '']) =>
-    builtInKind({apiVersion, kind: 'Any'}) ? [] : [apiVersion + kind],
+    isBuiltInApi(apiVersion) ? [] : [apiVersion + kind],
   );

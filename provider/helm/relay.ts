@@ -6,7 +6,7 @@ import {createServer} from 'node:http';
 import type {AddressInfo} from 'node:net';
 import type {Session} from '../engine/session/session.ts';
 import {ApiError, hasStatus, type ApiKind} from '../kube/index.ts';
-import {builtInKind, isDefinition} from '../objects/built-in.ts';
+import {isBuiltInApi, isDefinition} from '../objects/built-in.ts';
 import {stringifyExactly} from '../support/exact-json.ts';
 import {arrayOf, dig, objectOf, textIn, type Json, type JsonObject} from '../support/json.ts';
 import {AGGREGATED, apisIn, GROUP_VERSION, isAggregated, readAggregated, readWithComing} from './relayed-discovery.ts';
@@ -26,7 +26,7 @@ const LOOKUP = /^\/(api\/v1|apis\/[^/]+\/[^/]+)\/./;
 /** Helm leaves out any group that it cannot read. That is right only where the server lastingly refuses one that is not its own. */
 function closedGroupIn(error: unknown, path: string): string | undefined {
   const apiVersion = GROUP_VERSION.exec(path)?.[1];
-  return apiVersion && hasStatus(error, 403, 503) && !builtInKind({apiVersion, kind: 'Any'}) ? apiVersion : undefined;
+  return apiVersion && hasStatus(error, 403, 503) && !isBuiltInApi(apiVersion) ? apiVersion : undefined;
 }
 
 /** How the cluster that helm sees differs from the real one. */

@@ -1,7 +1,7 @@
 // The cluster's kinds as helm gets them: with those whose definitions will be there before the chart's objects are.
 import type {Session} from '../engine/session/session.ts';
 import {ApiError, hasStatus, type ApiKind} from '../kube/index.ts';
-import {builtInKind, groupOf} from '../objects/built-in.ts';
+import {isBuiltInApi, groupOf} from '../objects/built-in.ts';
 import {arrayOf, dig, objectOf, type Json, type JsonObject} from '../support/json.ts';
 
 export const GROUP_VERSION = /^\/apis\/([^/]+\/[^/]+)$/;
@@ -33,8 +33,7 @@ export async function readAggregated(
   for (const [group, versions] of groups) {
     for (const {version} of versions.filter(({freshness}) => freshness === 'Stale')) {
       const apiVersion = `${group}/${version}`;
-      if (builtInKind({apiVersion, kind: 'Any'}))
-        throw new ApiError(`The kinds of ${apiVersion} are not available.`, {status: 503});
+      if (isBuiltInApi(apiVersion)) throw new ApiError(`The kinds of ${apiVersion} are not available.`, {status: 503});
       onClosed(apiVersion);
     }
   }

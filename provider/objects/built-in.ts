@@ -1,5 +1,5 @@
 // What a plan knows of Kubernetes' own kinds without asking a cluster.
-import {own, type JsonObject} from '../support/json.ts';
+import {own, type Json, type JsonObject} from '../support/json.ts';
 import {clusterWide, namespaced} from './reference.ts';
 
 const words = (text: string) => text.split(/\s+/);
@@ -58,9 +58,12 @@ export const STORAGE_CLASSES = clusterWide('storage.k8s.io/v1', 'StorageClass', 
 
 export const groupOf = ({apiVersion}: JsonObject): string => /^(.*)\//.exec(String(apiVersion))?.[1] ?? '';
 
+/** Whether Kubernetes itself serves this group and version. */
+export const isBuiltInApi = (apiVersion: Json | undefined): boolean =>
+  BUILT_IN_GROUP.test(groupOf({apiVersion})) && /^(.*\/)?v\d/.test(String(apiVersion));
+
 /** The kind's name, unless it is a custom one, which may share its name with one of these. */
-export const builtInKind = (object: JsonObject): string =>
-  BUILT_IN_GROUP.test(groupOf(object)) && /^(.*\/)?v\d/.test(String(object.apiVersion)) ? String(object.kind) : '';
+export const builtInKind = (object: JsonObject): string => (isBuiltInApi(object.apiVersion) ? String(object.kind) : '');
 
 /** The right spelling of a built-in kind that is in the wrong case, which no cluster will ever serve. */
 export function respeltKind(object: JsonObject): string | undefined {
