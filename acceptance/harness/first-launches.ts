@@ -6,13 +6,11 @@ import {createServer} from 'node:http2';
 import {join} from 'node:path';
 import {encodedAnswer} from '../../provider/launch/methods.ts';
 import {provider} from '../../provider/main.ts';
-import {ADDRESS, PLATFORM, VERSION} from '../../provider/support/release.ts';
 import {GRPC_SERVER_OPTIONS, serveGrpc} from '../../provider/terraform/grpc.ts';
 import {providerService} from '../../provider/terraform/service.ts';
-import {mirror, scratch} from './environment.ts';
+import {packageInMirror, scratch} from './environment.ts';
 
 const service = providerService(provider);
-const PACKAGE = join(mirror, ADDRESS, VERSION, PLATFORM);
 
 /** How many of a command's first launches are sure not to be configured. */
 function unconfigured([verb = '', ...args]: readonly string[], config: string): number {
@@ -40,7 +38,7 @@ export async function sparingFirstLaunches<T>(
   serveGrpc(server, async (path) => {
     const name = path.slice(path.lastIndexOf('/') + 1);
     if (name === 'Shutdown') return endTurn;
-    return /^(Validate|CallFunction)/.test(name) ? service[name] : encodedAnswer(PACKAGE, name, undefined);
+    return /^(Validate|CallFunction)/.test(name) ? service[name] : encodedAnswer(packageInMirror, name, undefined);
   });
   await once(server.listen(join(folder, 'plugin')), 'listening');
   try {

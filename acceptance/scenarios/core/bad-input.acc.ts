@@ -1,8 +1,7 @@
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {ADDRESS, PLATFORM, VERSION} from '../../../provider/support/release.ts';
 import {run} from '../../../test-cluster/tools/run.ts';
-import {mirror} from '../../harness/environment.ts';
+import {packageInMirror} from '../../harness/environment.ts';
 import {scenario} from '../../harness/index.ts';
 import {configMap, deployment} from '../workloads.ts';
 
@@ -71,10 +70,9 @@ scenario('a malformed import id shows the right form, and newer state is refused
 });
 
 scenario('run by hand, the executable says what it is', async (s) => {
-  const directory = join(mirror, ADDRESS, VERSION, PLATFORM);
   const executable = join(
-    directory,
-    readdirSync(directory).find((name) => name.startsWith('terraform-provider-')),
+    packageInMirror,
+    readdirSync(packageInMirror).find((name) => name.startsWith('terraform-provider-')),
   );
   const [bare, help] = [await run(executable, []), await run(executable, ['--help'])];
   s.t.like(bare, {code: 1, stdout: ''});

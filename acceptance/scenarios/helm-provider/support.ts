@@ -2,10 +2,10 @@
 import {mkdtempSync} from 'node:fs';
 import {delimiter, dirname, join} from 'node:path';
 import {copyAs} from '../../../cli/install/stand-in.ts';
-import {ADDRESS, PLATFORM, VERSION} from '../../../provider/support/release.ts';
+import {PLATFORM} from '../../../provider/support/release.ts';
 import {resolveProvider} from '../../../test-cluster/tools/index.ts';
 import {mirrorSettings} from '../../../test-cluster/tools/terraform.ts';
-import {mirror, scratch} from '../../harness/environment.ts';
+import {mirror, packageInMirror, scratch} from '../../harness/environment.ts';
 import type {Scenario} from '../../harness/index.ts';
 import {setUp} from '../helm/support.ts';
 
@@ -13,12 +13,11 @@ export const RELEASE = 'helm_release.shop';
 export const PEERS = {2: '2.17.0', 3: '3.1.2'} as const;
 export type Major = keyof typeof PEERS;
 export const MAJORS = [2, 3] as const;
-export const PACKAGE = join(mirror, ADDRESS, VERSION, PLATFORM);
 
 function standIn(version: string): string {
   const folder = mkdtempSync(join(scratch, 'stand-in-'));
   for (const host of ['registry.terraform.io', 'registry.opentofu.org'])
-    copyAs(PACKAGE, join(folder, host, 'hashicorp/helm', version, PLATFORM), {type: 'helm', version});
+    copyAs(packageInMirror, join(folder, host, 'hashicorp/helm', version, PLATFORM), {type: 'helm', version});
   return folder;
 }
 
