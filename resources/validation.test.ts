@@ -42,7 +42,12 @@ for (const [title, [type, body], ...expected] of [
     `${POD}.init_container[0].name`,
   ],
   ['init containers in their annotation', annotated('[{"name":"a","image":"b"}]')],
-  ['an annotation that is cut short', annotated('[{"name":'), /list of containers, but it is not JSON/, ANNOTATION],
+  [
+    'an annotation that is cut short',
+    annotated('[{"name":'),
+    /must be a JSON list of containers, but it is not JSON/,
+    ANNOTATION,
+  ],
   ['an annotation with a typo', annotated('[{"name":"a","imgae":"b"}]'), /\[0\]\.imgae is not a field/, ANNOTATION],
 
   ["a controller's flat template", controller(app)],

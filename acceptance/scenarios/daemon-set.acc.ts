@@ -20,6 +20,7 @@ scenario('OnDelete drops the pace that the server filled, and keeps a configured
   const config = (step) =>
     rows.map(([name, row]) => workload(s, 'daemon_set', {...common, name, spec: `strategy {\n${row[step]}\n}`}));
   await s.apply(config(0).join(''));
+  s.t.truthy((await s.kube.get('DaemonSet', 'filled')).spec.updateStrategy.rollingUpdate);
   await s.apply(`${config(1).join('')}resource "terraform_data" "on_delete" { input = "OnDelete" }`);
   for (const [name, [, , expected]] of rows)
     s.t.deepEqual((await s.kube.get('DaemonSet', name)).spec.updateStrategy, expected, name);

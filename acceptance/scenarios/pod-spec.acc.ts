@@ -1,3 +1,4 @@
+import {simulated} from '../harness/environment.ts';
 import {scenario} from '../harness/index.ts';
 import {deployment, DEPLOYMENT} from './workloads.ts';
 
@@ -14,7 +15,11 @@ const namesOf = (items) => items.map(({name}) => name);
 
 /** Two configurations of each Deployment. */
 const EDITS = {
-  order: [{top: '', pod: init('schema') + init('seed') + sidecar}, {pod: init('seed') + init('schema') + sidecar}],
+  // The image does not exist, so only a simulated pod can be waited for.
+  order: [
+    {top: `wait_for_rollout = ${simulated}`, pod: init('schema') + init('seed') + sidecar},
+    {pod: init('seed') + init('schema') + sidecar},
+  ],
   annotated: [
     {pod: init('seed'), podMetadata: annotated('[{"name":"old","image":"tools:0","args":["x"]}]')},
     {pod: init('seed')},
@@ -38,56 +43,52 @@ const EDITS = {
   ],
 };
 
-scenario(
-  'init containers, zeroes, unions and repeated keys are sent, and leave again',
-  {simulated: true},
-  async (s) => {
-    const config = (step) =>
-      Object.entries(EDITS)
-        .map(([name, row]) => deployment(s, {name, ...row[step]}))
-        .join('');
+scenario('init containers, zeroes, unions and repeated keys are sent, and leave again', async (s) => {
+  const config = (step) =>
+    Object.entries(EDITS)
+      .map(([name, row]) => deployment(s, {name, ...row[step]}))
+      .join('');
 
-    s.t.regex((await s.apply(config(0))).warnings.join(), /annotation is deprecated/);
-    s.t.deepEqual(
-      (await podSpec(s, 'annotated')).initContainers.map(({name, args}) => [name, args]),
-      [['old', ['x']]],
-      'the annotation overrides the blocks',
-    );
-    s.t.like(await podSpec(s, 'zeroes'), {
-      terminationGracePeriodSeconds: 0,
-      automountServiceAccountToken: false,
-      priorityClassName: undefined,
-      containers: [
-        {securityContext: {runAsUser: 0, runAsNonRoot: undefined}, resources: {requests: {cpu: '500m', memory: '1Gi'}}},
-      ],
-    });
+  s.t.regex((await s.apply(config(0))).warnings.join(), /annotation is deprecated/);
+  s.t.deepEqual(
+    (await podSpec(s, 'annotated')).initContainers.map(({name, args}) => [name, args]),
+    [['old', ['x']]],
+    'the annotation overrides the blocks',
+  );
+  s.t.like(await podSpec(s, 'zeroes'), {
+    terminationGracePeriodSeconds: 0,
+    automountServiceAccountToken: false,
+    priorityClassName: undefined,
+    containers: [
+      {securityContext: {runAsUser: 0, runAsNonRoot: undefined}, resources: {requests: {cpu: '500m', memory: '1Gi'}}},
+    ],
+  });
 
-    await s.apply(config(1));
-    const {initContainers} = await podSpec(s, 'order');
-    s.t.deepEqual(namesOf(initContainers), ['seed', 'schema', 'proxy']);
-    s.t.like(initContainers[2], {restartPolicy: 'Always', readinessProbe: {periodSeconds: 10}});
-    s.t.deepEqual(namesOf((await podSpec(s, 'annotated')).initContainers), ['seed']);
+  await s.apply(config(1));
+  const {initContainers} = await podSpec(s, 'order');
+  s.t.deepEqual(namesOf(initContainers), ['seed', 'schema', 'proxy']);
+  s.t.like(initContainers[2], {restartPolicy: 'Always', readinessProbe: {periodSeconds: 10}});
+  s.t.deepEqual(namesOf((await podSpec(s, 'annotated')).initContainers), ['seed']);
 
-    const {spec} = await s.kube.get('Deployment', 'zeroes');
-    s.t.like(spec, {replicas: 0, strategy: {type: 'RollingUpdate'}});
-    s.t.like(spec.template.spec, {
-      terminationGracePeriodSeconds: 30,
-      automountServiceAccountToken: true,
-      serviceAccountName: undefined,
-      serviceAccount: undefined,
-    });
-    s.t.deepEqual([spec.template.spec.securityContext, spec.template.spec.containers[0].resources], [{}, {}]);
+  const {spec} = await s.kube.get('Deployment', 'zeroes');
+  s.t.like(spec, {replicas: 0, strategy: {type: 'RollingUpdate'}});
+  s.t.like(spec.template.spec, {
+    terminationGracePeriodSeconds: 30,
+    automountServiceAccountToken: true,
+    serviceAccountName: undefined,
+    serviceAccount: undefined,
+  });
+  s.t.deepEqual([spec.template.spec.securityContext, spec.template.spec.containers[0].resources], [{}, {}]);
 
-    const {volumes, containers} = await podSpec(s, 'unions');
-    s.t.deepEqual([Object.keys(volumes[0]), volumes[0].projected.sources.length], [['name', 'projected'], 2]);
-    s.t.deepEqual(
-      containers[0].env.map(({value}) => value),
-      ['-a', '-c'],
-    );
-    s.t.like(containers[0], {ports: [{protocol: 'UDP'}], readinessProbe: {tcpSocket: undefined, httpGet: {port: 80}}});
-    await s.reimport();
-  },
-);
+  const {volumes, containers} = await podSpec(s, 'unions');
+  s.t.deepEqual([Object.keys(volumes[0]), volumes[0].projected.sources.length], [['name', 'projected'], 2]);
+  s.t.deepEqual(
+    containers[0].env.map(({value}) => value),
+    ['-a', '-c'],
+  );
+  s.t.like(containers[0], {ports: [{protocol: 'UDP'}], readinessProbe: {tcpSocket: undefined, httpGet: {port: 80}}});
+  await s.reimport();
+});
 
 scenario('values and blocks that are unknown at plan apply, whether or not they turn out changed', async (s) => {
   const config = (round, name) =>
@@ -108,10 +109,11 @@ scenario('values and blocks that are unknown at plan apply, whether or not they 
 scenario('a field that the cluster would drop is refused before anything is written', {simulated: true}, async (s) => {
   // The server drops this volume whole.
   const volume = 'volume {\nname = "model"\nimage {\nreference = "model:1"\n}\n}';
-  const {errors} = await s.try(
+  const {code, errors} = await s.try(
     'apply',
     deployment(s, {name: 'field', pod: 'hostname_override = "web"'}) + deployment(s, {name: 'item', pod: volume}),
   );
+  s.t.is(code, 1);
   const about = (name) => errors.find((text) => text.includes(`/${name}"`)) ?? errors.join();
   s.t.regex(about('field'), /hostnameOverride.*(too old|feature gate).*at: hostname_override/s);
   s.t.regex(about('item'), /volumes\[0\]\.image.*feature gate/s);

@@ -36,12 +36,13 @@ scenario('a Service takes every type in place, and is replaced only to become he
   const live = async () => Object.fromEntries((await s.kube.list('Service')).map((it) => [it.metadata.name, it]));
   await s.apply(config(0, {admin: 7001, web: 7002}));
   const before = await live();
-  await s.apply(`${config(1, {web: 7002})}
+  const {actions} = await s.apply(`${config(1, {web: 7002})}
     output "timeout" {
       value = one(kubernetes_service_v1.sticky.spec[0].session_affinity_config[*].client_ip[0].timeout_seconds)
     }`);
   const after = await live();
 
+  s.t.is(actions['kubernetes_service_v1.headless'], 'replace');
   for (const [name, [, , expected]] of rows) {
     const [was, is] = [before[name], after[name]];
     const kept = was.spec.clusterIP === is.spec.clusterIP ? 'address' : 'object';

@@ -1,6 +1,6 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
-import {existsSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
+import {existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync} from 'node:fs';
 import {connect} from 'node:http2';
 import {connect as dial} from 'node:net';
 import {tmpdir} from 'node:os';
@@ -16,7 +16,7 @@ const BUNDLE = `
   module.exports = {service: async (major) => ({Count: async () => Buffer.from([major, ++calls].join(' '))})};`;
 
 /** Launches a package with that bundle, as Terraform does. */
-async function launch(t, bundle, launcher) {
+async function launch(t, bundle, launcher, more = {}) {
   const directory = mkdtempSync(join(tmpdir(), 'bowline-start-'));
   t.teardown(() => rmSync(directory, {recursive: true}));
   const files = {
@@ -26,7 +26,7 @@ async function launch(t, bundle, launcher) {
     'helm3-GetProviderSchema.pb': "helm's",
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(directory, name), text);
-  const env = {TF_PLUGIN_MAGIC_COOKIE: COOKIE, BOWLINE_LAUNCHER: launcher, PLUGIN_UNIX_SOCKET_DIR: directory};
+  const env = {TF_PLUGIN_MAGIC_COOKIE: COOKIE, BOWLINE_LAUNCHER: launcher, PLUGIN_UNIX_SOCKET_DIR: directory, ...more};
   const child = spawn(process.execPath, [join(directory, 'start.cjs')], {env});
   t.teardown(() => child.kill('SIGKILL'));
   const [, , , path] = String((await once(child.stdout, 'data'))[0]).split('|');
@@ -58,4 +58,12 @@ for (const [launcher, schema, major] of [
 test('a bundle that cannot be loaded fails the call with the cause', async (t) => {
   const {call} = await launch(t, 'throw new Error("a file is missing")');
   t.is(await call('Count'), 'Error: a file is missing');
+});
+
+test('two builds keep a code cache each', async (t) => {
+  const cache = mkdtempSync(join(tmpdir(), 'bowline-start-'));
+  t.teardown(() => rmSync(cache, {recursive: true}));
+  for (const bundle of [BUNDLE, BUNDLE.replace('calls = 0', 'calls = 7')])
+    await (await launch(t, bundle, '', {BOWLINE_CACHE_DIR: cache})).call('Count');
+  t.is(readdirSync(join(cache, 'code')).length, 2);
 });

@@ -33,10 +33,11 @@ scenario('what the server takes in place keeps its object, and what it refuses i
   );
   const {'Job queue': queue, ...kept} = await uidsOf(s, 'Job', 'PersistentVolumeClaim');
 
-  const {warnings} = await s.apply(job(s, indexed(4, 4)) + unbound(s, {volumeName: 'v'}) + others());
+  const {actions, warnings} = await s.apply(job(s, indexed(4, 4)) + unbound(s, {volumeName: 'v'}) + others());
   const {'Job queue': successor, ...after} = await uidsOf(s, 'Job', 'PersistentVolumeClaim');
   s.t.deepEqual([after, warnings], [kept, []]);
   for (const name of twinNames('batch')) s.t.is((await s.kube.get('Job', name)).spec.completions, 4);
+  s.t.is(actions['kubernetes_manifest.queue'], 'replace');
   s.t.not(successor, queue);
   s.t.like((await s.kube.get('Job', 'queue')).spec, {completions: 1, parallelism: 1});
 
